@@ -1,0 +1,70 @@
+package crawl
+
+// The names of a run's figures, as JSON, event lines and the config spell them.
+const (
+	FigureItems    = "items"
+	FigureErrors   = "errors"
+	FigureHTTP429  = "http_429"
+	FigureRequests = "requests"
+	FigureNulls    = "nulls"
+)
+
+// CountNames lists the figures that are single numbers.
+var CountNames = []string{FigureItems, FigureErrors, FigureHTTP429, FigureRequests}
+
+// Count returns the place of the named count, or nil if there is no such count.
+func (f *Figures) Count(name string) **int64 {
+	switch name {
+	case FigureItems:
+		return &f.Items
+	case FigureErrors:
+		return &f.Errors
+	case FigureHTTP429:
+		return &f.HTTP429
+	case FigureRequests:
+		return &f.Requests
+	}
+	return nil
+}
+
+// Reading is what one place, such as a log, a feed or a table, reveals about a run.
+type Reading struct {
+	Origin string
+	Figures
+	Profiled bool
+	Examples map[string][]string
+	Samples  []string
+}
+
+// The origins that take precedence over others.
+const (
+	OriginStats = "event=stats"
+	OriginTable = "table"
+)
+
+// Apply lays a reading over the run's figures: whatever the reading knows wins.
+func (r *Run) Apply(reading Reading) {
+	credit := func(figure string) {
+		if r.Origins == nil {
+			r.Origins = map[string]string{}
+		}
+		r.Origins[figure] = reading.Origin
+	}
+	for _, name := range CountNames {
+		if count := *reading.Count(name); count != nil {
+			*r.Count(name) = count
+			credit(name)
+		}
+	}
+	if reading.Profiled {
+		r.Nulls, r.Profiled = nil, true
+		r.Examples, r.Samples = reading.Examples, reading.Samples
+	}
+	for field, missing := range reading.Nulls {
+		if r.Nulls == nil {
+			r.Nulls = make(map[string]int64, len(reading.Nulls))
+		}
+		r.Nulls[field] = missing
+		credit(FigureNulls)
+	}
+}

@@ -1,0 +1,183 @@
+package crawl
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// MarshalJSON writes the public form of a run, in which an unknown value is null.
+func (r Run) MarshalJSON() ([]byte, error) {
+	public := struct {
+		ID         string     `json:"run_id"`
+		Source     string     `json:"source"`
+		StartedAt  *time.Time `json:"started_at"`
+		FinishedAt *time.Time `json:"finished_at"`
+		Status     Status     `json:"status"`
+		Reason     *Reason    `json:"reason"`
+		ExitCode   *int       `json:"exit_code"`
+		Duration   *float64   `json:"duration_sec"`
+		Figures
+		Details
+		Excluded bool   `json:"excluded,omitempty"`
+		Accepted bool   `json:"accepted,omitempty"`
+		Output   string `json:"output,omitempty"`
+	}{
+		ID: r.ID, Source: r.Source, StartedAt: unlessZero(r.StartedAt), FinishedAt: unlessZero(r.FinishedAt),
+		Status: r.Status, Reason: unlessZero(r.Reason), ExitCode: r.ExitCode,
+		Figures: r.Figures, Details: r.Details, Excluded: r.Excluded, Accepted: r.Accepted, Output: r.Output,
+	}
+	if took, known := r.Duration(); known {
+		public.Duration = new(took.Seconds())
+	}
+	return json.Marshal(public)
+}
+
+func unlessZero[T comparable](value T) *T {
+	var zero T
+	if value == zero {
+		return nil
+	}
+	return &value
+}
+
+// scalar is a JSON number or string, kept as text so that an error can name its field.
+type scalar string
+
+func (s *scalar) UnmarshalJSON(raw []byte) error {
+	switch {
+	case string(raw) == "null":
+	case raw[0] != '"':
+		*s = scalar(raw)
+	case bytes.IndexByte(raw, '\\') < 0:
+		*s = scalar(raw[1 : len(raw)-1])
+	default:
+		return json.Unmarshal(raw, (*string)(s))
+	}
+	return nil
+}
+
+type runInput struct {
+	ID         scalar            `json:"run_id"`
+	Source     string            `json:"source"`
+	StartedAt  scalar            `json:"started_at"`
+	FinishedAt scalar            `json:"finished_at"`
+	Duration   scalar            `json:"duration_sec"`
+	Status     string            `json:"status"`
+	Items      scalar            `json:"items"`
+	Errors     scalar            `json:"errors"`
+	HTTP429    scalar            `json:"http_429"`
+	Requests   scalar            `json:"requests"`
+	Nulls      map[string]scalar `json:"nulls"`
+	Details
+	Excluded bool   `json:"excluded"`
+	Accepted bool   `json:"accepted"`
+	Output   string `json:"output"`
+}
+
+// UnmarshalJSON reads the public form. Prepare fills in what it left out.
+func (r *Run) UnmarshalJSON(raw []byte) error {
+	var in runInput
+	if err := json.Unmarshal(raw, &in); err != nil {
+		if wrongType, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			if wrongType.Field == "" {
+				return fmt.Errorf("a run is a JSON object, not %s", wrongType.Value)
+			}
+			return fmt.Errorf("%s cannot be a JSON %s", strings.TrimPrefix(wrongType.Field, "Details."), wrongType.Value)
+		}
+		return err
+	}
+	*r = Run{ID: string(in.ID), Source: in.Source, Details: in.Details, Excluded: in.Excluded, Accepted: in.Accepted, Output: in.Output}
+	var err error
+	if in.Status != "" {
+		if r.Status, err = ParseStatus(in.Status); err != nil {
+			return err
+		}
+	}
+	return errors.Join(in.readTimes(r), in.readFigures(r))
+}
+
+func (in *runInput) readTimes(r *Run) (err error) {
+	if in.StartedAt != "" {
+		if r.StartedAt, err = ParseTime(string(in.StartedAt)); err != nil {
+			return fmt.Errorf("started_at: %w", err)
+		}
+	}
+	if in.FinishedAt != "" {
+		if r.FinishedAt, err = ParseTime(string(in.FinishedAt)); err != nil {
+			return fmt.Errorf("finished_at: %w", err)
+		}
+	}
+	if in.Duration == "" || r.Status == Running {
+		return nil
+	}
+	seconds, err := strconv.ParseFloat(string(in.Duration), 64)
+	if err != nil || !(seconds >= 0 && seconds < 1e9) {
+		return fmt.Errorf("duration_sec: %q is not a number of seconds", Clip(string(in.Duration), 60))
+	}
+	took := time.Duration(seconds * float64(time.Second)).Truncate(time.Microsecond)
+	if r.StartedAt.IsZero() && r.FinishedAt.IsZero() {
+		r.statedDuration = took
+	} else if r.StartedAt.IsZero() {
+		r.StartedAt = r.FinishedAt.Add(-took)
+	} else if r.FinishedAt.IsZero() {
+		r.FinishedAt = r.StartedAt.Add(took)
+	}
+	return nil
+}
+
+func (in *runInput) readFigures(r *Run) error {
+	for i, text := range []scalar{in.Items, in.Errors, in.HTTP429, in.Requests} {
+		if text == "" {
+			continue
+		}
+		count, err := ParseCount(string(text))
+		if err != nil {
+			return fmt.Errorf("%s: %w", CountNames[i], err)
+		}
+		*r.Count(CountNames[i]) = &count
+	}
+	for field, text := range in.Nulls {
+		if text == "" {
+			continue
+		}
+		count, err := ParseCount(string(text))
+		if err != nil {
+			return fmt.Errorf("nulls.%s: %w", Clip(field, 60), err)
+		}
+		if r.Nulls == nil {
+			r.Nulls = make(map[string]int64, len(in.Nulls))
+		}
+		r.Nulls[field] = count
+	}
+	return nil
+}
+
+// ParseCount reads a whole number that is not negative. "12.0" is one.
+func ParseCount(text string) (int64, error) {
+	count, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	if err != nil || count < 0 || count > 1<<53 || count != math.Trunc(count) {
+		return 0, fmt.Errorf("%q is not a count", Clip(text, 60))
+	}
+	return int64(count), nil
+}
+
+// ParseStatus reads a status, and the words that other tools use for one.
+func ParseStatus(text string) (Status, error) {
+	switch strings.ToLower(strings.TrimSpace(text)) {
+	case "ok", "success", "succeeded", "completed":
+		return OK, nil
+	case "failed", "fail", "failure", "error":
+		return Failed, nil
+	case "running", "started":
+		return Running, nil
+	case "skipped":
+		return Skipped, nil
+	}
+	return "", fmt.Errorf("status %q is not one of running, ok, failed, skipped", Clip(text, 60))
+}

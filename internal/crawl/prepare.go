@@ -1,0 +1,89 @@
+package crawl
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+)
+
+// Limits on what one run may hold.
+const (
+	MaxNameBytes   = 200
+	MaxFields      = 10_000
+	MaxOutputBytes = 8 << 10
+	MaxDetailBytes = 1000
+)
+
+// CheckName refuses a source name or run id that could not be shown and stored as it is.
+func CheckName(what, name string) error {
+	switch {
+	case strings.TrimSpace(name) == "":
+		return fmt.Errorf("%s is required", what)
+	case len(name) > MaxNameBytes:
+		return fmt.Errorf("%s is longer than %d bytes", what, MaxNameBytes)
+	case !utf8.ValidString(name) || Line(name) != name:
+		return fmt.Errorf("%s %q holds a control character or is not UTF-8", what, name)
+	}
+	return nil
+}
+
+// Prepare gives a reported run its defaults and refuses one that cannot be true.
+func (r *Run) Prepare(now time.Time) error {
+	r.Status = cmp.Or(r.Status, OK)
+	if r.ID == "" {
+		r.ID = NewID()
+	}
+	if r.Status == Running {
+		r.FinishedAt = time.Time{}
+	} else if r.FinishedAt.IsZero() {
+		r.FinishedAt = Latest(now, r.StartedAt)
+	}
+	if r.StartedAt.IsZero() {
+		r.StartedAt = cmp.Or(r.FinishedAt, now).Add(-r.statedDuration)
+	}
+	r.statedDuration = 0
+	if !r.FinishedAt.IsZero() && r.FinishedAt.Before(r.StartedAt) {
+		return errors.New("finished_at is before started_at")
+	}
+	if !Plausible(r.StartedAt) || !Plausible(r.At()) {
+		return errors.New("the run's times are not between the years 1971 and 2200")
+	}
+	reasons := []Reason{"", ReasonExit, ReasonSignal, ReasonTimeout, ReasonKilled, ReasonInterrupted, ReasonNotStarted}
+	if !slices.Contains(reasons, r.Reason) {
+		return fmt.Errorf("reason %q is not one of %v", Clip(string(r.Reason), 60), reasons[1:])
+	}
+	return errors.Join(CheckName("source", r.Source), CheckName("run_id", r.ID), r.checkNulls())
+}
+
+func (r *Run) checkNulls() error {
+	if len(r.Nulls) > MaxFields {
+		return fmt.Errorf("nulls has more than %d fields", MaxFields)
+	}
+	for field, missing := range r.Nulls {
+		if err := CheckName("a field name in nulls", field); err != nil {
+			return err
+		}
+		if r.Items != nil && missing > *r.Items {
+			return fmt.Errorf("nulls.%s is %d, more than the %d items", field, missing, *r.Items)
+		}
+	}
+	return nil
+}
+
+// Prepare gives a reported heartbeat its defaults and bounds.
+func (h *Heartbeat) Prepare(now time.Time) error {
+	h.Phase, h.Detail = Clip(Line(h.Phase), MaxNameBytes), Clip(h.Detail, MaxDetailBytes)
+	if h.UpdatedAt.IsZero() || h.UpdatedAt.After(now) {
+		h.UpdatedAt = now
+	}
+	if h.RunID != "" {
+		if err := CheckName("run_id", h.RunID); err != nil {
+			return err
+		}
+	}
+	return CheckName("source", h.Source)
+}

@@ -1,0 +1,145 @@
+// Package crawl is the vocabulary that both programs share: runs, heartbeats and sources.
+package crawl
+
+import (
+	"crypto/rand"
+	"encoding/hex"
+	"strings"
+	"time"
+)
+
+// Status is the value of crawl_runs.status.
+type Status string
+
+// The statuses of a run.
+const (
+	Running Status = "running"
+	OK      Status = "ok"
+	Failed  Status = "failed"
+	Skipped Status = "skipped"
+)
+
+// Reason says why a run failed.
+type Reason string
+
+// The reasons for a failure.
+const (
+	ReasonExit        Reason = "exit"
+	ReasonSignal      Reason = "signal"
+	ReasonTimeout     Reason = "timeout"
+	ReasonKilled      Reason = "killed"
+	ReasonInterrupted Reason = "interrupted"
+	ReasonNotStarted  Reason = "not_started"
+)
+
+// Run is one execution of a scraper.
+type Run struct {
+	ID         string
+	Source     string
+	StartedAt  time.Time
+	FinishedAt time.Time // zero while it runs
+	Status     Status
+	Figures
+	Details
+	Output string // the scrubbed end of what it printed
+
+	Excluded bool // --adhoc or exclude: the run counts for nothing
+	Accepted bool // accept: this run's level is the new normal
+	// Placed is the run's position in time when its own stamps lie in the future.
+	Placed time.Time
+
+	statedDuration time.Duration // from input that gave a duration and no times
+}
+
+// Figures are what a run counted. A nil count is unknown, which is not zero.
+type Figures struct {
+	Items    *int64           `json:"items"`
+	Errors   *int64           `json:"errors"`
+	HTTP429  *int64           `json:"http_429"`
+	Requests *int64           `json:"requests"`
+	Nulls    map[string]int64 `json:"nulls"`
+}
+
+// Details is what is known of a run beyond its figures.
+type Details struct {
+	Reason     Reason `json:"reason,omitempty"`
+	ExitCode   *int   `json:"exit_code,omitempty"`
+	Host       string `json:"host,omitempty"`
+	PeakMemory int64  `json:"peak_memory_bytes,omitempty"`
+	// Origins maps a figure's name to where it was read.
+	Origins map[string]string `json:"origins,omitempty"`
+	// Profiled says that Nulls lists every field, so a field that it lacks was in no item.
+	Profiled bool                `json:"profiled,omitempty"`
+	Examples map[string][]string `json:"examples,omitempty"`
+	Samples  []string            `json:"sample_items,omitempty"`
+	Notes    []string            `json:"notes,omitempty"`
+	Attempts []Attempt           `json:"attempts,omitempty"`
+	Coverage []Days              `json:"coverage,omitempty"`
+	Sinks    map[string]SinkRows `json:"sinks,omitempty"`
+	Imported bool                `json:"imported,omitempty"`
+	// Presumed marks a death that was inferred, which a late finish may correct.
+	Presumed bool `json:"presumed_dead,omitempty"`
+}
+
+// Attempt is one try of a job that was retried.
+type Attempt struct {
+	StartedAt  time.Time `json:"started_at"`
+	FinishedAt time.Time `json:"finished_at"`
+	ExitCode   int       `json:"exit_code"`
+	Reason     Reason    `json:"reason,omitempty"`
+}
+
+// SinkRows is what one sink held after a run.
+type SinkRows struct {
+	Total int64  `json:"total"`
+	OfRun *int64 `json:"of_run,omitempty"`
+}
+
+// NewID returns a random run id.
+func NewID() string {
+	var id [6]byte
+	_, _ = rand.Read(id[:]) // documented never to fail
+	return hex.EncodeToString(id[:])
+}
+
+// At is the time by which runs are ordered and judged.
+func (r *Run) At() time.Time {
+	switch {
+	case !r.Placed.IsZero():
+		return r.Placed
+	case !r.FinishedAt.IsZero():
+		return r.FinishedAt
+	}
+	return r.StartedAt
+}
+
+// Duration reports how long the run took, if it had a start of its own and has finished.
+func (r *Run) Duration() (time.Duration, bool) {
+	took := r.FinishedAt.Sub(r.StartedAt)
+	return took, !r.FinishedAt.IsZero() && took > 0 && !r.Presumed
+}
+
+// Counts reports whether the rules judge this run.
+func (r *Run) Counts() bool {
+	return !r.Excluded && (r.Status == OK || r.Status == Failed)
+}
+
+// PresumeDead closes a run whose wrapper vanished, as of its last sign of life.
+func (r *Run) PresumeDead(lastSeen time.Time) {
+	r.Status, r.Reason, r.Presumed = Failed, ReasonKilled, true
+	r.FinishedAt = Latest(lastSeen.UTC(), r.StartedAt)
+}
+
+// CompareRuns orders runs oldest first.
+func CompareRuns(a, b Run) int {
+	if order := a.At().Compare(b.At()); order != 0 {
+		return order
+	}
+	if order := a.FinishedAt.Compare(b.FinishedAt); order != 0 {
+		return order
+	}
+	if order := len(a.ID) - len(b.ID); order != 0 { // run-9 before run-10
+		return order
+	}
+	return strings.Compare(a.ID, b.ID)
+}

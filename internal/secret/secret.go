@@ -1,0 +1,155 @@
+// Package secret keeps credentials out of logs, errors, stored rows and messages.
+package secret
+
+import (
+	"errors"
+	"net/url"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"crawlwatch/internal/crawl"
+)
+
+// Mask stands where a secret was.
+const Mask = "[redacted]"
+
+// Shorter values would mask ordinary words and numbers.
+const minLength = 6
+
+var (
+	mutex sync.RWMutex
+	known []string // longest first, so that a secret inside another cannot split it
+)
+
+var readEnvironment = sync.OnceFunc(func() { RegisterEnvironment(os.Environ()) })
+
+// Register makes Scrub remove this value for the rest of the process.
+func Register(value string) {
+	values := []string{value}
+	if strings.Contains(value, "\n") {
+		values = strings.Split(value, "\n")
+	}
+	mutex.Lock()
+	defer mutex.Unlock()
+	for _, value := range values {
+		if value = strings.TrimSpace(value); len(value) >= minLength && !slices.Contains(known, value) {
+			known = append(known, value)
+		}
+	}
+	slices.SortFunc(known, func(a, b string) int { return len(b) - len(a) })
+}
+
+// RegisterURL registers a URL that is a credential, and the parts of it that a server may echo.
+func RegisterURL(address string) {
+	Register(address)
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return
+	}
+	password, _ := parsed.User.Password()
+	Register(password)
+	if len(parsed.RequestURI()) >= 16 {
+		Register(parsed.RequestURI())
+	}
+}
+
+// RegisterEnvironment registers the values of the NAME=value pairs whose names suggest a secret.
+func RegisterEnvironment(pairs []string) {
+	for _, pair := range pairs {
+		name, value, _ := strings.Cut(pair, "=")
+		if secretName(strings.ToUpper(name)) && !strings.HasPrefix(value, "/") {
+			Register(value)
+		} else if strings.Contains(value, "://") && strings.Contains(value, "@") {
+			if parsed, err := url.Parse(value); err == nil {
+				password, _ := parsed.User.Password()
+				Register(password)
+			}
+		}
+	}
+}
+
+func secretName(name string) bool {
+	for _, part := range []string{"TOKEN", "SECRET", "PASSW", "CREDENTIAL", "WEBHOOK", "HEARTBEAT_URL", "APIKEY", "COOKIE"} {
+		if strings.Contains(name, part) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(strings.Split(name, "_"), func(word string) bool {
+		return word == "KEY" || word == "PASS" || word == "AUTH" || word == "DSN"
+	})
+}
+
+type shape struct {
+	pattern     *regexp.Regexp
+	replacement string
+}
+
+// Compiled on first use: a wrapper whose child prints nothing never pays for them.
+var shapes = sync.OnceValue(func() []shape {
+	keepPrefix := func(pattern string) shape { return shape{regexp.MustCompile(pattern), "${1}" + Mask} }
+	return []shape{
+		{regexp.MustCompile(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(-----END [A-Z ]*PRIVATE KEY-----|$)`), Mask},
+		{regexp.MustCompile(`(://[^\s/:@]*:)[^\s/]+@`), "${1}" + Mask + "@"},
+		keepPrefix(`(?i)((?:authorization|cookie)["']?\s*[:=]\s*\[?b?["']?)[^\r\n"'\[][^\r\n"']*`),
+		keepPrefix(`(?i)(\bbearer\s+)[\w.~+/=-]{8,}`),
+		keepPrefix(`(?i)((?:passw(?:or)?d|secret|token|(?:api|access|secret|private|routing)[_-]?key)["']?\s*[:=]\s*")[^"\r\n]+`),
+		keepPrefix(`(?i)((?:passw(?:or)?d|secret|token|(?:api|access|secret|private|routing)[_-]?key)["']?\s*[:=]\s*')[^'\r\n]+`),
+		keepPrefix(`(?i)((?:passw(?:or)?d|secret|token|(?:api|access|secret|private|routing)[_-]?key)["']?[ \t]*[:=][ \t]*)[^\s"'&,\[][^\s"'&,]*`),
+		keepPrefix(`(?i)([?&](?:key|sig|signature|auth)=)[^\s"'&\[]+`),
+		keepPrefix(`(hooks\.slack\.com/|discord(?:app)?\.com/api/webhooks/|hc-ping\.com/)[\w/-]+`),
+		{regexp.MustCompile(`\b(?:xox[a-z]-[\w-]{10,}|gh[pousr]_\w{20,}|AKIA[0-9A-Z]{16}|sk[-_][\w-]{20,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]+)`), Mask},
+	}
+})
+
+// Scrub masks registered values, secrets from the environment and text shaped like a credential.
+func Scrub(text string) string {
+	if text = ScrubKnown(text); len(text) < minLength {
+		return text
+	}
+	for _, shape := range shapes() {
+		text = shape.pattern.ReplaceAllString(text, shape.replacement)
+	}
+	return text
+}
+
+// ScrubKnown masks only registered values and secrets from the environment.
+func ScrubKnown(text string) string {
+	readEnvironment()
+	mutex.RLock()
+	defer mutex.RUnlock()
+	for _, value := range known {
+		text = strings.ReplaceAll(text, value, Mask)
+	}
+	return text
+}
+
+// ScrubRun masks secrets in all of a run's free text, and bounds it.
+func ScrubRun(run *crawl.Run) {
+	const maxEntries = 20
+	scrubAll := func(texts []string) []string {
+		texts = texts[:min(len(texts), maxEntries)]
+		for i, text := range texts {
+			texts[i] = crawl.Clip(Scrub(crawl.Clip(text, 4*crawl.MaxDetailBytes)), crawl.MaxDetailBytes)
+		}
+		return texts
+	}
+	run.Output = crawl.Tail(Scrub(crawl.Tail(run.Output, 2*crawl.MaxOutputBytes)), crawl.MaxOutputBytes)
+	run.Notes, run.Samples = scrubAll(run.Notes), scrubAll(run.Samples)
+	for field, examples := range run.Examples {
+		run.Examples[field] = scrubAll(examples)
+	}
+}
+
+// Error returns err's text with no URL or secret in it. HTTP errors quote the whole address.
+func Error(err error) error {
+	if err == nil {
+		return nil
+	}
+	if request, ok := errors.AsType[*url.Error](err); ok {
+		err = request.Err
+	}
+	return errors.New(Scrub(err.Error()))
+}
