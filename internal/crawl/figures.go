@@ -40,6 +40,8 @@ type Reading struct {
 const (
 	OriginStats = "event=stats"
 	OriginTable = "table"
+	// OriginEvents counts event lines, which name a field only when an item lacks it.
+	OriginEvents = "event lines"
 )
 
 // Apply lays a reading over the run's figures: whatever the reading knows wins.

@@ -1,0 +1,44 @@
+package rules
+
+import "crawlwatch/internal/crawl"
+
+const (
+	defaultMaxErrorRate = 0.05
+	// Under the default rate, this many errors are no alert however small the run.
+	strayErrors = 2
+)
+
+var errorRate = rule{
+	name: "error_rate", severity: Warning, onRun: judgeErrorRate,
+	advice: "Read the errors in the run's output with crawl-checker show.",
+}
+
+func judgeErrorRate(v runView) []verdict {
+	run := v.run
+	if run.Status != crawl.OK {
+		return nil
+	}
+	if run.Errors == nil || run.Items == nil && run.Requests == nil {
+		return []verdict{v.unjudged("", "its errors together with items or requests", "max_error_rate")}
+	}
+	v.noteReported("")
+	total, unit := run.Items, "item"
+	if total == nil || *total == 0 {
+		total, unit = run.Requests, "request"
+	}
+	if total == nil || *total == 0 {
+		return []verdict{{text: say("No items or requests to compare the errors with")}}
+	}
+	rate, limit := float64(*run.Errors)/float64(*total), defaultMaxErrorRate
+	if v.MaxErrorRate != nil {
+		limit = *v.MaxErrorRate
+	}
+	stray := v.MaxErrorRate == nil && *run.Errors <= strayErrors
+	return []verdict{{
+		outcome: failsIf(rate > limit && !stray), title: "too many errors", value: &rate, threshold: &limit, loss: min(rate, 1),
+		text: func() string {
+			return crawl.Plural(*run.Errors, "error") + " for " + crawl.Plural(*total, unit) +
+				" is " + crawl.Percent(rate) + "; the limit is " + crawl.Percent(limit)
+		},
+	}}
+}

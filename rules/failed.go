@@ -1,0 +1,48 @@
+package rules
+
+import (
+	"fmt"
+
+	"crawlwatch/internal/crawl"
+)
+
+var failed = rule{
+	name: "failed", severity: Critical, onRun: judgeFailed,
+	advice: "Read the run's output with crawl-checker show, and fix the cause.",
+}
+
+func judgeFailed(v runView) []verdict {
+	run := v.run
+	if run.Status == crawl.OK {
+		return []verdict{{outcome: pass, text: say("The latest run succeeded")}}
+	}
+	result := verdict{outcome: fail, title: "runs are failing"}
+	what := "failed"
+	switch run.Reason {
+	case crawl.ReasonKilled:
+		result.title, what = "run was killed", "was killed: its wrapper died without closing it"
+		result.advice = "Look for an out-of-memory kill, a reboot or a kill -9 on its host."
+	case crawl.ReasonTimeout:
+		result.title, what = "run timed out", "was stopped at its timeout"
+	case crawl.ReasonSignal:
+		what = "was ended by a signal"
+	case crawl.ReasonInterrupted:
+		result.title, what = "run was interrupted", "was interrupted before it had finished its work"
+	case crawl.ReasonNotStarted:
+		result.title, what = "command cannot start", "could not start its command"
+		result.advice = "Check the command's path and permissions for the user that runs it."
+	case crawl.ReasonExit:
+	}
+	if run.ExitCode != nil {
+		what += fmt.Sprintf(" (exit code %d)", *run.ExitCode)
+	}
+	if len(run.Attempts) > 1 {
+		what += fmt.Sprintf(" after %d attempts", len(run.Attempts))
+	}
+	inARow := v.finding("").Failures + 1
+	result.value, result.text = new(float64(inARow)), say("The latest run %s", what)
+	if inARow > 1 {
+		result.text = say("%d runs in a row have failed; the latest %s", inARow, what)
+	}
+	return []verdict{result}
+}

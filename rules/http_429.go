@@ -1,0 +1,46 @@
+package rules
+
+import "crawlwatch/internal/crawl"
+
+var http429 = rule{
+	name: "http_429", severity: Warning, onRun: judge429,
+	advice: "The site is rate limiting the scraper: lower its concurrency or add a delay.",
+}
+
+func judge429(v runView) []verdict {
+	run := v.run
+	if run.Status != crawl.OK {
+		return nil
+	}
+	var limit Limit429
+	if v.Max429 != nil {
+		limit = *v.Max429
+	}
+	if run.HTTP429 == nil {
+		return []verdict{v.unjudged("", "its 429s", "max_429")}
+	}
+	value := float64(*run.HTTP429)
+	if limit.IsShare && value > 0 {
+		if run.Requests == nil || *run.Requests == 0 {
+			return []verdict{v.unjudged("", "its requests", "max_429")}
+		}
+		value /= float64(*run.Requests)
+	}
+	v.noteReported("")
+	return []verdict{{
+		outcome: failsIf(value > limit.Value), title: "rate limited (HTTP 429)", value: &value, threshold: &limit.Value,
+		text: func() string {
+			text := crawl.Plural(*run.HTTP429, "response") + " with status 429"
+			if run.Requests != nil {
+				text += " in " + crawl.Plural(*run.Requests, "request")
+			}
+			if !limit.IsShare {
+				return text + "; the limit is " + crawl.Number(limit.Value)
+			}
+			if value > 0 {
+				text += " is " + crawl.Percent(value)
+			}
+			return text + "; the limit is " + crawl.Percent(limit.Value)
+		},
+	}}
+}

@@ -1,0 +1,80 @@
+package rules
+
+import (
+	"cmp"
+	"time"
+
+	"crawlwatch/internal/crawl"
+)
+
+const defaultMaxSilence = 6 * time.Hour
+
+var hung = rule{
+	name: "hung", severity: Critical, onPass: judgeHung,
+	advice: "See what the process is waiting for, stop it, and give the job a timeout.",
+}
+
+func judgeHung(v passView) []verdict {
+	if v.Watched != "" && len(v.Live) == 0 && (v.Glance || len(v.ProbeFailures) > 0) {
+		return v.unprobed()
+	}
+	var results []verdict
+	for _, live := range v.Live {
+		subject := "The run is alive but"
+		if live.Beat.PulseAt.IsZero() {
+			subject = "The run is still marked running but" // nothing shows whether it lives
+		}
+		beat := live.Beat
+		beat.UpdatedAt = crawl.Latest(beat.UpdatedAt, live.StartedAt)
+		result := judgeBeat(v, beat, subject)
+		result.runID = live.ID
+		results = append(results, result)
+	}
+	// A bare timestamp cannot tell a stuck scraper from a finished one, unless the user says how often it beats.
+	if beat := v.Beat; beat != nil && !beat.Complete() && beat.UpdatedAt.After(v.state.Last.At) && (beat.Phase != "" || v.owns("max_silence")) {
+		results = append(results, judgeBeat(v, *beat, "The scraper"))
+	}
+	for _, result := range results {
+		if result.outcome == fail {
+			return []verdict{result}
+		}
+	}
+
+	previous, last := v.finding(), v.state.Last
+	switch {
+	case previous.firing() && last.Failed && last.At.After(v.state.LastOK.At) && (last.ID == previous.RunID || len(results) == 0):
+		return []verdict{{outcome: marginal, threshold: previous.Threshold, runID: last.ID,
+			text: say("The hung run ended in failure, and no run has succeeded since")}}
+	case len(results) > 0:
+		return results[:1]
+	case previous.idle():
+		return nil
+	}
+	return []verdict{{outcome: pass, threshold: previous.Threshold, text: say("No run is stuck now")}}
+}
+
+func judgeBeat(v passView, beat crawl.Heartbeat, subject string) verdict {
+	silence, limit := max(v.now.Sub(beat.UpdatedAt), 0), cmp.Or(v.MaxSilence, defaultMaxSilence)
+	where := ""
+	if beat.Phase != "" {
+		where = " in phase " + beat.Phase
+		if beat.Detail != "" {
+			where += " (" + beat.Detail + ")"
+		}
+	}
+	phaseLimit, limited := lookUp(v.MaxPhase, beat.Phase)
+	if inPhase := v.now.Sub(cmp.Or(beat.PhaseSince, beat.UpdatedAt)); limited && beat.Phase != "" && inPhase > phaseLimit {
+		return verdict{
+			outcome: fail, title: "hung in phase " + beat.Phase, value: new(inPhase.Seconds()), threshold: new(phaseLimit.Seconds()),
+			text: say("Stuck%s for %s; the limit is %s", where, crawl.Span(inPhase), crawl.Span(phaseLimit)),
+		}
+	}
+	result := verdict{
+		outcome: failsIf(silence > limit), title: "hung", value: new(silence.Seconds()), threshold: new(limit.Seconds()),
+		text: say("The last progress%s was %s ago; the limit is %s", where, crawl.Span(silence), crawl.Span(limit)),
+	}
+	if result.outcome == fail {
+		result.text = say("%s has made no progress%s for %s; the limit is %s", subject, where, crawl.Span(silence), crawl.Span(limit))
+	}
+	return result
+}

@@ -1,0 +1,147 @@
+package rules
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"crawlwatch/internal/crawl"
+)
+
+const (
+	// A learned limit lies above the usual share by the largest of: minNullRise, twice the
+	// field's own highest rise, and nullSigmas standard errors for a run of this size.
+	minNullRise = 0.15
+	nullSigmas  = 3
+	// maxLearnedFields bounds the state of a feed whose keys are data.
+	maxLearnedFields = 200
+)
+
+var nullShare = rule{
+	name: "null_share", severity: Warning, onRun: judgeNullShares,
+	advice: "Check that field's selector. If the site really dropped it, run crawl-checker accept.",
+}
+
+func judgeNullShares(v runView) []verdict {
+	run := v.run
+	if run.Status != crawl.OK || run.Items != nil && *run.Items == 0 {
+		return nil
+	}
+	fields := slices.AppendSeq(slices.AppendSeq(slices.Collect(maps.Keys(run.Nulls)), maps.Keys(v.memory.Fields)), maps.Keys(v.MaxNullShare))
+	slices.Sort(fields)
+	verdicts := make([]verdict, 0, len(run.Nulls))
+	for _, field := range slices.Compact(fields) {
+		if result, judged := judgeField(v, field); judged {
+			verdicts = append(verdicts, result)
+		}
+	}
+	if sparseNulls(run) {
+		v.memory.SparseRuns++
+	}
+	return verdicts
+}
+
+// sparseNulls reports whether the run names a field only when an item lacks it.
+func sparseNulls(run *crawl.Run) bool {
+	return !run.Profiled && run.Origins[crawl.FigureNulls] == crawl.OriginEvents
+}
+
+// missingIn counts the items that lack a field, if the run reveals that.
+func missingIn(run *crawl.Run, field string, history *level) (missing int64, known bool) {
+	if run.Items == nil {
+		return 0, false
+	}
+	if missing, listed := run.Nulls[field]; listed || sparseNulls(run) {
+		return min(missing, *run.Items), true
+	}
+	// A reporter that lists a field even when it is complete leaves it out only when it is gone.
+	vanished := history != nil && (run.Profiled || len(run.Nulls) > 0 && slices.Contains(history.Good, 0))
+	return *run.Items, vanished
+}
+
+func judgeField(v runView, field string) (verdict, bool) {
+	run, history := v.run, v.memory.Fields[field]
+	_, named := v.MaxNullShare[field]
+	missing, known := missingIn(run, field, history)
+	switch {
+	case field == Any:
+		return verdict{}, false
+	case !known && named:
+		return v.unjudged(field, "the field "+field, "max_null_share"), true
+	case !known:
+		return verdict{field: field, text: say("The run did not report the field %s", field)}, history != nil
+	case history == nil && !named && len(v.memory.Fields) >= maxLearnedFields:
+		return verdict{}, false
+	case history == nil:
+		history = &level{}
+		v.memory.Fields[field] = history
+		if sparseNulls(run) {
+			history.addGood(run.At(), make([]float64, min(v.memory.SparseRuns, levelLength))...)
+		}
+	}
+	if named {
+		v.noteReported(field)
+	}
+
+	share := float64(missing) / float64(*run.Items)
+	result := verdict{field: field, outcome: pass, value: &share, loss: share}
+	if limit, set := lookUp(v.MaxNullShare, field); set {
+		result.outcome, result.threshold = failsIf(share > limit), &limit
+		history.addGood(run.At(), share)
+	} else {
+		judgeLearnedShare(v, history, &result)
+	}
+	if result.outcome == fail {
+		result.title = field + " is missing"
+	}
+	limit := result.threshold
+	result.text = func() string {
+		text := fmt.Sprintf("%s missing in %s of %s (%s)", field, crawl.Number(missing), crawl.Plural(*run.Items, "item"), crawl.Percent(share))
+		if examples := run.Examples[field]; len(examples) > 0 && result.outcome == fail {
+			text += ", such as " + strings.Join(examples, " and ")
+		}
+		if limit != nil {
+			text += "; the limit is " + crawl.Percent(*limit)
+		}
+		return text
+	}
+	return result, true
+}
+
+func judgeLearnedShare(v runView, history *level, result *verdict) {
+	const mildLoss, steadyWithin = 0.3, 0.1
+	at, share, items := v.run.At(), *result.value, float64(*v.run.Items)
+	firing := v.finding(result.field).firing()
+	if v.run.Accepted {
+		history.restartAt(at, share)
+		result.closeAs = Accepted
+	}
+	if len(history.Good) < minBaseline {
+		history.addGood(at, share)
+		return
+	}
+	usual, highest, runs := history.usual(), slices.Max(history.Good), len(history.Good)
+	chance := min(max(usual, 1/(items+1)), items/(items+1))
+	rise := max(minNullRise, 2*(highest-usual), nullSigmas*math.Sqrt(chance*(1-chance)/items))
+	limit := min(rounded(usual+rise), 1)
+	result.outcome, result.threshold = failsIf(share > limit), &limit
+	result.learned = func() string {
+		return fmt.Sprintf("Learned: it is usually missing in %s of items, and in at most %s over the last %d good runs",
+			crawl.Percent(usual), crawl.Percent(highest), runs)
+	}
+	if result.outcome == pass && firing && share > usual+min(rise/2, minNullRise) {
+		result.outcome = marginal
+	}
+	if result.outcome == pass {
+		history.addGood(at, share)
+		return
+	}
+	history.addOff(at, share)
+	latest := lastOf(history.Off, defaultWindow)
+	if level, lasted := history.shifted(at); lasted && firing && level-usual < mildLoss*(1-usual) && slices.Max(latest)-level <= steadyWithin {
+		history.restartAt(at, latest...)
+		result.outcome, result.closeAs = pass, NewNormal
+	}
+}

@@ -1,0 +1,48 @@
+package rules
+
+import (
+	"math"
+	"strings"
+
+	"crawlwatch/internal/crawl"
+)
+
+var parity = rule{
+	name: "parity", severity: Warning, onRun: judgeParity,
+	advice: "Run crawl-checker parity --verify to list the differences, and look for write errors in the run's output.",
+}
+
+func judgeParity(v runView) []verdict {
+	run := v.run
+	if len(v.Sinks) == 0 || run.Status != crawl.OK {
+		return nil
+	}
+	fewest, most, unstored := int64(math.MaxInt64), int64(0), int64(0)
+	var counts, short []string
+	for _, name := range v.Sinks {
+		rows, counted := run.Sinks[name]
+		if !counted {
+			return []verdict{{text: say("The sinks were not counted after this run")}}
+		}
+		fewest, most = min(fewest, rows.Total), max(most, rows.Total)
+		counts = append(counts, name+" has "+crawl.Plural(rows.Total, "row"))
+		stored := rows.Total
+		if rows.OfRun != nil {
+			stored = *rows.OfRun
+		}
+		if run.Items != nil && stored < *run.Items {
+			unstored = max(unstored, *run.Items-stored)
+			short = append(short, name+" stored "+crawl.Number(stored))
+		}
+	}
+	result := verdict{outcome: pass, value: new(float64(most - fewest)), threshold: new(0.0), text: say("%s", strings.Join(counts, ", "))}
+	switch {
+	case most > fewest:
+		result.outcome, result.title = fail, "sinks disagree"
+		result.text = say("%s: a spread of %s, where 0 is allowed", strings.Join(counts, ", "), crawl.Number(most-fewest))
+	case unstored > 0:
+		result.outcome, result.title, result.value = fail, "items were not stored", new(float64(unstored))
+		result.text = say("The run scraped %s, but %s", crawl.Plural(*run.Items, "item"), strings.Join(short, " and "))
+	}
+	return []verdict{result}
+}

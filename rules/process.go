@@ -1,0 +1,153 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"crawlwatch/internal/crawl"
+)
+
+const (
+	defaultMaxDown     = 5 * time.Minute
+	defaultMaxRestarts = 5
+	stormWindow        = 10 * time.Minute
+)
+
+var processDown = rule{
+	name: "process_down", severity: Critical, onPass: judgeProcessDown,
+	advice: "Read its supervisor's log and start it again.",
+}
+
+var restartStorm = rule{
+	name: "restart_storm", severity: Warning, onPass: judgeRestartStorm,
+	advice: "It crashes soon after starting: read the log of one start, and check the latest deploy.",
+}
+
+// Process is what a probe saw of a supervised process.
+type Process struct {
+	Name      string
+	Up        bool
+	Condition string    // in its supervisor's words
+	DownSince time.Time // zero if the supervisor does not say
+	Restarts  *int64    // a counter that may be reset
+}
+
+type restartCount struct {
+	At    time.Time `json:"at"`
+	Total int64     `json:"total"` // never reset
+}
+
+type processMemory struct {
+	Name      string         `json:"name,omitempty"`
+	DownSince time.Time      `json:"down_since,omitzero"`
+	Counter   int64          `json:"counter,omitempty"`
+	Counts    []restartCount `json:"counts,omitempty"`
+}
+
+// memoryOf starts afresh when the source names another process.
+func (v passView) memoryOf(process *Process) *processMemory {
+	if v.state.Process.Name != process.Name {
+		v.state.Process = processMemory{Name: process.Name}
+	}
+	return &v.state.Process
+}
+
+func judgeProcessDown(v passView) []verdict {
+	process := v.Process
+	if !v.Supervised {
+		return nil
+	}
+	if process == nil {
+		return v.unprobed()
+	}
+	memory, limit := v.memoryOf(process), cmp.Or(v.MaxDown, defaultMaxDown)
+	result := verdict{outcome: pass, title: "process is down", immediate: true, value: new(0.0), threshold: new(limit.Seconds())}
+	if process.Up {
+		memory.DownSince = time.Time{}
+		result.text = say("%s is %s", process.Name, process.Condition)
+		return []verdict{result}
+	}
+	if memory.DownSince.IsZero() || memory.DownSince.After(v.now) {
+		memory.DownSince = cmp.Or(process.DownSince, v.now)
+	}
+	down := v.now.Sub(memory.DownSince)
+	result.value, result.outcome = new(down.Seconds()), unknown
+	if down > limit {
+		result.outcome = fail
+	}
+	result.text = say("%s is %s, and has been down for at least %s; the limit is %s", process.Name, process.Condition, crawl.Span(down), crawl.Span(limit))
+	return []verdict{result}
+}
+
+// withCrash keeps the starts of the failed runs that lie within one storm window.
+func withCrash(crashes []time.Time, run *crawl.Run) []time.Time {
+	const most = 200
+	crashes = slices.DeleteFunc(crashes, func(at time.Time) bool { return run.StartedAt.Sub(at) > stormWindow })
+	return lastOf(append(crashes, run.StartedAt), most)
+}
+
+// restartsLately records the counter and returns the restarts since the last reading that
+// is at least one window old, or since the first.
+func restartsLately(v passView) (restarts int64, over time.Duration) {
+	memory, counter := v.memoryOf(v.Process), *v.Process.Restarts
+	counts := slices.DeleteFunc(memory.Counts, func(c restartCount) bool { return c.At.After(v.now) })
+	total := int64(0)
+	if len(counts) > 0 {
+		total = counts[len(counts)-1].Total + counter
+		if counter >= memory.Counter { // a lower counter was reset, and has counted up from 0
+			total -= memory.Counter
+		}
+	}
+	counts = append(counts, restartCount{v.now, total})
+	for len(counts) > 2 && v.now.Sub(counts[1].At) >= stormWindow {
+		counts = counts[1:]
+	}
+	memory.Counter, memory.Counts = counter, counts
+	return total - counts[0].Total, v.now.Sub(counts[0].At)
+}
+
+func judgeRestartStorm(v passView) []verdict {
+	limit := float64(defaultMaxRestarts)
+	if v.MaxRestarts != nil {
+		limit = float64(*v.MaxRestarts)
+	}
+	crashes := 0
+	for _, at := range v.state.Crashes {
+		if v.now.Sub(at).Abs() <= stormWindow {
+			crashes++
+		}
+	}
+	rate, measured := float64(crashes), crawl.Plural(crashes, "run")+" started and failed in the last 10m"
+	counted := v.Process != nil && v.Process.Restarts != nil
+	if counted {
+		restarts, over := restartsLately(v)
+		if perWindow := float64(restarts) * float64(stormWindow) / float64(max(over, stormWindow)); perWindow >= rate {
+			rate, measured = perWindow, fmt.Sprintf("%s had %s in %s", v.Process.Name, crawl.Plural(restarts, "restart"), crawl.Span(over))
+			if over > stormWindow && restarts > 0 {
+				measured += fmt.Sprintf(", an average of %.1f per 10m", perWindow)
+			}
+		}
+	}
+	previous := v.finding()
+	if !counted && rate <= limit {
+		if v.Supervised && v.Process == nil {
+			return v.unprobed()
+		}
+		if previous.idle() {
+			return nil
+		}
+	}
+	result := verdict{
+		outcome: failsIf(rate > limit), title: "restart storm", immediate: true, value: &rate, threshold: &limit,
+		text: say("%s; the limit is %s in 10m", measured, crawl.Number(limit)),
+	}
+	if rate > 2*limit {
+		result.severity = Critical
+	}
+	if gaveUp := counted && !v.Process.Up || !counted && v.state.Last.Failed; result.outcome == pass && gaveUp {
+		result.outcome = marginal // it stopped restarting because it stopped
+	}
+	return []verdict{result}
+}

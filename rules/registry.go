@@ -1,0 +1,84 @@
+package rules
+
+import (
+	"slices"
+	"time"
+
+	"crawlwatch/internal/crawl"
+)
+
+// rule is one kind of finding. It judges finished runs, the moment of a pass, or both.
+type rule struct {
+	name     string
+	severity Severity
+	advice   string
+	onRun    func(runView) []verdict
+	onPass   func(passView) []verdict
+}
+
+// registry lists the rules, the likeliest cause of the others first.
+var registry = []*rule{
+	&processDown, &restartStorm, &failed, &hung, &stale, &http429, &volume, &errorRate,
+	&nullShare, &duration, &coverage, &parity, &probe, &unreadable,
+}
+
+// Names lists the rules, the likeliest cause of the others first.
+func Names() []string {
+	names := make([]string, len(registry))
+	for i, r := range registry {
+		names[i] = r.name
+	}
+	return names
+}
+
+// Rank orders rules as Names does.
+func Rank(name string) int {
+	return slices.IndexFunc(registry, func(r *rule) bool { return r.name == name })
+}
+
+// Explains reports whether an alert of one rule makes an alert of another no news.
+func Explains(cause, effect string) bool {
+	return effect == stale.name && (cause == failed.name || cause == hung.name || cause == processDown.name)
+}
+
+// runView is what a rule sees of one finished run.
+type runView struct {
+	*Settings
+	run    *crawl.Run
+	memory *Memory
+	rule   *rule
+}
+
+// finding returns this rule's finding as the previous run left it.
+func (v runView) finding(field string) *tracker {
+	return v.memory.Trackers.peek(key{v.rule.name, field})
+}
+
+// unjudged is the verdict on a run that lacks a figure. A limit that the user set on this
+// source and that has never had data protects nothing, and that is a failure.
+func (v runView) unjudged(field, figure, limitKey string) verdict {
+	if v.owns(limitKey) && !v.memory.Reported[v.rule.name+":"+field] {
+		return verdict{field: field, outcome: fail, title: limitKey + " has no data", noData: true,
+			text: say("%s is set, but no run has reported %s", limitKey, figure)}
+	}
+	return verdict{field: field, text: say("The run did not report %s", figure)}
+}
+
+func (v runView) noteReported(field string) {
+	if name := v.rule.name + ":" + field; !v.memory.Reported[name] {
+		v.memory.Reported[name] = true
+	}
+}
+
+// passView is what a rule sees of the present moment.
+type passView struct {
+	*Settings
+	*Observation
+	state *State
+	now   time.Time
+	rule  *rule
+}
+
+func (v passView) finding() *tracker {
+	return v.state.Clock.peek(key{rule: v.rule.name})
+}

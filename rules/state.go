@@ -1,0 +1,112 @@
+package rules
+
+import (
+	"time"
+
+	"crawlwatch/internal/crawl"
+)
+
+// State is what one pass leaves for the next about a source. It is small, since every pass reads it.
+type State struct {
+	FirstSeen   time.Time `json:"first_seen"`
+	Fingerprint string    `json:"settings"`
+	Summary
+	Clock   trackers      `json:"clock,omitempty"`
+	Process processMemory `json:"process,omitzero"`
+	// Memory is stored apart, and needed only to judge runs and to list healthy findings.
+	Memory *Memory `json:"-"`
+}
+
+// Summary is what the runs judged so far amount to.
+type Summary struct {
+	Last   RunBrief `json:"last,omitzero"`
+	LastOK RunBrief `json:"last_ok,omitzero"`
+	// LastGood is the last ok run that broke no rule, if that is not LastOK.
+	LastGood *RunBrief `json:"last_good,omitempty"`
+	Usual    *float64  `json:"usual_items,omitempty"`
+	// KeepFrom is the oldest run that a baseline or an open finding rests on.
+	KeepFrom time.Time `json:"keep_from,omitzero"`
+
+	Trouble       []Finding     `json:"trouble,omitempty"` // the run findings that are pending or firing
+	Rhythm        rhythm        `json:"rhythm,omitzero"`
+	DurationLimit time.Duration `json:"duration_limit,omitempty"`
+	Crashes       []time.Time   `json:"crashes,omitempty"`
+	Covered       []crawl.Days  `json:"covered,omitempty"`
+}
+
+// Good returns the last ok run that broke no rule. Its ID is empty if there was none.
+func (s *Summary) Good() RunBrief {
+	if s.LastGood != nil {
+		return *s.LastGood
+	}
+	return s.LastOK
+}
+
+// RunBrief is enough of a run to mention it.
+type RunBrief struct {
+	ID     string        `json:"run_id"`
+	At     time.Time     `json:"at"`
+	Took   time.Duration `json:"took,omitempty"`
+	Items  *int64        `json:"items,omitempty"`
+	Failed bool          `json:"failed,omitempty"`
+}
+
+// Memory holds the baselines. It is a function of the settings and the runs alone,
+// so it can always be rebuilt by replaying them.
+type Memory struct {
+	Trackers  trackers          `json:"findings"`
+	Reported  map[string]bool   `json:"reported"`
+	Volume    volumeHistory     `json:"volume,omitzero"`
+	Fields    map[string]*level `json:"fields"`
+	Durations level             `json:"durations,omitzero"`
+	Gaps      gapHistory        `json:"gaps,omitzero"`
+	// SparseRuns counts the runs that named only the fields they missed.
+	SparseRuns int `json:"sparse_runs,omitempty"`
+	// Trend is the item counts of the latest ok runs, oldest first.
+	Trend []int64 `json:"trend,omitempty"`
+}
+
+func newMemory() *Memory {
+	return &Memory{Reported: map[string]bool{}, Fields: map[string]*level{}}
+}
+
+// Observation is what a pass has seen of a source.
+type Observation struct {
+	// Runs are finished runs, oldest first: the new ones or, if Replay, the whole history.
+	Runs   []crawl.Run
+	Replay bool
+	// New holds the ids of runs that no pass has judged. True marks those that are news,
+	// as opposed to imported or older than the first pass.
+	New map[string]bool
+
+	Live []LiveRun
+	// Beat is the heartbeat of a scraper that is not wrapped.
+	Beat *crawl.Heartbeat
+	// Watched describes the file, row or table in which an unwrapped scraper leaves its traces.
+	Watched   string
+	NewestRow time.Time
+	// Supervised says that the source names a process; Process is nil if its probe gave no answer.
+	Supervised bool
+	Process    *Process
+	Covered    []crawl.Days
+	// ProbesCoverage says that Covered comes from a table.
+	ProbesCoverage bool
+	// ProbeFailures maps each probe that could not run to the cause.
+	ProbeFailures map[string]string
+	Unreadable    []string
+	// Glance marks a look between passes, which adds to no count.
+	Glance bool
+}
+
+// LiveRun is a run that has not finished.
+type LiveRun struct {
+	crawl.Run
+	Beat crawl.Heartbeat
+}
+
+// Result is the outcome of judging a source.
+type Result struct {
+	State    State
+	Findings []Finding
+	Changes  []Change
+}
