@@ -1,0 +1,170 @@
+// Package config finds and reads crawlwatch.toml.
+package config
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"crawlwatch/internal/crawl"
+)
+
+// Config is everything that the config file and its includes say.
+type Config struct {
+	Path     string   // empty if there is no file
+	Files    []string // Path and its includes
+	Database Value
+	// Retention is how long runs are kept; 0 keeps them for ever.
+	Retention    time.Duration
+	PruneAdopted bool
+
+	Checker     Checker
+	Scheduler   Scheduler
+	Server      Server
+	Channels    []*Channel // by name
+	Tokens      []*Token
+	Maintenance []*Window
+	Sources     map[string]*Source
+	Defaults    *Source
+}
+
+// Source returns a source's settings, which are the defaults if it is not listed.
+func (c *Config) Source(name string) *Source {
+	return cmp.Or(c.Sources[name], c.Defaults)
+}
+
+// SourceNames lists the configured sources in order.
+func (c *Config) SourceNames() []string {
+	return slices.Sorted(maps.Keys(c.Sources))
+}
+
+// Empty is the config of an installation that has no file.
+func Empty() *Config {
+	return &Config{
+		Retention: 180 * crawl.Day,
+		Checker:   Checker{ProbeTimeout: 20 * time.Second},
+		Scheduler: Scheduler{MaxConcurrent: 4},
+		Server:    Server{MaxSources: 100_000, MaxRate: 50_000},
+		Sources:   map[string]*Source{}, Defaults: &Source{},
+	}
+}
+
+// Load reads a config. Beside any errors it returns all that it could read,
+// so that a mistake in one source need not stop another's scraper.
+func Load(path string) (*Config, error) {
+	l := loader{Config: Empty(), defined: map[string]node{}}
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return l.Config, err
+	}
+	l.Path = path
+	l.readFile(path, mainKeys)
+	for _, pattern := range l.includes {
+		l.include(pattern)
+	}
+	l.resolveSources()
+	slices.SortFunc(l.Channels, func(a, b *Channel) int { return strings.Compare(a.Name, b.Name) })
+	return l.Config, errors.Join(l.errs[:min(len(l.errs), maxErrors)]...)
+}
+
+const maxErrors = 20
+
+type loader struct {
+	*Config
+	errs     []error
+	includes []node
+	defaults node
+	sources  []node
+	defined  map[string]node
+}
+
+func (l *loader) note(err error) {
+	if err != nil {
+		l.errs = append(l.errs, err)
+	}
+}
+
+func (l *loader) readFile(path string, allowed keys[loader]) {
+	l.Files = append(l.Files, path)
+	root, err := parseFile(path)
+	if err == nil {
+		err = allowed.apply(l, root)
+	}
+	l.note(err)
+}
+
+func (l *loader) include(pattern node) {
+	text, err := pattern.value().Path()
+	if err != nil {
+		l.note(err)
+		return
+	}
+	paths, err := filepath.Glob(text)
+	if err != nil {
+		l.note(pattern.errorf("%q is not a valid pattern", text))
+	}
+	if len(paths) == 0 && !strings.ContainsAny(text, "*?[") {
+		l.note(pattern.errorf("%s does not exist", text))
+	}
+	for _, path := range paths {
+		if !slices.Contains(l.Files, path) {
+			l.readFile(path, includedKeys)
+		}
+	}
+}
+
+// named reads each [section.NAME] table, and refuses a name that another file has used.
+func named(read func(l *loader, table node) error) func(*loader, node) error {
+	return func(l *loader, section node) error {
+		return section.each(func(table node) error {
+			if first, taken := l.defined[table.name()]; taken {
+				return table.errorf("already defined in %s", first.file.path)
+			}
+			l.defined[table.name()] = table
+			if err := crawl.CheckName("the name", table.key()); err != nil {
+				return table.errorf("%v", err)
+			}
+			return read(l, table)
+		})
+	}
+}
+
+var includedKeys = keys[loader]{
+	"sources":     named(func(l *loader, table node) error { l.sources = append(l.sources, table); return nil }),
+	"channels":    named(readChannel),
+	"tokens":      named(readToken),
+	"maintenance": named(readWindow),
+}
+
+var mainKeys = includedKeys.with(keys[loader]{
+	"database":      func(l *loader, n node) error { return set(&l.Database, n, node.text) },
+	"include":       func(l *loader, n node) error { return set(&l.includes, n, listOf(node.stringNode)) },
+	"prune_adopted": func(l *loader, n node) error { return set(&l.PruneAdopted, n, node.boolean) },
+	"retention": func(l *loader, n node) error {
+		if l.Retention = 0; n.raw == "forever" {
+			return nil
+		}
+		return set(&l.Retention, n, node.duration)
+	},
+	"checker":   func(l *loader, n node) error { return checkerKeys.apply(&l.Checker, n) },
+	"scheduler": func(l *loader, n node) error { return schedulerKeys.apply(&l.Scheduler, n) },
+	"server":    func(l *loader, n node) error { return serverKeys.apply(&l.Server, n) },
+	"defaults":  func(l *loader, n node) error { l.defaults = n; return nil },
+})
+
+// Keys lists every key of the config, with NAME for a table's own name.
+func Keys() []string {
+	names := mainKeys.names("")
+	for _, section := range [][]string{
+		checkerKeys.names("checker."), schedulerKeys.names("scheduler."), serverKeys.names("server."),
+		channelKeys.names("channels.NAME."), tokenKeys.names("tokens.NAME."), windowKeys.names("maintenance.NAME."),
+		sourceKeys.names("sources.NAME."), sinkKeys.names("sources.NAME.sinks.NAME."),
+	} {
+		names = append(names, section...)
+	}
+	return names
+}

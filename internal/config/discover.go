@@ -1,0 +1,98 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"os/user"
+	"path/filepath"
+)
+
+// The environment variables that locate an installation.
+const (
+	EnvConfig   = "CRAWLWATCH_CONFIG"
+	EnvDatabase = "CRAWLWATCH_DB"
+	EnvStateDir = "CRAWLWATCH_STATE_DIR"
+	EnvServer   = "CRAWLWATCH_SERVER"
+	EnvToken    = "CRAWLWATCH_TOKEN"
+)
+
+const fileName = "crawlwatch.toml"
+
+// Setup is an installation: its config, its database and its state folder.
+type Setup struct {
+	Config *Config
+	// Err is what is wrong with the config, which then holds only what could be read.
+	Err error
+	// Database is a path or a URL. It is empty if only the broken config could have named it.
+	Database string
+	// DatabaseGiven says that a flag or the environment named the database.
+	DatabaseGiven bool
+	StateDir      string
+}
+
+// Discover finds the installation from the two flags, the environment and the usual places.
+func Discover(configFlag, databaseFlag string) *Setup {
+	return At(cmp.Or(configFlag, os.Getenv(EnvConfig), findConfig()), cmp.Or(databaseFlag, os.Getenv(EnvDatabase)))
+}
+
+// At reads the installation that has this config file and database; either may be empty.
+func At(configPath, database string) *Setup {
+	setup := &Setup{Config: Empty(), StateDir: stateDir(), DatabaseGiven: database != ""}
+	if configPath != "" {
+		setup.Config, setup.Err = Load(configPath)
+	}
+	if setup.Err != nil && database == "" {
+		return setup
+	}
+	var err error
+	setup.Database, err = Literal(database).Or(setup.Config.Database).Or(Literal(filepath.Join(setup.StateDir, "ops.db"))).Database()
+	setup.Err = errors.Join(setup.Err, err)
+	if filepath.Dir(setup.Database) == setup.StateDir {
+		_ = os.MkdirAll(setup.StateDir, 0o750) // opening the database reports a failure
+	}
+	return setup
+}
+
+// Reload reads the same config file again.
+func (s *Setup) Reload() *Setup {
+	if s.DatabaseGiven {
+		return At(s.Config.Path, s.Database)
+	}
+	return At(s.Config.Path, "")
+}
+
+func findConfig() string {
+	userDir := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home(), ".config"))
+	for _, dir := range []string{".", filepath.Join(userDir, "crawlwatch"), "/etc/crawlwatch"} {
+		// A file that is there but cannot be read is a broken config, not a reason to look further.
+		path := filepath.Join(dir, fileName)
+		if _, err := os.Lstat(path); err == nil {
+			return path
+		} else if _, dirErr := os.Stat(dir); dirErr == nil && dir != "." && errors.Is(err, fs.ErrPermission) {
+			return path
+		}
+	}
+	return ""
+}
+
+func stateDir() string {
+	dir := os.Getenv(EnvStateDir)
+	if dir == "" {
+		dir = filepath.Join(cmp.Or(os.Getenv("XDG_STATE_HOME"), filepath.Join(home(), ".local", "state")), "crawlwatch")
+	}
+	absolute, _ := filepath.Abs(dir)
+	return cmp.Or(absolute, dir)
+}
+
+// home also works under a service manager that sets no HOME.
+func home() string {
+	if dir := os.Getenv("HOME"); dir != "" {
+		return dir
+	}
+	if account, err := user.Current(); err == nil {
+		return account.HomeDir
+	}
+	return "/"
+}

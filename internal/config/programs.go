@@ -1,0 +1,83 @@
+package config
+
+import "time"
+
+// Checker is the [checker] table.
+type Checker struct {
+	HeartbeatURLs, FailURLs []Value
+	HeartbeatMethod         string
+	HeartbeatHeaders        map[string]Value
+	DashboardURL, Textfile  Value
+	ProbeTimeout            time.Duration
+}
+
+// DeadManURLs returns the checker's dead-man URLs, from the config or else the environment.
+func (c *Checker) DeadManURLs() []Value {
+	if fallback := FromEnvironment("CHECKER_HEARTBEAT_URL"); len(c.HeartbeatURLs) == 0 && fallback.IsSet() {
+		return []Value{fallback}
+	}
+	return c.HeartbeatURLs
+}
+
+var checkerKeys = keys[Checker]{
+	"heartbeat_url":      func(c *Checker, n node) error { return set(&c.HeartbeatURLs, n, listOf(node.text)) },
+	"heartbeat_fail_url": func(c *Checker, n node) error { return set(&c.FailURLs, n, listOf(node.text)) },
+	"heartbeat_method": func(c *Checker, n node) error {
+		return set(&c.HeartbeatMethod, n, oneOf[string]("GET", "POST", "PUT", "HEAD"))
+	},
+	"heartbeat_headers": func(c *Checker, n node) error { return merge(&c.HeartbeatHeaders, n, node.text) },
+	"dashboard_url":     func(c *Checker, n node) error { return set(&c.DashboardURL, n, node.text) },
+	"textfile":          func(c *Checker, n node) error { return set(&c.Textfile, n, node.text) },
+	"probe_timeout":     func(c *Checker, n node) error { return set(&c.ProbeTimeout, n, node.duration) },
+}
+
+// Scheduler is the [scheduler] table.
+type Scheduler struct {
+	MaxConcurrent int
+}
+
+var schedulerKeys = keys[Scheduler]{
+	"max_concurrent": func(s *Scheduler, n node) error { return set(&s.MaxConcurrent, n, between(1, 10_000)) },
+}
+
+// Server is the [server] table, for crawl-ingest serve.
+type Server struct {
+	MaxSources int
+	MaxRate    int // requests a second for each token
+}
+
+var serverKeys = keys[Server]{
+	"max_sources": func(s *Server, n node) error { return set(&s.MaxSources, n, between(1, 10_000_000)) },
+	"max_rate":    func(s *Server, n node) error { return set(&s.MaxRate, n, between(1, 10_000_000)) },
+}
+
+// Token is a credential for crawl-ingest serve.
+type Token struct {
+	Name    string
+	Value   Value
+	Sources Patterns
+	Allow   []string
+}
+
+// What a token may be allowed to do.
+const (
+	AllowReport  = "report"
+	AllowTrigger = "trigger"
+)
+
+var tokenKeys = keys[Token]{
+	"token":   func(t *Token, n node) error { return set(&t.Value, n, node.text) },
+	"sources": func(t *Token, n node) error { return set(&t.Sources, n, node.patterns) },
+	"allow": func(t *Token, n node) error {
+		return set(&t.Allow, n, listOf(oneOf[string](AllowReport, AllowTrigger)))
+	},
+}
+
+func readToken(l *loader, table node) error {
+	token := &Token{Name: table.key(), Allow: []string{AllowReport}}
+	if err := tokenKeys.apply(token, table); err != nil {
+		return err
+	}
+	l.Tokens = append(l.Tokens, token)
+	return require(table, "token")
+}

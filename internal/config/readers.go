@@ -1,0 +1,218 @@
+package config
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/cron"
+	"crawlwatch/rules"
+)
+
+func (n node) str() (string, error) {
+	text, isText := n.raw.(string)
+	if !isText {
+		return "", n.errorf("must be text in quotes")
+	}
+	return text, nil
+}
+
+func (n node) stringNode() (node, error) {
+	_, err := n.str()
+	return n, err
+}
+
+func (n node) text() (Value, error) {
+	_, err := n.str()
+	return n.value(), err
+}
+
+func (n node) boolean() (bool, error) {
+	flag, isBool := n.raw.(bool)
+	if !isBool {
+		return false, n.errorf("must be true or false, without quotes")
+	}
+	return flag, nil
+}
+
+func (n node) count() (int64, error) {
+	count, err := crawl.ParseCount(fmt.Sprint(n.raw))
+	if err != nil {
+		return 0, n.errorf("must be a whole number, 0 or more")
+	}
+	return count, nil
+}
+
+func between(least, most int) func(node) (int, error) {
+	return func(n node) (int, error) {
+		count, err := n.count()
+		if err != nil || count < int64(least) || count > int64(most) {
+			return 0, n.errorf("must be a whole number from %d to %d", least, most)
+		}
+		return int(count), nil
+	}
+}
+
+// wait is a duration that may be zero.
+func (n node) wait() (time.Duration, error) {
+	text, isText := n.raw.(string)
+	if !isText {
+		return 0, n.errorf("%v needs a unit (s, m, h, d or w) and quotes, such as \"%vh\"", n.raw, n.raw)
+	}
+	span, err := crawl.ParseDuration(text)
+	if err != nil {
+		return 0, n.errorf("%v", err)
+	}
+	return span, nil
+}
+
+func (n node) duration() (time.Duration, error) {
+	span, err := n.wait()
+	if err == nil && span == 0 {
+		return 0, n.errorf("must be longer than zero; leave the key out, or use disable, to turn it off")
+	}
+	return span, err
+}
+
+// allowance is a duration whose zero is a real value. Settings take 0 as unset, so it becomes 1ns.
+func (n node) allowance() (time.Duration, error) {
+	span, err := n.wait()
+	return max(span, 1), err
+}
+
+func (n node) share() (float64, error) {
+	text := strings.TrimSpace(fmt.Sprint(n.raw))
+	digits, percent := strings.CutSuffix(text, "%")
+	share, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
+	if percent {
+		share = math.Round(share*1e10) / 1e12 // so that "7%" equals 7 of 100 exactly
+	}
+	switch {
+	case err == nil && !percent && share > 1 && share <= 100:
+		return 0, n.errorf("%s is not a share; write \"%s%%\" or %g", text, text, share/100)
+	case err != nil || !(share >= 0 && share <= 1):
+		return 0, n.errorf("%s is not a share; write a percentage up to \"100%%\", such as \"2.5%%\", or a fraction such as 0.025", text)
+	}
+	return share, nil
+}
+
+func (n node) limit429() (rules.Limit429, error) {
+	if count, err := n.count(); err == nil {
+		return rules.Limit429{Value: float64(count)}, nil
+	}
+	share, err := n.share()
+	if err != nil {
+		return rules.Limit429{}, n.errorf("must be a count such as 10, or a share of requests such as \"1%%\"")
+	}
+	return rules.Limit429{Value: share, IsShare: true}, nil
+}
+
+func (n node) pattern() (*regexp.Regexp, error) {
+	text, err := n.str()
+	if err != nil {
+		return nil, err
+	}
+	pattern, err := regexp.Compile(text)
+	if err != nil {
+		return nil, n.errorf("%v", err)
+	}
+	return pattern, nil
+}
+
+func (n node) zone() (*time.Location, error) {
+	name, err := n.str()
+	if err != nil {
+		return nil, err
+	}
+	zone, err := time.LoadLocation(name)
+	if err != nil || name == "Local" || name == "" {
+		return nil, n.errorf("%q is not a time zone; write one such as \"Europe/Berlin\"", name)
+	}
+	return zone, nil
+}
+
+func (n node) schedule() (*cron.Schedule, error) {
+	text, err := n.str()
+	if err != nil {
+		return nil, err
+	}
+	schedule, err := cron.Parse(text, time.UTC)
+	if err != nil {
+		return nil, n.errorf("%v", err)
+	}
+	return schedule, nil
+}
+
+func oneOf[T ~string](choices ...string) func(node) (T, error) {
+	return func(n node) (T, error) {
+		text, err := n.str()
+		if err == nil && !slices.Contains(choices, text) {
+			err = n.errorf("%q is not one of %s; did you mean %q?", text, strings.Join(choices, ", "), Nearest(text, choices))
+		}
+		return T(text), err
+	}
+}
+
+var (
+	severity = oneOf[rules.Severity](string(rules.Warning), string(rules.Critical))
+	ruleName = oneOf[string](rules.Names()...)
+)
+
+func optional[V any](read func(node) (V, error)) func(node) (*V, error) {
+	return func(n node) (*V, error) {
+		value, err := read(n)
+		return &value, err
+	}
+}
+
+// listOf reads a list, or one value as a list of one.
+func listOf[V any](read func(node) (V, error)) func(node) ([]V, error) {
+	return func(n node) ([]V, error) {
+		items, isList := n.raw.([]any)
+		if !isList {
+			items = []any{n.raw}
+		}
+		values := make([]V, len(items))
+		for i, item := range items {
+			if err := set(&values[i], node{item, n.path, n.file}, read); err != nil {
+				return nil, err
+			}
+		}
+		return values, nil
+	}
+}
+
+// merge reads a table of values over the inherited ones. Nested tables give dotted
+// names, and a single value stands for every name. A name must be among known, if any are given.
+func merge[V any](target *map[string]V, n node, read func(node) (V, error), known ...string) error {
+	merged := maps.Clone(*target)
+	if merged == nil {
+		merged = map[string]V{}
+	}
+	*target = merged
+	var visit func(entry node) error
+	visit = func(entry node) (err error) {
+		if entry.isTable() {
+			return entry.each(visit)
+		}
+		name := strings.Join(entry.path[len(n.path):], ".")
+		if len(entry.path) == len(n.path) {
+			name = rules.Any
+		}
+		if len(known) > 0 && !slices.Contains(known, name) {
+			return entry.errorf("unknown key; did you mean %q?", Nearest(name, known))
+		}
+		value, err := read(entry)
+		if err == nil {
+			merged[name] = value
+		}
+		return err
+	}
+	return visit(n)
+}

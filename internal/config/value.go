@@ -1,0 +1,107 @@
+package config
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+
+	"crawlwatch/internal/secret"
+)
+
+var reference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[A-Za-z_]\w*\}`) })
+
+// Value is text that may refer to the environment as ${NAME}. It is expanded only on
+// use, so an unset name is an error only for the program that needs it.
+type Value struct {
+	text   string
+	origin *node // nil unless it came from a file
+}
+
+func (n node) value() Value {
+	text, _ := n.raw.(string)
+	return Value{text, &n}
+}
+
+// Literal is a value from a flag or the environment, which is not expanded.
+func Literal(text string) Value { return Value{text: text} }
+
+// FromEnvironment is the value of an environment variable.
+func FromEnvironment(name string) Value { return Literal(strings.TrimSpace(os.Getenv(name))) }
+
+// IsSet reports whether any text was given.
+func (v Value) IsSet() bool { return v.text != "" }
+
+// Or returns the first value that is set.
+func (v Value) Or(other Value) Value {
+	if v.IsSet() {
+		return v
+	}
+	return other
+}
+
+// String keeps a value that is printed by mistake from revealing a secret.
+func (v Value) String() string { return secret.Mask }
+
+// Errorf is an error about this value that names its place in the config.
+func (v Value) Errorf(format string, args ...any) error {
+	if v.origin == nil {
+		return &Error{message: fmt.Sprintf(format, args...)}
+	}
+	return v.origin.errorf(format, args...)
+}
+
+// Text expands the value.
+func (v Value) Text() (text string, err error) {
+	if v.origin == nil || !strings.Contains(v.text, "${") {
+		return v.text, nil
+	}
+	text = reference().ReplaceAllStringFunc(v.text, func(match string) string {
+		name := match[2 : len(match)-1]
+		value := os.Getenv(name)
+		if value == "" {
+			err = v.Errorf("the environment variable %s is not set", name)
+		}
+		return value
+	})
+	return text, err
+}
+
+// Secret expands a value that is a credential, and has it scrubbed from all that is logged or stored.
+func (v Value) Secret() (string, error) {
+	text, err := v.Text()
+	text = strings.TrimSpace(text)
+	secret.RegisterURL(text)
+	return text, err
+}
+
+// Path expands a path and makes it absolute, relative to the file that gave it.
+func (v Value) Path() (string, error) {
+	path, err := v.Text()
+	if err != nil || path == "" {
+		return "", err
+	}
+	if rest, inHome := strings.CutPrefix(path, "~/"); inHome {
+		path = filepath.Join(home(), rest)
+	}
+	if v.origin != nil && !filepath.IsAbs(path) {
+		path = filepath.Join(filepath.Dir(v.origin.file.path), path)
+	}
+	return filepath.Abs(path)
+}
+
+// Database expands a PostgreSQL URL or the path of a SQLite file.
+func (v Value) Database() (string, error) {
+	text, err := v.Text()
+	switch {
+	case err != nil:
+		return "", err
+	case strings.HasPrefix(text, "postgres://"), strings.HasPrefix(text, "postgresql://"):
+		return text, nil
+	case strings.Contains(text, "://"):
+		return "", v.Errorf("a database is a file's path or a postgres:// URL")
+	}
+	return v.Path()
+}

@@ -1,0 +1,137 @@
+// Package spool keeps runs on the local disk until they are stored.
+//
+// A wrapper opens an entry before its scraper starts and holds a lock on it. So an entry that
+// is unlocked and still says "running" proves that the wrapper died, even if the database was down.
+package spool
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"crawlwatch/internal/crawl"
+)
+
+const (
+	formatVersion = 1
+	extension     = ".jsonl"
+	// DamagedExtension marks a file that could not be read, and is kept for a person to look at.
+	DamagedExtension = ".damaged"
+	maxEntryBytes    = 64 << 20
+)
+
+// Destination is where a run was meant to go. It holds no password.
+type Destination struct {
+	Database string `json:"database,omitempty"`
+	Server   string `json:"server,omitempty"`
+	// Config is the file that names the database or its password.
+	Config string `json:"config,omitempty"`
+}
+
+// record is one line of an entry. The last whole line counts, so a torn write loses only itself.
+type record struct {
+	Version int `json:"version"`
+	Destination
+	Runs []crawl.Run `json:"runs"`
+}
+
+// Dir is the spool of a state folder.
+func Dir(stateDir string) string { return filepath.Join(stateDir, "spool") }
+
+// Entry is a spool file that this process holds.
+type Entry struct {
+	file        *os.File
+	path        string
+	destination Destination
+}
+
+// Create makes an entry that holds these runs.
+func Create(stateDir string, destination Destination, runs ...crawl.Run) (*Entry, error) {
+	dir := Dir(stateDir)
+	if err := os.MkdirAll(dir, 0o770); err != nil {
+		return nil, err
+	}
+	// It gets its real name only once it is locked and written, so no one else sees it half made.
+	name := filepath.Join(dir, time.Now().UTC().Format("20060102T150405.000000-")+crawl.NewID())
+	file, err := os.OpenFile(name+".tmp", os.O_WRONLY|os.O_CREATE|os.O_EXCL|os.O_APPEND, 0o660)
+	if err != nil {
+		return nil, err
+	}
+	entry := &Entry{file, name + ".tmp", destination}
+	if err = errors.Join(lock(file), entry.Update(runs...)); err == nil {
+		err = os.Rename(entry.path, name+extension)
+	}
+	if err != nil {
+		entry.Remove()
+		return nil, err
+	}
+	entry.path = name + extension
+	return entry, nil
+}
+
+func lock(file *os.File) error {
+	return syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
+}
+
+// Update replaces the entry's runs.
+func (e *Entry) Update(runs ...crawl.Run) error {
+	line, err := json.Marshal(record{formatVersion, e.destination, runs})
+	if err == nil {
+		_, err = e.file.Write(append(line, '\n'))
+	}
+	return err
+}
+
+// Touch records that the holder is still alive.
+func (e *Entry) Touch(now time.Time) {
+	_ = os.Chtimes(e.path, now, now) // it only refines the time of a death
+}
+
+// Leave puts the entry on disk for a later flush.
+func (e *Entry) Leave() error {
+	err := errors.Join(e.file.Sync(), e.file.Close())
+	if dir, openErr := os.Open(filepath.Dir(e.path)); openErr == nil {
+		err = errors.Join(err, dir.Sync(), dir.Close())
+	}
+	return err
+}
+
+// Remove deletes an entry whose runs are stored.
+func (e *Entry) Remove() {
+	// An entry that stays is stored again later, which changes nothing.
+	_ = os.Remove(e.path)
+	_ = e.file.Close()
+}
+
+var errNewerFormat = errors.New("it was written by a newer crawlwatch")
+
+func read(file *os.File) (record, error) {
+	content, err := io.ReadAll(io.LimitReader(file, maxEntryBytes))
+	if err != nil {
+		return record{}, err
+	}
+	var last record
+	err = errors.New("it is empty")
+	for line := range bytes.Lines(content) {
+		var header struct{ Version int }
+		if json.Unmarshal(line, &header) == nil && header.Version > formatVersion {
+			return record{}, errNewerFormat
+		}
+		var next record
+		if lineErr := json.Unmarshal(line, &next); lineErr == nil && len(next.Runs) > 0 {
+			last = next
+		} else {
+			err = fmt.Errorf("it holds no run: %w", errors.Join(lineErr, io.ErrUnexpectedEOF))
+		}
+	}
+	if len(last.Runs) > 0 {
+		return last, nil
+	}
+	return last, err
+}

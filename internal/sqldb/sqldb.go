@@ -1,0 +1,161 @@
+// Package sqldb connects to SQLite and PostgreSQL, for crawlwatch's tables and for a scraper's own.
+package sqldb
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
+	_ "modernc.org/sqlite" // registers the driver
+
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/secret"
+)
+
+// IsPostgres tells a PostgreSQL URL from the path of a SQLite file.
+func IsPostgres(target string) bool {
+	return strings.HasPrefix(target, "postgres://") || strings.HasPrefix(target, "postgresql://")
+}
+
+// Identity names a database or server without its password.
+func Identity(target string) string {
+	if !strings.Contains(target, "://") {
+		return target
+	}
+	parsed, err := url.Parse(target)
+	if err != nil {
+		return "a URL that cannot be read"
+	}
+	if parsed.User != nil {
+		parsed.User = url.User(parsed.User.Username())
+	}
+	query := parsed.Query()
+	query.Del("password")
+	query.Del("sslpassword")
+	parsed.RawQuery = query.Encode()
+	return parsed.String()
+}
+
+// PostgresConfig parses a URL and keeps its password out of every message.
+func PostgresConfig(target, application string) (*pgx.ConnConfig, error) {
+	config, err := pgx.ParseConfig(target)
+	if err != nil {
+		return nil, errors.New("the PostgreSQL URL cannot be read; check its options, and percent-encode special characters in its password")
+	}
+	if config.Password != config.User && config.Password != config.Database {
+		secret.Register(config.Password)
+	}
+	if config.ConnectTimeout == 0 {
+		config.ConnectTimeout = 10 * time.Second
+	}
+	config.RuntimeParams["timezone"] = "UTC" // a time with no zone is UTC
+	config.RuntimeParams["application_name"] = application
+	return config, nil
+}
+
+// Open prepares a pool; the first query connects. A read-only SQLite file must exist.
+func Open(target string, readOnly bool) (*sql.DB, error) {
+	if IsPostgres(target) {
+		config, err := PostgresConfig(target, "crawlwatch")
+		if err != nil {
+			return nil, err
+		}
+		return stdlib.OpenDB(*config), nil
+	}
+	options := "_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=synchronous(FULL)"
+	if readOnly {
+		if _, err := os.Stat(target); err != nil {
+			return nil, err
+		}
+		options = "mode=ro&_pragma=busy_timeout(5000)&_pragma=query_only(1)"
+	}
+	return sql.Open("sqlite", "file:"+(&url.URL{Path: target}).EscapedPath()+"?"+options)
+}
+
+// Querier is a database, a connection or a transaction.
+type Querier interface {
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+}
+
+// Each runs a query and calls visit for each row.
+func Each(ctx context.Context, db Querier, query string, args []any, visit func(*sql.Rows) error) error {
+	rows, err := db.QueryContext(ctx, query, args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := visit(rows); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+// ScanAll reads a row of n columns of any type.
+func ScanAll(rows *sql.Rows, n int) ([]any, error) {
+	values, places := make([]any, n), make([]any, n)
+	for i := range values {
+		places[i] = &values[i]
+	}
+	return values, rows.Scan(places...)
+}
+
+// Text writes a column's value the same way for both databases. NULL is empty.
+func Text(value any) string {
+	switch value := value.(type) {
+	case nil:
+		return ""
+	case string:
+		return value
+	case []byte:
+		return string(value)
+	case time.Time:
+		return value.UTC().Format(time.RFC3339Nano)
+	}
+	return fmt.Sprint(value)
+}
+
+// Time reads a column that holds a time in any spelling. NULL and blank give the zero time.
+func Time(value any) (time.Time, error) {
+	if at, isTime := value.(time.Time); isTime && crawl.Plausible(at) {
+		return at.UTC().Truncate(time.Microsecond), nil
+	}
+	if text := Text(value); text != "" {
+		return crawl.ParseTime(text)
+	}
+	return time.Time{}, nil
+}
+
+// OnReply calls heard whenever bytes arrive from the server, which tells a slow server from a silent one.
+func OnReply(config *pgx.ConnConfig, heard func()) {
+	dial := config.DialFunc
+	config.DialFunc = func(ctx context.Context, network, address string) (net.Conn, error) {
+		conn, err := dial(ctx, network, address)
+		if err != nil {
+			return nil, err
+		}
+		return &listeningConn{conn, heard}, nil
+	}
+}
+
+type listeningConn struct {
+	net.Conn
+	heard func()
+}
+
+func (c *listeningConn) Read(buffer []byte) (int, error) {
+	n, err := c.Conn.Read(buffer)
+	if n > 0 {
+		c.heard()
+	}
+	return n, err
+}

@@ -1,0 +1,116 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"crawlwatch/rules"
+)
+
+// Alert is one episode of a finding, and who has heard of it.
+type Alert struct {
+	ID     string `json:"id"`
+	Source string `json:"source"` // empty for a fault of crawlwatch itself
+	rules.Finding
+	OpenedAt time.Time      `json:"opened_at"`
+	ClosedAt time.Time      `json:"closed_at,omitzero"`
+	ClosedBy rules.ClosedBy `json:"closed_by,omitempty"`
+	// Ending is the finding's message when it closed.
+	Ending  string    `json:"ending,omitempty"`
+	AckedAt time.Time `json:"acked_at,omitzero"`
+
+	Heard       []string  `json:"heard,omitempty"` // channel names
+	AnnouncedAt time.Time `json:"announced_at,omitzero"`
+	ToldAt      time.Time `json:"told_at,omitzero"` // the latest message, for reminders
+	// Untold marks a turn for the worse that a silence has held back.
+	Untold bool `json:"untold,omitempty"`
+}
+
+// Open reports whether the alert is still firing.
+func (a *Alert) Open() bool { return a.ClosedAt.IsZero() }
+
+func (s session) saveAlerts(ctx context.Context, alerts []*Alert) error {
+	rows := make([][]any, len(alerts))
+	for i, a := range alerts {
+		body, err := json.Marshal(a)
+		if err != nil {
+			return err
+		}
+		rows[i] = []any{a.ID, a.Source, micros(a.OpenedAt), micros(a.ClosedAt), string(body)}
+	}
+	return s.execRows(ctx, `INSERT INTO crawl_alerts (id, source, opened_at, closed_at, body) VALUES %s
+		ON CONFLICT (id) DO UPDATE SET closed_at = excluded.closed_at, body = excluded.body`, rows)
+}
+
+func (s *Store) alerts(ctx context.Context, condition string, args ...any) ([]*Alert, error) {
+	return collect(ctx, s.session, func(rows *sql.Rows) (*Alert, error) {
+		var alert Alert
+		var body []byte
+		var acked int64
+		if err := rows.Scan(&alert.ID, &body, &acked); err != nil {
+			return nil, err
+		}
+		if err := json.Unmarshal(body, &alert); err != nil {
+			return nil, fmt.Errorf("row %s of crawl_alerts: %w", alert.ID, err)
+		}
+		alert.AckedAt = fromMicros(acked)
+		return &alert, nil
+	}, `SELECT id, body, acked_at FROM crawl_alerts WHERE `+condition, args...)
+}
+
+// OpenAlerts returns the alerts that are firing, oldest first.
+func (s *Store) OpenAlerts(ctx context.Context) ([]*Alert, error) {
+	return s.alerts(ctx, `closed_at = 0 ORDER BY opened_at, id`)
+}
+
+// Alerts returns up to limit open alerts and as many closed ones, the latest first. An empty source means all.
+func (s *Store) Alerts(ctx context.Context, source string, limit int) ([]*Alert, error) {
+	scope, args := ``, []any{limit}
+	if source != "" {
+		scope, args = `source = ? AND `, []any{source, limit}
+	}
+	open, err := s.alerts(ctx, scope+`closed_at = 0 ORDER BY opened_at DESC, id LIMIT ?`, args...)
+	if err != nil {
+		return nil, err
+	}
+	closed, err := s.alerts(ctx, scope+`closed_at > 0 ORDER BY closed_at DESC, id LIMIT ?`, args...)
+	return append(open, closed...), err
+}
+
+// Acknowledge marks a source's open alerts and returns how many there are.
+func (s *Store) Acknowledge(ctx context.Context, source string, now time.Time) (int64, error) {
+	return s.changed(ctx, `UPDATE crawl_alerts SET acked_at = ? WHERE source = ? AND closed_at = 0`, micros(now), source)
+}
+
+// Silence holds back the alerts of the sources that match a pattern.
+type Silence struct {
+	ID       string    `json:"id"`
+	Pattern  string    `json:"source"`
+	Reason   string    `json:"reason"`
+	StartsAt time.Time `json:"starts_at"`
+	EndsAt   time.Time `json:"ends_at"` // exclusive
+}
+
+// AddSilence stores a silence.
+func (s *Store) AddSilence(ctx context.Context, silence Silence) error {
+	return s.exec(ctx, `INSERT INTO crawl_silences (id, pattern, reason, starts_at, ends_at) VALUES (?, ?, ?, ?, ?)`,
+		silence.ID, silence.Pattern, silence.Reason, micros(silence.StartsAt), micros(silence.EndsAt))
+}
+
+// Silences returns those that have not ended.
+func (s *Store) Silences(ctx context.Context, now time.Time) ([]Silence, error) {
+	return collect(ctx, s.session, func(rows *sql.Rows) (silence Silence, err error) {
+		var starts, ends int64
+		err = rows.Scan(&silence.ID, &silence.Pattern, &silence.Reason, &starts, &ends)
+		silence.StartsAt, silence.EndsAt = fromMicros(starts), fromMicros(ends)
+		return silence, err
+	}, `SELECT id, pattern, reason, starts_at, ends_at FROM crawl_silences WHERE ends_at > ? ORDER BY ends_at`, micros(now))
+}
+
+// RemoveSilences deletes the silences with this id or pattern, and returns how many there were.
+func (s *Store) RemoveSilences(ctx context.Context, idOrPattern string) (int64, error) {
+	return s.changed(ctx, `DELETE FROM crawl_silences WHERE id = ? OR pattern = ?`, idOrPattern, idOrPattern)
+}

@@ -1,0 +1,120 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"time"
+
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/sqldb"
+)
+
+// Beat stores heartbeats, in order. One with no phase keeps the phase that is there,
+// and one that is older than the row changes only its pulse.
+func (s *Store) Beat(ctx context.Context, beats ...crawl.Heartbeat) error {
+	return s.write(ctx, func(tx session) error {
+		for _, beat := range beats {
+			if err := tx.beat(ctx, beat); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (s session) beat(ctx context.Context, beat crawl.Heartbeat) error {
+	stored, _, err := s.heartbeat(ctx, beat.Source, beat.RunID)
+	if err != nil {
+		return err
+	}
+	if beat.Phase != "" && (beat.Phase != stored.Phase || beat.RunID == "" && stored.Complete()) {
+		stored.PhaseSince = beat.UpdatedAt
+		if beat.RunID != "" {
+			err = s.exec(ctx, `INSERT INTO crawl_phases (run_id, since, phase) VALUES (?, ?, ?) ON CONFLICT DO NOTHING`, beat.RunID, micros(beat.UpdatedAt), beat.Phase)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	if beat.Phase != "" {
+		stored.Phase, stored.Detail = beat.Phase, beat.Detail
+	}
+	if beat.Pulse {
+		beat.UpdatedAt = crawl.Latest(beat.UpdatedAt, stored.UpdatedAt)
+	}
+	// The phase is written only by a beat that names one, so a pulse cannot undo a concurrent change.
+	pulse, update := "0", "updated_at = excluded.updated_at"
+	if beat.Pulse {
+		pulse, update = "{now}", update+", pulse_at = excluded.pulse_at"
+	}
+	if beat.Phase != "" {
+		update += ", phase = excluded.phase, detail = excluded.detail, phase_since = excluded.phase_since"
+	}
+	return s.exec(ctx, `INSERT INTO crawl_heartbeats (source, run_id, phase, detail, updated_at, phase_since, pulse_at)
+		VALUES (?, ?, ?, ?, ?, ?, `+pulse+`) ON CONFLICT (run_id, source) DO UPDATE SET `+update,
+		beat.Source, beat.RunID, stored.Phase, stored.Detail, iso(beat.UpdatedAt), micros(stored.PhaseSince))
+}
+
+// Pulse is what a wrapper's pulse shows.
+type Pulse struct {
+	// Age is measured on the database's clock, so no host's clock can fake a death.
+	Age time.Duration
+	// SeenStopped says that an earlier pass already found this same pulse overdue.
+	SeenStopped bool
+}
+
+const heartbeatColumns = `source, run_id, phase, detail, updated_at, phase_since, pulse_at, stopped_pulse, {now}`
+
+func scanHeartbeat(rows *sql.Rows) (beat crawl.Heartbeat, pulse Pulse, err error) {
+	var updated any
+	var since, pulseAt, stopped, now int64
+	if err = rows.Scan(&beat.Source, &beat.RunID, &beat.Phase, &beat.Detail, &updated, &since, &pulseAt, &stopped, &now); err != nil {
+		return beat, pulse, err
+	}
+	beat.UpdatedAt, _ = sqldb.Time(updated) // an unreadable time is no sign of progress
+	beat.PhaseSince, beat.PulseAt = cmp.Or(fromMicros(since), beat.UpdatedAt), fromMicros(pulseAt)
+	if pulseAt != 0 {
+		pulse = Pulse{Age: time.Duration(now-pulseAt) * time.Microsecond, SeenStopped: stopped == pulseAt}
+	}
+	return beat, pulse, nil
+}
+
+func (s session) heartbeat(ctx context.Context, source, runID string) (beat crawl.Heartbeat, pulse Pulse, err error) {
+	err = s.each(ctx, `SELECT `+heartbeatColumns+` FROM crawl_heartbeats WHERE run_id = ? AND source = ?`, []any{runID, source},
+		func(rows *sql.Rows) (err error) {
+			beat, pulse, err = scanHeartbeat(rows)
+			return err
+		})
+	return beat, pulse, err
+}
+
+// Heartbeat returns a run's heartbeat, which is zero if it has none.
+func (s *Store) Heartbeat(ctx context.Context, source, runID string) (crawl.Heartbeat, Pulse, error) {
+	return s.heartbeat(ctx, source, runID)
+}
+
+// NotePulseStopped remembers that a pass found this pulse overdue.
+func (s *Store) NotePulseStopped(ctx context.Context, beat crawl.Heartbeat) error {
+	return s.exec(ctx, `UPDATE crawl_heartbeats SET stopped_pulse = ? WHERE run_id = ? AND source = ?`, micros(beat.PulseAt), beat.RunID, beat.Source)
+}
+
+// UnwrappedBeats returns, by source, the heartbeats that belong to no run.
+func (s *Store) UnwrappedBeats(ctx context.Context) (map[string]*crawl.Heartbeat, error) {
+	beats := map[string]*crawl.Heartbeat{}
+	return beats, s.each(ctx, `SELECT `+heartbeatColumns+` FROM crawl_heartbeats WHERE run_id = ''`, nil, func(rows *sql.Rows) error {
+		beat, _, err := scanHeartbeat(rows)
+		beats[beat.Source] = &beat
+		return err
+	})
+}
+
+// Phases returns the phases that a run went through.
+func (s *Store) Phases(ctx context.Context, runID string) ([]crawl.Phase, error) {
+	return collect(ctx, s.session, func(rows *sql.Rows) (phase crawl.Phase, err error) {
+		var since int64
+		err = rows.Scan(&phase.Name, &since)
+		phase.Since = fromMicros(since)
+		return phase, err
+	}, `SELECT phase, since FROM crawl_phases WHERE run_id = ? ORDER BY since LIMIT 500`, runID)
+}

@@ -1,0 +1,126 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Fate is how a delivery ended. It is empty while the delivery waits.
+type Fate string
+
+// The fates of a delivery.
+const (
+	Sent       Fate = "sent"
+	SentShort  Fate = "sent in short form"
+	Summarised Fate = "sent in a digest"
+	Outdated   Fate = "dropped as outdated"
+)
+
+// Delivery is one message in one channel's queue.
+type Delivery struct {
+	ID int64 `json:"-"`
+	// NoticeID is shared by the copies of a message in several channels.
+	NoticeID  string    `json:"notice_id"`
+	Channel   string    `json:"channel"`
+	Source    string    `json:"source"`
+	AlertIDs  []string  `json:"alert_ids"`
+	CreatedAt time.Time `json:"created_at"`
+	DoneAt    time.Time `json:"done_at,omitzero"`
+	Fate      Fate      `json:"fate"`
+	Attempts  int       `json:"attempts"`
+	LastError string    `json:"last_error,omitempty"`
+	Body      []byte    `json:"-"`
+}
+
+func (s session) enqueue(ctx context.Context, deliveries []Delivery) error {
+	rows := make([][]any, len(deliveries))
+	for i, d := range deliveries {
+		rows[i] = []any{d.NoticeID, d.Channel, d.Source, strings.Join(d.AlertIDs, " "), micros(d.CreatedAt), string(d.Body)}
+	}
+	return s.execRows(ctx, `INSERT INTO crawl_outbox (notice_id, channel, source, alert_ids, created_at, body) VALUES %s`, rows)
+}
+
+func (s *Store) deliveries(ctx context.Context, condition string, args ...any) ([]Delivery, error) {
+	return collect(ctx, s.session, func(rows *sql.Rows) (d Delivery, err error) {
+		var alertIDs string
+		var created, done int64
+		err = rows.Scan(&d.ID, &d.NoticeID, &d.Channel, &d.Source, &alertIDs, &created, &done, &d.Fate, &d.Attempts, &d.LastError, &d.Body)
+		d.AlertIDs, d.CreatedAt, d.DoneAt = strings.Fields(alertIDs), fromMicros(created), fromMicros(done)
+		return d, err
+	}, `SELECT id, notice_id, channel, source, alert_ids, created_at, done_at, fate, attempts, last_error, body FROM crawl_outbox WHERE `+condition, args...)
+}
+
+// Waiting returns the deliveries that have not ended, in order.
+func (s *Store) Waiting(ctx context.Context) ([]Delivery, error) {
+	return s.deliveries(ctx, `done_at = 0 ORDER BY id`)
+}
+
+// DeliveriesOf returns the latest deliveries that mention an alert, oldest first.
+func (s *Store) DeliveriesOf(ctx context.Context, alert *Alert) ([]Delivery, error) {
+	return s.deliveries(ctx, `id IN (SELECT id FROM crawl_outbox WHERE source = ? AND alert_ids LIKE ? ORDER BY id DESC LIMIT 12) ORDER BY id`,
+		alert.Source, "%"+alert.ID+"%")
+}
+
+// Unheard counts the messages that have reached none of their channels.
+func (s *Store) Unheard(ctx context.Context) (int, error) {
+	return first[int](ctx, s.session, `SELECT count(DISTINCT notice_id) FROM crawl_outbox w WHERE done_at = 0
+		AND NOT EXISTS (SELECT 1 FROM crawl_outbox o WHERE o.notice_id = w.notice_id AND o.fate LIKE 'sent%')`)
+}
+
+// Backlog is what waits for one channel.
+type Backlog struct {
+	Channel   string    `json:"channel"`
+	Waiting   int       `json:"waiting"`
+	Since     time.Time `json:"since"`
+	Attempts  int       `json:"attempts"`
+	LastError string    `json:"last_error"`
+}
+
+// Backlogs describes each channel that has messages waiting.
+func (s *Store) Backlogs(ctx context.Context) ([]Backlog, error) {
+	return collect(ctx, s.session, func(rows *sql.Rows) (b Backlog, err error) {
+		var since int64
+		err = rows.Scan(&b.Channel, &b.Waiting, &since, &b.Attempts, &b.LastError)
+		b.Since = fromMicros(since)
+		return b, err
+	}, `SELECT channel, count(*), min(created_at), max(attempts), max(last_error) FROM crawl_outbox WHERE done_at = 0 GROUP BY channel ORDER BY channel`)
+}
+
+// Finish ends deliveries.
+func (s *Store) Finish(ctx context.Context, ids []int64, fate Fate, now time.Time) error {
+	return s.write(ctx, func(tx session) error {
+		return tx.execRows(ctx, `UPDATE crawl_outbox SET attempts = attempts + 1, fate = '`+string(fate)+`', done_at = `+
+			strconv.FormatInt(micros(now), 10)+` WHERE id IN (%s)`, rowsOf(ids))
+	})
+}
+
+// NoteFailure records why a channel's waiting messages did not go out in this pass.
+func (s *Store) NoteFailure(ctx context.Context, channel, cause string) error {
+	return s.exec(ctx, `UPDATE crawl_outbox SET attempts = attempts + 1, last_error = ? WHERE done_at = 0 AND channel = ?`, cause, channel)
+}
+
+// Redirect moves a delivery to another channel's queue.
+func (s *Store) Redirect(ctx context.Context, id int64, channel string) error {
+	return s.exec(ctx, `UPDATE crawl_outbox SET channel = ?, attempts = 0, last_error = '' WHERE id = ?`, channel, id)
+}
+
+// Thread returns what a channel's service calls an alert, or "".
+func (s *Store) Thread(ctx context.Context, alertID, channel string) (string, error) {
+	return first[string](ctx, s.session, `SELECT ref FROM crawl_threads WHERE alert_id = ? AND channel = ?`, alertID, channel)
+}
+
+// SetThread remembers what a channel's service calls an alert.
+func (s *Store) SetThread(ctx context.Context, alertID, channel, ref string) error {
+	return s.exec(ctx, `INSERT INTO crawl_threads (alert_id, channel, ref) VALUES (?, ?, ?) ON CONFLICT (alert_id, channel) DO UPDATE SET ref = excluded.ref`,
+		alertID, channel, ref)
+}
+
+// ThreadIsOver reports whether every alert in a thread has closed.
+func (s *Store) ThreadIsOver(ctx context.Context, channel, ref string) (bool, error) {
+	open, err := first[int](ctx, s.session, `SELECT count(*) FROM crawl_alerts a JOIN crawl_threads t ON t.alert_id = a.id
+		WHERE a.closed_at = 0 AND t.channel = ? AND t.ref = ?`, channel, ref)
+	return open == 0, err
+}

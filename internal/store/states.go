@@ -1,0 +1,117 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+
+	"crawlwatch/internal/crawl"
+	"crawlwatch/rules"
+)
+
+// StoredState is a source's state as the last pass wrote it.
+type StoredState string
+
+// Decode reads the state. One that is damaged reads as empty, which makes the pass rebuild it from the runs.
+func (s StoredState) Decode() (state rules.State) {
+	if s != "" && json.Unmarshal([]byte(s), &state) != nil {
+		return rules.State{}
+	}
+	return state
+}
+
+// States returns the state of every source that has been judged.
+func (s *Store) States(ctx context.Context) (map[string]StoredState, error) {
+	states := map[string]StoredState{}
+	return states, s.each(ctx, `SELECT source, state FROM crawl_sources`, nil, func(rows *sql.Rows) error {
+		var source, state string
+		err := rows.Scan(&source, &state)
+		states[source] = StoredState(state)
+		return err
+	})
+}
+
+// State returns one source's state, which is empty if it has not been judged.
+func (s *Store) State(ctx context.Context, source string) (StoredState, error) {
+	state, err := first[string](ctx, s.session, `SELECT state FROM crawl_sources WHERE source = ?`, source)
+	return StoredState(state), err
+}
+
+// Memory returns a source's baselines, or nil if they have to be rebuilt.
+func (s *Store) Memory(ctx context.Context, source string) (*rules.Memory, error) {
+	text, err := first[string](ctx, s.session, `SELECT memory FROM crawl_baselines WHERE source = ?`, source)
+	var memory rules.Memory
+	if readable := json.Unmarshal([]byte(text), &memory) == nil; !readable || memory.Fields == nil || memory.Reported == nil {
+		return nil, err
+	}
+	return &memory, err
+}
+
+// Batch is the work of a pass on some sources. It is committed as one, so that a change
+// of state and its message are never stored apart.
+type Batch struct {
+	states, memories, judged, dequeued [][]any
+	Alerts                             []*Alert
+	Deliveries                         []Delivery
+}
+
+// SetState adds a source's state if it differs from the stored one, and its memory if that has changed.
+func (b *Batch) SetState(source string, stored StoredState, state *rules.State, memoryChanged bool) error {
+	text, err := json.Marshal(state)
+	if err != nil {
+		return err
+	}
+	if string(text) != string(stored) {
+		b.states = append(b.states, []any{source, string(text)})
+	}
+	if memoryChanged {
+		text, err = json.Marshal(state.Memory)
+		b.memories = append(b.memories, []any{source, string(text)})
+	}
+	return err
+}
+
+// MarkJudged gives a run its place in its source's history.
+func (b *Batch) MarkJudged(run *crawl.Run) {
+	b.judged = append(b.judged, []any{run.ID, run.Source, micros(run.At())})
+}
+
+// Dequeue removes one entry from the queue. Entries that were added since it was read stay.
+func (b *Batch) Dequeue(id int64) {
+	b.dequeued = append(b.dequeued, []any{id})
+}
+
+// Size is the number of rows to write.
+func (b *Batch) Size() int {
+	return len(b.states) + len(b.memories) + len(b.judged) + len(b.dequeued) + len(b.Alerts) + len(b.Deliveries)
+}
+
+// Commit writes and empties a batch, unless another checker has taken over.
+func (l *Lead) Commit(ctx context.Context, b *Batch) error {
+	if b.Size() == 0 {
+		return nil
+	}
+	defer func() { *b = Batch{} }()
+	return l.store.write(ctx, func(tx session) error {
+		if kept, err := tx.changed(ctx, `UPDATE crawl_meta SET value = value WHERE name = ? AND value = ?`, metaLeader, `"`+l.token+`"`); err != nil {
+			return err
+		} else if kept == 0 {
+			return errors.New("another checker has taken over")
+		}
+		for query, rows := range map[string][][]any{
+			`INSERT INTO crawl_sources (source, state) VALUES %s ON CONFLICT (source) DO UPDATE SET state = excluded.state`:                         b.states,
+			`INSERT INTO crawl_baselines (source, memory) VALUES %s ON CONFLICT (source) DO UPDATE SET memory = excluded.memory`:                    b.memories,
+			`INSERT INTO crawl_judged (run_id, source, at) VALUES %s ON CONFLICT (run_id) DO UPDATE SET source = excluded.source, at = excluded.at`: b.judged,
+			`DELETE FROM crawl_queue WHERE id IN (%s)`: b.dequeued,
+		} {
+			if err := tx.execRows(ctx, query, rows); err != nil {
+				return err
+			}
+		}
+		if err := tx.saveAlerts(ctx, b.Alerts); err != nil {
+			return err
+		}
+		return tx.enqueue(ctx, b.Deliveries)
+	})
+}
