@@ -1,5 +1,7 @@
 package crawl
 
+import "maps"
+
 // The names of a run's figures, as JSON, event lines and the config spell them.
 const (
 	FigureItems    = "items"
@@ -62,11 +64,23 @@ func (r *Run) Apply(reading Reading) {
 		r.Nulls, r.Profiled = nil, true
 		r.Examples, r.Samples = reading.Examples, reading.Samples
 	}
-	for field, missing := range reading.Nulls {
+	if reading.Nulls != nil {
 		if r.Nulls == nil {
 			r.Nulls = make(map[string]int64, len(reading.Nulls))
 		}
-		r.Nulls[field] = missing
+		maps.Copy(r.Nulls, reading.Nulls)
 		credit(FigureNulls)
 	}
 }
+
+// BoundNulls makes figures from different places agree: no field is missing from more items than there are.
+func (f *Figures) BoundNulls() {
+	for field, missing := range f.Nulls {
+		if f.Items != nil && missing > *f.Items {
+			f.Nulls[field] = *f.Items
+		}
+	}
+}
+
+// IdentityKeys name the fields that identify an item in an alert, the best first.
+var IdentityKeys = []string{"url", "link", "href", "product_url", "sku", "id", "key", "_id", "slug", "name", "title"}

@@ -143,3 +143,11 @@ func CompareRuns(a, b Run) int {
 	}
 	return strings.Compare(a.ID, b.ID)
 }
+
+// Close finishes a run as its process ended. An empty reason is success.
+func (r *Run) Close(exitCode int, reason Reason, at time.Time) {
+	r.Status, r.ExitCode, r.Reason = OK, &exitCode, reason
+	if r.FinishedAt = Latest(at, r.StartedAt); reason != "" { // the clock may have been set back
+		r.Status = Failed
+	}
+}

@@ -1,6 +1,10 @@
 package store
 
-import "strings"
+import (
+	"strings"
+
+	"crawlwatch/internal/sqldb"
+)
 
 // dialect is what the two databases spell differently.
 type dialect struct {
@@ -9,6 +13,13 @@ type dialect struct {
 	triggerCount string
 	// triggers feed crawl_queue from every writer of crawl_runs.
 	triggers []string
+}
+
+func dialectOf(target string) *dialect {
+	if sqldb.IsPostgres(target) {
+		return &postgres
+	}
+	return &sqlite
 }
 
 const enqueueNew = `INSERT INTO crawl_queue (run_id, source) VALUES (NEW.run_id, coalesce(NEW.source, ''))`

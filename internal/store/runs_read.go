@@ -42,7 +42,7 @@ func scanRow(rows *sql.Rows) (Row, error) {
 
 func rowOf(values []any) Row {
 	row := Row{Run: crawl.Run{Excluded: values[9] == int64(1), Accepted: values[10] == int64(1)}}
-	row.Unreadable = ReadColumns(&row.Run, values)
+	row.Unreadable = readColumns(&row.Run, values)
 	if text := sqldb.Text(values[8]); text != "" {
 		var d detail
 		if err := json.Unmarshal([]byte(text), &d); err != nil {
@@ -58,8 +58,8 @@ func rowOf(values []any) Row {
 	return row
 }
 
-// ReadColumns fills a run from the eight columns of crawl_runs, however their writer spelled them.
-func ReadColumns(run *crawl.Run, values []any) (err error) {
+// readColumns fills a run from the eight columns of crawl_runs, however their writer spelled them.
+func readColumns(run *crawl.Run, values []any) (err error) {
 	run.ID, run.Source = sqldb.Text(values[0]), sqldb.Text(values[1])
 	if run.StartedAt, err = sqldb.Time(values[2]); err != nil {
 		return fmt.Errorf("started_at: %w", err)

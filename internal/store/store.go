@@ -32,10 +32,7 @@ func Open(ctx context.Context, target string) (*Store, error) {
 	}
 	db.SetMaxOpenConns(8)
 	db.SetMaxIdleConns(4)
-	s := &Store{session{db, &sqlite}, db, target}
-	if sqldb.IsPostgres(target) {
-		s.dialect = &postgres
-	}
+	s := &Store{session{db, dialectOf(target)}, db, target}
 	if err := s.migrate(ctx); err != nil {
 		_ = db.Close() // the failure to open is the one to report
 		return nil, fmt.Errorf("database %s: %w", s.Name(), err)

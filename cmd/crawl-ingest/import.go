@@ -1,0 +1,48 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"crawlwatch/ingest"
+	"crawlwatch/internal/cli"
+	"crawlwatch/internal/config"
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/store"
+)
+
+func importCommand(app *cli.App) *cobra.Command {
+	var options ingest.ImportOptions
+	command := &cobra.Command{
+		Use: "import FILE", Short: "Store past runs from JSON Lines, CSV or another database", Args: cobra.ExactArgs(1),
+		Long: "Store past runs from JSON Lines, a JSON array, CSV, a SQLite file or a postgres:// URL; - is standard input.\n" +
+			"It is safe to repeat. If any row is bad, nothing is imported.",
+		RunE: app.WithStore(func(ctx context.Context, _ *config.Setup, db *store.Store, args []string) error {
+			if !slices.Contains([]string{"", "dmy", "mdy"}, options.DateOrder) {
+				return cli.Usagef("--date-order is dmy or mdy")
+			}
+			finish := func() error { return nil }
+			if info, err := os.Stat(args[0]); err == nil && info.Size() > 0 && term.IsTerminal(int(os.Stderr.Fd())) {
+				bar := progressbar.NewOptions64(info.Size(), progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription("importing"),
+					progressbar.OptionShowBytes(true), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish(),
+					progressbar.OptionSetRenderBlankState(true))
+				options.Progress, finish = bar, bar.Finish
+			}
+			read, stored, err := ingest.Import(ctx, db, args[0], options)
+			if _ = finish(); err == nil { // a bar that cannot be drawn is no failure
+				_, err = fmt.Printf("Imported %s; %s already there.\n", crawl.Plural(stored, "run"), crawl.Number(read-stored))
+			}
+			return err
+		}),
+	}
+	command.Flags().StringVar(&options.Source, "source", "", "the source `name` for rows that have none")
+	command.Flags().StringVar(&options.DateOrder, "date-order", "", "how to read 03/04/2026 in CSV: dmy or mdy (`order`)")
+	return command
+}

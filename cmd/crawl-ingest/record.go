@@ -1,0 +1,62 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"crawlwatch/internal/cli"
+	"crawlwatch/internal/crawl"
+)
+
+func recordCommand(app *cli.App) *cobra.Command {
+	var run crawl.Run
+	var status string
+	var nulls []string
+	command := &cobra.Command{
+		Use: "record --source NAME [flags]", Short: "Store a run that happened elsewhere, and print its id", Args: cobra.NoArgs,
+		Example: "  crawl-ingest record --source products --items 1200 --errors 3 --null price=24",
+	}
+	flags := command.Flags()
+	flags.StringVar(&run.Source, "source", "", "the scraper's `name`")
+	flags.StringVar(&run.ID, "run-id", "", "the run's `id`; the same id twice is one run")
+	flags.StringVar(&status, "status", "ok", "ok, failed, running or skipped")
+	flags.StringArrayVar(&nulls, "null", nil, "how many items lack a field, as `FIELD=N`; repeatable")
+	flags.BoolVar(&run.Excluded, "adhoc", false, "a test or backfill, which the rules ignore")
+	cli.CountFlag(command, &run.Items, "items", "items scraped")
+	cli.CountFlag(command, &run.Errors, "errors", "errors")
+	cli.CountFlag(command, &run.HTTP429, "http-429", "responses with status 429")
+	cli.CountFlag(command, &run.Requests, "requests", "requests made")
+	cli.TimeFlag(command, &run.StartedAt, "started-at", "when it started")
+	cli.TimeFlag(command, &run.FinishedAt, "finished-at", "when it finished (default now)")
+	reporter := reporting(app, command)
+
+	command.RunE = func(command *cobra.Command, _ []string) (err error) {
+		if run.Status, err = crawl.ParseStatus(status); err != nil {
+			return cli.Usagef("%v", err)
+		}
+		for _, pair := range nulls {
+			split := strings.LastIndexByte(pair, '=')
+			count, err := crawl.ParseCount(pair[split+1:])
+			if split <= 0 || err != nil {
+				return cli.Usagef("--null takes FIELD=N, such as price=24, not %q", pair)
+			}
+			if run.Nulls == nil {
+				run.Nulls = map[string]int64{}
+			}
+			run.Nulls[pair[:split]] = count
+		}
+		if err := run.Prepare(crawl.Now()); err != nil {
+			return cli.Usagef("%v", err)
+		}
+		r := reporter()
+		defer r.Close()
+		if err := r.Record(command.Context(), run); err != nil {
+			return err
+		}
+		_, err = fmt.Println(run.ID)
+		return err
+	}
+	return command
+}

@@ -1,0 +1,42 @@
+package ingest
+
+import (
+	"context"
+	"errors"
+	"os"
+	"strconv"
+	"time"
+
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/secret"
+	"crawlwatch/internal/textfile"
+)
+
+// What the wrapper tells its child, for crawl-ingest beat.
+const (
+	EnvRunID         = "CRAWLWATCH_RUN_ID"
+	EnvSource        = "CRAWLWATCH_SOURCE"
+	envHeartbeatFile = "CRAWLWATCH_HEARTBEAT_FILE"
+)
+
+// Beat stores a prepared heartbeat. Inside a wrapped run a failure is only a warning,
+// since the scraper may be a script that stops at the first error.
+func (r *Reporter) Beat(ctx context.Context, beat crawl.Heartbeat) error {
+	const limit = 3 * time.Second
+	beat.Detail = secret.Scrub(beat.Detail)
+	err := within(ctx, limit, func(ctx context.Context) error { return r.beat(ctx, beat) })
+	if beat.RunID == "" {
+		return err
+	}
+	if err = errors.Join(err, writeHeartbeatFile(os.Getenv(envHeartbeatFile), beat.UpdatedAt)); err != nil {
+		r.log.Warn("heartbeat not stored", "source", beat.Source, "run_id", beat.RunID, "error", err)
+	}
+	return nil
+}
+
+func writeHeartbeatFile(path string, at time.Time) error {
+	if path == "" {
+		return nil
+	}
+	return textfile.Replace(path, append(strconv.AppendInt(nil, at.Unix(), 10), '\n'))
+}

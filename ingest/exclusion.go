@@ -1,0 +1,122 @@
+package ingest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"net/url"
+	"os"
+	"path/filepath"
+	"time"
+
+	"crawlwatch/ingest/internal/lock"
+	"crawlwatch/internal/config"
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/sqldb"
+	"crawlwatch/internal/store"
+)
+
+const (
+	// A server that has said nothing by then is taken to be down, so that the scraper starts within a second.
+	silenceLimit = 700 * time.Millisecond
+	// A server that is answering gets this long.
+	lockLimit = 10 * time.Second
+)
+
+// exclusion keeps a source to one run at a time: on this host by a file, and among hosts by PostgreSQL.
+type exclusion struct {
+	file    *lock.File
+	session *store.SessionLock
+	// problems say which lock could not be tried. The run goes ahead without it.
+	problems error
+}
+
+func (e *exclusion) release() {
+	if e.session != nil {
+		e.session.Close()
+	}
+	if e.file != nil {
+		e.file.Release()
+	}
+}
+
+// fileNameOf makes a source's name safe as a file's.
+func fileNameOf(source string) string {
+	name := url.QueryEscape(source)
+	if len(name) > 200 {
+		name = fmt.Sprintf("%s-%08x", name[:190], crc32.ChecksumIEEE([]byte(source)))
+	}
+	return name
+}
+
+// exclude takes the run's locks and its slot, or says why the run is to be skipped.
+func (r *Reporter) exclude(ctx context.Context, p *plan, run *crawl.Run) (held *exclusion, skip string) {
+	holder := fmt.Sprintf("run %s pid %d on %s", run.ID, os.Getpid(), run.Host)
+	held = &exclusion{}
+	for p.Lock != config.LockOff {
+		heldBy := r.tryLocks(ctx, p, holder, held)
+		if heldBy == "" {
+			break
+		}
+		held.release()
+		if held = (&exclusion{}); p.Lock == config.LockSkip {
+			return held, "the lock is held by " + heldBy
+		}
+		select {
+		case <-ctx.Done():
+			return held, "it was stopped while it waited for " + heldBy
+		case <-time.After(250 * time.Millisecond):
+		}
+	}
+	if !p.Scheduled || p.source.Schedule == nil || held.session == nil {
+		return held, ""
+	}
+	slot, owner := p.source.Schedule.Latest(run.StartedAt), make(chan string, 1)
+	err := within(ctx, lockLimit, func(ctx context.Context) error {
+		db, err := r.database(ctx)
+		if err != nil {
+			return err
+		}
+		claimedBy, err := db.ClaimSlot(ctx, p.Source, slot, holder)
+		owner <- claimedBy
+		return err
+	})
+	if err != nil {
+		held.problems = errors.Join(held.problems, fmt.Errorf("the slot could not be claimed: %w", err))
+	} else if claimedBy := <-owner; claimedBy != holder {
+		return held, "the slot of " + crawl.Moment(slot) + " was claimed by " + claimedBy
+	}
+	return held, ""
+}
+
+func (r *Reporter) tryLocks(ctx context.Context, p *plan, holder string, held *exclusion) (heldBy string) {
+	var err error
+	path := cmp.Or(p.lockFile, filepath.Join(r.setup.StateDir, "locks", fileNameOf(p.Source)+".lock"))
+	if held.file, heldBy, err = lock.Try(path, holder); heldBy != "" {
+		return heldBy
+	} else if err != nil {
+		held.problems = fmt.Errorf("it ran without the local lock: %w", err)
+	}
+	if r.server != "" || !sqldb.IsPostgres(r.setup.Database) {
+		return ""
+	}
+
+	ctx, cancel := context.WithTimeout(ctx, lockLimit)
+	defer cancel()
+	silence := time.AfterFunc(silenceLimit, cancel)
+	defer silence.Stop()
+	taken := false
+	if held.session, err = store.ConnectLock(ctx, r.setup.Database, "source "+p.Source, holder, func() { silence.Stop() }); err == nil {
+		taken, heldBy, err = held.session.Try(ctx)
+	}
+	if err != nil {
+		held.problems = errors.Join(held.problems, fmt.Errorf("the database lock could not be taken, so it ran under the local lock only: %w", err))
+	}
+	if !taken && held.session != nil {
+		held.session.Close()
+		held.session = nil
+	}
+	return heldBy
+}

@@ -1,0 +1,29 @@
+package ingest
+
+import (
+	"context"
+	"fmt"
+
+	"crawlwatch/ingest/internal/history"
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/store"
+)
+
+// ImportOptions say how to read what a file of runs leaves open.
+type ImportOptions = history.Options
+
+// Import stores every run in a file or another database or, after any error, none.
+// It returns how many it read and how many of those were new.
+func Import(ctx context.Context, db *store.Store, origin string, options ImportOptions) (read, stored int, err error) {
+	stored, err = db.Import(ctx, func(yield func(crawl.Run, error) bool) {
+		for run, err := range history.Runs(ctx, origin, options) {
+			if read++; !yield(run, err) {
+				return
+			}
+		}
+	})
+	if err != nil {
+		return 0, 0, fmt.Errorf("%w (nothing was imported)", err)
+	}
+	return read, stored, nil
+}

@@ -1,0 +1,75 @@
+// Package lock keeps two runs of one source from overlapping on a host.
+package lock
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"crawlwatch/ingest/internal/process"
+)
+
+// File is a lock that the kernel releases when the wrapper and its scraper have both gone.
+// The scraper inherits the descriptor; in case it closes that, its identity is written in the file too.
+type File struct {
+	*os.File
+	holder string
+}
+
+type note struct {
+	Holder  string           `json:"holder"`
+	Scraper process.Identity `json:"scraper,omitzero"`
+}
+
+// Try takes the lock, or returns nil and names its holder.
+func Try(path, holder string) (lock *File, heldBy string, err error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o770); err != nil {
+		return nil, "", err
+	}
+	// The file is never deleted: a process that had opened it would lock a file that no one else can see.
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o664)
+	if err != nil {
+		// Another user's file can still be locked, though not written.
+		var readErr error
+		if file, readErr = os.Open(path); readErr != nil {
+			return nil, "", err
+		}
+	}
+	err = syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
+	previous := note{Holder: "another process"}
+	_ = json.NewDecoder(io.NewSectionReader(file, 0, 4096)).Decode(&previous) // an empty or foreign file names no one
+	living, alive := process.Identify(previous.Scraper.PID)
+	if errors.Is(err, syscall.EWOULDBLOCK) || err == nil && alive && living == previous.Scraper {
+		return nil, previous.Holder, file.Close()
+	}
+	if err != nil {
+		return nil, "", errors.Join(err, file.Close())
+	}
+	lock = &File{file, holder}
+	lock.write(note{Holder: holder})
+	return lock, "", nil
+}
+
+// write is best effort: the lock itself does not depend on it.
+func (f *File) write(n note) {
+	text, _ := json.Marshal(n)
+	if _, err := f.WriteAt(append(text, '\n'), 0); err == nil {
+		_ = f.Truncate(int64(len(text) + 1))
+	}
+}
+
+// NoteScraper records the process that the lock protects.
+func (f *File) NoteScraper(pid int) {
+	if identity, alive := process.Identify(pid); alive {
+		f.write(note{f.holder, identity})
+	}
+}
+
+// Release ends the lock, even if a daemon that the scraper left behind still has the descriptor.
+func (f *File) Release() {
+	_ = syscall.Flock(int(f.Fd()), syscall.LOCK_UN) // closing it does the same for our copy
+	_ = f.Close()
+}

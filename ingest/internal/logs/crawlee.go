@@ -1,0 +1,109 @@
+package logs
+
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+
+	"crawlwatch/internal/crawl"
+)
+
+// crawlee adds up the final statistics of Crawlee for JavaScript and for Python.
+type crawlee struct {
+	seen, paused       bool
+	finals             int
+	failed, attempts   int64
+	attemptsUnknown    bool
+	retried            bool
+	retryLines, got429 int64
+}
+
+// crawleeTable collects the rows of Python's box-drawn statistics. It is nil outside one.
+type crawleeTable map[string]json.RawMessage
+
+// readCrawlee reports whether the line was Crawlee's own.
+func (s *Stream) readCrawlee(line []byte) bool {
+	all := &s.Reader.crawlee
+	if s.crawlee != nil && s.readTableRow(string(line)) {
+		return true
+	}
+	if !bytes.Contains(line, []byte("rawle")) {
+		return false
+	}
+	has := func(text string) bool { return bytes.Contains(line, []byte(text)) }
+	if _, rest, final := bytes.Cut(line, []byte("Final request statistics:")); final {
+		var stats crawleeTable
+		if start := bytes.IndexByte(rest, '{'); start < 0 {
+			s.crawlee = crawleeTable{}
+		} else if json.NewDecoder(bytes.NewReader(rest[start:])).Decode(&stats) == nil {
+			all.add(stats)
+		}
+		return true
+	}
+	switch {
+	case has("Crawler: Pausing..."):
+		all.paused = true
+	case has("Crawler: Reclaiming failed request"), has("Crawler: Request failed and reached maximum retries"):
+		all.retryLines++
+		if has("received 429 status code") {
+			all.got429++
+		}
+	case has("Crawler: Starting the crawler"):
+		all.seen = true
+	default:
+		return false
+	}
+	return true
+}
+
+func (s *Stream) readTableRow(line string) bool {
+	cells := strings.FieldsFunc(line, func(c rune) bool { return c == '│' || c == '|' })
+	switch line = strings.TrimSpace(line); {
+	case strings.HasPrefix(line, "┌"):
+	case strings.HasPrefix(line, "│") && len(cells) >= 2 && len(s.crawlee) < 100:
+		s.crawlee[strings.TrimSpace(cells[len(cells)-2])] = json.RawMessage(cells[len(cells)-1])
+	default:
+		s.Reader.crawlee.add(s.crawlee)
+		s.crawlee = nil
+		return strings.HasPrefix(line, "└")
+	}
+	return true
+}
+
+func (c *crawlee) add(stats crawleeTable) {
+	read := func(into any, javaScriptKey, pythonKey string) bool {
+		return json.Unmarshal(stats[javaScriptKey], into) == nil || json.Unmarshal(stats[pythonKey], into) == nil
+	}
+	var failed uint32
+	if !read(&failed, "requestsFailed", "requests_failed") {
+		return
+	}
+	c.seen, c.finals, c.failed = true, c.finals+1, c.failed+int64(failed)
+	// Entry n counts the requests that took n retries. The totals leave retries out.
+	var histogram []uint32
+	c.attemptsUnknown = c.attemptsUnknown || !read(&histogram, "retryHistogram", "retry_histogram")
+	for retries, requests := range histogram {
+		c.attempts += int64(retries+1) * int64(requests)
+		c.retried = c.retried || retries > 0 && requests > 0
+	}
+}
+
+func (c *crawlee) summarise(summary *Summary) {
+	summary.Crawlee = c.seen
+	if c.paused {
+		summary.Interrupted = true
+		summary.Notes = append(summary.Notes, "Crawlee was paused by a signal")
+	}
+	if c.finals == 0 {
+		return
+	}
+	reading := crawl.Reading{Origin: "Crawlee statistics", Figures: crawl.Figures{Errors: &c.failed}}
+	if !c.attemptsUnknown {
+		reading.Requests = &c.attempts
+	}
+	// A 429 shows only in the warning about its retry, so those warnings must be in view.
+	if c.retryLines > 0 || !c.attemptsUnknown && !c.retried && c.failed == 0 {
+		reading.HTTP429 = &c.got429
+	}
+	summary.Readings = append(summary.Readings, reading)
+}

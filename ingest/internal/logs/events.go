@@ -1,0 +1,201 @@
+package logs
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+
+	"crawlwatch/internal/crawl"
+)
+
+const (
+	maxSites  = 5000
+	maxRanges = 1000
+)
+
+// Site is what a job reported for one of the sites that it scrapes.
+type Site struct {
+	crawl.Figures
+	Failed bool
+}
+
+// events counts the event= lines.
+type events struct {
+	seen, skipped                        bool
+	items, errors, requests, rateLimited int64
+	missing                              map[string]int64
+	stats                                crawl.Figures
+	sites                                map[string]*Site
+	coverage                             []crawl.Days
+	complaint                            string
+	scratch                              pairs
+}
+
+// readEvent reads one line. A logger may have put the whole event inside its message.
+func (r *Reader) readEvent(line []byte) {
+	e := &r.events
+	fields := parsePairs(e.scratch[:0], line)
+	e.scratch = fields
+	event, level := fields.get("event"), fields.get("level", "levelname", "severity")
+	if message := fields.get("msg", "message"); event == nil && bytes.Contains(message, []byte("event")) {
+		fields = parsePairs(nil, message)
+		if event = fields.get("event"); level == nil {
+			level = fields.get("level")
+		}
+	}
+	if event == nil {
+		return
+	}
+	for _, failing := range []string{"error", "critical", "fatal"} {
+		if bytes.EqualFold(level, []byte(failing)) {
+			e.errors++
+			e.seen = true
+		}
+	}
+	switch string(event) {
+	case "item":
+		e.items++
+		r.progress.moved = true
+	case "fetch":
+		e.requests++
+		r.progress.moved = true
+		if string(fields.get("status")) == "429" {
+			e.rateLimited++
+		}
+	case "parse":
+		for field := range strings.SplitSeq(string(fields.get("missing")), ",") {
+			field = strings.Trim(field, ` "[]`)
+			e.missing = e.withNull(e.missing, field, e.missing[field]+1)
+		}
+	case "stats":
+		e.readStats(fields)
+	case "phase":
+		if phase := fields.get("phase"); len(phase) > 0 && r.options.OnPhase != nil {
+			r.options.OnPhase(string(phase), string(fields.get("detail")))
+		}
+	case "skip":
+		e.skipped = true
+	case "coverage":
+		e.readCoverage(fields)
+	default:
+		return
+	}
+	e.seen = true
+}
+
+func (e *events) complain(format string, args ...any) {
+	if e.complaint == "" {
+		e.complaint = fmt.Sprintf(format, args...)
+	}
+}
+
+func (e *events) withNull(nulls map[string]int64, field string, count int64) map[string]int64 {
+	if _, known := nulls[field]; !known {
+		if field == "" {
+			return nulls
+		}
+		if err := crawl.CheckName("a field name", field); err != nil || len(nulls) >= crawl.MaxFields {
+			e.complain("a field was ignored: its name is unusable, or there are more than %d", crawl.MaxFields)
+			return nulls
+		}
+	}
+	if nulls == nil {
+		nulls = map[string]int64{}
+	}
+	nulls[field] = count
+	return nulls
+}
+
+func (e *events) readStats(fields pairs) {
+	figures := &e.stats
+	if name := string(fields.get("site")); name != "" {
+		if e.sites[name] == nil {
+			if err := crawl.CheckName("site", name); err != nil || len(e.sites) >= maxSites {
+				e.complain("a site was ignored: its name is unusable, or there are more than %d", maxSites)
+				return
+			}
+			if e.sites == nil {
+				e.sites = map[string]*Site{}
+			}
+			e.sites[name] = &Site{}
+		}
+		if status, err := crawl.ParseStatus(string(fields.get("status"))); err == nil {
+			e.sites[name].Failed = status == crawl.Failed
+		}
+		figures = &e.sites[name].Figures
+	}
+	for _, p := range fields {
+		field, isNull := strings.CutPrefix(string(p.key), "null.")
+		place := figures.Count(string(p.key))
+		if place == nil && !isNull {
+			continue
+		}
+		count, err := parseCount(p.value)
+		switch {
+		case err != nil:
+			e.complain("event=stats %s: %v", crawl.Clip(string(p.key), 60), err)
+		case isNull:
+			figures.Nulls = e.withNull(figures.Nulls, field, count)
+		default:
+			*place = &count
+		}
+	}
+}
+
+// parseCount also takes thousands separators.
+func parseCount(text []byte) (int64, error) {
+	groups := strings.Split(strings.ReplaceAll(string(text), "_", ","), ",")
+	for _, group := range groups[1:] {
+		if len(group) != 3 {
+			return crawl.ParseCount(string(text))
+		}
+	}
+	return crawl.ParseCount(strings.Join(groups, ""))
+}
+
+func (e *events) readCoverage(fields pairs) {
+	from, fromErr := crawl.ParseTime(string(fields.get("from")))
+	to, toErr := crawl.ParseTime(string(fields.get("to", "from")))
+	if fromErr != nil || toErr != nil || to.Before(from) {
+		e.complain("event=coverage needs from and to as dates in order, such as from=2026-09-01 to=2026-09-07")
+		return
+	}
+	if e.coverage = append(e.coverage, crawl.DaysBetween(from, to)); len(e.coverage) > 2*maxRanges {
+		merged := crawl.MergeDays(e.coverage)
+		e.coverage = merged[max(0, len(merged)-maxRanges):]
+	}
+}
+
+func (e *events) summarise(summary *Summary, options *Options) {
+	summary.Stats = crawl.Reading{Origin: crawl.OriginStats, Figures: e.stats}
+	summary.Sites, summary.Skipped, summary.Coverage = e.sites, e.skipped, crawl.MergeDays(e.coverage)
+	if e.complaint != "" {
+		summary.Notes = append(summary.Notes, e.complaint)
+	}
+	if e.seen && !options.TotalsOnly {
+		counted := crawl.Reading{Origin: crawl.OriginEvents, Figures: crawl.Figures{Errors: &e.errors, Nulls: e.missing}}
+		if e.items > 0 {
+			counted.Items = &e.items
+		}
+		if counted.Nulls == nil && e.items > 0 {
+			counted.Nulls = map[string]int64{}
+		}
+		if e.requests > 0 {
+			counted.Requests, counted.HTTP429 = &e.requests, &e.rateLimited
+		}
+		summary.Readings = append(summary.Readings, counted)
+	}
+	total := crawl.Reading{Origin: "sum of its sites"}
+	for _, name := range crawl.CountNames {
+		sum, reported := int64(0), 0
+		for _, site := range e.sites {
+			if count := *site.Count(name); count != nil {
+				sum, reported = sum+*count, reported+1
+			}
+		}
+		if reported > 0 {
+			*total.Count(name) = &sum
+		}
+	}
+	summary.Readings = append(summary.Readings, total)
+}

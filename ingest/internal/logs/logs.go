@@ -1,0 +1,196 @@
+// Package logs reads counts and signs of progress out of whatever a scraper prints.
+package logs
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"sync"
+
+	"crawlwatch/internal/crawl"
+)
+
+// MaxLineBytes is how much of one line is read; the rest only passes through.
+const MaxLineBytes = 64 << 10
+
+// Options adapt a Reader to one source.
+type Options struct {
+	Patterns    map[string]*regexp.Regexp
+	SkipPattern *regexp.Regexp
+	// TotalsOnly is for a log that may be only a tail, whose lines must not be counted.
+	TotalsOnly bool
+	// OnPhase is called for each phase line, and must not block.
+	OnPhase func(phase, detail string)
+}
+
+// Reader gathers what a run's output streams reveal.
+type Reader struct {
+	options Options
+
+	mutex    sync.Mutex
+	events   events
+	scrapy   scrapy
+	crawlee  crawlee
+	patterns patterns
+	progress progress
+	tail     []byte
+}
+
+// NewReader returns a reader with no streams.
+func NewReader(options Options) *Reader {
+	return &Reader{options: options}
+}
+
+// Stream is one of a run's outputs. Writes never fail and use bounded memory.
+type Stream struct {
+	*Reader
+	partial []byte
+	scrapy  scrapyStream
+	crawlee crawleeTable
+	plain   []byte
+}
+
+// Stream adds an output. Each may be written from its own goroutine.
+func (r *Reader) Stream() *Stream { return &Stream{Reader: r} }
+
+func (s *Stream) Write(chunk []byte) (int, error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.progress.watch(chunk)
+	// Only whole lines reach the tail, so that the other stream cannot split a secret in two.
+	whole := bytes.LastIndexByte(chunk, '\n') + 1
+	rest := chunk[:whole]
+	if whole > 0 && len(s.partial) > 0 {
+		end := bytes.IndexByte(rest, '\n')
+		s.hold(rest[:end])
+		s.endPartial()
+		rest = rest[end+1:]
+	}
+	s.keep(rest)
+	for len(rest) > 0 {
+		end := bytes.IndexByte(rest, '\n')
+		s.line(rest[:min(end, MaxLineBytes)])
+		rest = rest[end+1:]
+	}
+	s.hold(chunk[whole:])
+	return len(chunk), nil
+}
+
+// Close reads a last line that has no line end.
+func (s *Stream) Close() {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if len(s.partial) > 0 {
+		s.endPartial()
+	}
+}
+
+func (s *Stream) hold(piece []byte) {
+	// A progress bar redraws its line, and only the last drawing matters.
+	if redraw := bytes.LastIndexByte(piece[:max(0, len(piece)-1)], '\r'); redraw >= 0 {
+		s.partial, piece = s.partial[:0], piece[redraw+1:]
+	}
+	s.partial = append(s.partial, piece[:min(len(piece), MaxLineBytes-len(s.partial))]...)
+}
+
+func (s *Stream) endPartial() {
+	s.line(s.partial)
+	s.keep(append(s.partial, '\n'))
+	s.partial = s.partial[:0]
+}
+
+// keep holds twice the stored tail, so that a secret on the cut is whole when it is scrubbed.
+func (r *Reader) keep(lines []byte) {
+	const size = 2 * crawl.MaxOutputBytes
+	if len(r.tail)+len(lines) > 2*size {
+		r.tail = append(r.tail[:0], r.tail[min(len(r.tail), max(0, len(r.tail)+len(lines)-size)):]...)
+	}
+	r.tail = append(r.tail, lines[max(0, len(lines)-size):]...)
+}
+
+func (s *Stream) line(line []byte) {
+	if n := len(line); n > 0 && line[n-1] == '\r' {
+		line = line[:n-1]
+	}
+	custom := s.options.Patterns != nil || s.options.SkipPattern != nil
+	if !custom && s.scrapy.skips(line) {
+		return
+	}
+	if bytes.IndexByte(line, escape) >= 0 {
+		s.plain = stripColours(s.plain[:0], line)
+		line = s.plain
+	}
+	if custom {
+		s.patterns.read(&s.options, line)
+		if s.scrapy.skips(line) {
+			return
+		}
+	}
+	if s.readScrapy(line) || s.readCrawlee(line) {
+		return
+	}
+	if bytes.Contains(line, []byte("event")) {
+		s.readEvent(line)
+	}
+}
+
+const escape = 0x1b
+
+func stripColours(plain, line []byte) []byte {
+	for {
+		before, code, found := bytes.Cut(line, []byte{escape, '['})
+		if plain = append(plain, before...); !found {
+			return plain
+		}
+		line = bytes.TrimLeft(code, "0123456789;")
+		if len(line) > 0 && line[0] >= '@' && line[0] <= '~' {
+			line = line[1:]
+		}
+	}
+}
+
+// Summary is all that a run's output revealed.
+type Summary struct {
+	// Readings are in rising order of authority. Stats outranks them, and feeds and tables too.
+	Readings []crawl.Reading
+	Stats    crawl.Reading
+	Sites    map[string]*Site
+	Coverage []crawl.Days
+	Skipped  bool
+	// Interrupted says that the scraper stopped early, whatever its exit code.
+	Interrupted bool
+	Feeds       []AnnouncedFeed
+	Crawlee     bool
+	Notes       []string
+	Tail        string
+}
+
+// Summary is read after the streams are closed.
+func (r *Reader) Summary() Summary {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	summary := Summary{Tail: string(stripColours(nil, r.tail))}
+	r.events.summarise(&summary, &r.options)
+	r.scrapy.summarise(&summary)
+	r.crawlee.summarise(&summary)
+	r.patterns.summarise(&summary, &r.options)
+	return summary
+}
+
+// Progressed reports whether the scraper has done anything new since the last call.
+func (r *Reader) Progressed() bool {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	moved := r.progress.moved
+	r.progress.moved = false
+	return moved
+}
+
+// ApplyTo gives a run what the output revealed. The other readings outrank all of it but event=stats.
+func (s *Summary) ApplyTo(run *crawl.Run, others ...crawl.Reading) {
+	for _, reading := range slices.Concat(s.Readings, others, []crawl.Reading{s.Stats}) {
+		run.Apply(reading)
+	}
+	run.BoundNulls()
+	run.Output, run.Coverage, run.Notes = s.Tail, s.Coverage, append(run.Notes, s.Notes...)
+}

@@ -1,0 +1,50 @@
+package logs
+
+import (
+	"bytes"
+	"hash/crc32"
+	"regexp"
+	"slices"
+	"sync"
+)
+
+// progress tells new output from a status line that is only being repeated.
+type progress struct {
+	moved  bool
+	recent [16]uint32
+	next   int
+}
+
+// clockwork matches the parts of a line that change merely because time passes.
+var clockwork = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(\d{4}[-/]\d\d[-/]\d\d[T ])?\d?\d:\d\d:\d\d([.,]\d+)?|^\W?\d{10}[\d.]*` +
+		`|\b(time|ts|timestamp|elapsed\w*|uptime|\w+Millis|\w+PerMinute)"?[=:] ?"?[\d.:hms]+|\(at [\d.]+ \w+/min\)|\[\d\d:\d\d[^\]]*\]`)
+})
+
+func (p *progress) watch(chunk []byte) {
+	const flood = 4 << 10
+	if p.moved && len(chunk) > flood {
+		return
+	}
+	if string(chunk) == "." {
+		p.moved = true // a row of dots grows
+		return
+	}
+	for examined := 0; len(chunk) > 0 && examined < len(p.recent); examined++ {
+		start := bytes.LastIndexAny(chunk, "\r\n") + 1
+		p.note(chunk[start:min(len(chunk), start+flood)])
+		chunk = chunk[:max(0, start-1)]
+	}
+}
+
+func (p *progress) note(line []byte) {
+	// Crawlee reports its load every minute, whether or not it is getting anywhere.
+	if len(line) == 0 || bytes.Contains(line, []byte("AutoscaledPool")) || bytes.Contains(line, []byte("current_concurrency = ")) {
+		return
+	}
+	sum := crc32.ChecksumIEEE(clockwork().ReplaceAll(line, nil))
+	if !slices.Contains(p.recent[:], sum) {
+		p.moved, p.recent[p.next] = true, sum
+		p.next = (p.next + 1) % len(p.recent)
+	}
+}

@@ -1,0 +1,137 @@
+package process
+
+import (
+	"errors"
+	"runtime"
+	"slices"
+	"syscall"
+	"time"
+
+	"crawlwatch/internal/crawl"
+)
+
+// child is a running child and its descendants.
+type child struct {
+	*Supervisor
+	pid     int
+	output  *output
+	standby *standby
+
+	exit     *Exit
+	timedOut bool
+	// relayedStop says that a TERM or INT was meant for the wrapper alone, so the descendants have not had one.
+	relayedStop bool
+	family      family
+}
+
+func (c *child) wait(timeout time.Duration) Exit {
+	c.family = familyOf(c.pid)
+	var expired, kill, poll <-chan time.Time
+	if timeout > 0 {
+		expired = time.After(timeout)
+	}
+	endAll := func(grace time.Duration) {
+		c.signalAll(syscall.SIGTERM)
+		kill, poll = time.After(grace), time.Tick(20*time.Millisecond)
+	}
+	for killing := false; ; {
+		c.reap()
+		if c.exit != nil && c.relayedStop && poll == nil {
+			endAll(StopGrace)
+		}
+		if c.exit != nil && (poll == nil || len(c.living()) == 0) {
+			return c.verdict()
+		}
+		select {
+		case <-c.children:
+		case sig := <-c.signals:
+			number, _ := sig.(syscall.Signal)
+			c.relay(number)
+		case <-c.output.readerGone:
+			c.standby.restart() // its copy of the pipe would keep the child from noticing
+		case <-expired:
+			c.timedOut = c.exit == nil
+			endAll(TimeoutGrace)
+		case <-kill:
+			if killing && c.exit != nil {
+				return c.verdict() // what is left belongs to another user, or is stuck in the kernel
+			}
+			killing, kill = true, time.After(time.Second)
+		case <-poll:
+			if killing {
+				c.signalAll(syscall.SIGKILL)
+			}
+		}
+	}
+}
+
+// relay passes a signal on, unless it was sent to the whole group or cgroup and so has reached the child already.
+func (c *child) relay(sig syscall.Signal) {
+	stop := c.noteStop(sig)
+	if c.standby.wasSignalled() {
+		return
+	}
+	c.relayedStop = c.relayedStop || stop
+	c.living() // remembered now, while they still have their parent
+	if c.exit == nil {
+		_ = syscall.Kill(c.pid, sig) // it may have just ended
+	}
+}
+
+func (c *child) living() []int {
+	return c.family.living(c.standby.pid)
+}
+
+func (c *child) signalAll(sig syscall.Signal) {
+	pids := c.living()
+	if c.exit == nil && !slices.Contains(pids, c.pid) {
+		pids = append(pids, c.pid)
+	}
+	for _, pid := range pids {
+		_ = syscall.Kill(pid, sig) // it may have just ended
+	}
+}
+
+// reap collects every child that has ended, adopted orphans too, as process 1 must.
+func (c *child) reap() {
+	for {
+		var status syscall.WaitStatus
+		var usage syscall.Rusage
+		pid, err := syscall.Wait4(-1, &status, syscall.WNOHANG, &usage)
+		switch {
+		case errors.Is(err, syscall.EINTR):
+		case pid <= 0:
+			return
+		case pid == c.standby.pid:
+			c.standby.reaped = true
+		case pid == c.pid:
+			exit := Exit{Code: status.ExitStatus()}
+			if status.Signaled() {
+				exit = SignalExit(status.Signal())
+			} else if exit.Code != 0 {
+				exit.Reason = crawl.ReasonExit
+			}
+			if exit.PeakMemory = int64(usage.Maxrss); runtime.GOOS == "linux" { //nolint:unconvert // 32 bits on some systems
+				exit.PeakMemory *= 1024
+			}
+			c.exit = &exit
+		}
+	}
+}
+
+func (c *child) verdict() Exit {
+	for len(c.signals) > 0 { // a signal to the group may have ended the child before we saw it
+		number, _ := (<-c.signals).(syscall.Signal)
+		c.noteStop(number)
+	}
+	exit := *c.exit
+	switch {
+	case c.timedOut:
+		exit.Code, exit.Reason = ExitTimeout, crawl.ReasonTimeout
+	case c.StoppedBy != 0 && exit.Code == 0:
+		exit.Reason = crawl.ReasonInterrupted
+	case exit.Code == exitSignalBase+int(syscall.SIGHUP):
+		c.noteStop(syscall.SIGHUP, syscall.SIGHUP)
+	}
+	return exit
+}

@@ -1,0 +1,112 @@
+package process
+
+import (
+	"io/fs"
+	"os"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+const shell = "/bin/sh"
+
+// The standby answers each line on its input. When that input ends, the wrapper has
+// gone, and it takes over reading the child's pipes.
+const standbyScript = `while read -r line; do echo; done; exec >&-; cat <&4 >&6 3<&- 5>&- & exec cat <&3 >&5 4<&- 6>&-`
+
+// standby is a small shell beside the child, with two jobs. A signal that kills it was sent
+// to the whole group or cgroup, so the child has it too. And if the wrapper dies, or ends before
+// a descendant does, it keeps the pipes read, so that no one dies of SIGPIPE on our account.
+// Where there is no shell there is no standby, and every signal is passed on.
+type standby struct {
+	output      *output
+	pid         int
+	reaped      bool
+	ask, answer int
+}
+
+func startStandby(o *output) *standby {
+	s := &standby{output: o}
+	s.start()
+	return s
+}
+
+func (s *standby) start() {
+	s.pid, s.reaped = 0, false
+	null, err := os.OpenFile(os.DevNull, os.O_RDWR, 0)
+	if err != nil {
+		return
+	}
+	defer null.Close()
+	questions, _ := newPipe() // a failure fails the start below
+	answers, _ := newPipe()
+	defer closeAll(questions.read, answers.write)
+	files := []uintptr{uintptr(questions.read), uintptr(answers.write), null.Fd(), null.Fd(), null.Fd(), null.Fd(), null.Fd()}
+
+	s.output.mutex.Lock()
+	defer s.output.mutex.Unlock()
+	for i, stream := range s.output.streams {
+		if stream.closed {
+			continue
+		}
+		files[3+i] = uintptr(stream.read)
+		// Whoever reads a pipe or socket waits for its end, and must not be kept waiting past the wrapper's.
+		if info, err := stream.to.Stat(); err == nil && info.Mode()&(fs.ModeNamedPipe|fs.ModeSocket) == 0 {
+			files[5+i] = uintptr(1 + i)
+		}
+	}
+	s.ask, s.answer = questions.write, answers.read
+	attributes := &syscall.ProcAttr{Dir: "/", Env: []string{"PATH=/usr/bin:/bin:" + os.Getenv("PATH")}, Files: files}
+	if s.pid, err = syscall.ForkExec(shell, []string{"sh", "-c", standbyScript, "crawlwatch-standby"}, attributes); err != nil {
+		s.pid = 0
+		closeAll(s.ask, s.answer)
+	}
+}
+
+// wasSignalled reports whether the signal that the wrapper has just had also reached the standby.
+func (s *standby) wasSignalled() bool {
+	if s.pid == 0 {
+		return false
+	}
+	// systemd signals the main process first and then walks the cgroup.
+	const walk, patience = 100 * time.Millisecond, 2 * time.Second
+	if !s.readable(walk) {
+		// A process with a fatal signal pending cannot answer, however slowly it is scheduled.
+		_, _ = syscall.Write(s.ask, []byte{'\n'}) // a failure shows as the end of the answers
+		if !s.readable(patience) {
+			return false
+		}
+	}
+	if n, _ := syscall.Read(s.answer, make([]byte, 16)); n > 0 {
+		return false
+	}
+	s.restart()
+	return true
+}
+
+func (s *standby) readable(within time.Duration) bool {
+	for deadline := time.Now().Add(within); time.Now().Before(deadline); {
+		if n, _ := unix.Poll([]unix.PollFd{{Fd: int32(s.answer), Events: unix.POLLIN}}, int(time.Until(deadline).Milliseconds())+1); n > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *standby) restart() {
+	s.dismiss(false)
+	s.start()
+}
+
+// dismiss ends the standby, or leaves it to read pipes that are still open.
+func (s *standby) dismiss(takeOver bool) {
+	if s.pid == 0 {
+		return
+	}
+	if !takeOver && !s.reaped {
+		_ = syscall.Kill(s.pid, syscall.SIGKILL) // it may be dead already
+		_, _ = syscall.Wait4(s.pid, nil, 0, nil)
+	}
+	closeAll(s.ask, s.answer)
+}

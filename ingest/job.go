@@ -1,0 +1,143 @@
+package ingest
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/joho/godotenv"
+
+	"crawlwatch/internal/config"
+	"crawlwatch/internal/secret"
+	"crawlwatch/internal/sqldb"
+	"crawlwatch/internal/textfile"
+)
+
+// Job is one call of crawl-ingest run. What it leaves unset comes from the source's config.
+type Job struct {
+	Source  string
+	Command []string
+
+	Feed, LogFile, HeartbeatFile, HeartbeatURL string
+	Timeout                                    *time.Duration
+	Retries                                    *int64
+	Lock                                       config.LockMode
+	Adhoc                                      bool
+	// Scheduled claims the schedule's latest slot, so that only one host runs it.
+	Scheduled bool
+}
+
+// plan is a job with everything looked up and every path absolute.
+type plan struct {
+	Job
+	source              *config.Source
+	timeout             time.Duration
+	retries             int
+	statsFile, lockFile string
+	configured          bool // the command is the source's own
+	// problems are the settings that could not be resolved. The scraper runs without them.
+	problems []error
+}
+
+func (r *Reporter) plan(job Job) *plan {
+	source := r.setup.Config.Source(job.Source)
+	p := &plan{Job: job, source: source, timeout: source.Timeout, retries: source.Retries}
+	resolve := func(text string, err error) string {
+		if err != nil {
+			p.problems = append(p.problems, err)
+			return ""
+		}
+		return text
+	}
+	path := func(flag string, key config.Value) string { return resolve(config.Literal(flag).Or(key).Path()) }
+	p.Feed, p.LogFile, p.HeartbeatFile = path(job.Feed, source.Feed), path(job.LogFile, source.LogFile), path(job.HeartbeatFile, source.HeartbeatFile)
+	p.statsFile, p.lockFile = path("", source.StatsFile), path("", source.LockFile)
+	p.HeartbeatURL = resolve(config.Literal(job.HeartbeatURL).Or(source.HeartbeatURL).Or(config.FromEnvironment("HEARTBEAT_URL")).Secret())
+	if job.Timeout != nil {
+		p.timeout = *job.Timeout
+	}
+	if job.Retries != nil {
+		p.retries = int(min(*job.Retries, config.MaxRetries))
+	}
+	if off := os.Getenv("SCRAPER_LOCK"); job.Lock == "" && slices.Contains([]string{"0", "false", "off"}, strings.ToLower(off)) {
+		p.Lock = config.LockOff
+	}
+	p.Lock = cmp.Or(p.Lock, source.Lock, config.LockSkip)
+	if len(job.Command) == 0 {
+		p.Command, p.configured = source.Command, true
+	}
+	return p
+}
+
+// enter moves the wrapper into a configured command's folder and environment, which the child then inherits.
+func (p *plan) enter() error {
+	if !p.configured {
+		return nil
+	}
+	envFile, err := p.source.EnvFile.Path()
+	if err == nil && envFile != "" {
+		err = loadEnvFile(envFile)
+	}
+	if err != nil {
+		return fmt.Errorf("env_file: %w", err)
+	}
+	workdir, err := p.source.Workdir.Path()
+	if err == nil && workdir != "" {
+		if err = os.Chdir(workdir); err == nil {
+			err = os.Setenv("PWD", workdir)
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("workdir: %w", err)
+	}
+	return nil
+}
+
+func loadEnvFile(path string) error {
+	text, err := textfile.Read(path, 1<<20)
+	if err != nil {
+		return err
+	}
+	values, err := godotenv.Unmarshal(text)
+	if err != nil {
+		// The library's error quotes the rest of the file, secrets and all.
+		lines := strings.SplitAfter(text, "\n")
+		good := len(lines)
+		for ; err != nil; _, err = godotenv.Unmarshal(strings.Join(lines[:good], "")) {
+			good--
+		}
+		return fmt.Errorf("%s:%d: expected NAME=value", path, good+1)
+	}
+	for name, value := range values {
+		if err := os.Setenv(name, value); err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	secret.RegisterEnvironment(os.Environ())
+	return nil
+}
+
+// childEnvironment adds what crawl-ingest beat needs to find the run from any folder.
+func (r *Reporter) childEnvironment(p *plan, runID string) []string {
+	added := map[string]string{
+		EnvRunID: runID, EnvSource: p.Source, envHeartbeatFile: p.HeartbeatFile,
+		config.EnvConfig: r.setup.Config.Path, config.EnvStateDir: r.setup.StateDir, config.EnvServer: r.server,
+	}
+	if r.setup.DatabaseGiven || !sqldb.IsPostgres(r.setup.Database) { // a password in the config stays there
+		added[config.EnvDatabase] = r.setup.Database
+	}
+	environment := slices.DeleteFunc(os.Environ(), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		_, replaced := added[name]
+		return replaced
+	})
+	for name, value := range added {
+		if value != "" {
+			environment = append(environment, name+"="+value)
+		}
+	}
+	return environment
+}

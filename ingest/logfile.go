@@ -1,0 +1,80 @@
+package ingest
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"crawlwatch/ingest/internal/feed"
+)
+
+// logFollower copies what a run adds to a log file, as it is written, so that it counts as progress.
+type logFollower struct {
+	path   string
+	before *feed.Snapshot
+	to     io.Writer
+	file   *os.File // nil until the run has written to it
+	stop   chan struct{}
+	done   chan error
+}
+
+func followLog(path string, to io.Writer) *logFollower {
+	f := &logFollower{path: path, before: feed.Take(path), to: to, stop: make(chan struct{}), done: make(chan error)}
+	go func() {
+		for tick := time.Tick(watchInterval); ; {
+			select {
+			case <-tick:
+				_ = f.catchUp() // it may not exist yet; the last try is reported
+			case <-f.stop:
+				f.done <- f.catchUp()
+				return
+			}
+		}
+	}()
+	return f
+}
+
+func (f *logFollower) catchUp() (err error) {
+	if f.file == nil {
+		parts, err := f.before.Written()
+		if err != nil {
+			return err
+		}
+		if len(parts) == 0 {
+			return fmt.Errorf("this run wrote nothing to %s", f.path)
+		}
+		f.path = parts[0].Path
+		return f.copyFrom(parts[0].Offset)
+	}
+	if _, err = io.Copy(f.to, f.file); err != nil {
+		return err
+	}
+	position, _ := f.file.Seek(0, io.SeekCurrent)
+	followed, _ := f.file.Stat()
+	if current, err := os.Stat(f.path); err == nil && (!os.SameFile(current, followed) || current.Size() < position) {
+		return errors.Join(f.file.Close(), f.copyFrom(0)) // rotated or truncated
+	}
+	return nil
+}
+
+func (f *logFollower) copyFrom(offset int64) (err error) {
+	if f.file, err = os.Open(f.path); err != nil {
+		return err
+	}
+	if _, err = f.file.Seek(offset, io.SeekStart); err == nil {
+		_, err = io.Copy(f.to, f.file)
+	}
+	return err
+}
+
+func (f *logFollower) end() error {
+	close(f.stop)
+	err := <-f.done
+	f.before.Close()
+	if f.file != nil {
+		err = errors.Join(err, f.file.Close())
+	}
+	return err
+}

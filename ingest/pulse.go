@@ -1,0 +1,168 @@
+package ingest
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"crawlwatch/ingest/internal/logs"
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/secret"
+	"crawlwatch/internal/spool"
+)
+
+const (
+	// A run shorter than this is stored once, finished.
+	startDelay = 20 * time.Millisecond
+	// Progress is looked for this often, and stored at most this often.
+	watchInterval    = 500 * time.Millisecond
+	progressInterval = 2 * time.Second
+	maxWaitingPhases = 100
+)
+
+// pulse keeps a running run's row, heartbeat and heartbeat file up to date. The
+// database is written from a goroutine of its own, so a stuck one holds up nothing else.
+type pulse struct {
+	reporter *Reporter
+	run      crawl.Run
+	entry    *spool.Entry
+	file     string
+	reader   atomic.Pointer[logs.Reader]
+
+	mutex      sync.Mutex
+	progressAt time.Time
+	phases     []crawl.Heartbeat
+	lastPhase  crawl.Heartbeat
+	fileErr    error
+
+	stop    func()
+	watched chan struct{}
+	storing sync.Mutex
+}
+
+func startPulse(r *Reporter, run crawl.Run, entry *spool.Entry, file string) *pulse {
+	ctx, stop := context.WithCancel(context.Background())
+	p := &pulse{reporter: r, run: run, entry: entry, file: file, stop: stop, watched: make(chan struct{})}
+	p.progressed(run.StartedAt)
+	go p.watch(ctx)
+	go p.store(ctx)
+	return p
+}
+
+func (p *pulse) progressed(at time.Time) {
+	err := writeHeartbeatFile(p.file, at)
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.progressAt = at; err != nil {
+		p.fileErr = err
+	}
+}
+
+func (p *pulse) notePhase(phase, detail string) {
+	beat := crawl.Heartbeat{Source: p.run.Source, RunID: p.run.ID, Phase: phase, Detail: crawl.Clip(detail, 4*crawl.MaxDetailBytes), UpdatedAt: crawl.Now()}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if beat.Phase == p.lastPhase.Phase && beat.Detail == p.lastPhase.Detail {
+		return // saying the same again is no progress
+	}
+	// The first line of a phase gives its start and the last its detail; those between are dropped.
+	if n := len(p.phases); n >= maxWaitingPhases || n >= 2 && p.phases[n-1].Phase == phase && p.phases[n-2].Phase == phase {
+		p.phases = p.phases[:n-1]
+	}
+	p.lastPhase, p.phases = beat, append(p.phases, beat)
+}
+
+func (p *pulse) watch(ctx context.Context) {
+	defer close(p.watched)
+	for tick, touched := time.Tick(watchInterval), time.Now(); ctx.Err() == nil; {
+		select {
+		case <-ctx.Done():
+		case <-tick:
+		}
+		if reader := p.reader.Load(); reader != nil && reader.Progressed() {
+			p.progressed(crawl.Now())
+		}
+		if p.entry != nil && time.Since(touched) >= crawl.PulseInterval {
+			touched = time.Now()
+			p.entry.Touch(touched)
+		}
+	}
+}
+
+func (p *pulse) store(ctx context.Context) {
+	started := false
+	var storedAt, storedProgress time.Time
+	if p.reporter.server == "" {
+		go func() { _, _ = p.reporter.database(context.WithoutCancel(ctx)) }() // ready by the time it is needed
+	}
+	for wait := startDelay; ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(wait):
+		}
+		p.mutex.Lock()
+		progressAt, newPhase := p.progressAt, len(p.phases) > 0
+		p.mutex.Unlock()
+		since := time.Since(storedAt)
+		if wait = watchInterval / 2; !newPhase && since < crawl.PulseInterval && (since < progressInterval || progressAt.Equal(storedProgress)) {
+			continue
+		}
+		// Failures are not logged here: the scraper's stderr gets one warning, at the end.
+		err := within(context.WithoutCancel(ctx), storeLimit, func(ctx context.Context) error {
+			if started {
+				return nil
+			}
+			return p.reporter.save(ctx, p.run)
+		})
+		if started = err == nil; started {
+			err = within(context.WithoutCancel(ctx), storeLimit, func(ctx context.Context) error { return p.sendBeats(ctx, true) })
+		}
+		if err != nil {
+			wait = crawl.PulseInterval / 3
+			continue
+		}
+		storedAt, storedProgress = time.Now(), progressAt
+	}
+}
+
+// sendBeats stores the phases that wait and, if asked, a pulse.
+func (p *pulse) sendBeats(ctx context.Context, withPulse bool) error {
+	p.storing.Lock()
+	defer p.storing.Unlock()
+	p.mutex.Lock()
+	phases, progressAt := p.phases, p.progressAt
+	p.phases = nil
+	p.mutex.Unlock()
+	for i := range phases {
+		phases[i].Detail = secret.Scrub(phases[i].Detail)
+		_ = phases[i].Prepare(crawl.Now()) // the source's name has been checked
+	}
+	beats := phases
+	if withPulse {
+		beats = append(beats, crawl.Heartbeat{Source: p.run.Source, RunID: p.run.ID, UpdatedAt: progressAt, Pulse: true})
+	}
+	if len(beats) == 0 {
+		return nil
+	}
+	err := p.reporter.beat(ctx, beats...)
+	if err != nil {
+		p.mutex.Lock()
+		p.phases = append(phases, p.phases...)
+		p.phases = p.phases[max(0, len(p.phases)-maxWaitingPhases):]
+		p.mutex.Unlock()
+	}
+	return err
+}
+
+// end stops the pulse and returns what went wrong with the heartbeat file.
+func (p *pulse) end() error {
+	p.stop()
+	<-p.watched
+	if p.fileErr != nil {
+		return fmt.Errorf("heartbeat file: %w", p.fileErr)
+	}
+	return nil
+}

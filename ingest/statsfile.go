@@ -1,0 +1,85 @@
+package ingest
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"crawlwatch/ingest/internal/feed"
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/textfile"
+)
+
+// readStatsFiles reads the source's JSON stats file, and Crawlee's, which survives a quiet log level.
+func (o *observer) readStatsFiles(keys map[string]string) (m measurement, err error) {
+	var crawlee struct {
+		Finished  string            `json:"crawlerFinishedAt"`
+		Failed    uint32            `json:"requestsFailed"`
+		Histogram []uint32          `json:"requestRetryHistogram"`
+		Statuses  map[string]uint32 `json:"requestsWithStatusCode"`
+	}
+	if _, err := readWrittenJSON(o.crawleeStats, &crawlee); err == nil && crawlee.Finished != "" {
+		var attempts int64
+		for retries, requests := range crawlee.Histogram {
+			attempts += int64(retries+1) * int64(requests)
+		}
+		m.fallback = crawl.Reading{Origin: "Crawlee statistics", Figures: crawl.Figures{
+			Errors: new(int64(crawlee.Failed)), HTTP429: new(int64(crawlee.Statuses["429"])), Requests: &attempts,
+		}}
+	}
+	if o.statsFile == nil {
+		return m, nil
+	}
+
+	var stats any
+	path, err := readWrittenJSON(o.statsFile, &stats)
+	if err != nil {
+		return m, err
+	}
+	reading := crawl.Reading{Origin: "stats file " + path}
+	for _, figure := range crawl.CountNames {
+		key := cmp.Or(keys[figure], figure)
+		value := lookUpPath(stats, key)
+		if list, isList := value.([]any); isList {
+			value = len(list)
+		}
+		if count, err := crawl.ParseCount(fmt.Sprint(value)); err == nil {
+			*reading.Count(figure) = &count
+		} else if keys[figure] != "" {
+			m.notes = append(m.notes, fmt.Sprintf("the stats file %s has no count under %q", path, key))
+		}
+	}
+	m.readings = []crawl.Reading{reading}
+	return m, nil
+}
+
+func readWrittenJSON(snapshot *feed.Snapshot, into any) (path string, err error) {
+	parts, err := snapshot.Written()
+	if err != nil || len(parts) == 0 {
+		return "", cmp.Or(err, errors.New("this run did not write it"))
+	}
+	path = parts[len(parts)-1].Path
+	text, err := textfile.Read(path, feed.MaxItemBytes)
+	if err != nil {
+		return path, err
+	}
+	err = json.Unmarshal([]byte(text), into)
+	if syntax, is := errors.AsType[*json.SyntaxError](err); is {
+		err = fmt.Errorf("%s: line %d: %w", path, 1+strings.Count(text[:syntax.Offset], "\n"), err)
+	}
+	return path, err
+}
+
+// lookUpPath follows a dotted path, where a key may itself hold dots.
+func lookUpPath(value any, path string) any {
+	object, _ := value.(map[string]any)
+	if found, ok := object[path]; ok {
+		return found
+	}
+	if head, rest, nested := strings.Cut(path, "."); nested {
+		return lookUpPath(object[head], rest)
+	}
+	return nil
+}

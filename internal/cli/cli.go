@@ -1,0 +1,129 @@
+// Package cli is what the two programs' command lines share: flags, logs and exit codes.
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"crawlwatch/internal/config"
+	"crawlwatch/internal/secret"
+	"crawlwatch/internal/store"
+)
+
+// version is set by the linker in a release build.
+var version string
+
+// Version reports the release, or else what Go recorded of the build.
+func Version() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "(devel)" && info.Main.Version != "" {
+		return info.Main.Version + " (" + info.GoVersion + ")"
+	} else if ok {
+		return "devel (" + info.GoVersion + ")"
+	}
+	return "devel"
+}
+
+// App is one program's shared state.
+type App struct {
+	Root  *cobra.Command
+	Log   *slog.Logger
+	Level slog.LevelVar
+
+	configFlag, databaseFlag string
+}
+
+// New makes a program with the --config and --db flags.
+func New(name, short string) *App {
+	app := &App{Root: &cobra.Command{Use: name, Short: short, Version: Version(), SilenceErrors: true, SilenceUsage: true}}
+	app.Log = slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: &app.Level, ReplaceAttr: scrubAttribute}))
+	flags := app.Root.PersistentFlags()
+	flags.StringVar(&app.configFlag, "config", "", "config `file` (default $CRAWLWATCH_CONFIG, then crawlwatch.toml in the usual places)")
+	flags.StringVar(&app.databaseFlag, "db", "", "SQLite `path` or postgres:// URL (default $CRAWLWATCH_DB, then the config, then ops.db in the state folder)")
+	return app
+}
+
+func scrubAttribute(_ []string, attribute slog.Attr) slog.Attr {
+	if err, isError := attribute.Value.Any().(error); isError {
+		return slog.String(attribute.Key, secret.Scrub(err.Error()))
+	}
+	return attribute
+}
+
+// Setup finds the installation, whose config may be broken.
+func (a *App) Setup() *config.Setup { return config.Discover(a.configFlag, a.databaseFlag) }
+
+// ConfigFlag is the value of --config.
+func (a *App) ConfigFlag() string { return a.configFlag }
+
+// WithStore makes a command that needs a sound config and an open database.
+func (a *App) WithStore(run func(ctx context.Context, setup *config.Setup, db *store.Store, args []string) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, args []string) error {
+		setup := a.Setup()
+		if setup.Err != nil {
+			return setup.Err
+		}
+		db, err := store.Open(command.Context(), setup.Database)
+		if err != nil {
+			return err
+		}
+		defer db.Close()
+		return run(command.Context(), setup, db, args)
+	}
+}
+
+// ExitCode ends the program with this code and no message.
+type ExitCode int
+
+func (c ExitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
+
+// Usagef is an error in how the program was called.
+func Usagef(format string, args ...any) error { return config.Literal("").Errorf(format, args...) }
+
+// Main runs the program and returns its exit code: 1 for a failure, 2 for bad usage or config.
+func (a *App) Main(commands ...*cobra.Command) int {
+	a.Root.AddCommand(commands...)
+	a.Root.AddCommand(manualCommand(a.Root))
+	parsed := false
+	a.Root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
+		err := errors.Join(command.ValidateRequiredFlags(), command.ValidateFlagGroups())
+		parsed = err == nil
+		return err
+	}
+	command, err := a.Root.ExecuteC()
+	if code, isCode := errors.AsType[ExitCode](err); isCode || err == nil {
+		return int(code)
+	}
+	fmt.Fprintf(os.Stderr, "%s: %s\n", a.Root.Name(), secret.Scrub(err.Error()))
+	if !parsed {
+		fmt.Fprintf(os.Stderr, "See '%s --help'.\n", command.CommandPath())
+	}
+	if _, isConfig := errors.AsType[*config.Error](err); isConfig || !parsed {
+		return 2
+	}
+	return 1
+}
+
+// UntilStopped returns a context that TERM or INT ends.
+func UntilStopped(ctx context.Context) (context.Context, func()) {
+	return signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGINT)
+}
+
+// PrintJSON writes one line of JSON.
+func PrintJSON(out io.Writer, value any) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}

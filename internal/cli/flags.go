@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"crawlwatch/internal/crawl"
+)
+
+// parsedFlag is a flag that one of the project's own parsers reads.
+type parsedFlag[T any] struct {
+	target *T
+	kind   string
+	text   string
+	parse  func(string) (T, error)
+}
+
+func (f *parsedFlag[T]) String() string { return f.text }
+func (f *parsedFlag[T]) Type() string   { return f.kind }
+
+func (f *parsedFlag[T]) Set(text string) (err error) {
+	f.text = text
+	*f.target, err = f.parse(text)
+	return err
+}
+
+// DurationFlag takes the config's durations, such as 26h or 2d.
+func DurationFlag(command *cobra.Command, target *time.Duration, name, usage string) {
+	initial := ""
+	if *target > 0 {
+		initial = crawl.Span(*target)
+	}
+	command.Flags().Var(&parsedFlag[time.Duration]{target, "duration", initial, crawl.ParseDuration}, name, usage)
+}
+
+// TimeFlag takes ISO 8601 or epoch seconds.
+func TimeFlag(command *cobra.Command, target *time.Time, name, usage string) {
+	command.Flags().Var(&parsedFlag[time.Time]{target, "time", "", crawl.ParseTime}, name, usage)
+}
+
+// CountFlag takes a count, which stays nil if the flag is not given.
+func CountFlag(command *cobra.Command, target **int64, name, usage string) {
+	initial := ""
+	if *target != nil {
+		initial = strconv.FormatInt(**target, 10)
+	}
+	command.Flags().Var(&parsedFlag[*int64]{target, "count", initial, func(text string) (*int64, error) {
+		count, err := crawl.ParseCount(text)
+		return &count, err
+	}}, name, usage)
+}
+
+// JSONFlag adds --json.
+func JSONFlag(command *cobra.Command, target *bool) {
+	command.Flags().BoolVar(target, "json", false, "print JSON")
+}

@@ -1,0 +1,48 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
+
+// manualCommand prints the manual page for packaging. Cobra's generator is not
+// used because it would link a Markdown renderer into the wrapper.
+func manualCommand(root *cobra.Command) *cobra.Command {
+	return &cobra.Command{
+		Use: "manual", Short: "Print the manual page", Hidden: true, Args: cobra.NoArgs,
+		Run: func(command *cobra.Command, _ []string) {
+			out := command.OutOrStdout()
+			fmt.Fprintf(out, ".TH %s 1 \"\" %q\n.SH NAME\n%s \\- %s\n.SH OPTIONS\n", strings.ToUpper(root.Name()), "crawlwatch "+Version(), roff(root.Name()), roff(root.Short))
+			writeFlags(out, root.PersistentFlags())
+			fmt.Fprintln(out, ".SH COMMANDS")
+			writeCommands(out, root)
+			fmt.Fprintln(out, ".SH EXIT STATUS\n0 for success, 1 for a failure to do the job, 2 for bad usage or config.\n.SH SEE ALSO\n/usr/share/doc/crawlwatch")
+		},
+	}
+}
+
+func writeCommands(out io.Writer, parent *cobra.Command) {
+	for _, command := range parent.Commands() {
+		if command.IsAvailableCommand() && command.Name() != "completion" {
+			fmt.Fprintf(out, ".SS %s\n%s\n", roff(command.UseLine()), roff(cmp.Or(command.Long, command.Short)))
+			writeFlags(out, command.NonInheritedFlags())
+			writeCommands(out, command)
+		}
+	}
+}
+
+func writeFlags(out io.Writer, flags *pflag.FlagSet) {
+	flags.VisitAll(func(flag *pflag.Flag) {
+		value, usage := pflag.UnquoteUsage(flag)
+		fmt.Fprintf(out, ".TP\n\\fB%s\\fR %s\n%s\n", roff("--"+flag.Name), value, roff(usage))
+	})
+}
+
+func roff(text string) string {
+	return `\&` + strings.NewReplacer(`\`, `\e`, "-", `\-`, "\n", "\n\\&").Replace(text)
+}

@@ -1,0 +1,38 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+
+	"crawlwatch/internal/sqldb"
+)
+
+// ReadRuns visits every row of another database's crawl_runs without changing that database.
+func ReadRuns(ctx context.Context, target string, visit func(Row) error) error {
+	db, err := sqldb.Open(target, true)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	s := session{db, dialectOf(target)}
+	query := `SELECT ` + runColumns + `, NULL, NULL, NULL, NULL, NULL FROM crawl_runs`
+	if version, err := s.version(ctx); errors.Is(err, ErrNewerSchema) {
+		return err
+	} else if version > 0 {
+		query = `SELECT ` + rowColumns + `, d.output FROM crawl_runs r` + joinDetails + joinJudged
+	}
+	return s.each(ctx, query, nil, func(rows *sql.Rows) error {
+		values, err := sqldb.ScanAll(rows, rowWidth+1)
+		if err != nil {
+			return err
+		}
+		row := rowOf(values)
+		if row.Unreadable != nil {
+			return fmt.Errorf("run %q: %w", row.ID, row.Unreadable)
+		}
+		row.Output = sqldb.Text(values[rowWidth])
+		return visit(row)
+	})
+}

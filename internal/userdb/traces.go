@@ -1,0 +1,72 @@
+package userdb
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"crawlwatch/internal/config"
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/sqldb"
+)
+
+// Newest returns the latest value of a table's time column, or the zero time if it has no rows.
+func Newest(ctx context.Context, table *config.Table, own string) (newest time.Time, err error) {
+	err = read(ctx, table, own, nil, func(r *rows) error {
+		at, _, err := r.timeOf(ctx)
+		if err != nil {
+			return err
+		}
+		values, err := r.one(ctx, "SELECT max("+at+"), count("+column(table.TimeColumn)+") FROM "+r.from, 2)
+		if err != nil {
+			return err
+		}
+		if values[0] == nil && values[1] != int64(0) {
+			return fmt.Errorf("the column %s holds no ISO 8601 time or epoch number", table.TimeColumn)
+		}
+		newest, err = sqldb.Time(values[0])
+		return err
+	})
+	return newest, err
+}
+
+// Heartbeat reads a scraper's own table of run_id, phase, detail and updated_at. It is nil if there is no row.
+func Heartbeat(ctx context.Context, source *config.Source, own string) (beat *crawl.Heartbeat, err error) {
+	table := &config.Table{Database: source.Table.Database, Name: source.HeartbeatTable, TimeColumn: "updated_at"}
+	err = read(ctx, table, own, nil, func(r *rows) error {
+		at, _, err := r.timeOf(ctx)
+		if err != nil {
+			return err
+		}
+		values, err := r.one(ctx, "SELECT t.run_id, t.phase, t.detail, t.updated_at FROM "+r.from+" WHERE t.updated_at IS NOT NULL ORDER BY "+at+" DESC", 4)
+		if err != nil || values[3] == nil {
+			return err
+		}
+		beat = &crawl.Heartbeat{RunID: sqldb.Text(values[0]), Phase: sqldb.Text(values[1]), Detail: sqldb.Text(values[2])}
+		beat.UpdatedAt, err = sqldb.Time(values[3])
+		return err
+	})
+	return beat, err
+}
+
+// Coverage reads the ranges in a scraper's own table of chunk_from and chunk_to.
+func Coverage(ctx context.Context, source *config.Source, own string) (covered []crawl.Days, err error) {
+	table := &config.Table{Database: source.Table.Database, Name: source.CoverageTable}
+	err = read(ctx, table, own, nil, func(r *rows) error {
+		return r.each(ctx, "SELECT DISTINCT t.chunk_from, t.chunk_to FROM "+r.from, 2, func(values []any) error {
+			from, err := sqldb.Time(values[0])
+			if err != nil {
+				return fmt.Errorf("chunk_from: %w", err)
+			}
+			to, err := sqldb.Time(values[1])
+			if err != nil {
+				return fmt.Errorf("chunk_to: %w", err)
+			}
+			if !from.IsZero() && !to.IsZero() {
+				covered = append(covered, crawl.DaysBetween(from, to))
+			}
+			return nil
+		})
+	})
+	return crawl.MergeDays(covered), err
+}
