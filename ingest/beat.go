@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 
+	"crawlwatch/internal/bounded"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/secret"
 	"crawlwatch/internal/textfile"
@@ -24,7 +25,7 @@ const (
 func (r *Reporter) Beat(ctx context.Context, beat crawl.Heartbeat) error {
 	const limit = 3 * time.Second
 	beat.Detail = secret.Scrub(beat.Detail)
-	err := within(ctx, limit, func(ctx context.Context) error { return r.beat(ctx, beat) })
+	err := bounded.Do(ctx, limit, func(ctx context.Context) error { return r.beat(ctx, beat) })
 	if beat.RunID == "" {
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"crawlwatch/ingest/internal/lock"
+	"crawlwatch/internal/bounded"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/sqldb"
@@ -73,19 +74,17 @@ func (r *Reporter) exclude(ctx context.Context, p *plan, run *crawl.Run) (held *
 	if !p.Scheduled || p.source.Schedule == nil || held.session == nil {
 		return held, ""
 	}
-	slot, owner := p.source.Schedule.Latest(run.StartedAt), make(chan string, 1)
-	err := within(ctx, lockLimit, func(ctx context.Context) error {
+	slot := p.source.Schedule.Latest(run.StartedAt)
+	claimedBy, err := bounded.Get(ctx, lockLimit, func(ctx context.Context) (string, error) {
 		db, err := r.database(ctx)
 		if err != nil {
-			return err
+			return "", err
 		}
-		claimedBy, err := db.ClaimSlot(ctx, p.Source, slot, holder)
-		owner <- claimedBy
-		return err
+		return db.ClaimSlot(ctx, p.Source, slot, holder)
 	})
 	if err != nil {
 		held.problems = errors.Join(held.problems, fmt.Errorf("the slot could not be claimed: %w", err))
-	} else if claimedBy := <-owner; claimedBy != holder {
+	} else if claimedBy != holder {
 		return held, "the slot of " + crawl.Moment(slot) + " was claimed by " + claimedBy
 	}
 	return held, ""

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"crawlwatch/ingest/internal/logs"
+	"crawlwatch/internal/bounded"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/secret"
 	"crawlwatch/internal/userdb"
@@ -40,18 +41,13 @@ func (w *wrapper) measure(ctx context.Context, seen *observer, problem error) []
 	}
 	var found []measurement
 	take := func(what string, limit time.Duration, read func(context.Context) (measurement, error)) {
-		result := make(chan measurement, 1)
-		err := within(ctx, limit, func(ctx context.Context) error {
-			m, err := read(ctx)
-			result <- m
-			return err
-		})
+		m, err := bounded.Get(ctx, limit, read)
 		if err != nil {
 			err = fmt.Errorf("the %s could not be read: %w", what, err)
 			run.Notes, w.problems = append(run.Notes, err.Error()), append(w.problems, err)
 			return
 		}
-		found = append(found, <-result)
+		found = append(found, m)
 	}
 	if run.Status != crawl.Skipped {
 		take("stats file", storeLimit, func(context.Context) (measurement, error) { return seen.readStatsFiles(w.source.StatsKeys) })

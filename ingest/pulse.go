@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"crawlwatch/ingest/internal/logs"
+	"crawlwatch/internal/bounded"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/secret"
 	"crawlwatch/internal/spool"
@@ -111,14 +112,14 @@ func (p *pulse) store(ctx context.Context) {
 			continue
 		}
 		// Failures are not logged here: the scraper's stderr gets one warning, at the end.
-		err := within(context.WithoutCancel(ctx), storeLimit, func(ctx context.Context) error {
+		err := bounded.Do(context.WithoutCancel(ctx), storeLimit, func(ctx context.Context) error {
 			if started {
 				return nil
 			}
 			return p.reporter.save(ctx, p.run)
 		})
 		if started = err == nil; started {
-			err = within(context.WithoutCancel(ctx), storeLimit, func(ctx context.Context) error { return p.sendBeats(ctx, true) })
+			err = bounded.Do(context.WithoutCancel(ctx), storeLimit, func(ctx context.Context) error { return p.sendBeats(ctx, true) })
 		}
 		if err != nil {
 			wait = crawl.PulseInterval / 3

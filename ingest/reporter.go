@@ -10,9 +10,9 @@ import (
 	"log/slog"
 	"os"
 	"strings"
-	"sync"
 	"time"
 
+	"crawlwatch/internal/bounded"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/secret"
@@ -29,57 +29,24 @@ type Reporter struct {
 	setup  *config.Setup
 	server string
 	log    *slog.Logger
-
-	mutex sync.Mutex
-	db    *store.Store
+	db     store.Lazy
 }
 
 // NewReporter reports to the server, if one is given here or in the environment, and else to the database.
 func NewReporter(setup *config.Setup, server string, log *slog.Logger) *Reporter {
-	return &Reporter{setup: setup, server: strings.TrimRight(cmp.Or(server, os.Getenv(config.EnvServer)), "/"), log: log}
+	return &Reporter{setup: setup, server: strings.TrimRight(cmp.Or(server, os.Getenv(config.EnvServer)), "/"), log: log, db: store.Lazy{Target: setup.Database}}
 }
 
 // Close releases the database, unless it is still being waited for.
 func (r *Reporter) Close() {
-	_ = within(context.Background(), time.Second, func(context.Context) error { // the process is about to end
-		if !r.mutex.TryLock() || r.db == nil {
-			return nil
-		}
-		return r.db.Close()
-	})
+	_ = bounded.Do(context.Background(), time.Second, func(context.Context) error { return r.db.Close() }) // the process is about to end
 }
 
-// within gives up on work at a time limit even if the work cannot be interrupted, as a wait for SQLite's lock cannot.
-func within(ctx context.Context, limit time.Duration, work func(context.Context) error) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("no answer within %s", crawl.Span(limit)))
-	defer cancel()
-	done := make(chan error, 1)
-	go func() {
-		defer func() { // a fault of ours must not take the scraper's exit code with it
-			if fault := recover(); fault != nil {
-				done <- fmt.Errorf("internal error: %v", fault)
-			}
-		}()
-		done <- work(ctx)
-	}()
-	select {
-	case err := <-done:
-		return err
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
-}
-
-func (r *Reporter) database(ctx context.Context) (db *store.Store, err error) {
+func (r *Reporter) database(ctx context.Context) (*store.Store, error) {
 	if r.setup.Database == "" {
 		return nil, r.setup.Err
 	}
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	if r.db == nil {
-		r.db, err = store.Open(ctx, r.setup.Database)
-	}
-	return r.db, err
+	return r.db.Get(ctx)
 }
 
 func (r *Reporter) destination() spool.Destination {
@@ -120,7 +87,7 @@ func (r *Reporter) deliver(ctx context.Context, entry *spool.Entry, runs ...craw
 	if entry != nil {
 		spoolErr = entry.Update(runs...)
 	}
-	err := within(ctx, storeLimit, func(ctx context.Context) error { return r.save(ctx, runs...) })
+	err := bounded.Do(ctx, storeLimit, func(ctx context.Context) error { return r.save(ctx, runs...) })
 	if err == nil || entry == nil && errors.Is(err, spool.ErrRefused) {
 		if entry != nil {
 			entry.Remove()
@@ -160,7 +127,7 @@ func (r *Reporter) Record(ctx context.Context, run crawl.Run) error {
 // Flush stores the runs that wait in the spool, each where it was meant to go.
 func (r *Reporter) Flush(ctx context.Context) spool.Result {
 	return spool.Flush(ctx, r.setup.StateDir, func(ctx context.Context, to spool.Destination, runs []crawl.Run) error {
-		return within(ctx, storeLimit, func(ctx context.Context) error {
+		return bounded.Do(ctx, storeLimit, func(ctx context.Context) error {
 			switch {
 			case to == r.destination():
 				return r.save(ctx, runs...)

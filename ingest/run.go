@@ -13,16 +13,15 @@ import (
 	"time"
 
 	"crawlwatch/ingest/internal/process"
+	"crawlwatch/internal/bounded"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/outbound"
 	"crawlwatch/internal/spool"
 )
 
 const (
-	defaultRetryBackoff = 2 * time.Second
-	longestRetryWait    = time.Hour
-	pingLimit           = 5 * time.Second
-	flushLimit          = 2 * time.Second
+	pingLimit  = 5 * time.Second
+	flushLimit = 2 * time.Second
 )
 
 // wrapper is one wrapped run.
@@ -87,7 +86,7 @@ func (w *wrapper) attempts() (process.Exit, *observer) {
 	if file := w.held.file; file != nil {
 		command.Inherit, command.Started = file.File, file.NoteScraper
 	}
-	for wait := cmp.Or(w.source.RetryBackoff, defaultRetryBackoff); ; wait = min(2*wait, longestRetryWait) {
+	for {
 		seen, started := observe(w.plan, w.pulse), crawl.Now()
 		command.Watch = seen.stream
 		exit := w.supervisor.Run(command)
@@ -102,6 +101,7 @@ func (w *wrapper) attempts() (process.Exit, *observer) {
 		if last {
 			return exit, seen
 		}
+		wait := w.source.RetryWait(len(w.run.Attempts) - 1)
 		w.log.Warn("attempt failed", "attempt", len(w.run.Attempts), "exit_code", exit.Code, "retry_in", crawl.Span(wait))
 		if !w.pause(wait) {
 			return exit, seen
@@ -128,13 +128,13 @@ func (w *wrapper) finish(entry *spool.Entry, runs ...crawl.Run) {
 	var pinging sync.WaitGroup
 	if run.Status == crawl.OK && w.HeartbeatURL != "" && !run.Excluded {
 		pinging.Go(func() {
-			pingErr = within(ctx, pingLimit, func(ctx context.Context) error { return outbound.Ping(ctx, "", w.HeartbeatURL, nil) })
+			pingErr = bounded.Do(ctx, pingLimit, func(ctx context.Context) error { return outbound.Ping(ctx, "", w.HeartbeatURL, nil) })
 		})
 	}
 	err := w.deliver(ctx, entry, runs...)
 	if err == nil {
 		// What does not get done in this time is left for the next run or pass.
-		_ = within(ctx, flushLimit, func(ctx context.Context) error {
+		_ = bounded.Do(ctx, flushLimit, func(ctx context.Context) error {
 			if w.pulse != nil {
 				_ = w.pulse.sendBeats(ctx, false)
 			}

@@ -97,3 +97,12 @@ func episodesOf(changes []Change) []Episode {
 	}
 	return episodes
 }
+
+// LastGood returns the id of the last of these runs, oldest first, that broke no rule, or "".
+func LastGood(settings *Settings, runs []crawl.Run) string {
+	state := State{Memory: newMemory()}
+	for i := range runs {
+		state.addRun(settings, &runs[i])
+	}
+	return state.Good().ID
+}

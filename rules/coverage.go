@@ -13,6 +13,7 @@ const defaultCoverageLag = crawl.Day
 
 var coverage = rule{
 	name: "coverage", severity: Warning, onPass: judgeCoverage,
+	set:    func(s *Settings, _ string) bool { return s.CoverageWindow > 0 },
 	advice: "Run the scraper again for those dates; crawl-checker coverage lists them all.",
 }
 

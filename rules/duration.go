@@ -10,6 +10,7 @@ import (
 
 var duration = rule{
 	name: "duration", severity: Warning, onRun: judgeDuration, onPass: judgeLiveDuration,
+	set:    func(s *Settings, _ string) bool { return s.MaxDuration > 0 },
 	advice: "Look for a slow site, retries or a growing queue. If the job really takes longer now, run crawl-checker accept.",
 }
 

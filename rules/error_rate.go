@@ -10,6 +10,7 @@ const (
 
 var errorRate = rule{
 	name: "error_rate", severity: Warning, onRun: judgeErrorRate,
+	set:    func(s *Settings, _ string) bool { return s.MaxErrorRate != nil },
 	advice: "Read the errors in the run's output with crawl-checker show.",
 }
 

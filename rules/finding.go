@@ -77,6 +77,7 @@ const (
 	NewNormal ClosedBy = "new_normal"
 	Accepted  ClosedBy = "accepted"
 	Edited    ClosedBy = "edit"
+	Mended    ClosedBy = "mended"    // a fault of crawlwatch itself is over
 	Corrected ClosedBy = "corrected" // the runs that it rested on were excluded or changed
 )
 

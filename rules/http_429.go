@@ -4,6 +4,7 @@ import "crawlwatch/internal/crawl"
 
 var http429 = rule{
 	name: "http_429", severity: Warning, onRun: judge429,
+	set:    func(s *Settings, _ string) bool { return s.Max429 != nil },
 	advice: "The site is rate limiting the scraper: lower its concurrency or add a delay.",
 }
 

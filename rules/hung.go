@@ -11,6 +11,7 @@ const defaultMaxSilence = 6 * time.Hour
 
 var hung = rule{
 	name: "hung", severity: Critical, onPass: judgeHung,
+	set:    func(s *Settings, _ string) bool { return s.MaxSilence > 0 || s.MaxPhase != nil },
 	advice: "See what the process is waiting for, stop it, and give the job a timeout.",
 }
 

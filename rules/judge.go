@@ -7,7 +7,7 @@ import (
 	"crawlwatch/internal/crawl"
 )
 
-const trendLength = 8
+const trendLength = 14
 
 // NeedsReplay reports whether these new runs, oldest first, cannot simply be added to the state:
 // the settings were edited, or a run belongs before one that was already judged.
@@ -73,7 +73,7 @@ func (s *State) addRun(settings *Settings, run *crawl.Run) []Change {
 		}
 	}
 
-	s.Last = RunBrief{ID: run.ID, At: run.At(), Items: run.Items, Failed: run.Status == crawl.Failed}
+	s.Last = RunBrief{ID: run.ID, At: run.At(), Items: run.Items, HTTP429: run.HTTP429, Failed: run.Status == crawl.Failed}
 	if took, known := run.Duration(); known {
 		s.Last.Took = took
 	}
@@ -89,7 +89,7 @@ func (s *State) addRun(settings *Settings, run *crawl.Run) []Change {
 	s.Memory.Gaps.add(s.LastOK.At, run.At())
 	s.LastOK = s.Last
 	if run.Items != nil {
-		s.Memory.Trend = lastOf(append(s.Memory.Trend, *run.Items), trendLength)
+		s.Trend = lastOf(append(s.Trend, *run.Items), trendLength)
 	}
 	if len(run.Coverage) > 0 {
 		s.Covered = crawl.MergeDays(append(s.Covered, run.Coverage...))

@@ -21,6 +21,7 @@ const (
 
 var nullShare = rule{
 	name: "null_share", severity: Warning, onRun: judgeNullShares,
+	set:    func(s *Settings, field string) bool { _, set := lookUp(s.MaxNullShare, field); return set },
 	advice: "Check that field's selector. If the site really dropped it, run crawl-checker accept.",
 }
 

@@ -17,11 +17,13 @@ const (
 
 var processDown = rule{
 	name: "process_down", severity: Critical, onPass: judgeProcessDown,
+	set:    func(s *Settings, _ string) bool { return s.MaxDown > 0 },
 	advice: "Read its supervisor's log and start it again.",
 }
 
 var restartStorm = rule{
 	name: "restart_storm", severity: Warning, onPass: judgeRestartStorm,
+	set:    func(s *Settings, _ string) bool { return s.MaxRestarts != nil },
 	advice: "It crashes soon after starting: read the log of one start, and check the latest deploy.",
 }
 

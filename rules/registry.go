@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"crawlwatch/internal/crawl"
@@ -12,8 +13,10 @@ type rule struct {
 	name     string
 	severity Severity
 	advice   string
-	onRun    func(runView) []verdict
-	onPass   func(passView) []verdict
+	// set reports whether the user has chosen the limit. It is nil for a rule that has none to choose.
+	set    func(s *Settings, field string) bool
+	onRun  func(runView) []verdict
+	onPass func(passView) []verdict
 }
 
 // registry lists the rules, the likeliest cause of the others first.
@@ -34,6 +37,17 @@ func Names() []string {
 // Rank orders rules as Names does.
 func Rank(name string) int {
 	return slices.IndexFunc(registry, func(r *rule) bool { return r.name == name })
+}
+
+// Basis says where a finding's limit comes from: "learned", "set" or "default".
+func Basis(settings *Settings, finding Finding) string {
+	switch r := registry[Rank(finding.Rule)]; {
+	case strings.HasPrefix(finding.Learned, "Learned"):
+		return "learned"
+	case r.set != nil && r.set(settings, finding.Field):
+		return "set"
+	}
+	return "default"
 }
 
 // Explains reports whether an alert of one rule makes an alert of another no news.
@@ -57,12 +71,14 @@ func (v runView) finding(field string) *tracker {
 // unjudged is the verdict on a run that lacks a figure. A limit that the user set on this
 // source and that has never had data protects nothing, and that is a failure.
 func (v runView) unjudged(field, figure, limitKey string) verdict {
-	if v.owns(limitKey) && !v.memory.Reported[v.rule.name+":"+field] {
+	if v.owns(limitKey) && !v.tableUnread() && !v.memory.Reported[v.rule.name+":"+field] {
 		return verdict{field: field, outcome: fail, title: limitKey + " has no data", noData: true,
 			text: say("%s is set, but no run has reported %s", limitKey, figure)}
 	}
 	return verdict{field: field, text: say("The run did not report %s", figure)}
 }
+
+func (v runView) tableUnread() bool { return v.FromTable && !v.run.TableRead }
 
 func (v runView) noteReported(field string) {
 	if name := v.rule.name + ":" + field; !v.memory.Reported[name] {

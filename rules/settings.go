@@ -55,7 +55,9 @@ type Settings struct {
 	MaxDown        time.Duration `json:",omitzero"`
 	CoverageWindow time.Duration `json:",omitzero"`
 	CoverageLag    time.Duration `json:",omitzero"`
-	Sinks          []string      `json:",omitzero"`
+	// FromTable says that the figures come from a table, which is read for the latest run only.
+	FromTable bool     `json:",omitzero"`
+	Sinks     []string `json:",omitzero"`
 }
 
 func (s *Settings) owns(key string) bool {

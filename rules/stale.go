@@ -14,6 +14,7 @@ const (
 
 var stale = rule{
 	name: "stale", severity: Critical, onPass: judgeStale,
+	set:    func(s *Settings, _ string) bool { return s.MaxAge > 0 || s.Schedule != nil },
 	advice: "Check that its timer or cron entry exists and that its host is up.",
 }
 

@@ -24,6 +24,8 @@ type Summary struct {
 	// LastGood is the last ok run that broke no rule, if that is not LastOK.
 	LastGood *RunBrief `json:"last_good,omitempty"`
 	Usual    *float64  `json:"usual_items,omitempty"`
+	// Trend is the item counts of the latest ok runs, oldest first.
+	Trend []int64 `json:"trend,omitempty"`
 	// KeepFrom is the oldest run that a baseline or an open finding rests on.
 	KeepFrom time.Time `json:"keep_from,omitzero"`
 
@@ -44,11 +46,12 @@ func (s *Summary) Good() RunBrief {
 
 // RunBrief is enough of a run to mention it.
 type RunBrief struct {
-	ID     string        `json:"run_id"`
-	At     time.Time     `json:"at"`
-	Took   time.Duration `json:"took,omitempty"`
-	Items  *int64        `json:"items,omitempty"`
-	Failed bool          `json:"failed,omitempty"`
+	ID      string        `json:"run_id"`
+	At      time.Time     `json:"at"`
+	Took    time.Duration `json:"took,omitempty"`
+	Items   *int64        `json:"items,omitempty"`
+	HTTP429 *int64        `json:"http_429,omitempty"`
+	Failed  bool          `json:"failed,omitempty"`
 }
 
 // Memory holds the baselines. It is a function of the settings and the runs alone,
@@ -62,8 +65,6 @@ type Memory struct {
 	Gaps      gapHistory        `json:"gaps,omitzero"`
 	// SparseRuns counts the runs that named only the fields they missed.
 	SparseRuns int `json:"sparse_runs,omitempty"`
-	// Trend is the item counts of the latest ok runs, oldest first.
-	Trend []int64 `json:"trend,omitempty"`
 }
 
 func newMemory() *Memory {

@@ -13,6 +13,7 @@ const collapseShare = 0.05
 
 var volume = rule{
 	name: "volume", severity: Warning, onRun: judgeVolume,
+	set:    func(s *Settings, _ string) bool { return s.MinVolume != nil || s.MinItems != nil || s.MaxQuiet > 0 },
 	advice: "Check the list selector and pagination. If the site really has less, run crawl-checker accept.",
 }
 
@@ -48,7 +49,7 @@ func uncounted(v runView) verdict {
 		*history = volumeHistory{}
 		return verdict{closeAs: Accepted, text: say("The run did not report its items")}
 	}
-	if len(history.Good) >= minBaseline {
+	if len(history.Good) >= minBaseline && !v.tableUnread() {
 		return verdict{
 			outcome: fail, title: "items are no longer reported",
 			text:   say("The run gave no item count; earlier runs had about %s", crawl.Number(history.usual(v.Settings))),

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"log/slog"
 	"slices"
 	"time"
 
@@ -17,7 +16,7 @@ import (
 func runCommand(app *cli.App) *cobra.Command {
 	var job ingest.Job
 	var timeout time.Duration
-	var quiet, ifDue bool
+	var ifDue bool
 	command := &cobra.Command{
 		Use:   "run --source NAME [flags] [-- COMMAND...]",
 		Short: "Run a scraper and record what it did",
@@ -36,7 +35,6 @@ func runCommand(app *cli.App) *cobra.Command {
 	flags.BoolVar(&job.Adhoc, "adhoc", false, "a test or backfill, which the rules ignore")
 	flags.BoolVar(&job.Scheduled, "scheduled", false, "on PostgreSQL, run only if no other host has claimed the schedule's latest slot")
 	flags.BoolVar(&ifDue, "if-due", false, "do nothing unless the source's schedule has a slot in this minute")
-	flags.BoolVar(&quiet, "quiet", false, "log only warnings")
 	cli.DurationFlag(command, &timeout, "timeout", "end the scraper and its descendants after this long, and exit 124")
 	cli.CountFlag(command, &job.Retries, "retries", "run it again, up to this many times, while it fails")
 	reporter := reporting(app, command)
@@ -50,9 +48,6 @@ func runCommand(app *cli.App) *cobra.Command {
 		}
 		if job.Command = args; flags.Changed("timeout") {
 			job.Timeout = &timeout
-		}
-		if quiet {
-			app.Level.Set(slog.LevelWarn)
 		}
 		r := reporter()
 		defer r.Close()

@@ -38,20 +38,22 @@ func Version() string {
 
 // App is one program's shared state.
 type App struct {
-	Root  *cobra.Command
-	Log   *slog.Logger
-	Level slog.LevelVar
+	Root *cobra.Command
+	Log  *slog.Logger
 
+	level                    slog.LevelVar
+	quiet                    bool
 	configFlag, databaseFlag string
 }
 
 // New makes a program with the --config and --db flags.
 func New(name, short string) *App {
 	app := &App{Root: &cobra.Command{Use: name, Short: short, Version: Version(), SilenceErrors: true, SilenceUsage: true}}
-	app.Log = slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: &app.Level, ReplaceAttr: scrubAttribute}))
+	app.Log = slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: &app.level, ReplaceAttr: scrubAttribute}))
 	flags := app.Root.PersistentFlags()
 	flags.StringVar(&app.configFlag, "config", "", "config `file` (default $CRAWLWATCH_CONFIG, then crawlwatch.toml in the usual places)")
 	flags.StringVar(&app.databaseFlag, "db", "", "SQLite `path` or postgres:// URL (default $CRAWLWATCH_DB, then the config, then ops.db in the state folder)")
+	flags.BoolVar(&app.quiet, "quiet", false, "log only warnings and errors")
 	return app
 }
 
@@ -68,20 +70,27 @@ func (a *App) Setup() *config.Setup { return config.Discover(a.configFlag, a.dat
 // ConfigFlag is the value of --config.
 func (a *App) ConfigFlag() string { return a.configFlag }
 
-// WithStore makes a command that needs a sound config and an open database.
-func (a *App) WithStore(run func(ctx context.Context, setup *config.Setup, db *store.Store, args []string) error) func(*cobra.Command, []string) error {
+// WithSetup makes a command that needs a sound config.
+func (a *App) WithSetup(run func(ctx context.Context, setup *config.Setup, args []string) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {
 		setup := a.Setup()
 		if setup.Err != nil {
 			return setup.Err
 		}
-		db, err := store.Open(command.Context(), setup.Database)
+		return run(command.Context(), setup, args)
+	}
+}
+
+// WithStore makes a command that needs a sound config and an open database.
+func (a *App) WithStore(run func(ctx context.Context, setup *config.Setup, db *store.Store, args []string) error) func(*cobra.Command, []string) error {
+	return a.WithSetup(func(ctx context.Context, setup *config.Setup, args []string) error {
+		db, err := store.Open(ctx, setup.Database)
 		if err != nil {
 			return err
 		}
 		defer db.Close()
-		return run(command.Context(), setup, db, args)
-	}
+		return run(ctx, setup, db, args)
+	})
 }
 
 // ExitCode ends the program with this code and no message.
@@ -99,7 +108,9 @@ func (a *App) Main(commands ...*cobra.Command) int {
 	parsed := false
 	a.Root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
 		err := errors.Join(command.ValidateRequiredFlags(), command.ValidateFlagGroups())
-		parsed = err == nil
+		if parsed = err == nil; a.quiet {
+			a.level.Set(slog.LevelWarn)
+		}
 		return err
 	}
 	command, err := a.Root.ExecuteC()

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/httpserve"
 )
 
 // parsedFlag is a flag that one of the project's own parsers reads.
@@ -55,4 +56,11 @@ func CountFlag(command *cobra.Command, target **int64, name, usage string) {
 // JSONFlag adds --json.
 func JSONFlag(command *cobra.Command, target *bool) {
 	command.Flags().BoolVar(target, "json", false, "print JSON")
+}
+
+// ListenFlags adds --listen and the TLS flags.
+func ListenFlags(command *cobra.Command, options *httpserve.Options, address string) {
+	command.Flags().StringVar(&options.Address, "listen", address, "the `address` to listen on; any but loopback needs $CRAWLWATCH_TOKEN")
+	command.Flags().StringVar(&options.CertFile, "tls-cert", "", "serve HTTPS with this certificate `file`")
+	command.Flags().StringVar(&options.KeyFile, "tls-key", "", "the certificate's key `file`")
 }

@@ -17,6 +17,7 @@ import (
 type Config struct {
 	Path     string   // empty if there is no file
 	Files    []string // Path and its includes
+	Includes []string // the patterns that found them
 	Database Value
 	// Retention is how long runs are kept; 0 keeps them for ever.
 	Retention    time.Duration
@@ -103,6 +104,7 @@ func (l *loader) include(pattern node) {
 		l.note(err)
 		return
 	}
+	l.Includes = append(l.Includes, text)
 	paths, err := filepath.Glob(text)
 	if err != nil {
 		l.note(pattern.errorf("%q is not a valid pattern", text))

@@ -56,7 +56,7 @@ type Token struct {
 	Name    string
 	Value   Value
 	Sources Patterns
-	Allow   []string
+	Allow   string // one thing only: a token that scrapers carry must not be able to start jobs
 }
 
 // What a token may be allowed to do.
@@ -69,12 +69,12 @@ var tokenKeys = keys[Token]{
 	"token":   func(t *Token, n node) error { return set(&t.Value, n, node.text) },
 	"sources": func(t *Token, n node) error { return set(&t.Sources, n, node.patterns) },
 	"allow": func(t *Token, n node) error {
-		return set(&t.Allow, n, listOf(oneOf[string](AllowReport, AllowTrigger)))
+		return set(&t.Allow, n, oneOf[string](AllowReport, AllowTrigger))
 	},
 }
 
 func readToken(l *loader, table node) error {
-	token := &Token{Name: table.key(), Allow: []string{AllowReport}}
+	token := &Token{Name: table.key(), Allow: AllowReport}
 	if err := tokenKeys.apply(token, table); err != nil {
 		return err
 	}

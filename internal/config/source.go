@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"maps"
 	"path/filepath"
 	"regexp"
@@ -51,6 +52,15 @@ type Job struct {
 	HeartbeatURL, HeartbeatFile Value
 
 	zone *time.Location
+}
+
+// RetryWait is the pause after some retries: retry_backoff, doubled each time, up to an hour.
+func (j *Job) RetryWait(retries int) time.Duration {
+	wait := cmp.Or(j.RetryBackoff, 2*time.Second)
+	for range retries {
+		wait = max(wait, min(2*wait, time.Hour))
+	}
+	return wait
 }
 
 // Output says where a scraper's figures can be read.
@@ -221,8 +231,8 @@ func atMostOne(table node, names ...string) error {
 func (l *loader) resolveSources() {
 	if l.defaults.raw != nil {
 		l.note(sourceKeys.apply(l.Defaults, l.defaults))
-		l.Defaults.finish()
 	}
+	defer l.Defaults.finish() // last, so that the sources inherit only what was written
 	for _, table := range l.sources {
 		source := *l.Defaults
 		l.note(sourceKeys.apply(&source, table))
@@ -251,6 +261,12 @@ func (s *Source) finish() {
 		s.Schedule = inZone(s.Schedule, s.zone)
 		s.Rules.Schedule, s.Rules.Jitter = s.Schedule, s.Jitter
 	}
+	if s.Retired {
+		s.Rules.Disable = rules.Names()
+	} else if s.Paused {
+		s.Rules.Disable = append(slices.Clip(s.Rules.Disable), "stale")
+	}
+	s.Rules.FromTable = s.Table.IsSet()
 	s.Rules.Sinks = slices.Sorted(maps.Keys(s.Sinks))
 }
 

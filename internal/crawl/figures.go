@@ -60,6 +60,7 @@ func (r *Run) Apply(reading Reading) {
 			credit(name)
 		}
 	}
+	r.TableRead = r.TableRead || reading.Origin == OriginTable
 	if reading.Profiled {
 		r.Nulls, r.Profiled = nil, true
 		r.Examples, r.Samples = reading.Examples, reading.Samples

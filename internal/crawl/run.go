@@ -76,7 +76,11 @@ type Details struct {
 	Attempts []Attempt           `json:"attempts,omitempty"`
 	Coverage []Days              `json:"coverage,omitempty"`
 	Sinks    map[string]SinkRows `json:"sinks,omitempty"`
-	Imported bool                `json:"imported,omitempty"`
+	// PingDigest identifies the ping that reported the run, so that its retry is known.
+	PingDigest string `json:"ping_digest,omitempty"`
+	// TableRead says that the source's table has been profiled for this run.
+	TableRead bool `json:"table_read,omitempty"`
+	Imported  bool `json:"imported,omitempty"`
 	// Presumed marks a death that was inferred, which a late finish may correct.
 	Presumed bool `json:"presumed_dead,omitempty"`
 }

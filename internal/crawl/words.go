@@ -109,3 +109,25 @@ func Tail(text string, limit int) string {
 	}
 	return strings.ToValidUTF8(text, "")
 }
+
+// Took writes a run's duration, or "-" if it is unknown.
+func (r *Run) Took() string {
+	if took, known := r.Duration(); known {
+		return Span(took)
+	}
+	return "-"
+}
+
+// Outcome writes a run's status with what qualifies it: "failed (timeout)".
+func (r *Run) Outcome() string {
+	text := string(r.Status)
+	if r.Reason == ReasonExit && r.ExitCode != nil {
+		text += fmt.Sprintf(" (exit %d)", *r.ExitCode)
+	} else if r.Reason != "" {
+		text += " (" + string(r.Reason) + ")"
+	}
+	if r.Excluded {
+		text += ", excluded"
+	}
+	return text
+}

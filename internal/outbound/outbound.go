@@ -40,6 +40,7 @@ type StatusError struct {
 	Code       int
 	Body       string
 	RetryAfter time.Duration
+	Transient  bool // whatever the code says
 }
 
 func (e *StatusError) Error() string {
@@ -48,7 +49,7 @@ func (e *StatusError) Error() string {
 
 // Temporary reports whether the same request may succeed soon.
 func (e *StatusError) Temporary() bool {
-	return e.Code >= 500 || e.Code == http.StatusTooManyRequests || e.Code == http.StatusRequestTimeout
+	return e.Transient || e.Code >= 500 || e.Code == http.StatusTooManyRequests || e.Code == http.StatusRequestTimeout
 }
 
 // CheckURL refuses anything but an http or https URL, without quoting it.

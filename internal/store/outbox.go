@@ -22,8 +22,8 @@ const (
 // Delivery is one message in one channel's queue.
 type Delivery struct {
 	ID int64 `json:"-"`
-	// NoticeID is shared by the copies of a message in several channels.
-	NoticeID  string    `json:"notice_id"`
+	// EventIDs name the pieces of news in it, which other channels' messages may share.
+	EventIDs  []string  `json:"event_ids"`
 	Channel   string    `json:"channel"`
 	Source    string    `json:"source"`
 	AlertIDs  []string  `json:"alert_ids"`
@@ -38,19 +38,20 @@ type Delivery struct {
 func (s session) enqueue(ctx context.Context, deliveries []Delivery) error {
 	rows := make([][]any, len(deliveries))
 	for i, d := range deliveries {
-		rows[i] = []any{d.NoticeID, d.Channel, d.Source, strings.Join(d.AlertIDs, " "), micros(d.CreatedAt), string(d.Body)}
+		rows[i] = []any{strings.Join(d.EventIDs, " "), d.Channel, d.Source, strings.Join(d.AlertIDs, " "), micros(d.CreatedAt), string(d.Body)}
 	}
-	return s.execRows(ctx, `INSERT INTO crawl_outbox (notice_id, channel, source, alert_ids, created_at, body) VALUES %s`, rows)
+	return s.execRows(ctx, `INSERT INTO crawl_outbox (event_ids, channel, source, alert_ids, created_at, body) VALUES %s`, rows)
 }
 
 func (s *Store) deliveries(ctx context.Context, condition string, args ...any) ([]Delivery, error) {
 	return collect(ctx, s.session, func(rows *sql.Rows) (d Delivery, err error) {
-		var alertIDs string
+		var eventIDs, alertIDs string
 		var created, done int64
-		err = rows.Scan(&d.ID, &d.NoticeID, &d.Channel, &d.Source, &alertIDs, &created, &done, &d.Fate, &d.Attempts, &d.LastError, &d.Body)
+		err = rows.Scan(&d.ID, &eventIDs, &d.Channel, &d.Source, &alertIDs, &created, &done, &d.Fate, &d.Attempts, &d.LastError, &d.Body)
+		d.EventIDs = strings.Fields(eventIDs)
 		d.AlertIDs, d.CreatedAt, d.DoneAt = strings.Fields(alertIDs), fromMicros(created), fromMicros(done)
 		return d, err
-	}, `SELECT id, notice_id, channel, source, alert_ids, created_at, done_at, fate, attempts, last_error, body FROM crawl_outbox WHERE `+condition, args...)
+	}, `SELECT id, event_ids, channel, source, alert_ids, created_at, done_at, fate, attempts, last_error, body FROM crawl_outbox WHERE `+condition, args...)
 }
 
 // Waiting returns the deliveries that have not ended, in order.
@@ -64,10 +65,15 @@ func (s *Store) DeliveriesOf(ctx context.Context, alert *Alert) ([]Delivery, err
 		alert.Source, "%"+alert.ID+"%")
 }
 
-// Unheard counts the messages that have reached none of their channels.
-func (s *Store) Unheard(ctx context.Context) (int, error) {
-	return first[int](ctx, s.session, `SELECT count(DISTINCT notice_id) FROM crawl_outbox w WHERE done_at = 0
-		AND NOT EXISTS (SELECT 1 FROM crawl_outbox o WHERE o.notice_id = w.notice_id AND o.fate LIKE 'sent%')`)
+// HeardEvents returns the events that have reached a channel, from the passes that still have a message waiting.
+func (s *Store) HeardEvents(ctx context.Context) (map[string]bool, error) {
+	lists, err := collect(ctx, s.session, single[string], `SELECT event_ids FROM crawl_outbox
+		WHERE fate LIKE 'sent%' AND (source, created_at) IN (SELECT source, created_at FROM crawl_outbox WHERE done_at = 0)`)
+	heard := map[string]bool{}
+	for _, id := range strings.Fields(strings.Join(lists, " ")) {
+		heard[id] = true
+	}
+	return heard, err
 }
 
 // Backlog is what waits for one channel.

@@ -104,7 +104,7 @@ func (s *Store) Run(ctx context.Context, id string) (crawl.Run, error) {
 		return crawl.Run{}, fmt.Errorf("run %q: %w", id, ErrNotFound)
 	}
 	if rows[0].Unreadable != nil {
-		return crawl.Run{}, fmt.Errorf("run %q cannot be read: %w", id, rows[0].Unreadable)
+		return crawl.Run{}, fmt.Errorf("run %q %w: %w", id, ErrUnreadable, rows[0].Unreadable)
 	}
 	rows[0].Output, err = first[string](ctx, s.session, `SELECT output FROM crawl_run_details WHERE run_id = ?`, id)
 	return rows[0].Run, err

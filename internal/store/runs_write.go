@@ -59,6 +59,10 @@ func column(count *int64) any {
 	return min(*count, math.MaxInt32)
 }
 
+func columnsOf(r *crawl.Run) []any {
+	return []any{r.ID, r.Source, iso(r.StartedAt), iso(r.FinishedAt), string(r.Status), column(r.Items), column(r.Errors), column(r.HTTP429)}
+}
+
 // SaveRuns stores runs in one transaction that is on disk when it returns. Only a run that is
 // still running, or presumed dead, can be replaced, and never by a start.
 func (s *Store) SaveRuns(ctx context.Context, runs ...crawl.Run) (outcomes []Outcome, err error) {
@@ -143,8 +147,7 @@ func (s session) saveRuns(ctx context.Context, runs []crawl.Run) ([]Outcome, err
 func (s session) saveRound(ctx context.Context, runs []crawl.Run, pending map[string]int, outcomes []Outcome) error {
 	var rows, details [][]any
 	for _, id := range slices.Sorted(maps.Keys(pending)) { // one order for all writers, so that none deadlock
-		r := &runs[pending[id]]
-		rows = append(rows, []any{r.ID, r.Source, iso(r.StartedAt), iso(r.FinishedAt), string(r.Status), column(r.Items), column(r.Errors), column(r.HTTP429)})
+		rows = append(rows, columnsOf(&runs[pending[id]]))
 	}
 	err := inChunks(upsertRuns, rows, func(query string, args ...any) error {
 		return s.each(ctx, query, args, func(rows *sql.Rows) error {
@@ -186,20 +189,21 @@ func (s *Store) Amend(ctx context.Context, run *crawl.Run) error {
 	if err != nil {
 		return err
 	}
-	return s.exec(ctx, `INSERT INTO crawl_run_details (run_id, detail) VALUES (?, ?) ON CONFLICT (run_id) DO UPDATE SET detail = excluded.detail`, run.ID, text)
+	return s.setDetail(ctx, run.ID, "detail", text)
 }
 
 // Exclude makes a run count for nothing, or count again.
 func (s *Store) Exclude(ctx context.Context, runID string, excluded bool) error {
-	return s.mark(ctx, runID, "is_excluded", excluded)
+	return s.setDetail(ctx, runID, "is_excluded", flag(excluded))
 }
 
 // Accept makes a run's level the new normal.
 func (s *Store) Accept(ctx context.Context, runID string) error {
-	return s.mark(ctx, runID, "is_accepted", true)
+	return s.setDetail(ctx, runID, "is_accepted", 1)
 }
 
-func (s *Store) mark(ctx context.Context, runID, mark string, set bool) error {
+// setDetail changes one column of a run's details, and has the run judged again.
+func (s *Store) setDetail(ctx context.Context, runID, name string, value any) error {
 	return s.write(ctx, func(tx session) error {
 		queued, err := tx.changed(ctx, `INSERT INTO crawl_queue (run_id, source) SELECT run_id, coalesce(source, '') FROM crawl_runs WHERE run_id = ?`, runID)
 		if err != nil {
@@ -208,6 +212,6 @@ func (s *Store) mark(ctx context.Context, runID, mark string, set bool) error {
 		if queued == 0 {
 			return fmt.Errorf("run %q: %w", runID, ErrNotFound)
 		}
-		return tx.exec(ctx, `INSERT INTO crawl_run_details (run_id, `+mark+`) VALUES (?, ?) ON CONFLICT (run_id) DO UPDATE SET `+mark+` = excluded.`+mark, runID, flag(set))
+		return tx.exec(ctx, `INSERT INTO crawl_run_details (run_id, `+name+`) VALUES (?, ?) ON CONFLICT (run_id) DO UPDATE SET `+name+` = excluded.`+name, runID, value)
 	})
 }

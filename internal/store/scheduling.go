@@ -33,8 +33,12 @@ func (s *Store) Slots(ctx context.Context) (map[string]time.Time, error) {
 	})
 }
 
-// SchedulerPatience is how long a scheduler may go without a beat and still count as alive.
-const SchedulerPatience = time.Minute
+const (
+	// SchedulerBeatInterval is how often a scheduler shows that it is alive.
+	SchedulerBeatInterval = 5 * time.Second
+	// SchedulerPatience is how long it may go without a beat and still count as alive.
+	SchedulerPatience = 30 * time.Second
+)
 
 // Scheduler is a crawl-ingest schedule process that has not stopped cleanly.
 type Scheduler struct {

@@ -48,7 +48,7 @@ CREATE INDEX crawl_alerts_source ON crawl_alerts (source, opened_at);
 
 CREATE TABLE crawl_outbox (
     id         {serial},
-    notice_id  TEXT NOT NULL,
+    event_ids  TEXT NOT NULL,
     channel    TEXT NOT NULL,
     source     TEXT NOT NULL,
     alert_ids  TEXT NOT NULL,
@@ -60,7 +60,6 @@ CREATE TABLE crawl_outbox (
     body       TEXT NOT NULL
 );
 CREATE INDEX crawl_outbox_done ON crawl_outbox (done_at);
-CREATE INDEX crawl_outbox_notice ON crawl_outbox (notice_id);
 CREATE INDEX crawl_outbox_source ON crawl_outbox (source, created_at);
 
 -- What a service calls an alert: a Slack thread, a Paperclip issue.

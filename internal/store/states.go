@@ -21,21 +21,21 @@ func (s StoredState) Decode() (state rules.State) {
 	return state
 }
 
-// States returns the state of every source that has been judged.
-func (s *Store) States(ctx context.Context) (map[string]StoredState, error) {
+// States returns the state of the named sources, or of all that have been judged.
+func (s *Store) States(ctx context.Context, only ...string) (map[string]StoredState, error) {
 	states := map[string]StoredState{}
-	return states, s.each(ctx, `SELECT source, state FROM crawl_sources`, nil, func(rows *sql.Rows) error {
-		var source, state string
-		err := rows.Scan(&source, &state)
-		states[source] = StoredState(state)
-		return err
-	})
-}
-
-// State returns one source's state, which is empty if it has not been judged.
-func (s *Store) State(ctx context.Context, source string) (StoredState, error) {
-	state, err := first[string](ctx, s.session, `SELECT state FROM crawl_sources WHERE source = ?`, source)
-	return StoredState(state), err
+	read := func(query string, args ...any) error {
+		return s.each(ctx, query, args, func(rows *sql.Rows) error {
+			var source, state string
+			err := rows.Scan(&source, &state)
+			states[source] = StoredState(state)
+			return err
+		})
+	}
+	if len(only) > 0 {
+		return states, inChunks(`SELECT source, state FROM crawl_sources WHERE source IN (%s)`, rowsOf(only), read)
+	}
+	return states, read(`SELECT source, state FROM crawl_sources`)
 }
 
 // Memory returns a source's baselines, or nil if they have to be rebuilt.

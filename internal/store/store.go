@@ -17,6 +17,9 @@ import (
 // ErrNotFound says that no row has the given id.
 var ErrNotFound = errors.New("not found")
 
+// ErrUnreadable says that another program wrote a row that makes no sense.
+var ErrUnreadable = errors.New("cannot be read")
+
 // Store is an open database at the current schema version.
 type Store struct {
 	session

@@ -1,0 +1,34 @@
+package channel
+
+import (
+	"context"
+	"net/http"
+
+	"crawlwatch/alerts/internal/notice"
+	"crawlwatch/internal/config"
+	"crawlwatch/internal/crawl"
+)
+
+func openPagerDuty(s *settings) Channel {
+	address, key := s.address(s.URL.Or(config.Literal("https://events.pagerduty.com/v2/enqueue"))), s.secret(s.RoutingKey)
+	return Channel{Manner: Tracker, Send: func(ctx context.Context, post Post) (string, error) {
+		e := post.Events[0]
+		request := map[string]any{"routing_key": key, "dedup_key": "crawlwatch-" + e.Alert.ID, "event_action": "trigger"}
+		if e.Kind != notice.Closed {
+			text, summary := plainStyle.render(post.Message), plainText(crawl.Line(e.Headline()+" "+e.Facts()))
+			if post.Short {
+				summary = text
+			}
+			request["payload"] = map[string]any{
+				"summary": crawl.Clip(summary, 1024), "source": notice.Name(e.Alert.Source), "severity": e.Alert.Severity,
+				"class": e.Alert.Rule, "custom_details": map[string]string{"message": text},
+			}
+			if err := call(ctx, http.MethodPost, address, nil, request, nil); err != nil || e.Kind != notice.Blip && e.Kind != notice.Test {
+				return "", err
+			}
+			delete(request, "payload")
+		}
+		request["event_action"] = "resolve"
+		return "", call(ctx, http.MethodPost, address, nil, request, nil)
+	}}
+}

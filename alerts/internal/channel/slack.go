@@ -1,0 +1,112 @@
+package channel
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/slack-go/slack"
+
+	"crawlwatch/internal/config"
+	"crawlwatch/internal/outbound"
+	"crawlwatch/internal/secret"
+)
+
+// checkedTransport turns every kind of refusal into an error before slack-go sees it:
+// the library discards a webhook's answer, and takes any 200 for success.
+type checkedTransport struct{}
+
+func (checkedTransport) RoundTrip(request *http.Request) (*http.Response, error) {
+	response, err := outbound.Client.Do(request)
+	if err != nil {
+		return nil, secret.Error(err)
+	}
+	answer, err := outbound.Read(response)
+	if err == nil {
+		err = disguisedFailure(answer)
+	}
+	if err != nil {
+		return nil, blamingContent(err)
+	}
+	response.StatusCode, response.Body = http.StatusOK, io.NopCloser(bytes.NewReader(answer))
+	return response, nil
+}
+
+var slackClient = &http.Client{Transport: checkedTransport{}}
+
+// withoutURL unwraps the error that the HTTP client wraps in the whole address.
+func withoutURL(err error) error {
+	if wrapped, is := errors.AsType[*url.Error](err); is {
+		return wrapped.Err
+	}
+	return err
+}
+
+// slackError gives the word in an "ok": false answer the meaning of the matching HTTP status.
+func slackError(word string) error {
+	status := &outbound.StatusError{Code: http.StatusOK, Body: `"ok": false, ` + word}
+	switch word {
+	case "msg_too_long", "invalid_blocks", "invalid_payload", "no_text":
+		return fmt.Errorf("%w: %w", ErrContent, status)
+	case "ratelimited", "rate_limited", "service_unavailable", "internal_error", "fatal_error":
+		status.Transient = true
+	}
+	return status
+}
+
+func openSlack(s *settings) Channel {
+	if s.Token.IsSet() {
+		return openSlackBot(s)
+	}
+	address := s.address(s.URL)
+	if open := lookAlike(address); open != nil {
+		return open(s)
+	}
+	return Channel{Send: func(ctx context.Context, post Post) (string, error) {
+		message := &slack.WebhookMessage{Text: slackStyle.render(post.Message), Parse: "none", UnfurlLinks: new(false), UnfurlMedia: new(false)}
+		return "", withoutURL(slack.PostWebhookCustomHTTPContext(ctx, address, slackClient, message))
+	}}
+}
+
+// slackThread is a first message. Its text is kept because an edit must send it all again.
+type slackThread struct {
+	Channel string `json:"channel"`
+	Stamp   string `json:"ts"`
+	Text    string `json:"text"`
+}
+
+func openSlackBot(s *settings) Channel {
+	const resolvedMark = ":white_check_mark: *Resolved.* "
+	api := strings.TrimRight(s.address(s.URL.Or(config.Literal(slack.APIURL))), "/") + "/"
+	client, room := slack.New(s.secret(s.Token), slack.OptionHTTPClient(slackClient), slack.OptionAPIURL(api)), s.note(s.Room.Text())
+	saying := func(text string, more ...slack.MsgOption) []slack.MsgOption {
+		return append(more, slack.MsgOptionText(text, false), slack.MsgOptionParse(false), slack.MsgOptionDisableLinkUnfurl(), slack.MsgOptionDisableMediaUnfurl())
+	}
+	return Channel{Manner: Threaded, Send: func(ctx context.Context, post Post) (string, error) {
+		var first slackThread
+		text := slackStyle.render(post.Message)
+		if json.Unmarshal([]byte(post.Ref), &first) == nil {
+			if _, _, err := client.PostMessageContext(ctx, first.Channel, saying(text, slack.MsgOptionTS(first.Stamp))...); err != nil {
+				return "", withoutURL(err)
+			}
+			if post.Over {
+				// The news has arrived; a message that can no longer be edited must not have it sent twice.
+				_, _, _, _ = client.UpdateMessageContext(ctx, first.Channel, first.Stamp, saying(resolvedMark+first.Text)...)
+			}
+			return "", nil
+		}
+		channel, stamp, err := client.PostMessageContext(ctx, room, saying(text)...)
+		if err != nil || stamp == "" {
+			return "", cmp.Or(withoutURL(err), errors.New("the answer names no message"))
+		}
+		ref, err := json.Marshal(slackThread{channel, stamp, text})
+		return string(ref), err
+	}}
+}

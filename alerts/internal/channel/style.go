@@ -1,0 +1,130 @@
+package channel
+
+import (
+	"regexp"
+	"strings"
+
+	"crawlwatch/alerts/internal/notice"
+	"crawlwatch/internal/crawl"
+)
+
+// style is one service's markup. Everything but a link's address goes through escape.
+type style struct {
+	limit  int // bytes
+	bold   string
+	fence  string
+	escape func(string) string
+	// inCode escapes what a code block does not already make harmless.
+	inCode func(string) string
+	link   func(notice.Link) string
+}
+
+const zeroWidth = "\u200b"
+
+var (
+	mention = regexp.MustCompile(`(^|[^\pL\pN/])@([\pL\pN_])`)
+	webLink = regexp.MustCompile("(?i)\\b(?:[a-z][a-z0-9+.-]*://|www\\.)[^\\s`]*[^\\s`.,;]")
+
+	entities   = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
+	brackets   = strings.NewReplacer("<", "<"+zeroWidth, "](", "]"+zeroWidth+"(")
+	backslash  = strings.NewReplacer(`\`, `\\`, "*", `\*`, "~", `\~`, "[", `\[`, "]", `\]`, "|", `\|`, "#", `\#`, "__", `\_\_`)
+	inAddress  = strings.NewReplacer("<", "%3C", ">", "%3E", "|", "%7C", " ", "%20", "(", "%28", ")", "%29", "\n", "")
+	noBacktick = strings.NewReplacer("`", "'")
+)
+
+// unmention breaks @here and its like, which several services act on even in plain text.
+func unmention(text string) string {
+	return mention.ReplaceAllString(noBacktick.Replace(text), "${1}@"+zeroWidth+"${2}")
+}
+
+// quotingLinks puts each URL in a code span, where no service makes it a link, and escapes the rest.
+func quotingLinks(escape, inCode func(string) string) func(string) string {
+	return func(text string) string {
+		var out strings.Builder
+		end := 0
+		for _, match := range webLink.FindAllStringIndex(text, -1) {
+			out.WriteString(escape(text[end:match[0]]) + "`" + inCode(text[match[0]:match[1]]) + "`")
+			end = match[1]
+		}
+		return out.String() + escape(text[end:])
+	}
+}
+
+func slackText(text string) string {
+	return strings.ReplaceAll(entities.Replace(unmention(text)), "](", "]"+zeroWidth+"(")
+}
+
+func plainText(text string) string { return brackets.Replace(unmention(text)) }
+
+func angleLink(l notice.Link) string {
+	return "<" + entities.Replace(inAddress.Replace(l.URL)) + "|" + l.Label + ">"
+}
+func plainLink(l notice.Link) string { return l.Label + ": " + inAddress.Replace(l.URL) }
+
+var (
+	slackStyle = style{limit: 3800, bold: "*", fence: "```", escape: slackText, inCode: slackText, link: angleLink}
+
+	googleChatStyle = style{limit: 4000, bold: "*", fence: "```", escape: quotingLinks(plainText, plainText), inCode: plainText,
+		link: func(l notice.Link) string { return "<" + inAddress.Replace(l.URL) + "|" + l.Label + ">" }}
+
+	markdownStyle = style{limit: 8000, bold: "**", fence: "```", inCode: plainText,
+		escape: quotingLinks(func(text string) string { return backslash.Replace(plainText(text)) }, plainText),
+		link:   func(l notice.Link) string { return "[" + l.Label + "](" + inAddress.Replace(l.URL) + ")" }}
+
+	plainStyle = style{limit: 3500, escape: plainText, inCode: plainText, link: plainLink}
+
+	terminalStyle = style{limit: 1 << 20, escape: crawl.Line, inCode: crawl.Line, link: plainLink}
+)
+
+func (s style) limitedTo(limit int) style {
+	s.limit = limit
+	return s
+}
+
+func (s style) line(line notice.Line) string {
+	var parts []string
+	if line.Bold != "" {
+		parts = append(parts, s.bold+s.escape(crawl.Line(line.Bold))+s.bold)
+	}
+	if line.Text != "" {
+		parts = append(parts, s.escape(crawl.Line(line.Text)))
+	}
+	for _, link := range line.Links {
+		parts = append(parts, s.link(link))
+	}
+	if len(line.Code) > 0 {
+		code := make([]string, len(line.Code))
+		for i, text := range line.Code {
+			code[i] = s.inCode(crawl.Line(text))
+		}
+		parts = append(parts, strings.TrimSpace(s.fence+"\n"+strings.Join(code, "\n")+"\n"+s.fence))
+	}
+	return strings.Join(parts, " ")
+}
+
+// render keeps the lines that fit, and says what it left out.
+func (s style) render(message notice.Message) string {
+	ending := func(omitted int) string {
+		if message.Omitted == nil || omitted == 0 {
+			return ""
+		}
+		return "\n" + s.line(message.Omitted(omitted))
+	}
+	var text string
+	for i, line := range message.Lines {
+		room := s.limit - len(text) - len(ending(len(message.Lines)-i-1)) - 1
+		rendered := s.line(line)
+		if i > 0 && len(rendered) > room {
+			return text + ending(len(message.Lines)-i)
+		}
+		for len(rendered) > room && len(line.Text)+len(line.Bold) > 20 { // the first line is always sent
+			line.Text, line.Bold = crawl.Clip(line.Text, len(line.Text)*3/4), crawl.Clip(line.Bold, max(len(line.Bold)*3/4, min(len(line.Text), 400)))
+			rendered = s.line(line)
+		}
+		if i > 0 {
+			text += "\n"
+		}
+		text += rendered
+	}
+	return text
+}

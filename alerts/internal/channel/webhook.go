@@ -1,0 +1,60 @@
+package channel
+
+import (
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"net/http"
+	"time"
+
+	"crawlwatch/alerts/internal/notice"
+	"crawlwatch/internal/outbound"
+	"crawlwatch/rules"
+)
+
+// webhookEvent is a public format.
+type webhookEvent struct {
+	EventID      string         `json:"event_id"`
+	Event        notice.Kind    `json:"event"`
+	AlertID      string         `json:"alert_id"`
+	Source       string         `json:"source"`
+	Rule         string         `json:"rule"`
+	Field        string         `json:"field"`
+	Severity     rules.Severity `json:"severity"`
+	Value        *float64       `json:"value"`
+	Threshold    *float64       `json:"threshold"`
+	RunID        string         `json:"run_id,omitempty"`
+	OpenedAt     time.Time      `json:"opened_at"`
+	ClosedAt     time.Time      `json:"closed_at,omitzero"`
+	ClosedBy     rules.ClosedBy `json:"closed_by,omitempty"`
+	Owner        string         `json:"owner,omitempty"`
+	RunbookURL   string         `json:"runbook_url,omitempty"`
+	DashboardURL string         `json:"dashboard_url,omitempty"`
+	Text         string         `json:"text"`
+}
+
+func openWebhook(s *settings) Channel {
+	address, key := s.address(s.URL), s.secret(s.Secret)
+	extra, err := Headers(s.Headers)
+	s.note("", err)
+	return Channel{Manner: Stream, Send: func(ctx context.Context, post Post) (string, error) {
+		e, a := post.Events[0], post.Events[0].Alert
+		body, err := json.Marshal(webhookEvent{
+			e.ID, e.Kind, a.ID, a.Source, a.Rule, a.Field, a.Severity, a.Value, a.Threshold, a.RunID, a.OpenedAt, a.ClosedAt, a.ClosedBy,
+			post.Notice.Owner, post.Notice.RunbookURL, post.Notice.SourceURL, plainStyle.render(post.Message),
+		})
+		if err != nil {
+			return "", err
+		}
+		header := extra.Clone()
+		if header.Set("X-Crawlwatch-Event-Id", e.ID); key != "" {
+			mac := hmac.New(sha256.New, []byte(key))
+			mac.Write(body)
+			header.Set("X-Crawlwatch-Signature", "sha256="+hex.EncodeToString(mac.Sum(nil)))
+		}
+		_, err = outbound.Do(ctx, http.MethodPost, address, header, body)
+		return "", blamingContent(err)
+	}}
+}

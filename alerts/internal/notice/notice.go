@@ -1,0 +1,76 @@
+// Package notice is what there is to tell about a source, and the words for it.
+package notice
+
+import (
+	"cmp"
+
+	"crawlwatch/internal/store"
+	"crawlwatch/rules"
+)
+
+// Kind says why an alert is mentioned.
+type Kind string
+
+// The kinds of event.
+const (
+	Fired     Kind = "fired"
+	Worsened  Kind = "worsened"
+	Reminder  Kind = "reminder"
+	Escalated Kind = "escalated"
+	Closed    Kind = "closed"
+	// Blip is a problem that fired and cleared between two passes.
+	Blip Kind = "fired_and_closed"
+	Test Kind = "test"
+)
+
+// Ends reports whether the alert is over.
+func (k Kind) Ends() bool { return k == Closed || k == Blip }
+
+// Event is one piece of news about one alert.
+type Event struct {
+	ID    string      `json:"id"`
+	Kind  Kind        `json:"kind"`
+	Alert store.Alert `json:"alert"`
+	// Run is a sentence about the run behind the alert.
+	Run string `json:"run,omitempty"`
+}
+
+// Notice is one source's news from one pass. It is stored in the outbox, so a retry has the same words.
+type Notice struct {
+	Source string  `json:"source"`
+	Events []Event `json:"events"`
+	Context
+}
+
+// Context is what helps a person act on an alert.
+type Context struct {
+	Trend      []int64        `json:"trend,omitempty"`
+	LastGood   rules.RunBrief `json:"last_good,omitzero"`
+	Notes      []string       `json:"notes,omitempty"`
+	ErrorLines []string       `json:"error_lines,omitempty"`
+	Owner      string         `json:"owner,omitempty"`
+	RunbookURL string         `json:"runbook_url,omitempty"`
+	// DashboardURL is the dashboard's address; SourceURL is this source's page there.
+	DashboardURL string `json:"dashboard_url,omitempty"`
+	SourceURL    string `json:"source_url,omitempty"`
+}
+
+// Name is the source's name, or crawlwatch's for a fault of its own.
+func Name(source string) string { return cmp.Or(source, "crawlwatch") }
+
+// Message is text in parts, so that each channel can mark it up and escape it in its own way.
+type Message struct {
+	Lines []Line
+	// Omitted says where to find the last lines, if they do not fit.
+	Omitted func(count int) Line
+}
+
+// Line is one line of a message. Only its links' addresses come from the config; the rest may be scraped.
+type Line struct {
+	Bold, Text string
+	Code       []string
+	Links      []Link
+}
+
+// Link is an address from the config.
+type Link struct{ Label, URL string }

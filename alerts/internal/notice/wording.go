@@ -1,0 +1,155 @@
+package notice
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"crawlwatch/internal/crawl"
+	"crawlwatch/rules"
+)
+
+// Headline is the bold start of an event's line. Only a real recovery uses the word "recovered".
+func (e *Event) Headline() string {
+	a := &e.Alert
+	name, subject := Name(a.Source), a.Rule
+	if a.Field != "" {
+		subject += " (" + a.Field + ")"
+	}
+	switch {
+	case e.Kind == Worsened:
+		return name + ": much worse, " + a.Title + "."
+	case e.Kind == Reminder:
+		return name + ": still open, " + a.Title + "."
+	case e.Kind == Escalated:
+		return name + ": escalated, " + a.Title + "."
+	case e.Kind == Blip && a.ClosedBy == rules.Recovered:
+		return name + ": " + a.Title + ", and has since recovered."
+	case e.Kind == Blip:
+		return name + ": " + a.Title + ", and the alert has since closed."
+	case e.Kind != Closed:
+		return name + ": " + a.Title + "."
+	}
+	return name + ": " + subject + map[rules.ClosedBy]string{
+		rules.Recovered: " recovered.",
+		rules.NewNormal: " alert closed as the new normal.",
+		rules.Accepted:  " alert closed, because the new level was accepted.",
+		rules.Edited:    " alert closed by a config edit.",
+		rules.Corrected: " alert closed, because the runs behind it were corrected or excluded.",
+		rules.Mended:    " fault is over.",
+	}[a.ClosedBy]
+}
+
+// Facts is the number and the threshold, and for an ending how long it lasted.
+func (e *Event) Facts() string {
+	a := &e.Alert
+	lasted := crawl.Span(a.ClosedAt.Sub(a.OpenedAt))
+	switch e.Kind {
+	case Closed:
+		return sentences(a.Ending, "It lasted "+lasted+".")
+	case Blip:
+		return sentences(a.Message, "Now: "+cmp.Or(a.Ending, "it is over."), "It lasted "+lasted+".")
+	case Reminder:
+		return sentences(a.Message, "Open since "+crawl.Moment(a.OpenedAt)+".")
+	case Escalated:
+		return sentences(a.Message, "Open since "+crawl.Moment(a.OpenedAt)+", and no one has acknowledged it.")
+	default:
+		return a.Message
+	}
+}
+
+func sentences(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ")
+}
+
+// Message words some of a notice's events in full.
+func (n *Notice) Message(events []Event) Message {
+	const maxEvents = 8
+	var lines []Line
+	said, open := map[string]bool{}, false
+	once := func(text string) string {
+		if said[text] {
+			return ""
+		}
+		said[text] = true
+		return text
+	}
+	for _, e := range events[:min(len(events), maxEvents)] {
+		text := e.Facts()
+		if !e.Kind.Ends() {
+			text, open = sentences(text, once(e.Alert.Learned), once(e.Run), once(e.Alert.Advice)), true
+		}
+		lines = append(lines, Line{Bold: e.Headline(), Text: text})
+	}
+	omitted := func(int) Line { return Line{Text: "More in crawl-checker status.", Links: n.links()} }
+	if len(events) > maxEvents {
+		lines = append(lines, Line{Text: fmt.Sprintf("And %d more; see crawl-checker status.", len(events)-maxEvents)})
+	}
+	if open {
+		lines = append(lines, n.contextLines()...)
+	}
+	return Message{lines, omitted}
+}
+
+func (n *Notice) links() (links []Link) {
+	if n.RunbookURL != "" {
+		links = append(links, Link{"Runbook", n.RunbookURL})
+	}
+	if n.SourceURL != "" {
+		links = append(links, Link{"Dashboard", n.SourceURL})
+	}
+	return links
+}
+
+func (n *Notice) contextLines() (lines []Line) {
+	var facts []string
+	if len(n.Trend) > 1 {
+		counts := make([]string, len(n.Trend))
+		for i, items := range n.Trend {
+			counts[i] = crawl.Number(items)
+		}
+		facts = append(facts, "Recent items: "+strings.Join(counts, " → ")+".")
+	}
+	if good := n.LastGood; good.ID != "" {
+		facts = append(facts, "Last good run: "+good.ID+" at "+crawl.Moment(good.At)+".")
+	}
+	for _, note := range n.Notes {
+		facts = append(facts, "Note: "+note+".")
+	}
+	if n.Owner != "" {
+		facts = append(facts, "Owner: "+n.Owner+".")
+	}
+	if links := n.links(); len(facts) > 0 || len(links) > 0 {
+		lines = append(lines, Line{Text: sentences(facts...), Links: links})
+	}
+	if len(n.ErrorLines) > 0 {
+		lines = append(lines, Line{Code: n.ErrorLines})
+	}
+	return lines
+}
+
+// Short is a message that no service should refuse: a few plain words with nothing scraped in them.
+func Short(events []Event) Message {
+	var parts []string
+	for _, e := range events[:min(len(events), 3)] {
+		state := "is firing"
+		if e.Kind.Ends() {
+			state = "is closed"
+			if e.Alert.ClosedBy == rules.Recovered {
+				state = "recovered"
+			}
+		}
+		name := strings.Map(func(c rune) rune {
+			if c < 128 && (c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' || strings.ContainsRune("-_. ", c)) {
+				return c
+			}
+			return '?'
+		}, crawl.Clip(Name(e.Alert.Source), 60))
+		parts = append(parts, name+": "+e.Alert.Rule+" "+state+".")
+	}
+	if len(events) > 3 {
+		parts = append(parts, fmt.Sprintf("And %d more.", len(events)-3))
+	}
+	return Message{Lines: []Line{{Text: sentences(append(parts, "See crawl-checker status.")...)}}}
+}

@@ -1,0 +1,69 @@
+package checker
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"crawlwatch/internal/config"
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/secret"
+	"crawlwatch/internal/store"
+)
+
+// Accept makes the level of a source's latest ok run its new normal, and says what follows.
+func (c *Checker) Accept(ctx context.Context, name string) (string, error) {
+	report, err := c.Look(ctx, false, name)
+	if err != nil {
+		return "", err
+	}
+	latest := report.Sources[0].State.LastOK
+	if latest.ID == "" {
+		return "", fmt.Errorf("%s has no successful run whose level could be accepted", name)
+	}
+	if err := c.DB.Accept(ctx, latest.ID); err != nil {
+		return "", err
+	}
+	if report, err = c.Look(ctx, false, name); err != nil {
+		return "", err
+	}
+	outcome := fmt.Sprintf("Run %s (%s items) is the new normal for %s.", latest.ID, crawl.Known(latest.Items, "unknown"), name)
+	if latest.Items != nil && *latest.Items == 0 {
+		outcome = fmt.Sprintf("Empty runs are now normal for %s; it alerts when it has found nothing for unusually long.", name)
+	}
+	for _, problem := range report.Sources[0].Problems() {
+		outcome += fmt.Sprintf(" Still %s, since accept moves only learned levels: %s", problem.State, problem.Message)
+	}
+	return outcome, nil
+}
+
+// Acknowledge stops the reminders and escalation of a source's open alerts.
+func (c *Checker) Acknowledge(ctx context.Context, name string) (string, error) {
+	count, err := c.DB.Acknowledge(ctx, name, c.now())
+	if err == nil && count == 0 && name == "crawlwatch" {
+		count, err = c.DB.Acknowledge(ctx, "", c.now())
+	}
+	if err == nil && count == 0 {
+		err = fmt.Errorf("%s has no open alert", name)
+	}
+	return fmt.Sprintf("Acknowledged %s of %s.", crawl.Plural(count, "alert"), name), err
+}
+
+// Silence holds back the alerts of a source, or of those that a pattern matches.
+func (c *Checker) Silence(ctx context.Context, pattern string, length time.Duration, reason string) (string, error) {
+	names, err := c.SourceNames(ctx)
+	if err != nil {
+		return "", err
+	}
+	now := c.now()
+	silence := store.Silence{ID: crawl.NewID(), Pattern: crawl.Clean(pattern), Reason: crawl.Clip(crawl.Line(secret.Scrub(reason)), 500), StartsAt: now, EndsAt: now.Add(length)}
+	outcome := fmt.Sprintf("Silenced %s until %s (silence %s).", pattern, crawl.Moment(silence.EndsAt), silence.ID)
+	if !slices.ContainsFunc(names, config.Patterns{pattern}.Match) {
+		if outcome += " No source matches it yet."; len(names) > 0 && !strings.Contains(pattern, "*") {
+			outcome += fmt.Sprintf(" Did you mean %q?", config.Nearest(pattern, names))
+		}
+	}
+	return outcome, c.DB.AddSilence(ctx, silence)
+}

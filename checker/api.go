@@ -1,0 +1,77 @@
+package checker
+
+import (
+	"cmp"
+	"errors"
+	"net/http"
+	"strconv"
+
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/httpserve"
+	"crawlwatch/internal/store"
+)
+
+// answer runs a handler with a checker, and turns its error into a status.
+func (s *service) answer(refuse func(http.ResponseWriter, int, string), handle func(*Checker, http.ResponseWriter, *http.Request) error) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		c, err := s.checker(r.Context())
+		if err == nil {
+			err = handle(c, w, r)
+		}
+		if errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrUnreadable) {
+			refuse(w, http.StatusNotFound, err.Error())
+		} else if err != nil {
+			s.base.Log.Warn("a request failed", "error", err)
+			refuse(w, http.StatusServiceUnavailable, "The database is unavailable, so nothing is known about the sources.")
+		}
+	}
+}
+
+func (s *service) apiRoutes() map[string]http.HandlerFunc {
+	get := func(read func(*Checker, *http.Request) (any, error)) http.HandlerFunc {
+		return s.answer(httpserve.Refuse, func(c *Checker, w http.ResponseWriter, r *http.Request) error {
+			value, err := read(c, r)
+			if err == nil {
+				httpserve.JSON(w, http.StatusOK, value)
+			}
+			return err
+		})
+	}
+	limit := func(r *http.Request) int {
+		asked, _ := strconv.Atoi(r.FormValue("limit"))
+		return min(cmp.Or(max(asked, 0), 100), 1000)
+	}
+	return map[string]http.HandlerFunc{
+		"GET /api/v1/sources": get(func(c *Checker, r *http.Request) (any, error) { return c.Look(r.Context(), true) }),
+		"GET /api/v1/sources/{source}": get(func(c *Checker, r *http.Request) (any, error) {
+			report, err := c.Look(r.Context(), true, r.PathValue("source"))
+			if err != nil {
+				return nil, err
+			}
+			return report.Sources[0], nil
+		}),
+		"GET /api/v1/runs": get(func(c *Checker, r *http.Request) (any, error) {
+			return c.DB.Runs(r.Context(), crawl.Clean(r.FormValue("source")), limit(r))
+		}),
+		"GET /api/v1/runs/{id}": get(func(c *Checker, r *http.Request) (any, error) {
+			return c.DB.Run(r.Context(), crawl.Clean(r.PathValue("id")))
+		}),
+		"GET /api/v1/alerts": get(func(c *Checker, r *http.Request) (any, error) {
+			found, err := c.DB.Alerts(r.Context(), crawl.Clean(r.FormValue("source")), limit(r))
+			return append([]*store.Alert{}, found...), err
+		}),
+		"GET /metrics": s.answer(httpserve.Refuse, func(c *Checker, w http.ResponseWriter, r *http.Request) error {
+			report, err := c.Look(r.Context(), true)
+			if err != nil {
+				return err
+			}
+			registry, err := c.metrics(r.Context(), report)
+			if err == nil {
+				promhttp.HandlerFor(registry, promhttp.HandlerOpts{}).ServeHTTP(w, r)
+			}
+			return err
+		}),
+	}
+}

@@ -1,0 +1,171 @@
+package checker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"crawlwatch/alerts"
+	"crawlwatch/internal/config"
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/secret"
+	"crawlwatch/internal/spool"
+	"crawlwatch/internal/sqldb"
+	"crawlwatch/rules"
+)
+
+// Mistake is something in the set-up that leaves the monitor blind.
+type Mistake struct {
+	Check   string `json:"check"`
+	Problem string `json:"problem"`
+	Remedy  string `json:"remedy"`
+}
+
+type examination struct {
+	*Checker
+	mistakes []Mistake
+}
+
+func (e *examination) found(check, remedy, format string, args ...any) {
+	e.mistakes = append(e.mistakes, Mistake{check, secret.Scrub(fmt.Sprintf(format, args...)), remedy})
+}
+
+// Doctor examines the installation as this process's environment shows it. It sends nothing.
+func (c *Checker) Doctor(ctx context.Context, scraperUser string) []Mistake {
+	e := &examination{Checker: c, mistakes: []Mistake{}}
+	e.examineAlerting()
+	e.examineSpool()
+	opened, closeDB, err := c.opened(ctx)
+	if err == nil {
+		defer closeDB()
+		e.Checker = opened
+		err = e.examineSources(ctx)
+	}
+	if err != nil {
+		e.found("database", "Check the path or URL, and this user's rights to it.", "The database cannot be read: %v.", err)
+	}
+	if !sqldb.IsPostgres(c.Setup.Database) {
+		e.examineFiles(scraperUser)
+	}
+	return e.mistakes
+}
+
+func (e *examination) examineAlerting() {
+	cfg := e.Setup.Config
+	if _, err := alerts.NewDispatcher(cfg, io.Discard, e.Log); err != nil {
+		e.found("channel", "Set it in the checker's environment, and run doctor in that environment.", "A pass would fail: %v.", err)
+	}
+	if !slices.ContainsFunc(alerts.Channels(cfg), func(channel *config.Channel) bool { return channel.Type != "stdout" }) {
+		e.found("channel", "Set ALERT_WEBHOOK_URL, or add a [channels.NAME] table; then run crawl-checker test-alert.", "There is no alert channel, so alerts are only printed.")
+	}
+	deadMen := cfg.Checker.DeadManURLs()
+	if len(deadMen) == 0 {
+		e.found("dead_man", "Make a check at a service such as Healthchecks, and set CHECKER_HEARTBEAT_URL or checker.heartbeat_url to its URL.",
+			"There is no dead-man URL, so no one will notice if the checker stops.")
+	}
+	others := map[string]config.Value{"HEARTBEAT_URL": config.FromEnvironment("HEARTBEAT_URL"), "[defaults]": cfg.Defaults.HeartbeatURL}
+	for name, source := range cfg.Sources {
+		others["the source "+name] = source.HeartbeatURL
+	}
+	for _, owner := range slices.Sorted(maps.Keys(others)) {
+		theirs, _ := others[owner].Secret() // one that is unset here cannot be compared
+		if theirs != "" && slices.ContainsFunc(deadMen, func(value config.Value) bool {
+			ours, _ := value.Secret()
+			return strings.TrimRight(ours, "/") == strings.TrimRight(theirs, "/")
+		}) {
+			e.found("dead_man", "Give the checker a dead-man URL of its own.", "The checker's dead-man URL is shared with %s, so a live scraper would hide a dead checker.", owner)
+			break
+		}
+	}
+}
+
+func (e *examination) examineSpool() {
+	entries, damaged, err := spool.Files(e.Setup.StateDir)
+	if err != nil {
+		e.found("spool", "Give this user access to the state folder.", "The spool cannot be read: %v.", err)
+	}
+	if waiting := slices.DeleteFunc(entries, func(path string) bool { return !spool.Abandoned(path) }); len(waiting) > 0 {
+		e.found("spool", "Run crawl-ingest flush, which says why.", "The spool is not draining: %s in %s.", crawl.Plural(len(waiting), "run"), spool.Dir(e.Setup.StateDir))
+	}
+	if len(damaged) > 0 {
+		e.found("spool", "Look at the file, record the run if it matters, and delete it.", "The spool has set aside %s, such as %s.", crawl.Plural(len(damaged), "file"), damaged[0])
+	}
+}
+
+func (e *examination) examineSources(ctx context.Context) error {
+	report, err := e.Look(ctx, false)
+	if err != nil {
+		return err
+	}
+	if report.Overdue() {
+		e.found("timer", "Enable it with systemctl enable --now crawl-checker.timer, or add crawl-checker check to cron; then read its log.",
+			"The checker's timer is not running, or its passes fail. %s", report.CheckerHealth())
+	}
+	if len(report.Sources) == 0 {
+		e.found("sources", "Wrap a scraper with crawl-ingest run, as the same user or with the same CRAWLWATCH_DB.", "%v", e.nothingToWatch())
+	}
+	for _, fault := range report.Faults {
+		if fault.Rule != "spool" {
+			e.found(fault.Rule, fault.Advice, "%s: %s", fault.Title, fault.Message)
+		}
+	}
+	var unlisted []string
+	for _, source := range report.Sources {
+		if e.Setup.Config.Sources[source.Name] == nil {
+			unlisted = append(unlisted, source.Name)
+		}
+	}
+	for _, source := range report.Sources {
+		if source.State.Last.ID != "" {
+			err = errors.Join(err, e.examineFields(ctx, source.Name))
+		} else if twin := nearTwin(source.Name, unlisted); twin != "" && e.Setup.Config.Sources[source.Name] != nil {
+			e.found("sources", "Make the name in the config and the one after --source the same.",
+				"The source %q is configured but has never reported, while %q reports and is not configured.", source.Name, twin)
+		}
+	}
+	return err
+}
+
+func nearTwin(name string, candidates []string) string {
+	if len(candidates) == 0 {
+		return ""
+	}
+	nearest := config.Nearest(name, candidates)
+	if levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(nearest)) > max(1, min(3, len(name)/4+1)) {
+		return ""
+	}
+	return nearest
+}
+
+func (e *examination) examineFields(ctx context.Context, name string) error {
+	source := e.Setup.Config.Source(name)
+	if !slices.Contains(source.Rules.Own, "max_null_share") {
+		return nil
+	}
+	runs, err := e.DB.Runs(ctx, name, 30)
+	reported := map[string]int64{}
+	for _, run := range runs {
+		if run.Origins[crawl.FigureNulls] == crawl.OriginEvents {
+			return err // such a scraper names a field only when it is missing
+		}
+		maps.Copy(reported, run.Nulls)
+	}
+	for _, field := range slices.Sorted(maps.Keys(source.Rules.MaxNullShare)) {
+		_, inherited := e.Setup.Config.Defaults.Rules.MaxNullShare[field]
+		if _, seen := reported[field]; seen || inherited || field == rules.Any {
+			continue
+		}
+		remedy := "Give the source a feed or a table, so that its fields are counted."
+		if len(reported) > 0 {
+			remedy = fmt.Sprintf("Correct the name in max_null_share; the nearest field is %q.", config.Nearest(field, slices.Sorted(maps.Keys(reported))))
+		}
+		e.found("fields", remedy, "The source %q watches the field %q, which none of its latest runs has.", name, field)
+	}
+	return err
+}

@@ -1,0 +1,60 @@
+package checker
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"crawlwatch/alerts"
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/spool"
+	"crawlwatch/internal/store"
+	"crawlwatch/rules"
+)
+
+// schedulerStalled leaves a scheduler time to be restarted.
+const schedulerStalled = 5 * time.Minute
+
+// ownFaults finds what is wrong with crawlwatch itself. With tidy it forgets schedulers that have been replaced.
+func (s *survey) ownFaults(ctx context.Context, tidy bool) ([]rules.Finding, error) {
+	faults, err := alerts.ChannelFaults(ctx, s.DB)
+	if err != nil {
+		return nil, err
+	}
+	fault := func(rule, field string, severity rules.Severity, title, message, advice string) {
+		faults = append(faults, rules.Finding{Rule: rule, Field: field, State: rules.Firing, Severity: severity, Title: title, Message: message, Advice: advice})
+	}
+	if len(s.nameless) > 0 {
+		fault("unreadable", "", rules.Warning, "unreadable row",
+			fmt.Sprintf("%s in crawl_runs cannot be judged. The first is %s.", crawl.Plural(len(s.nameless), "row"), s.nameless[0]), "Give each row a source.")
+	}
+	if _, damaged, _ := spool.Files(s.Setup.StateDir); len(damaged) > 0 { // the flush has logged an unreadable folder
+		fault("spool", "", rules.Warning, "a spooled run cannot be stored",
+			fmt.Sprintf("%s set aside, such as %s.", crawl.Plural(len(damaged), "file"), damaged[0]), "Look at the file, record the run if it matters, and delete it.")
+	}
+
+	schedulers, err := s.DB.Schedulers(ctx)
+	for i := 0; i < len(schedulers) && err == nil; i++ {
+		scheduler := schedulers[i]
+		// A drill's time counts too, once the beat is really overdue.
+		silence := scheduler.Silence + max(s.now.Sub(s.Checker.now()), 0)
+		if silence < schedulerStalled || scheduler.Silence < 2*store.SchedulerBeatInterval {
+			continue
+		}
+		orphaned := slices.DeleteFunc(slices.Clone(scheduler.Sources), func(name string) bool {
+			return !s.Setup.Config.Source(name).Scheduled() || slices.ContainsFunc(schedulers, func(other store.Scheduler) bool {
+				return other.Name != scheduler.Name && other.Silence < min(scheduler.Silence, store.SchedulerPatience) && slices.Contains(other.Sources, name)
+			})
+		})
+		if len(orphaned) > 0 {
+			fault("scheduler", scheduler.Name, rules.Critical, "scheduler has stalled",
+				fmt.Sprintf("The scheduler %s last beat %s ago, and nothing else starts its %s; the limit is %s.",
+					scheduler.Name, crawl.Span(silence), crawl.Plural(len(orphaned), "source"), crawl.Span(schedulerStalled)),
+				"Restart crawl-ingest schedule. To retire it, start it and stop it cleanly.")
+		} else if tidy {
+			err = s.DB.ForgetScheduler(ctx, scheduler.Name)
+		}
+	}
+	return faults, err
+}

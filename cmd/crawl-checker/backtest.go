@@ -1,0 +1,92 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"crawlwatch/checker"
+	"crawlwatch/internal/cli"
+	"crawlwatch/internal/crawl"
+	"crawlwatch/rules"
+)
+
+func backtestCommand(app *cli.App) *cobra.Command {
+	type episode struct {
+		Source string `json:"source"`
+		rules.Episode
+	}
+	var asJSON bool
+	command := &cobra.Command{
+		Use: "backtest [SOURCE]", Short: "Show what the rules would have said about the stored runs",
+		Long: "Replay the stored runs through the same rules as a pass, sending and changing nothing. With --config it tries an edit first.",
+	}
+	source := sourceFlag(command)
+	cli.JSONFlag(command, &asJSON)
+	command.RunE = withChecker(app, func(ctx context.Context, c *checker.Checker, args []string) error {
+		episodes, sources := []episode{}, 0
+		err := c.Backtest(ctx, source(args), func(replay checker.Replay) error {
+			for _, e := range replay.Episodes {
+				episodes = append(episodes, episode{replay.Source, e})
+			}
+			if sources++; asJSON {
+				return nil
+			}
+			return printReplay(&replay)
+		})
+		if err == nil && asJSON {
+			return cli.PrintJSON(os.Stdout, map[string]any{"episodes": episodes})
+		}
+		return say(crawl.Plural(len(episodes), "alert")+" over "+crawl.Plural(sources, "source")+".", err)
+	})
+	return command
+}
+
+func printReplay(replay *checker.Replay) error {
+	runs := replay.Runs
+	fmt.Printf("%s: %s, %s\n", crawl.Line(replay.Source), crawl.Plural(len(runs), "run"), crawl.DaysBetween(runs[0].At(), runs[len(runs)-1].At()))
+	printChart(replay)
+	t := newTable()
+	for _, e := range replay.Episodes {
+		ending := "still open"
+		if e.ClosedAt != nil {
+			ending = strings.ReplaceAll(string(*e.ClosedBy), "_", " ") + " after " + crawl.Span(e.ClosedAt.Sub(e.FiredAt))
+		}
+		t.row("  "+crawl.Moment(e.FiredAt), e.Title, ending, crawl.Clip(e.Message, 120))
+	}
+	fmt.Fprintln(t)
+	return t.Flush()
+}
+
+// printChart draws the items, each column the lowest of its runs, over a line that marks the alerts.
+func printChart(replay *checker.Replay) {
+	const width = 72
+	bars := []rune("_▁▂▃▄▅▆▇█")
+	var highest int64
+	for _, run := range replay.Runs {
+		if run.Items != nil {
+			highest = max(highest, *run.Items)
+		}
+	}
+	var chart, marks []rune
+	for runs := range slices.Chunk(replay.Runs, (len(replay.Runs)+width-1)/width) {
+		level, mark := len(bars), ' '
+		for _, run := range runs {
+			if run.Items != nil {
+				level = min(level, int((*run.Items*int64(len(bars)-1)+highest-1)/max(highest, 1)))
+			}
+			if replay.During(&run) {
+				mark = '!'
+			}
+		}
+		chart, marks = append(chart, append(bars, '·')[max(level, 0)]), append(marks, mark)
+	}
+	fmt.Printf("  %s  0 to %s\n", string(chart), crawl.Plural(highest, "item"))
+	if slices.Contains(marks, '!') {
+		fmt.Println("  " + strings.TrimRight(string(marks), " "))
+	}
+}

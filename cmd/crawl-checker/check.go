@@ -1,0 +1,87 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"crawlwatch/checker"
+	"crawlwatch/internal/cli"
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/store"
+	"crawlwatch/rules"
+)
+
+func checkCommand(app *cli.App) *cobra.Command {
+	var options checker.PassOptions
+	var asJSON bool
+	command := &cobra.Command{
+		Use: "check", Short: "Make one pass: judge, alert, and ping the dead-man URL", Args: cobra.NoArgs,
+		Long: "Make one pass: judge every source, deliver the alerts, and ping the dead-man URL.\n" +
+			"It exits 0 even when alerts fire, and 1, with no ping, if it could not check or deliver.",
+	}
+	cli.TimeFlag(command, &options.Now, "now", "judge as if it were this time, for drills")
+	cli.DurationFlag(command, &options.Interval, "every", "keep making passes, this far apart")
+	command.Flags().BoolVar(&options.DryRun, "dry-run", false, "print what would change; store and send nothing")
+	cli.JSONFlag(command, &asJSON)
+	command.MarkFlagsMutuallyExclusive("now", "every")
+
+	show := func(report *checker.Report, err error) error {
+		if errors.Is(err, store.ErrStandby) {
+			app.Log.Info("standing by", "reason", err)
+			report, err = &checker.Report{}, nil
+		}
+		if report != nil && asJSON {
+			err = errors.Join(err, printFindings(report))
+		} else if report != nil && options.DryRun {
+			printDryRun(report)
+		}
+		return err
+	}
+	command.RunE = func(command *cobra.Command, _ []string) error {
+		ctx, stop := cli.UntilStopped(command.Context())
+		defer stop()
+		c := &checker.Checker{Setup: app.Setup(), Log: app.Log, Out: os.Stdout}
+		if options.AllFindings = asJSON; asJSON {
+			c.Out = os.Stderr
+		}
+		if options.Interval == 0 || c.Setup.Err != nil {
+			return show(c.Pass(ctx, options))
+		}
+		c.Repeat(ctx, options, func(_ *checker.Checker, report *checker.Report, err error) {
+			if err = show(report, err); err != nil && ctx.Err() == nil {
+				app.Log.Error("the pass failed", "error", err)
+			}
+		})
+		return nil
+	}
+	return command
+}
+
+func printFindings(report *checker.Report) error {
+	type finding struct {
+		Source string `json:"source"`
+		rules.Finding
+	}
+	findings := []finding{}
+	for _, source := range append(report.Sources, checker.SourceReport{Findings: report.Faults}) {
+		for _, f := range source.Findings {
+			findings = append(findings, finding{source.Name, f})
+		}
+	}
+	return cli.PrintJSON(os.Stdout, map[string]any{"findings": findings})
+}
+
+func printDryRun(report *checker.Report) {
+	changes := 0
+	for _, source := range report.Sources {
+		for _, change := range source.Changes {
+			what := map[rules.ChangeKind]string{rules.Fired: "would fire", rules.Worsened: "would get worse", rules.Closed: "would close (" + string(change.ClosedBy) + ")"}
+			fmt.Println(crawl.Line(fmt.Sprintf("%s: %s %s. %s", source.Name, change.Rule, what[change.Kind], change.Message)))
+			changes++
+		}
+	}
+	fmt.Printf("Dry run over %s: %s, %d firing. Nothing was stored or sent.\n", crawl.Plural(len(report.Sources), "source"), crawl.Plural(changes, "change"), report.Firing())
+}

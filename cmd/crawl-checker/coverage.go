@@ -1,0 +1,64 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"crawlwatch/checker"
+	"crawlwatch/internal/cli"
+	"crawlwatch/internal/crawl"
+)
+
+func coverageCommand(app *cli.App) *cobra.Command {
+	var window time.Duration
+	var asJSON bool
+	command := &cobra.Command{Use: "coverage [SOURCE]", Short: "Draw which days came back, and list the gaps to run again"}
+	source := sourceFlag(command)
+	cli.DurationFlag(command, &window, "window", "how far back to look (default the source's coverage_window, or 90d)")
+	cli.JSONFlag(command, &asJSON)
+	command.RunE = withChecker(app, func(ctx context.Context, c *checker.Checker, args []string) error {
+		report, err := c.Look(ctx, false, only(source(args))...)
+		if err != nil {
+			return err
+		}
+		all := []*checker.Coverage{}
+		for i := range report.Sources {
+			coverage, err := c.Coverage(ctx, &report.Sources[i], window)
+			if err != nil {
+				return err
+			} else if coverage != nil {
+				all = append(all, coverage)
+			}
+		}
+		if asJSON {
+			return cli.PrintJSON(os.Stdout, all)
+		}
+		for _, coverage := range all {
+			printCalendar(coverage)
+		}
+		if len(all) == 0 {
+			return say("No source reports date ranges; have the scraper print event=coverage, or set coverage_table.", nil)
+		}
+		return nil
+	})
+	return command
+}
+
+func printCalendar(coverage *checker.Coverage) {
+	fmt.Printf("%s: %s (# came back, . missing)\n         1   5    10   15   20   25   30\n", crawl.Line(coverage.Source), coverage.Window)
+	for _, month := range coverage.Months() {
+		marks := ""
+		for _, day := range month.Days {
+			marks += map[checker.DayState]string{checker.DayCovered: "#", checker.DayMissing: ".", checker.DayOutside: " "}[day.State]
+		}
+		fmt.Printf("%s  %s\n", month.Name, marks)
+	}
+	for _, gap := range coverage.Gaps {
+		fmt.Printf("gap: %s (%s)\n", gap, crawl.Plural(gap.Len(), "day"))
+	}
+	fmt.Println()
+}

@@ -1,0 +1,41 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"crawlwatch/checker"
+	"crawlwatch/internal/cli"
+	"crawlwatch/internal/config"
+	"crawlwatch/internal/crawl"
+)
+
+func doctorCommand(app *cli.App) *cobra.Command {
+	var scraperUser string
+	var asJSON bool
+	command := &cobra.Command{
+		Use: "doctor", Short: "Find the set-up mistakes that leave the monitor blind; exit 1 if there are any", Args: cobra.NoArgs,
+		RunE: app.WithSetup(func(ctx context.Context, setup *config.Setup, _ []string) error {
+			mistakes := (&checker.Checker{Setup: setup, Log: app.Log}).Doctor(ctx, scraperUser)
+			var err error
+			if asJSON {
+				err = cli.PrintJSON(os.Stdout, map[string]any{"problems": mistakes})
+			} else if len(mistakes) == 0 {
+				err = say("No problems found.", nil)
+			}
+			for i := 0; i < len(mistakes) && !asJSON; i++ {
+				fmt.Printf("%s\n  Remedy: %s\n", crawl.Line(mistakes[i].Problem), crawl.Line(mistakes[i].Remedy))
+			}
+			if len(mistakes) > 0 {
+				err = fmt.Errorf("%s found", crawl.Plural(len(mistakes), "problem"))
+			}
+			return err
+		}),
+	}
+	command.Flags().StringVar(&scraperUser, "user", "", "the `name` of the user that the scrapers run as (default you)")
+	cli.JSONFlag(command, &asJSON)
+	return command
+}

@@ -1,0 +1,69 @@
+// Command crawl-checker judges the recorded runs and sends the alerts.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"crawlwatch/checker"
+	"crawlwatch/internal/cli"
+	"crawlwatch/internal/config"
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/store"
+)
+
+func main() {
+	app := cli.New("crawl-checker", "Judge scraper runs and send alerts")
+	os.Exit(app.Main(
+		checkCommand(app), statusCommand(app), runsCommand(app), showCommand(app), initCommand(app), validateCommand(app),
+		testAlertCommand(app), excludeCommand(app), acceptCommand(app), backtestCommand(app), suggestCommand(app),
+		ackCommand(app), silenceCommand(app), coverageCommand(app), parityCommand(app), pruneCommand(app),
+		moveCommand(app), doctorCommand(app), serveCommand(app),
+	))
+}
+
+// withChecker makes a command that needs a sound config and an open database.
+func withChecker(app *cli.App, run func(ctx context.Context, c *checker.Checker, args []string) error) func(*cobra.Command, []string) error {
+	return app.WithStore(func(ctx context.Context, setup *config.Setup, db *store.Store, args []string) error {
+		return run(ctx, &checker.Checker{Setup: setup, DB: db, Log: app.Log, Out: os.Stdout}, args)
+	})
+}
+
+// say prints the outcome of an action that worked.
+func say(outcome string, err error) error {
+	if err == nil {
+		_, err = fmt.Println(crawl.Line(outcome))
+	}
+	return err
+}
+
+// table lines up rows whose cells may hold scraped text.
+type table struct{ *tabwriter.Writer }
+
+func newTable() table { return table{tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)} }
+
+func (t table) row(cells ...string) {
+	for i, cell := range cells {
+		cells[i] = crawl.Line(cell)
+	}
+	fmt.Fprintln(t, strings.TrimRight(strings.Join(cells, "\t"), " "))
+}
+
+// sourceFlag lets a command that works on all sources take one, as an argument or as --source.
+func sourceFlag(command *cobra.Command) func(args []string) string {
+	name := command.Flags().String("source", "", "only the source of this `name`")
+	command.Args = cobra.MaximumNArgs(1)
+	return func(args []string) string { return append(args, *name)[0] }
+}
+
+func only(name string) []string {
+	if name == "" {
+		return nil
+	}
+	return []string{name}
+}

@@ -1,0 +1,39 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"crawlwatch/checker"
+	"crawlwatch/internal/cli"
+	"crawlwatch/internal/config"
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/store"
+)
+
+func moveCommand(app *cli.App) *cobra.Command {
+	return &cobra.Command{
+		Use: "move TARGET", Short: "Copy runs, baselines and open alerts into an empty database, such as a postgres:// URL", Args: cobra.ExactArgs(1),
+		RunE: withChecker(app, func(ctx context.Context, c *checker.Checker, args []string) error {
+			address, err := config.Literal(args[0]).Database()
+			if err != nil {
+				return err
+			}
+			target, err := store.Open(ctx, address)
+			if err != nil {
+				return err
+			}
+			defer target.Close()
+			lead, err := c.DB.TakeLead(ctx, time.Minute) // so that no pass sends what the copy still has queued
+			if err != nil {
+				return err
+			}
+			defer lead.Release()
+			runs, err := c.DB.CopyTo(ctx, target)
+			return say(fmt.Sprintf("Copied %s to %s. Point the config at it; the old database is unchanged.", crawl.Plural(runs, "run"), target.Name()), err)
+		}),
+	}
+}

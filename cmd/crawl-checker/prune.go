@@ -1,0 +1,29 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"crawlwatch/checker"
+	"crawlwatch/internal/cli"
+	"crawlwatch/internal/crawl"
+)
+
+func pruneCommand(app *cli.App) *cobra.Command {
+	var adopted bool
+	command := &cobra.Command{
+		Use: "prune", Short: "Delete runs and alerts past the retention now; passes do it once a day", Args: cobra.NoArgs,
+		RunE: withChecker(app, func(ctx context.Context, c *checker.Checker, _ []string) error {
+			pruned, err := c.Prune(ctx, adopted)
+			outcome := fmt.Sprintf("Deleted %s and %s.", crawl.Plural(pruned.Runs, "run"), crawl.Plural(pruned.Alerts, "closed alert"))
+			if pruned.KeptAdopted {
+				outcome += " Another program made crawl_runs, so its rows were kept; pass --adopted to prune them too."
+			}
+			return say(outcome, err)
+		}),
+	}
+	command.Flags().BoolVar(&adopted, "adopted", false, "also prune a crawl_runs table that another program made")
+	return command
+}

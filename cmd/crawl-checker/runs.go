@@ -1,0 +1,39 @@
+package main
+
+import (
+	"context"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"crawlwatch/checker"
+	"crawlwatch/internal/cli"
+	"crawlwatch/internal/crawl"
+)
+
+func runsCommand(app *cli.App) *cobra.Command {
+	var asJSON bool
+	command := &cobra.Command{Use: "runs [SOURCE]", Short: "List runs, newest first"}
+	source, limit := sourceFlag(command), command.Flags().Uint("limit", 0, "list this many; 0 is all (default 50, or all with --json)")
+	cli.JSONFlag(command, &asJSON)
+	command.RunE = withChecker(app, func(ctx context.Context, c *checker.Checker, args []string) error {
+		if !asJSON && !command.Flags().Changed("limit") {
+			*limit = 50
+		}
+		runs, err := c.DB.Runs(ctx, source(args), int(min(*limit, 1<<30)))
+		if err != nil {
+			return err
+		}
+		if asJSON {
+			return cli.PrintJSON(os.Stdout, runs)
+		}
+		t := newTable()
+		t.row("RUN", "SOURCE", "STARTED", "TOOK", "STATUS", "ITEMS", "ERRORS", "429s")
+		for _, run := range runs {
+			t.row(run.ID, run.Source, crawl.Moment(run.StartedAt), run.Took(), run.Outcome(),
+				crawl.Known(run.Items, "-"), crawl.Known(run.Errors, "-"), crawl.Known(run.HTTP429, "-"))
+		}
+		return t.Flush()
+	})
+	return command
+}

@@ -1,0 +1,90 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"crawlwatch/checker"
+	"crawlwatch/internal/cli"
+	"crawlwatch/internal/crawl"
+)
+
+func showCommand(app *cli.App) *cobra.Command {
+	var asJSON bool
+	command := &cobra.Command{
+		Use: "show RUN_ID", Short: "Show one run: its figures, where they came from, and its output", Args: cobra.ExactArgs(1),
+		RunE: withChecker(app, func(ctx context.Context, c *checker.Checker, args []string) error {
+			run, err := c.DB.Run(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				return cli.PrintJSON(os.Stdout, run)
+			}
+			phases, err := c.DB.Phases(ctx, run.ID)
+			if err != nil {
+				return err
+			}
+			return printRun(&run, phases)
+		}),
+	}
+	cli.JSONFlag(command, &asJSON)
+	return command
+}
+
+func printRun(run *crawl.Run, phases []crawl.Phase) error {
+	t := newTable()
+	from := func(figure string) string {
+		if origin := run.Origins[figure]; origin != "" {
+			return "  (from " + origin + ")"
+		}
+		return ""
+	}
+	t.row("run", run.ID)
+	t.row("source", run.Source)
+	t.row("status", run.Outcome())
+	t.row("started", crawl.Moment(run.StartedAt)+" "+run.Host)
+	t.row("took", run.Took())
+	if run.PeakMemory > 0 {
+		t.row("peak memory", crawl.Number(run.PeakMemory>>20)+" MiB")
+	}
+	for _, figure := range crawl.CountNames {
+		t.row(figure, crawl.Known(*run.Count(figure), "unknown")+from(figure))
+	}
+	if len(run.Nulls) > 0 {
+		t.row("fields", crawl.Number(len(run.Nulls))+from(crawl.FigureNulls))
+	}
+	for _, field := range slices.Sorted(maps.Keys(run.Nulls)) {
+		text := "missing in " + crawl.Number(run.Nulls[field])
+		if examples := run.Examples[field]; len(examples) > 0 {
+			text += ", such as " + strings.Join(examples, " ")
+		}
+		t.row("  "+field, text)
+	}
+	for _, phase := range phases {
+		t.row("phase", phase.Name+" from +"+crawl.Span(phase.Since.Sub(run.StartedAt)))
+	}
+	for i, attempt := range run.Attempts {
+		t.row(fmt.Sprint("attempt ", i+1), fmt.Sprintf("exit %d after %s", attempt.ExitCode, crawl.Span(attempt.FinishedAt.Sub(attempt.StartedAt))))
+	}
+	for _, days := range run.Coverage {
+		t.row("covered", days.String())
+	}
+	for _, note := range run.Notes {
+		t.row("note", note)
+	}
+	if err := t.Flush(); err != nil || run.Output == "" {
+		return err
+	}
+	fmt.Println("\nEnd of its output:")
+	for line := range strings.Lines(run.Output) {
+		fmt.Println("  " + strings.TrimRight(crawl.Line(line), " "))
+	}
+	return nil
+}

@@ -1,0 +1,101 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"crawlwatch/checker"
+	"crawlwatch/internal/cli"
+	"crawlwatch/internal/crawl"
+	"crawlwatch/rules"
+)
+
+// Up to this many sources, the learned limits fit under the table.
+const sourcesWithLimits = 5
+
+func statusCommand(app *cli.App) *cobra.Command {
+	var asJSON bool
+	command := &cobra.Command{Use: "status [SOURCE]", Short: "Show how every source stands, or every finding of one"}
+	source := sourceFlag(command)
+	cli.JSONFlag(command, &asJSON)
+	command.RunE = withChecker(app, func(ctx context.Context, c *checker.Checker, args []string) error {
+		report, err := c.Look(ctx, true, only(source(args))...)
+		if err != nil {
+			return err
+		}
+		if asJSON {
+			return cli.PrintJSON(os.Stdout, report)
+		}
+		if len(report.Sources) == 0 {
+			fmt.Printf("No source is configured or recorded in %s. Wrap a scraper:\n  crawl-ingest run --source NAME -- COMMAND\n", c.DB.Name())
+			return nil
+		}
+		return printStatus(report, source(args) != "")
+	})
+	return command
+}
+
+func printStatus(report *checker.Report, everyFinding bool) error {
+	t := newTable()
+	t.row("SOURCE", "STATE", "LAST GOOD RUN", "ITEMS / USUAL", "WHAT IS WRONG")
+	for i := range report.Sources {
+		source := &report.Sources[i]
+		state, items := string(source.Condition()), crawl.Known(source.State.LastOK.Items, "-")
+		if source.Condition() == rules.Firing {
+			state = "FIRING"
+		}
+		if len(source.Live) > 0 {
+			state += ", running"
+		}
+		if usual := source.State.Usual; usual != nil {
+			items += " / " + crawl.Number(*usual)
+		}
+		wrong := problemLines(source)
+		t.row(source.Name, state, report.Ago(source.State.Good().At), items, wrong[0])
+		for _, line := range wrong[1:] {
+			t.row("", "", "", "", line)
+		}
+	}
+	fmt.Fprintln(t)
+	for _, source := range report.Sources {
+		for _, f := range source.Findings {
+			switch subject := strings.TrimSpace(f.Rule + " " + f.Field); {
+			case everyFinding:
+				t.row(subject, string(f.State), f.Message+" "+f.Learned)
+			case f.Learned != "" && (f.State.Weight() >= rules.Pending.Weight() || len(report.Sources) <= sourcesWithLimits && f.Field == ""):
+				t.row(source.Name, subject, f.Message+" "+f.Learned)
+			}
+		}
+	}
+	if err := t.Flush(); err != nil {
+		return err
+	}
+	for _, fault := range report.Faults {
+		fmt.Println(crawl.Line("crawlwatch: " + fault.Title + ". " + fault.Message))
+	}
+	_, err := fmt.Println(crawl.Line(report.CheckerHealth()))
+	return err
+}
+
+// problemLines always has at least one line.
+func problemLines(source *checker.SourceReport) (lines []string) {
+	const most = 4
+	problems := source.Problems()
+	for _, problem := range problems[:min(len(problems), most)] {
+		lines = append(lines, problem.Title+": "+crawl.Clip(problem.Message, 160))
+	}
+	if len(problems) > most {
+		lines = append(lines, fmt.Sprintf("and %d more", len(problems)-most))
+	}
+	if source.Silenced != "" {
+		lines = append(lines, "("+source.Silenced+")")
+	}
+	if len(lines) == 0 && source.Condition() == rules.Unknown {
+		return []string{"no finished run yet"}
+	}
+	return append(lines, "")[:max(len(lines), 1)]
+}

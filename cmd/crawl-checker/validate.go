@@ -1,0 +1,31 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"crawlwatch/alerts"
+	"crawlwatch/internal/cli"
+	"crawlwatch/internal/config"
+	"crawlwatch/internal/crawl"
+)
+
+func validateCommand(app *cli.App) *cobra.Command {
+	return &cobra.Command{
+		Use: "validate", Short: "Check the config, and name the file and line of any mistake", Args: cobra.NoArgs,
+		RunE: app.WithSetup(func(_ context.Context, setup *config.Setup, _ []string) error {
+			// The secrets are often only in the service's environment, so their absence here is no mistake.
+			if _, err := alerts.NewDispatcher(setup.Config, io.Discard, app.Log); err != nil {
+				app.Log.Warn("a pass would fail in this environment", "error", err)
+			}
+			if setup.Config.Path == "" {
+				return say("No config file was found, so every source gets the defaults.", nil)
+			}
+			return say(fmt.Sprintf("%s is valid: %s, %s.", setup.Config.Path,
+				crawl.Plural(len(setup.Config.Sources), "source"), crawl.Plural(len(setup.Config.Channels), "channel")), nil)
+		}),
+	}
+}

@@ -1,0 +1,131 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+
+	"golang.org/x/time/rate"
+
+	"crawlwatch/internal/config"
+	"crawlwatch/internal/httpserve"
+	"crawlwatch/internal/store"
+)
+
+// grant is what one token may do.
+type grant struct {
+	*config.Token
+	secret  string
+	limiter *rate.Limiter
+}
+
+func (s *Server) loadGrants() error {
+	limit := s.config.Server.MaxRate
+	s.open = &grant{Token: &config.Token{}, limiter: rate.NewLimiter(rate.Limit(limit), limit)}
+	tokens := s.config.Tokens
+	if value := config.FromEnvironment(config.EnvToken); value.IsSet() {
+		tokens = append([]*config.Token{{Value: value, Allow: config.AllowReport}}, tokens...) // first, so that the config can narrow it
+	}
+	for _, token := range tokens {
+		secret, err := token.Value.Secret()
+		if err != nil || secret == "" {
+			return cmp.Or(err, token.Value.Errorf("is blank"))
+		}
+		s.grants = append(s.grants, &grant{token, secret, rate.NewLimiter(rate.Limit(limit), limit)})
+	}
+	return nil
+}
+
+func (s *Server) authorise(r *request, needs string) error {
+	if r.grant = s.open; s.Protected() {
+		given := cmp.Or(r.PathValue("token"), httpserve.Bearer(r.Request))
+		r.grant = nil
+		for _, g := range s.grants { // every one, so that the time says nothing
+			if httpserve.SameToken(given, g.secret) {
+				r.grant = g
+			}
+		}
+	} else if site := r.Header.Get("Sec-Fetch-Site"); r.Header.Get("Origin") != "" || site != "" && site != "none" {
+		return refuse(http.StatusForbidden, "a web page may not use a server that has no token")
+	}
+	switch {
+	case r.grant == nil:
+		return refuse(http.StatusUnauthorized, "the token is missing or wrong")
+	case r.grant != s.open && r.grant.Allow != needs:
+		return refuse(http.StatusForbidden, "this token may not %s", needs)
+	case !r.grant.limiter.Allow():
+		return refuse(http.StatusTooManyRequests, "more than %d requests a second with this token", s.config.Server.MaxRate)
+	}
+	return nil
+}
+
+// admit authorises a request and reads its body. release is never nil.
+func (s *Server) admit(r *request, needs string) (release func(), err error) {
+	release = func() {}
+	tooLarge := func() error {
+		return refuse(http.StatusRequestEntityTooLarge, "the body is larger than %d MiB", maxBodyBytes>>20)
+	}
+	if err := s.authorise(r, needs); err != nil {
+		return release, err
+	}
+	if r.ContentLength > maxBodyBytes {
+		return release, tooLarge()
+	}
+	body := http.MaxBytesReader(r.w, r.Body, maxBodyBytes)
+	if r.body, err = io.ReadAll(io.LimitReader(body, largeBodyBytes)); err == nil && len(r.body) == largeBodyBytes {
+		select {
+		case s.large <- struct{}{}:
+			release = func() { <-s.large }
+		default:
+			return release, refuse(http.StatusTooManyRequests, "more than %d large bodies at once", largeBodies)
+		}
+		var rest []byte
+		rest, err = io.ReadAll(body)
+		r.body = append(r.body, rest...)
+	}
+	if _, is := errors.AsType[*http.MaxBytesError](err); is {
+		return release, tooLarge()
+	} else if err != nil {
+		return release, refuse(http.StatusRequestTimeout, "the body did not arrive whole and in time")
+	}
+	return release, nil
+}
+
+// allowSource checks a source against the token and against the limit on their number.
+func (s *Server) allowSource(ctx context.Context, r *request, source string) error {
+	if !r.grant.Sources.Match(source) {
+		return refuse(http.StatusForbidden, "this token is not for the source %q", source)
+	}
+	if err := s.loadSources(ctx); err != nil {
+		return err
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if !s.sources[source] && s.config.Sources[source] == nil && len(s.sources) >= s.config.Server.MaxSources {
+		return refuse(http.StatusUnprocessableEntity, "there are already %d sources, which is server.max_sources", len(s.sources))
+	}
+	s.sources[source] = true
+	return nil
+}
+
+func (s *Server) loadSources(ctx context.Context) error {
+	s.mutex.Lock()
+	loaded := s.sources != nil
+	if s.mutex.Unlock(); loaded {
+		return nil
+	}
+	return s.db.Use(ctx, func(db *store.Store) error {
+		names, err := db.Sources(ctx)
+		s.mutex.Lock()
+		defer s.mutex.Unlock()
+		if err == nil && s.sources == nil {
+			s.sources = map[string]bool{}
+			for _, name := range names {
+				s.sources[name] = true
+			}
+		}
+		return err
+	})
+}

@@ -1,0 +1,78 @@
+package server
+
+import (
+	"context"
+	"net/http"
+	"slices"
+
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/store"
+)
+
+// commit is one request's runs on their way into a shared transaction.
+type commit struct {
+	runs     []crawl.Run
+	outcomes []store.Outcome
+	done     chan error
+}
+
+// Commit stores what the handlers send until the context ends. Whatever arrives during
+// one transaction goes into the next, so a lone request never waits and a crowd shares one sync.
+func (s *Server) Commit(ctx context.Context) {
+	const batchRuns = 1000
+	for {
+		var batch []*commit
+		select {
+		case <-ctx.Done():
+			return
+		case first := <-s.commits:
+			batch = append(batch, first)
+		}
+		runs := slices.Clone(batch[0].runs)
+		for len(runs) < batchRuns && len(s.commits) > 0 {
+			next := <-s.commits
+			batch, runs = append(batch, next), append(runs, next.runs...)
+		}
+		outcomes, err := s.saveBatch(ctx, runs)
+		for _, c := range batch {
+			if err == nil {
+				c.outcomes, outcomes = outcomes[:len(c.runs)], outcomes[len(c.runs):]
+			}
+			c.done <- err
+		}
+	}
+}
+
+func (s *Server) saveBatch(ctx context.Context, runs []crawl.Run) ([]store.Outcome, error) {
+	ctx, cancel := context.WithTimeout(ctx, storeLimit)
+	defer cancel()
+	db, err := s.db.Get(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return db.SaveRuns(ctx, runs...)
+}
+
+// save returns once the runs are committed, with how many of them were new.
+func (s *Server) save(ctx context.Context, runs ...crawl.Run) (stored int, err error) {
+	c := &commit{runs: runs, done: make(chan error, 1)}
+	select {
+	case s.commits <- c:
+	case <-ctx.Done():
+		return 0, ctx.Err()
+	}
+	select {
+	case err = <-c.done:
+	case <-ctx.Done():
+		return 0, ctx.Err()
+	}
+	for i, outcome := range c.outcomes {
+		if outcome == store.Stored {
+			stored++
+		} else if outcome == store.Conflict {
+			err = refuse(http.StatusConflict, "%v", store.ConflictError(&runs[i]))
+		}
+	}
+	s.stored.Add(float64(stored))
+	return stored, err
+}

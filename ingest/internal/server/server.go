@@ -1,0 +1,131 @@
+// Package server takes runs and heartbeats over HTTP.
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"crawlwatch/internal/config"
+	"crawlwatch/internal/httpserve"
+	"crawlwatch/internal/store"
+)
+
+// Limits on one request.
+const (
+	maxBodyBytes = 10 << 20
+	maxEntries   = 10_000
+	maxNesting   = 32
+	// Only a few bodies over this size are held at once, which bounds memory.
+	largeBodyBytes = 256 << 10
+	largeBodies    = 4
+	storeLimit     = 7 * time.Second
+)
+
+// Server is the handlers and what they share.
+type Server struct {
+	config *config.Config
+	db     *store.Lazy
+	log    *slog.Logger
+	grants []*grant
+	open   *grant // for a server with no tokens
+
+	commits chan *commit
+	large   chan struct{}
+
+	mutex   sync.Mutex
+	sources map[string]bool
+	warned  time.Time
+
+	registry *prometheus.Registry
+	requests *prometheus.CounterVec
+	stored   prometheus.Counter
+}
+
+// New prepares a server. The database need not be up.
+func New(cfg *config.Config, db *store.Lazy, log *slog.Logger) (*Server, error) {
+	s := &Server{
+		config: cfg, db: db, log: log, commits: make(chan *commit, 1024), large: make(chan struct{}, largeBodies), registry: prometheus.NewRegistry(),
+		requests: prometheus.NewCounterVec(prometheus.CounterOpts{Name: "crawlwatch_ingest_requests_total", Help: "Requests by route and status."}, []string{"route", "code"}),
+		stored:   prometheus.NewCounter(prometheus.CounterOpts{Name: "crawlwatch_ingest_runs_stored_total", Help: "Runs that were new or were finished."}),
+	}
+	s.registry.MustRegister(s.requests, s.stored)
+	return s, s.loadGrants()
+}
+
+// Protected reports whether requests need a token.
+func (s *Server) Protected() bool { return len(s.grants) > 0 }
+
+// Routes is every route by its pattern.
+func (s *Server) Routes() map[string]http.HandlerFunc {
+	routes := httpserve.HealthRoutes(nil, s.db.Ping)
+	routes["GET /metrics"] = promhttp.HandlerFor(s.registry, promhttp.HandlerOpts{}).ServeHTTP
+	routes["POST /api/v1/runs"] = s.handle("runs", config.AllowReport, s.postRuns)
+	routes["POST /api/v1/heartbeats"] = s.handle("heartbeats", config.AllowReport, s.postHeartbeats)
+	routes["POST /api/v1/sources/{source}/trigger"] = s.handle("trigger", config.AllowTrigger, s.trigger)
+	ping := s.handle("ping", config.AllowReport, s.ping)
+	routes["/ping/{token}/{source}"], routes["/ping/{token}/{source}/{action...}"] = ping, ping
+	return routes
+}
+
+// refusal is an answer that the client can act on. Any other error means that the database is down.
+type refusal struct {
+	status int
+	reason string
+}
+
+func (r *refusal) Error() string { return r.reason }
+
+func refuse(status int, format string, args ...any) error {
+	return &refusal{status, fmt.Sprintf(format, args...)}
+}
+
+type request struct {
+	*http.Request
+	w     http.ResponseWriter
+	grant *grant
+	body  []byte
+}
+
+// handle checks a request's token, rate and size, and turns its handler's error into an answer.
+// Nothing here logs a path, since a ping's holds a token.
+func (s *Server) handle(route, needs string, handler func(context.Context, *request) (status int, err error)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		status, req := 0, &request{Request: r, w: w}
+		release, err := s.admit(req, needs)
+		defer release()
+		if err == nil {
+			ctx, cancel := context.WithTimeout(r.Context(), storeLimit)
+			defer cancel()
+			status, err = handler(ctx, req)
+		}
+		if err != nil {
+			refused, is := errors.AsType[*refusal](err)
+			if !is {
+				s.warn(err)
+				refused = &refusal{http.StatusServiceUnavailable, "the database is unavailable; send it again"}
+			}
+			status = refused.status
+			httpserve.Refuse(w, status, refused.reason)
+		}
+		s.requests.WithLabelValues(route, strconv.Itoa(status)).Inc()
+	}
+}
+
+// warn logs an outage every few seconds, not for every request.
+func (s *Server) warn(err error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if time.Since(s.warned) > 5*time.Second && !errors.Is(err, context.Canceled) {
+		s.warned = time.Now()
+		s.log.Warn("cannot store", "error", err)
+	}
+}

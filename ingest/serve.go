@@ -1,0 +1,52 @@
+package ingest
+
+import (
+	"context"
+	"log/slog"
+
+	"crawlwatch/ingest/internal/scheduler"
+	"crawlwatch/ingest/internal/server"
+	"crawlwatch/internal/config"
+	"crawlwatch/internal/httpserve"
+	"crawlwatch/internal/store"
+)
+
+// Serve takes runs and heartbeats over HTTP until the context ends, and then drains.
+func Serve(ctx context.Context, setup *config.Setup, options httpserve.Options, log *slog.Logger) error {
+	db := &store.Lazy{Target: setup.Database}
+	defer db.Close()
+	s, err := server.New(setup.Config, db, log)
+	if err != nil {
+		return err
+	}
+	listener, err := httpserve.Listen(ctx, options, s.Protected())
+	if err != nil {
+		return err
+	}
+	committing, stop := context.WithCancel(context.WithoutCancel(ctx)) // it must outlast the draining
+	defer stop()
+	go s.Commit(committing)
+	return httpserve.Serve(ctx, listener, httpserve.Mux(s.Routes()), log)
+}
+
+// Schedule starts the named sources, or all, at their slots until the context ends.
+// With an address it also serves the health routes.
+func Schedule(ctx context.Context, setup *config.Setup, only []string, options httpserve.Options, log *slog.Logger) error {
+	s, err := scheduler.New(setup, only, log)
+	if err != nil {
+		return err
+	}
+	if options.Address != "" {
+		listener, err := httpserve.Listen(ctx, options, config.FromEnvironment(config.EnvToken).IsSet())
+		if err != nil {
+			return err
+		}
+		go func() {
+			if err := httpserve.Serve(ctx, listener, httpserve.Mux(httpserve.HealthRoutes(s.Live, s.Ready)), log); err != nil {
+				log.Error("the health routes have stopped", "error", err)
+			}
+		}()
+	}
+	s.Run(ctx)
+	return nil
+}

@@ -1,0 +1,94 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/sqldb"
+)
+
+// copied lists each table's columns. A serial id is left out, and only gives the order.
+var copied = []struct{ table, columns, order string }{
+	{"crawl_runs", runColumns, ""},
+	{"crawl_queue", "run_id, source", " ORDER BY id"},
+	{"crawl_run_details", "run_id, detail, is_excluded, is_accepted, presumed, output", ""},
+	{"crawl_judged", "run_id, source, at", ""},
+	{"crawl_heartbeats", "source, run_id, phase, detail, updated_at, phase_since, pulse_at, stopped_pulse", ""},
+	{"crawl_phases", "run_id, since, phase", ""},
+	{"crawl_sources", "source, state", ""},
+	{"crawl_baselines", "source, memory", ""},
+	{"crawl_alerts", "id, source, opened_at, closed_at, acked_at, body", ""},
+	{"crawl_outbox", "event_ids, channel, source, alert_ids, created_at, done_at, fate, attempts, last_error, body", " ORDER BY id"},
+	{"crawl_threads", "alert_id, channel, ref", ""},
+	{"crawl_silences", "id, pattern, reason, starts_at, ends_at", ""},
+	{"crawl_slots", "source, slot, holder", ""},
+	{"crawl_meta", "name, value", " WHERE name <> 'adopted'"},
+}
+
+// CopyTo copies everything into a database that holds no runs, all or nothing, and returns the number of runs.
+func (s *Store) CopyTo(ctx context.Context, target *Store) (runs int, err error) {
+	snapshot, err := s.db.BeginTx(ctx, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead})
+	if err != nil {
+		return 0, err
+	}
+	defer func() { _ = snapshot.Rollback() }() // nothing was written
+	err = target.write(ctx, func(tx session) error {
+		if used, err := first[int](ctx, tx, `SELECT 1 FROM crawl_runs LIMIT 1`); err != nil {
+			return err
+		} else if used != 0 {
+			return errors.New("the target already holds runs; to add to it, use crawl-ingest import")
+		}
+		for _, t := range copied {
+			// This also drops what the triggers queued while crawl_runs was copied.
+			if err := tx.exec(ctx, `DELETE FROM `+t.table); err != nil {
+				return err
+			}
+			count, err := copyTable(ctx, session{snapshot, s.dialect}, tx, t.table, t.columns, t.order)
+			if err != nil {
+				return fmt.Errorf("%s: %w", t.table, err)
+			}
+			if t.table == "crawl_runs" {
+				runs = count
+			}
+		}
+		return nil
+	})
+	return runs, err
+}
+
+func copyTable(ctx context.Context, from, to session, table, columns, order string) (count int, err error) {
+	var pending [][]any
+	names := strings.Split(columns, ", ")
+	flush := func() error {
+		defer func() { pending = nil }()
+		return to.execRows(ctx, `INSERT INTO `+table+` (`+columns+`) VALUES %s`, pending)
+	}
+	err = from.each(ctx, `SELECT `+columns+` FROM `+table+order, nil, func(rows *sql.Rows) error {
+		values, err := sqldb.ScanAll(rows, len(names))
+		if err != nil {
+			return err
+		}
+		if table == "crawl_runs" {
+			var r crawl.Run
+			if err := readColumns(&r, values); err != nil {
+				return fmt.Errorf("run %q: %w; correct or delete it first", r.ID, err)
+			}
+			values = columnsOf(&r)
+		} else if i := slices.Index(names, "updated_at"); i >= 0 {
+			values[i] = sqldb.Text(values[i])
+		}
+		if pending, count = append(pending, values), count+1; len(pending) < 1000 {
+			return nil
+		}
+		return flush()
+	})
+	if err != nil {
+		return 0, err
+	}
+	return count, flush()
+}

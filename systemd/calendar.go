@@ -1,0 +1,37 @@
+package systemd
+
+import (
+	"fmt"
+	"strings"
+
+	"crawlwatch/internal/cron"
+)
+
+// onCalendar writes a schedule for systemd, which needs both the day and the weekday
+// to match. Where cron takes either, that is two expressions.
+func onCalendar(s *cron.Schedule) []string {
+	number := func(n int) string { return fmt.Sprintf("%02d", n) }
+	weekdays := list(s.Weekdays, 0, 6, func(n int) string { return []string{"Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"}[n] })
+	expression := func(weekdays, days string) string {
+		text := fmt.Sprintf("%s *-%s-%s %s:%s:00 %s", weekdays, list(s.Months, 1, 12, number), days, list(s.Hours, 0, 23, number), list(s.Minutes, 0, 59, number), s.Zone)
+		return strings.TrimPrefix(text, "* ")
+	}
+	days := list(s.Days, 1, 31, number)
+	if s.EitherDay {
+		return []string{expression("*", days), expression(weekdays, "*")}
+	}
+	return []string{expression(weekdays, days)}
+}
+
+func list(set uint64, first, last int, name func(int) string) string {
+	var names []string
+	for n := first; n <= last; n++ {
+		if set>>n&1 == 1 {
+			names = append(names, name(n))
+		}
+	}
+	if len(names) == last-first+1 {
+		return "*"
+	}
+	return strings.Join(names, ",")
+}

@@ -1,0 +1,46 @@
+package systemd
+
+import (
+	"slices"
+	"strings"
+	"time"
+)
+
+// Crontab writes a line for each scheduled source and one for the checker. Debian's cron knows only
+// the host's zone, so a source in another is tried every minute and left to decide whether it is due.
+func (in *Installation) Crontab(hostZone *time.Location, now time.Time) (File, error) {
+	line := func(schedule string, command []string) string {
+		words := slices.Concat([]string{"/usr/bin/env"}, in.environment(), command, []string{"--quiet"})
+		for i, word := range words {
+			if !needsNoQuotes(word) {
+				word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+			}
+			// Cron ends the command at a bare %, and would pair a backslash before one with ours.
+			words[i] = strings.NewReplacer(`\%`, `\''\%`, "%", `\%`).Replace(word)
+		}
+		return schedule + " " + strings.Join(words, " ") + "\n"
+	}
+	content := generated
+	for _, name := range in.scheduled() {
+		if schedule := in.Config.Sources[name].Schedule; sameClock(schedule.Zone, hostZone, now) {
+			content += line(schedule.Expression, in.runCommand(name))
+		} else {
+			content += "# " + schedule.String() + "\n" + line("* * * * *", append(in.runCommand(name), "--if-due"))
+		}
+	}
+	every := "*/15 * * * *"
+	if in.needsFastChecker() {
+		every = "* * * * *"
+	}
+	return File{"crontab", content + line(every, in.checkCommand())}, in.check()
+}
+
+func sameClock(a, b *time.Location, from time.Time) bool {
+	for day := range 366 {
+		_, offsetA := from.AddDate(0, 0, day).In(a).Zone()
+		if _, offsetB := from.AddDate(0, 0, day).In(b).Zone(); offsetA != offsetB {
+			return false
+		}
+	}
+	return true
+}
