@@ -81,7 +81,7 @@ func (r *Replay) suggestTimes(s *suggestion) {
 	if gaps := r.figures("failed", func(i int, run *crawl.Run) (float64, bool) {
 		return run.At().Sub(r.Runs[max(i-1, 0)].At()).Seconds(), i > 0
 	}); len(gaps) > 0 {
-		usual, long := percentile(gaps, 0.5), percentile(gaps, 0.98)
+		usual, long := percentile(gaps, 0.5), percentile(gaps, 0.95)
 		s.MaxAge, text = limit(long + usual/2 + 900)
 		s.set("max_age", text, "it runs every "+span(usual)+", and at times after "+span(long))
 	}

@@ -63,14 +63,8 @@ func sampleOf(at time.Time, items float64, limit volumeLimit) sample {
 }
 
 func (h *volumeHistory) addGood(at time.Time, items float64, limit volumeLimit, window int) {
-	if lasted := at.Sub(time.Unix(h.Off.OffSince, 0)); lasted <= longestDip {
-		for _, dip := range h.Dip {
-			dip.DipHours = int(lasted.Hours()) + 1
-			h.Samples = append(h.Samples, dip)
-		}
-	}
 	h.Empties.endStretch(at, len(h.Off.Off) > 0 && h.Off.Off[len(h.Off.Off)-1] == 0)
-	h.Off, h.Dip = level{}, nil
+	h.endDip(at)
 	h.Samples = lastOf(append(h.Samples, sampleOf(at, items, limit)), sampleLength)
 	h.Good = lastOf(append(h.Good, items), max(window, levelLength))
 	h.Times.addGood(at, 0)
@@ -83,10 +77,23 @@ func (h *volumeHistory) addGood(at time.Time, items float64, limit volumeLimit, 
 	h.Days = lastOf(append(h.Days, today), 29)
 }
 
+// endDip remembers a short dip whole, and of a long one only how suddenly it began.
+func (h *volumeHistory) endDip(at time.Time) {
+	lasted := at.Sub(time.Unix(h.Off.OffSince, 0))
+	if lasted > longestDip {
+		h.Dip = h.Dip[:min(len(h.Dip), 3)]
+	}
+	for _, dip := range h.Dip {
+		dip.DipHours = int(lasted.Hours()) + 1
+		h.Samples = append(h.Samples, dip)
+	}
+	h.Off, h.Dip = level{}, nil
+}
+
 func (h *volumeHistory) addOff(at time.Time, items float64, limit volumeLimit) {
 	h.Off.addOff(at, items)
-	if items >= collapseShare*limit.median && items > 0 {
-		h.Dip = lastOf(append(h.Dip, sampleOf(at, items, limit)), sampleLength)
+	if items >= collapseShare*limit.median && items > 0 && len(h.Dip) < sampleLength {
+		h.Dip = append(h.Dip, sampleOf(at, items, limit))
 	}
 }
 
@@ -115,6 +122,8 @@ func (h *volumeHistory) adoptNewNormal(at time.Time, limit volumeLimit) (float64
 		level < steadyShare*median(h.Off.Off[:defaultWindow]) {
 		return 0, false
 	}
+	h.Dip = h.Dip[:min(len(h.Dip), 3)]
+	h.endDip(at)
 	h.restartAt(latest...)
 	return level, true
 }
@@ -123,14 +132,18 @@ func (h *volumeHistory) adoptNewNormal(at time.Time, limit volumeLimit) (float64
 // what was expected: it takes two in a row to alert, so single blips do not loosen the limit.
 func (h *volumeHistory) lowPoint() (low float64, runs int) {
 	samples := lastOf(h.Samples, spreadLength)
-	dips := 0
-	for i := 1; i < len(samples); i++ {
-		if samples[i].DipHours == 0 && samples[i-1].DipHours > 0 {
+	dips, astray := 0, 0
+	for i, s := range samples {
+		if s.DipHours == 0 && i > 0 && samples[i-1].DipHours > 0 {
 			dips++
 		}
+		if s.DipHours == 0 && math.Abs(s.OfExpected-1) > 0.1 {
+			astray++
+		}
 	}
-	// One dip is an incident, not a habit, and no limit would allow a very deep one.
-	counts := func(s sample) bool { return s.DipHours == 0 || dips > 1 && s.OfExpected >= loosestShare/2 }
+	// In an otherwise steady source a dip or two are incidents, not a habit. No limit would allow a very deep one.
+	habit := dips > 2 || astray*20 > len(samples)
+	counts := func(s sample) bool { return s.DipHours == 0 || habit && s.OfExpected >= loosestShare/2 }
 	lowest, second, pairs := math.Inf(1), math.Inf(1), 0
 	for i := 1; i < len(samples); i++ {
 		if a, b := samples[i-1], samples[i]; counts(a) && counts(b) {
