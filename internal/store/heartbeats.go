@@ -10,8 +10,7 @@ import (
 	"crawlwatch/internal/sqldb"
 )
 
-// Beat stores heartbeats, in order. One with no phase keeps the phase that is there,
-// and one that is older than the row changes only its pulse.
+// Beat stores heartbeats, in order. One with no phase keeps the phase that is there.
 func (s *Store) Beat(ctx context.Context, beats ...crawl.Heartbeat) error {
 	return s.write(ctx, func(tx session) error {
 		for _, beat := range beats {
@@ -28,19 +27,23 @@ func (s session) beat(ctx context.Context, beat crawl.Heartbeat) error {
 	if err != nil {
 		return err
 	}
-	if beat.Phase != "" && (beat.Phase != stored.Phase || beat.RunID == "" && stored.Complete()) {
-		stored.PhaseSince = beat.UpdatedAt
-		if beat.RunID != "" {
-			err = s.exec(ctx, `INSERT INTO crawl_phases (run_id, since, phase) VALUES (?, ?, ?) ON CONFLICT DO NOTHING`, beat.RunID, micros(beat.UpdatedAt), beat.Phase)
+	entered := beat.Phase != "" && (beat.Phase != stored.Phase || stored.Complete())
+	if entered && beat.RunID != "" {
+		err = s.exec(ctx, `INSERT INTO crawl_phases (run_id, since, phase) VALUES (?, ?, ?) ON CONFLICT DO NOTHING`, beat.RunID, micros(beat.UpdatedAt), beat.Phase)
+		if err != nil {
+			return err
 		}
 	}
-	if err != nil {
-		return err
+	// The wrapper sends its phases a moment late, so crawl-ingest beat may have overtaken one.
+	if overtaken := beat.RunID != "" && stored.Phase != "" && beat.UpdatedAt.Before(stored.PhaseSince); overtaken {
+		beat.Phase = ""
+	} else if entered {
+		stored.PhaseSince = beat.UpdatedAt
 	}
 	if beat.Phase != "" {
 		stored.Phase, stored.Detail = beat.Phase, beat.Detail
 	}
-	if beat.Pulse {
+	if beat.RunID != "" {
 		beat.UpdatedAt = crawl.Latest(beat.UpdatedAt, stored.UpdatedAt)
 	}
 	// The phase is written only by a beat that names one, so a pulse cannot undo a concurrent change.

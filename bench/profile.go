@@ -1,0 +1,86 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+var feedFields = strings.Fields("sku url name price currency brand stock in_stock rating category description scraped_at")
+
+// fill writes generated lines until a file has about this many megabytes. Past 30 MB they repeat.
+func (s *site) fill(name string, megabytes int, header string, line func(io.Writer, int)) {
+	var block strings.Builder
+	size := min(megabytes, 30)
+	for n := 0; block.Len() < size*1e6; n++ {
+		line(&block, n)
+	}
+	file := must(os.Create(filepath.Join(s.dir, name)))
+	out := bufio.NewWriter(file)
+	must(out.WriteString(header))
+	for range megabytes / size {
+		must(out.WriteString(block.String()))
+	}
+	check(out.Flush())
+	check(file.Sync()) // so that no write-back runs during a measurement
+	check(file.Close())
+}
+
+func itemWriter(format string, null string, quote string) func(io.Writer, int) {
+	random := rand.New(rand.NewPCG(1, 1))
+	words := strings.Fields("sturdy oak handle with a matte finish, made for daily use in the kitchen or outdoors and easy to clean")
+	return func(out io.Writer, n int) {
+		price, brand := fmt.Sprintf("%.2f", random.Float64()*200), fmt.Sprint(quote, "Brand ", n%97, quote)
+		if random.IntN(20) == 0 {
+			price = null
+		}
+		if random.IntN(10) == 0 {
+			brand = null
+		}
+		fmt.Fprintf(out, format, n, n, n, price, brand, random.IntN(500), n%3 > 0, random.Float64()*5, n%40, strings.Join(words[random.IntN(8):], " "), n%60)
+	}
+}
+
+func (b *bench) profile() {
+	s := b.site("SQLite")
+	for _, format := range []struct {
+		name, header, reader string
+		line                 func(io.Writer, int)
+	}{
+		{"feed.jsonl", "", "read_ndjson", itemWriter(`{"sku": "SKU-%07d", "url": "https://shop.example/catalogue/p/%d", "name": "Product number %d", "price": %s, "currency": "EUR", `+
+			`"brand": %s, "stock": %d, "in_stock": %t, "rating": %.1f, "category": "home/kitchen/%d", "description": "%s", "scraped_at": "2026-09-30T06:30:%02dZ"}`+"\n", "null", `"`)},
+		{"feed.csv", strings.Join(feedFields, ",") + "\r\n", "read_csv",
+			itemWriter(`SKU-%07d,https://shop.example/catalogue/p/%d,Product number %d,%s,EUR,%s,%d,%t,%.1f,home/kitchen/%d,"%s",2026-09-30T06:30:%02dZ`+"\r\n", "", "")},
+	} {
+		// DuckDB is asked only for NULLs, which is less work than crawlwatch's test for blanks.
+		query := "SELECT count(*) AS items"
+		for _, field := range feedFields {
+			query += fmt.Sprintf(", count(*) - count(%s) AS %[1]s", field)
+		}
+		ours, theirs := []string{"crawl-ingest", "profile", "--json", format.name}, []string{"duckdb", "-json", "-c", query + " FROM " + format.reader + "('" + format.name + "')"}
+		size := b.size(300, 3)
+		s.fill(format.name, size, format.header, format.line)
+		var counted struct {
+			Items int
+			Nulls map[string]int
+		}
+		var reference []map[string]int
+		check(json.Unmarshal([]byte(s.output(ours...)), &counted))
+		check(json.Unmarshal([]byte(s.output(theirs...)), &reference))
+		counted.Nulls["items"] = counted.Items
+		expect(maps.Equal(counted.Nulls, reference[0]), "the counts differ: %v and %v", counted.Nulls, reference[0])
+
+		times := medians(7, s.timer(ours...), s.timer(theirs...))
+		report("%s, %d MB: %v, %.0f MiB; DuckDB %v, %.0f MiB; %.2f times as fast", format.name, size, times[0], s.peak(ours...), times[1], s.peak(theirs...), ratio(times[1], times[0]))
+		s.fill(format.name, 10*size, format.header, format.line)
+		large := medians(3, s.timer(ours...))[0]
+		report("%s, %d MB: %v, %.0f MiB; %.1f times as long", format.name, 10*size, large, s.peak(ours...), ratio(large, times[0]))
+		check(os.Remove(filepath.Join(s.dir, format.name)))
+	}
+}

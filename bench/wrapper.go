@@ -1,0 +1,37 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"crawlwatch/internal/rig"
+)
+
+func (b *bench) wrapper() {
+	s := b.site("SQLite")
+	pings := rig.NewReceiver(nil)
+	defer pings.Close()
+	run := []string{"crawl-ingest", "run", "--source", "a", "--", "true"}
+	s.output(run...)
+	times := medians(b.size(201, 5), s.timer(run...), func() time.Duration {
+		return s.timed("curl", "-fsS", pings.URL+"/start") + s.timed("curl", "-fsS", pings.URL)
+	})
+	report("run -- true: %v, %.0f MiB; two curl pings %v; %.2f times as long", times[0], s.peak(run...), times[1], ratio(times[0], times[1]))
+
+	size := b.size(1020, 3)
+	s.fill("debug.log", size, "", func(out io.Writer, n int) {
+		fmt.Fprintf(out, "2026-09-30 06:30:%02d [scrapy.core.engine] DEBUG: Crawled (200) <GET https://shop.example/p/%d> (referer: https://shop.example/list/%d)\n", n%60, n, n/20)
+		fmt.Fprintf(out, "2026-09-30 06:30:%02d [scrapy.core.scraper] DEBUG: Scraped from <200 https://shop.example/p/%d>\n", n%60, n)
+		fmt.Fprintf(out, "{'sku': 'SKU-%d', 'name': 'Product %[1]d', 'price': 28.75, 'tags': ['home', 't1'], 'url': 'https://shop.example/p/%[1]d'}\n", n)
+		if n%50 == 0 {
+			fmt.Fprintf(out, "2026-09-30 06:30:%02d [scrapy.downloadermiddlewares.redirect] DEBUG: Redirecting (301) to <GET https://shop.example/p/%d/> from <GET https://shop.example/p/%[2]d>\n", n%60, n)
+		}
+	})
+	const wrapped = "crawl-ingest run --source a -- cat debug.log >/dev/null"
+	times = medians(7, s.timer("sh", "-c", wrapped), s.timer("sh", "-c", "cat debug.log | cat >/dev/null"))
+	report("%d MB of Scrapy DEBUG log: %v, %.0f MiB; through cat %v; %.2f times as long", size, times[0], s.peak("sh", "-c", wrapped), times[1], ratio(times[0], times[1]))
+	check(os.Remove(filepath.Join(s.dir, "debug.log")))
+}

@@ -1,0 +1,62 @@
+// Package rig sets up the real parts that tests, benchmarks and the drill run against.
+package rig
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// Build compiles both programs into a folder, as a release does.
+func Build(dir string, flags ...string) error {
+	args := append(append([]string{"build", "-o", dir + string(filepath.Separator)}, flags...), "crawlwatch/cmd/...")
+	build := exec.Command("go", args...)
+	if build.Env = os.Environ(); !strings.Contains(strings.Join(flags, " "), "-race") {
+		build.Env = append(build.Env, "CGO_ENABLED=0")
+	}
+	if output, err := build.CombinedOutput(); err != nil {
+		return fmt.Errorf("go build: %w\n%s", err, output)
+	}
+	return nil
+}
+
+// Environment is a clean one for the built programs, so that the user's own settings and webhooks are never used.
+func Environment(bin, dir string) []string {
+	return []string{
+		"PATH=" + bin + string(filepath.ListSeparator) + os.Getenv("PATH"), "HOME=" + dir, "TMPDIR=" + os.TempDir(), "GORACE=atexit_sleep_ms=0 halt_on_error=1",
+		"CRAWLWATCH_STATE_DIR=" + filepath.Join(dir, "state"), "CRAWLWATCH_CONFIG=" + filepath.Join(dir, "crawlwatch.toml"),
+	}
+}
+
+// FreeAddress returns a loopback address that nothing listens on.
+func FreeAddress() (string, error) {
+	listener, err := new(net.ListenConfig).Listen(context.Background(), "tcp", "127.0.0.1:0")
+	if err != nil {
+		return "", err
+	}
+	return listener.Addr().String(), listener.Close()
+}
+
+// Await polls another process's state until it is as wanted.
+func Await(what string, done func() bool) error {
+	const limit = time.Minute
+	for began := time.Now(); !done(); <-time.After(20 * time.Millisecond) {
+		if time.Since(began) > limit {
+			return fmt.Errorf("gave up waiting for %s", what)
+		}
+	}
+	return nil
+}
+
+// AwaitListener waits until a server accepts connections.
+func AwaitListener(address string) error {
+	return Await("a server at "+address, func() bool {
+		conn, err := new(net.Dialer).Dial("tcp", address)
+		return err == nil && conn.Close() == nil
+	})
+}

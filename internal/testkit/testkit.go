@@ -1,0 +1,125 @@
+// Package testkit is what the tests share.
+package testkit
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"crawlwatch/internal/rig"
+)
+
+// Missing skips a test that needs a package, or fails it where every package has been installed.
+func Missing(t testing.TB, pkg string) {
+	t.Helper()
+	if os.Getenv("CRAWLWATCH_TEST_NO_SKIPS") != "" {
+		t.Fatalf("needs %s", pkg)
+	}
+	t.Skipf("needs %s", pkg)
+}
+
+// Need returns a program's path.
+func Need(t testing.TB, program, pkg string) string {
+	t.Helper()
+	path, err := exec.LookPath(program)
+	if err != nil {
+		Missing(t, pkg)
+	}
+	return path
+}
+
+var (
+	shared      *rig.Postgres
+	startShared = sync.OnceValue(func() (err error) {
+		shared, err = rig.StartPostgres(false)
+		return err
+	})
+)
+
+// Main runs a package's tests, and then removes the server that they shared.
+func Main(m *testing.M) int {
+	code := m.Run()
+	if shared != nil {
+		if err := shared.Remove(); err != nil {
+			fmt.Fprintln(os.Stderr, err)
+		}
+	}
+	return code
+}
+
+// CheckPostgres ends a test whose server could not be started.
+func CheckPostgres(t testing.TB, err error) {
+	t.Helper()
+	if errors.Is(err, rig.ErrNoPostgres) {
+		Missing(t, "the package postgresql")
+	}
+	Check(t, err)
+}
+
+// Postgres returns the URL of an empty database on the shared server.
+func Postgres(t testing.TB) string {
+	t.Helper()
+	CheckPostgres(t, startShared())
+	return Must(shared.NewDatabase())
+}
+
+// OnBothDatabases runs a test on an empty database of each kind.
+func OnBothDatabases(t *testing.T, test func(t *testing.T, database string)) {
+	t.Run("sqlite", func(t *testing.T) {
+		t.Parallel()
+		test(t, filepath.Join(t.TempDir(), "ops.db"))
+	})
+	t.Run("postgres", func(t *testing.T) {
+		t.Parallel()
+		test(t, Postgres(t))
+	})
+}
+
+// Check ends the test on an error.
+func Check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// Must is for a step of the set-up that has no reason to fail.
+func Must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// Equal compares two values by their JSON, which looks through pointers.
+func Equal(t testing.TB, got, want any) {
+	t.Helper()
+	if g, w := Must(json.Marshal(got)), Must(json.Marshal(want)); string(g) != string(w) {
+		t.Fatalf("got  %.3000s\nwant %.3000s", g, w)
+	}
+}
+
+// Contains checks that a text has each part, and lacks each that begins with "!".
+func Contains(t testing.TB, text any, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if wanted, negated := strings.CutPrefix(part, "!"); strings.Contains(fmt.Sprint(text), wanted) == negated {
+			t.Fatalf("expected %q in:\n%.5000v", part, text)
+		}
+	}
+}
+
+// Write makes a file and its folders, and returns its path.
+func Write(t testing.TB, dir, name, content string) string {
+	t.Helper()
+	path := filepath.Join(dir, name)
+	Check(t, os.MkdirAll(filepath.Dir(path), 0o755))
+	Check(t, os.WriteFile(path, []byte(content), 0o644))
+	return path
+}
