@@ -33,7 +33,7 @@ func (c *Checker) Prune(ctx context.Context, adoptedToo bool) (pruned Pruned, er
 		return pruned, err
 	}
 	for name, stored := range states {
-		state, before := stored.Decode(), cutoff
+		state, before := stored.State, cutoff
 		if state.Fingerprint == "" {
 			continue // a damaged state does not say what it needs
 		}

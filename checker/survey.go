@@ -27,7 +27,7 @@ type survey struct {
 	desk        *alerts.Desk
 
 	previous store.PassRecord
-	states   map[string]store.StoredState
+	states   map[string]*store.StoredState
 	queued   map[string]bool
 	beats    map[string]*crawl.Heartbeat
 	batch    store.Batch
@@ -97,7 +97,11 @@ func (s *survey) run(ctx context.Context) (*Report, error) {
 
 // judge returns nil for a name that is no source to report on.
 func (s *survey) judge(ctx context.Context, name string, seen *rules.Observation) (*SourceReport, error) {
-	source, state := s.Setup.Config.Source(name), s.states[name].Decode()
+	stored := s.states[name]
+	if stored == nil {
+		stored = &store.StoredState{}
+	}
+	source, state := s.Setup.Config.Source(name), stored.State
 	probe.Describe(source, seen)
 	var fresh arrivals
 	if s.queued[name] {
@@ -114,7 +118,7 @@ func (s *survey) judge(ctx context.Context, name string, seen *rules.Observation
 	}
 	result := rules.Judge(&source.Rules, state, seen, s.now)
 	if s.lead != nil {
-		if err := s.batch.SetState(name, s.states[name], &result.State, seen.Replay || len(seen.Runs) > 0); err != nil {
+		if err := s.batch.SetState(name, stored, &result.State, seen.Replay || len(seen.Runs) > 0); err != nil {
 			return nil, err
 		}
 		if err := s.desk.Plan(ctx, &s.batch, name, &result); err != nil {

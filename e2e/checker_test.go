@@ -152,18 +152,19 @@ func TestRetriesCarryTheSameBody(t *testing.T) {
 	equal(t, s.pass(), []string{"b: volume is firing. See crawl-checker status."})
 }
 
+func (s *site) importSources(count, items int) {
+	var runs strings.Builder
+	for i := range count {
+		fmt.Fprintf(&runs, `{"source":"shop-%d","items":%d}`+"\n", i, items)
+	}
+	s.ok("crawl-ingest import", s.write("runs.jsonl", runs.String()))
+}
+
 func TestManySourcesMakeOneDigest(t *testing.T) {
-	onBoth(t, func(t *testing.T, s *site) {
-		all := func(items int) {
-			var runs strings.Builder
-			for i := range 5000 {
-				fmt.Fprintf(&runs, `{"source":"shop-%d","items":%d}`+"\n", i, items)
-			}
-			s.ok("crawl-ingest import", s.write("runs.jsonl", runs.String()))
-		}
-		all(0)
+	onBoth(t, func(_ *testing.T, s *site) {
+		s.importSources(5000, 0)
 		s.tells("5,000 sources in trouble", "shop-0: volume collapsed", "more, left out here; see crawl-checker status", "!recovered")
-		all(10)
+		s.importSources(5000, 10)
 		s.tells("5,000 alerts recovered")
 	})
 }
@@ -315,4 +316,20 @@ func TestDamagedSpoolFileIsAnnouncedAndKept(t *testing.T) {
 	s.tells("a spooled run cannot be stored", "torn.jsonl.damaged")
 	s.quiet(1)
 	equal(t, s.read("state/spool/torn.jsonl.damaged"), `{"version":1,"runs":[{"sour`)
+}
+
+func TestFiftyProcessesMigrateAtOnce(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *site) {
+		var all []*process
+		for i := range 50 {
+			all = append(all, s.command("crawl-ingest import", s.write(fmt.Sprint(i), fmt.Sprintf(`{"source":"a","items":%d}`, i))))
+		}
+		for _, p := range all {
+			p.start()
+		}
+		for _, p := range all {
+			p.exits(0)
+		}
+		equal(t, len(s.runs("a")), 50)
+	})
 }

@@ -3,6 +3,8 @@ package rules
 import (
 	"slices"
 	"time"
+
+	"crawlwatch/internal/crawl"
 )
 
 // newsDesk decides which steps of a judgement are news. A replay goes through old episodes
@@ -100,6 +102,8 @@ func (d *newsDesk) closure(opened Finding, runSteps []Change) Change {
 	change := Change{Kind: Closed, ClosedBy: Corrected, At: d.now, Finding: opened}
 	if d.edited {
 		change.ClosedBy = Edited
+	} else if slices.ContainsFunc(d.seen.Runs, func(run crawl.Run) bool { return run.Accepted && run.At().Equal(opened.Since) }) {
+		change.ClosedBy = Accepted // the very run that fired it was accepted, so in the replay it never fires
 	}
 	current := d.current(opened.key())
 	change.State, change.Message, change.Value, change.Threshold = OK, current.Message, current.Value, current.Threshold

@@ -22,7 +22,7 @@ type Limit429 struct {
 	IsShare bool
 }
 
-// Any, as a key of a per-field, per-phase or per-rule table, stands for every name not listed.
+// Any stands for every name that a per-field, per-phase or per-rule table does not list.
 const Any = "*"
 
 // Settings are one source's rules. A zero value is unset: learned, or given its default.

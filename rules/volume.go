@@ -65,9 +65,7 @@ func uncounted(v runView) verdict {
 
 func judgeEmpty(v runView) verdict {
 	history, at := &v.memory.Volume, v.run.At()
-	declared := v.MaxQuiet > 0 && v.MinItems == nil || v.MinItems != nil && *v.MinItems == 0
-	inferred := v.MinItems == nil && history.emptyIsUsual()
-	if !declared && !inferred {
+	if !incremental(v) {
 		limit := volumeLimitFor(v)
 		limit.least = max(limit.least, 1)
 		history.addOff(at, 0, limit)

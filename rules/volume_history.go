@@ -144,18 +144,19 @@ func (h *volumeHistory) lowPoint() (low float64, runs int) {
 	// In an otherwise steady source a dip or two are incidents, not a habit. No limit would allow a very deep one.
 	habit := dips > 2 || astray*20 > len(samples)
 	counts := func(s sample) bool { return s.DipHours == 0 || habit && s.OfExpected >= loosestShare/2 }
-	lowest, second, pairs := math.Inf(1), math.Inf(1), 0
+	lowest, second, pairs, steps := math.Inf(1), math.Inf(1), 0, 0.0
 	for i := 1; i < len(samples); i++ {
 		if a, b := samples[i-1], samples[i]; counts(a) && counts(b) {
 			better := max(a.OfExpected, b.OfExpected)
 			lowest, second = min(lowest, better), min(second, max(lowest, better))
-			pairs++
+			pairs, steps = pairs+1, steps+min(math.Abs(a.OfExpected-b.OfExpected), 0.5)
 		}
 	}
 	if pairs > spreadLength/2 {
 		lowest = second
 	}
-	return min(lowest, 1), len(samples)
+	// A short history of a noisy source may not have shown its low point yet, but its jumpiness has.
+	return min(lowest, 1-1.25*steps/float64(max(pairs, 1))), len(samples)
 }
 
 // season returns the share of the median that is usual at this time, if the source was low at

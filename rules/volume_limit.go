@@ -45,7 +45,9 @@ func volumeLimitFor(v runView) volumeLimit {
 	}
 	switch {
 	case len(history.Good) < minBaseline:
-		limit.clear = fallbackShare * limit.median
+		if !incremental(v) {
+			limit.clear = fallbackShare * limit.median
+		}
 	case v.MinVolume != nil:
 		limit.setShare(*v.MinVolume)
 	default:
@@ -56,6 +58,14 @@ func volumeLimitFor(v runView) volumeLimit {
 		limit.clear, limit.cleanRuns = limit.least, 1
 	}
 	return limit
+}
+
+// incremental reports whether an empty run is normal for the source, by its settings or else by its history.
+func incremental(v runView) bool {
+	if v.MinItems != nil {
+		return *v.MinItems == 0
+	}
+	return v.MaxQuiet > 0 || v.memory.Volume.emptyIsUsual()
 }
 
 func (l *volumeLimit) setShare(share float64) {
@@ -77,7 +87,7 @@ func (l *volumeLimit) learn(v runView) {
 	if runs >= spreadRuns {
 		share = min(max(math.Round((low-spreadMargin)*100)/100, loosestShare), tightestShare)
 		l.learned = func() string {
-			text := fmt.Sprintf("Learned: over its last %d runs it seldom stayed under %s of the usual count for two in a row",
+			text := fmt.Sprintf("Learned: over its last %d runs its ordinary lows reach about %s of the usual count",
 				runs, crawl.Percent(math.Round(min(low, 1)*100)/100))
 			if cycle != "" {
 				text += ", and it is lower at this time of " + cycle
@@ -85,8 +95,7 @@ func (l *volumeLimit) learn(v runView) {
 			return text
 		}
 	}
-	incremental := v.MinItems != nil && *v.MinItems == 0 || v.MaxQuiet > 0 || history.emptyIsUsual()
-	if incremental && (runs < spreadRuns || share < noisyShare) && history.hadEmptyLately() {
+	if incremental(v) && (runs < spreadRuns || share < noisyShare) && history.hadEmptyLately() {
 		l.expected, l.learned = 0, say("Learned: it is often empty, so any count is normal")
 		return
 	}

@@ -121,11 +121,12 @@ func (in *runInput) readTimes(r *Run) (err error) {
 		return fmt.Errorf("duration_sec: %q is not a number of seconds", Clip(string(in.Duration), 60))
 	}
 	took := time.Duration(seconds * float64(time.Second)).Truncate(time.Microsecond)
-	if r.StartedAt.IsZero() && r.FinishedAt.IsZero() {
+	switch {
+	case r.StartedAt.IsZero() && r.FinishedAt.IsZero():
 		r.statedDuration = took
-	} else if r.StartedAt.IsZero() {
+	case r.StartedAt.IsZero():
 		r.StartedAt = r.FinishedAt.Add(-took)
-	} else if r.FinishedAt.IsZero() {
+	case r.FinishedAt.IsZero():
 		r.FinishedAt = r.StartedAt.Add(took)
 	}
 	return nil

@@ -21,7 +21,7 @@ func ParseTime(text string) (time.Time, error) {
 	}
 	iso = strings.ReplaceAll(strings.TrimSuffix(iso, "UTC"), " ", "")
 	for _, layout := range isoLayouts {
-		if at, err := time.Parse(layout, iso); err == nil && Plausible(at) {
+		if at, err := time.Parse(layout, iso); err == nil && Plausible(at.UTC()) {
 			return at.UTC().Truncate(time.Microsecond), nil
 		}
 	}

@@ -36,8 +36,11 @@ func StartPostgres(durable bool) (*Postgres, error) {
 	if len(found) == 0 {
 		return nil, ErrNoPostgres
 	}
-	p := &Postgres{Bin: filepath.Dir(found[len(found)-1])}
-	var err error
+	initdb, err := filepath.EvalSymlinks(found[len(found)-1])
+	if err != nil {
+		return nil, err
+	}
+	p := &Postgres{Bin: filepath.Dir(initdb)}
 	if p.Address, err = FreeAddress(); err != nil {
 		return nil, err
 	}

@@ -93,7 +93,7 @@ var shapes = sync.OnceValue(func() []shape {
 	return []shape{
 		{regexp.MustCompile(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(-----END [A-Z ]*PRIVATE KEY-----|$)`), Mask},
 		{regexp.MustCompile(`(://[^\s/:@]*:)[^\s/]+@`), "${1}" + Mask + "@"},
-		keepPrefix(`(?i)((?:authorization|cookie)["']?\s*[:=]\s*\[?b?["']?)[^\r\n"'\[][^\r\n"']*`),
+		keepPrefix(`(?i)((?:authorization|cookie)["']?\s*[:=]\s*(?:\[?b?["'])?)[^\s"'\[][^\r\n"']*`),
 		keepPrefix(`(?i)(\bbearer\s+)[\w.~+/=-]{8,}`),
 		keepPrefix(`(?i)((?:passw(?:or)?d|secret|token|(?:api|access|secret|private|routing)[_-]?key)["']?\s*[:=]\s*")[^"\r\n]+`),
 		keepPrefix(`(?i)((?:passw(?:or)?d|secret|token|(?:api|access|secret|private|routing)[_-]?key)["']?\s*[:=]\s*')[^'\r\n]+`),

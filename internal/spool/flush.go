@@ -17,7 +17,7 @@ import (
 // Saver stores runs at their destination. They must be on disk there when it returns nil.
 type Saver func(ctx context.Context, to Destination, runs []crawl.Run) error
 
-// ErrRefused, from a Saver, says that the destination will never take these runs.
+// ErrRefused says that a Saver's destination will never take these runs.
 var ErrRefused = errors.New("refused")
 
 // Result is what a flush did.

@@ -145,7 +145,7 @@ func (s session) saveRuns(ctx context.Context, runs []crawl.Run) ([]Outcome, err
 
 // saveRound saves the runs that pending maps from id to index.
 func (s session) saveRound(ctx context.Context, runs []crawl.Run, pending map[string]int, outcomes []Outcome) error {
-	var rows, details [][]any
+	var rows, details, bare [][]any
 	for _, id := range slices.Sorted(maps.Keys(pending)) { // one order for all writers, so that none deadlock
 		rows = append(rows, columnsOf(&runs[pending[id]]))
 	}
@@ -158,7 +158,11 @@ func (s session) saveRound(ctx context.Context, runs []crawl.Run, pending map[st
 			r := &runs[pending[id]]
 			delete(pending, id)
 			text, err := detailOf(r, false)
-			details = append(details, []any{r.ID, text, flag(r.Excluded), flag(r.Accepted), flag(r.Presumed), crawl.Clean(r.Output)})
+			if text == "" && r.Output == "" && !r.Excluded && !r.Accepted {
+				bare = append(bare, []any{r.ID})
+			} else {
+				details = append(details, []any{r.ID, text, flag(r.Excluded), flag(r.Accepted), flag(r.Presumed), crawl.Clean(r.Output)})
+			}
 			return err
 		})
 	})
@@ -166,6 +170,10 @@ func (s session) saveRound(ctx context.Context, runs []crawl.Run, pending map[st
 		return err
 	}
 	if err := s.execRows(ctx, upsertDetails, details); err != nil {
+		return err
+	}
+	// A run with no details gets no row for them, but an earlier stage of it may have left one.
+	if err := s.execRows(ctx, `UPDATE crawl_run_details SET detail = '', presumed = 0, output = '' WHERE run_id IN (%s)`, bare); err != nil {
 		return err
 	}
 	return inChunks(`SELECT run_id, coalesce(source, '') FROM crawl_runs WHERE run_id IN (%s)`, rowsOf(slices.Collect(maps.Keys(pending))),

@@ -1,34 +1,49 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"runtime"
+	"sync"
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/rules"
 )
 
 // StoredState is a source's state as the last pass wrote it.
-type StoredState string
-
-// Decode reads the state. One that is damaged reads as empty, which makes the pass rebuild it from the runs.
-func (s StoredState) Decode() (state rules.State) {
-	if s != "" && json.Unmarshal([]byte(s), &state) != nil {
-		return rules.State{}
-	}
-	return state
+// One that is damaged reads as empty, which makes the pass rebuild it from the runs.
+type StoredState struct {
+	rules.State
+	text []byte
 }
 
 // States returns the state of the named sources, or of all that have been judged.
-func (s *Store) States(ctx context.Context, only ...string) (map[string]StoredState, error) {
-	states := map[string]StoredState{}
+func (s *Store) States(ctx context.Context, only ...string) (map[string]*StoredState, error) {
+	states := map[string]*StoredState{}
+	// Decoding is most of a quiet pass's work, so it is done on every core while the rows are still being read.
+	undecoded := make(chan *StoredState, 1024)
+	var decoders sync.WaitGroup
+	defer decoders.Wait()
+	defer close(undecoded)
+	for range runtime.GOMAXPROCS(0) {
+		decoders.Go(func() {
+			for stored := range undecoded {
+				if json.Unmarshal(stored.text, &stored.State) != nil {
+					stored.State = rules.State{}
+				}
+			}
+		})
+	}
 	read := func(query string, args ...any) error {
 		return s.each(ctx, query, args, func(rows *sql.Rows) error {
-			var source, state string
-			err := rows.Scan(&source, &state)
-			states[source] = StoredState(state)
+			var source string
+			stored := &StoredState{}
+			err := rows.Scan(&source, &stored.text)
+			states[source] = stored
+			undecoded <- stored
 			return err
 		})
 	}
@@ -57,12 +72,12 @@ type Batch struct {
 }
 
 // SetState adds a source's state if it differs from the stored one, and its memory if that has changed.
-func (b *Batch) SetState(source string, stored StoredState, state *rules.State, memoryChanged bool) error {
+func (b *Batch) SetState(source string, stored *StoredState, state *rules.State, memoryChanged bool) error {
 	text, err := json.Marshal(state)
 	if err != nil {
 		return err
 	}
-	if string(text) != string(stored) {
+	if !bytes.Equal(text, stored.text) {
 		b.states = append(b.states, []any{source, string(text)})
 	}
 	if memoryChanged {

@@ -74,7 +74,8 @@ func (r *reader) fromJobSummary(raw []byte) ([]byte, error) {
 		job["started_at"] = fmt.Sprintf("%sT%02s:%02s:%02s", stamp[1], stamp[2], stamp[3], stamp[4])
 	}
 	if job["source"] == nil && r.Source == "" && stamp != nil {
-		job["source"] = strings.TrimRight(id[:strings.Index(id, stamp[0])], "_- ")
+		prefix, _, _ := strings.Cut(id, stamp[0])
+		job["source"] = strings.TrimRight(prefix, "_- ")
 	}
 	if job["run_id"] == nil {
 		job["run_id"] = id

@@ -86,9 +86,11 @@ func (s *Stream) Close() {
 }
 
 func (s *Stream) hold(piece []byte) {
-	// A progress bar redraws its line, and only the last drawing matters.
-	if redraw := bytes.LastIndexByte(piece[:max(0, len(piece)-1)], '\r'); redraw >= 0 {
-		s.partial, piece = s.partial[:0], piece[redraw+1:]
+	// A progress bar redraws one line without end, and only its latest drawings matter.
+	if len(s.partial)+len(piece) > MaxLineBytes {
+		if redraw := bytes.LastIndexByte(piece[:max(0, len(piece)-1)], '\r'); redraw >= 0 {
+			s.partial, piece = s.partial[:0], piece[redraw+1:]
+		}
 	}
 	s.partial = append(s.partial, piece[:min(len(piece), MaxLineBytes-len(s.partial))]...)
 }

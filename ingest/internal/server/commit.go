@@ -67,10 +67,12 @@ func (s *Server) save(ctx context.Context, runs ...crawl.Run) (stored int, err e
 		return 0, ctx.Err()
 	}
 	for i, outcome := range c.outcomes {
-		if outcome == store.Stored {
+		switch outcome {
+		case store.Stored:
 			stored++
-		} else if outcome == store.Conflict {
+		case store.Conflict:
 			err = refuse(http.StatusConflict, "%v", store.ConflictError(&runs[i]))
+		case store.Duplicate:
 		}
 	}
 	s.stored.Add(float64(stored))

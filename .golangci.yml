@@ -1,0 +1,56 @@
+version: "2"
+linters:
+  enable: [bodyclose, copyloopvar, depguard, errorlint, exhaustive, gocritic, misspell, nilerr, nolintlint, revive, rowserrcheck, unconvert, unparam, usestdlibvars]
+  exclusions:
+    presets: [std-error-handling]
+  settings:
+    exhaustive:
+      default-signifies-exhaustive: true
+    revive:
+      rules: [{ name: exported }, { name: package-comments }, { name: var-naming }, { name: context-as-argument }, { name: unused-parameter }, { name: receiver-naming }]
+    # Which folder may import which. Tests may reach further.
+    depguard:
+      rules:
+        vocabulary:
+          files: ["**/internal/crawl/*.go", "!$test"]
+          allow: [$gostd]
+        rules:
+          files: ["**/rules/*.go", "!$test"]
+          list-mode: strict
+          allow: [cmp, embed, encoding/json, fmt, hash/fnv, maps, math, slices, sort, strconv, strings, time, crawlwatch/internal/crawl]
+        internal:
+          files: ["${base-path}/internal/**", "!$test"]
+          list-mode: lax
+          allow: [crawlwatch/internal, crawlwatch/rules]
+          deny: [{ pkg: crawlwatch, desc: internal packages may import only each other and rules }]
+        ingest:
+          files: ["${base-path}/ingest/**", "!$test"]
+          list-mode: lax
+          allow: [crawlwatch/internal, crawlwatch/ingest]
+          deny: [{ pkg: crawlwatch, desc: ingest may import only internal }]
+        systemd:
+          files: ["${base-path}/systemd/**", "!$test"]
+          list-mode: lax
+          allow: [crawlwatch/internal]
+          deny: [{ pkg: crawlwatch, desc: systemd may import only internal }]
+        alerts:
+          files: ["${base-path}/alerts/**", "!$test"]
+          list-mode: lax
+          allow: [crawlwatch/internal, crawlwatch/rules, crawlwatch/alerts]
+          deny: [{ pkg: crawlwatch, desc: alerts may import only rules and internal }]
+        checker:
+          files: ["${base-path}/checker/**", "!$test"]
+          list-mode: lax
+          allow: [crawlwatch/internal, crawlwatch/rules, crawlwatch/alerts, crawlwatch/checker]
+          deny: [{ pkg: crawlwatch, desc: "checker may import only rules, alerts and internal" }]
+        wrapper:
+          files: ["**/cmd/crawl-ingest/**"]
+          list-mode: lax
+          deny:
+            - { pkg: crawlwatch/alerts, desc: crawl-ingest links no alert channel }
+            - { pkg: crawlwatch/checker, desc: crawl-ingest links no alert channel }
+formatters:
+  enable: [gofmt]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

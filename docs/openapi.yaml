@@ -1,0 +1,143 @@
+openapi: 3.0.3
+info:
+  title: crawl-ingest serve
+  version: "1"
+  description: Takes runs and heartbeats over HTTP. The limits are in docs/fleet.md.
+security: [{ token: [] }]
+paths:
+  /api/v1/runs:
+    post:
+      summary: Store one run or an array of runs. Answered only after the commit.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              oneOf:
+                - $ref: "#/components/schemas/Run"
+                - { type: array, maxItems: 10000, items: { $ref: "#/components/schemas/Run" } }
+            example: { run_id: 4f1c9a2e7b10, source: products, duration_sec: 312, items: 1200, errors: 3, nulls: { price: 24 } }
+      responses:
+        "200":
+          description: Committed. A run that was there already is not counted in `stored`.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [run_ids, stored]
+                properties: { run_ids: { type: array, items: { type: string } }, stored: { type: integer } }
+        default: { $ref: "#/components/responses/Refusal" }
+  /api/v1/heartbeats:
+    post:
+      summary: Store one heartbeat or an array of heartbeats.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              oneOf:
+                - $ref: "#/components/schemas/Heartbeat"
+                - { type: array, maxItems: 10000, items: { $ref: "#/components/schemas/Heartbeat" } }
+            example: { source: products, phase: metadata, detail: page 3 of 9 }
+      responses:
+        "200":
+          description: Committed.
+          content:
+            application/json:
+              schema: { type: object, additionalProperties: false, required: [stored], properties: { stored: { type: integer } } }
+        default: { $ref: "#/components/responses/Refusal" }
+  /api/v1/sources/{source}/trigger:
+    parameters: [{ $ref: "#/components/parameters/source" }]
+    post:
+      summary: Ask the scheduler to run a source now. Needs a token with allow = "trigger"; 409 if no scheduler is alive.
+      responses:
+        "202":
+          description: A living scheduler will start it.
+          content:
+            application/json:
+              schema: { type: object, additionalProperties: false, required: [triggered], properties: { triggered: { type: string } } }
+        default: { $ref: "#/components/responses/Refusal" }
+  /ping/{token}/{source}:
+    parameters:
+      - $ref: "#/components/parameters/token"
+      - $ref: "#/components/parameters/source"
+    get: &ping
+      summary: The Healthchecks protocol. Totals in a posted log are read; `null.FIELD=N` may be given in the query too.
+      security: []
+      parameters:
+        - { name: rid, in: query, schema: { type: string, format: uuid } }
+        - { name: items, in: query, schema: { type: integer } }
+        - { name: errors, in: query, schema: { type: integer } }
+        - { name: http_429, in: query, schema: { type: integer } }
+        - { name: requests, in: query, schema: { type: integer } }
+      responses:
+        "200":
+          description: Committed. The body is `OK`.
+          headers: { Ping-Body-Limit: { schema: { type: integer } } }
+        default: { $ref: "#/components/responses/Refusal" }
+    head: *ping
+    post: *ping
+  /ping/{token}/{source}/{action}:
+    parameters:
+      - $ref: "#/components/parameters/token"
+      - $ref: "#/components/parameters/source"
+      - { name: action, in: path, required: true, description: "start, fail, log or an exit code from 0 to 255", schema: { type: string } }
+    get: *ping
+    head: *ping
+    post: *ping
+  /health:
+    get: &ready
+      summary: Whether the database answers.
+      security: []
+      responses: { "200": { description: It does. }, "503": { description: It does not. } }
+  /health/ready:
+    get: *ready
+  /health/live:
+    get: { summary: Whether the process answers., security: [], responses: { "200": { description: It does. } } }
+  /metrics:
+    get: { summary: Request counts for Prometheus., security: [], responses: { "200": { description: The text format. } } }
+components:
+  securitySchemes:
+    token: { type: http, scheme: bearer }
+  parameters:
+    source: { name: source, in: path, required: true, schema: { type: string, maxLength: 200 } }
+    token: { name: token, in: path, required: true, schema: { type: string } }
+  responses:
+    Refusal:
+      description: >-
+        400 malformed, 401 no valid token, 403 not this token's to do, 404 unknown ping action, 408 body too slow, 409 conflict,
+        413 too large, 422 not valid, 429 too fast, 503 database down. Send it again after 408, 429 and 503.
+      content:
+        application/json:
+          schema: { type: object, additionalProperties: false, required: [error], properties: { error: { type: string } } }
+  schemas:
+    Count: { type: integer, minimum: 0, nullable: true, description: Leave it out or null if it is unknown. }
+    Run:
+      type: object
+      required: [source]
+      properties:
+        run_id: { type: string, maxLength: 200, description: "Give one, so that a retry is the same run." }
+        source: { type: string, maxLength: 200 }
+        started_at: { type: string, nullable: true }
+        finished_at: { type: string, nullable: true }
+        duration_sec: { type: number, nullable: true }
+        status: { type: string, enum: [running, ok, failed, skipped], default: ok }
+        reason: { type: string, nullable: true, enum: [exit, signal, timeout, killed, interrupted, not_started, null] }
+        exit_code: { type: integer, nullable: true }
+        items: { $ref: "#/components/schemas/Count" }
+        errors: { $ref: "#/components/schemas/Count" }
+        http_429: { $ref: "#/components/schemas/Count" }
+        requests: { $ref: "#/components/schemas/Count" }
+        nulls: { type: object, nullable: true, additionalProperties: { type: integer, minimum: 0 } }
+        output: { type: string, description: The end of what it printed. }
+    Heartbeat:
+      type: object
+      required: [source]
+      properties:
+        source: { type: string, maxLength: 200 }
+        run_id: { type: string, maxLength: 200 }
+        phase: { type: string }
+        detail: { type: string }
+        updated_at: { type: string, format: date-time }
+        pulse: { type: boolean, description: "Sent every 15 seconds by a wrapper, so that its stopping proves a death." }
