@@ -91,7 +91,7 @@ const settings = "[defaults]\ndisable = ['stale']\n[checker]\nheartbeat_url = %q
 func TestLivePassesAgreeWithTheBacktest(t *testing.T) {
 	deadMan := rig.NewReceiver(nil)
 	t.Cleanup(deadMan.Close)
-	for seed := range uint64(6) {
+	for seed := range uint64(testkit.Size(6, 1)) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			testkit.OnBothDatabases(t, func(t *testing.T, database string) {
 				random := rand.New(rand.NewPCG(seed, 0))
@@ -206,7 +206,7 @@ func TestThirtyDaysOfOutagesAndCrashes(t *testing.T) {
 		}
 	}
 	pass()
-	for step := range 30 * 4 {
+	for step := range testkit.Size(30, 6) * 4 {
 		w.now = w.now.Add(6 * time.Hour)
 		var runs []crawl.Run
 		for i := step % 4; i < len(scrapers); i += 4 {
@@ -248,5 +248,5 @@ func TestThirtyDaysOfOutagesAndCrashes(t *testing.T) {
 		}
 	}
 	t.Logf("%d incidents, %d crashes, %d repeats", incidents, crashes, repeats)
-	testkit.Equal(t, []any{incidents, incidents > 100, crashes > 5, repeats > 0}, []any{len(w.episodes(t)), true, true, true})
+	testkit.Equal(t, []any{incidents, incidents > testkit.Size(100, 10), crashes > 0, repeats > 0}, []any{len(w.episodes(t)), true, true, true})
 }

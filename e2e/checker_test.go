@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/rig"
 	"crawlwatch/internal/testkit"
 )
@@ -162,10 +163,11 @@ func (s *site) importSources(count, items int) {
 
 func TestManySourcesMakeOneDigest(t *testing.T) {
 	onBoth(t, func(_ *testing.T, s *site) {
-		s.importSources(5000, 0)
-		s.tells("5,000 sources in trouble", "shop-0: volume collapsed", "more, left out here; see crawl-checker status", "!recovered")
-		s.importSources(5000, 10)
-		s.tells("5,000 alerts recovered")
+		count := testkit.Size(5000, 200)
+		s.importSources(count, 0)
+		s.tells(crawl.Number(count)+" sources in trouble", "shop-0: volume collapsed", "more, left out here; see crawl-checker status", "!recovered")
+		s.importSources(count, 10)
+		s.tells(crawl.Number(count) + " alerts recovered")
 	})
 }
 
@@ -321,7 +323,7 @@ func TestDamagedSpoolFileIsAnnouncedAndKept(t *testing.T) {
 func TestFiftyProcessesMigrateAtOnce(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *site) {
 		var all []*process
-		for i := range 50 {
+		for i := range testkit.Size(50, 10) {
 			all = append(all, s.command("crawl-ingest import", s.write(fmt.Sprint(i), fmt.Sprintf(`{"source":"a","items":%d}`, i))))
 		}
 		for _, p := range all {
@@ -330,6 +332,6 @@ func TestFiftyProcessesMigrateAtOnce(t *testing.T) {
 		for _, p := range all {
 			p.exits(0)
 		}
-		equal(t, len(s.runs("a")), 50)
+		equal(t, len(s.runs("a")), len(all))
 	})
 }

@@ -42,7 +42,7 @@ func TestScrapyBreaksSilently(t *testing.T) {
 
 		crawlWith(shop.RenamedClass)
 		s.tells("products: volume collapsed", "0 items; expected at least 30 (50% of the median 60)", "exited 0", "list selector", "!recovered")
-		for range 10 {
+		for range testkit.Size(10, 1) {
 			crawlWith(shop.RenamedClass)
 			s.quiet(1)
 		}

@@ -74,7 +74,7 @@ func TestOneProducerAmongHosts(t *testing.T) {
 	s := siteOn(t, testkit.Postgres(t))
 	s.config("[sources.a]\ncommand = 'echo scraping'\nschedule = 'yearly'")
 	hosts := []*site{s.otherHost(), s.otherHost()}
-	for range 100 {
+	for range testkit.Size(100, 5) {
 		stdin, release, err := os.Pipe()
 		check(t, err)
 		var racers []*process

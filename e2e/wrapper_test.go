@@ -21,7 +21,7 @@ import (
 
 func TestStreamsPassThrough(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *site) {
-		input := append(bytes.Repeat([]byte("x"), 100<<20), strings.Repeat("\nshort", 3_000_000)+"\x00\xff\xfe end"...)
+		input := append(bytes.Repeat([]byte("x"), testkit.Size(100, 2)<<20), strings.Repeat("\nshort", testkit.Size(3_000_000, 30_000))+"\x00\xff\xfe end"...)
 		sum := sha256.New()
 		p := s.wrap("a --quiet", "cat; printf 'to stderr' >&2; exit 7")
 		p.Stdin, p.Stdout = bytes.NewReader(input), sum

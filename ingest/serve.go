@@ -3,11 +3,13 @@ package ingest
 import (
 	"context"
 	"log/slog"
+	"runtime/debug"
 
 	"crawlwatch/ingest/internal/scheduler"
 	"crawlwatch/ingest/internal/server"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/httpserve"
+	"crawlwatch/internal/sqldb"
 	"crawlwatch/internal/store"
 )
 
@@ -26,6 +28,12 @@ func Serve(ctx context.Context, setup *config.Setup, options httpserve.Options, 
 	committing, stop := context.WithCancel(context.WithoutCancel(ctx)) // it must outlast the draining
 	defer stop()
 	go s.Commit(committing)
+	if sqldb.IsPostgres(setup.Database) {
+		go s.Commit(committing) // one batch is gathered and sent while another syncs
+	}
+	// The live heap is so small that the default would collect hundreds of times a second.
+	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(200 << 20)
 	return httpserve.Serve(ctx, listener, httpserve.Mux(s.Routes()), log)
 }
 

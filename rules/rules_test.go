@@ -117,6 +117,8 @@ func TestRunRules(t *testing.T) {
 		"learned quiet":                            {rules.Settings{MinItems: new(int64(0))}, series(strings.Repeat("9 0 ", 8) + "0x25"), "volume fired 36"},
 		"a catalogue gets a tight limit":           {runs: series("1000x20 700x2"), want: "volume fired 21"},
 		"a past incident does not loosen it":       {runs: series("1000x20 600x4 1000x5 700x2"), want: "volume fired 21, volume closed recovered 24, volume fired 30"},
+		"nor do blips beside it":                   {runs: series("1000x20 500x4 1000x9 500 1000x9 500 1000x3 700x2"), want: "volume fired 21, volume closed recovered 24, volume fired 48"},
+		"a long outage is no weekly pattern":       {runs: series("1000x20 300x9 1000x5 300x2"), want: "volume fired 21, volume closed recovered 29, volume fired 35"},
 		"one run at the line is no recovery":       {runs: series("1000x20 600x2 810 600 990"), want: "volume fired 21, volume closed recovered 24"},
 		"a mild shift becomes normal":              {runs: series("1000x20 700x30"), want: "volume fired 21, volume closed new_normal 33"},
 		"much worse is said once":                  {runs: series("1000x20 700x2 200x2 100x2"), want: "volume fired 21, volume worsened 22"},

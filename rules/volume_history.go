@@ -134,7 +134,7 @@ func (h *volumeHistory) lowPoint() (low float64, runs int) {
 	samples := lastOf(h.Samples, spreadLength)
 	dips, astray := 0, 0
 	for i, s := range samples {
-		if s.DipHours == 0 && i > 0 && samples[i-1].DipHours > 0 {
+		if s.DipHours == 0 && i > 1 && samples[i-1].DipHours > 0 && samples[i-2].DipHours > 0 {
 			dips++
 		}
 		if s.DipHours == 0 && math.Abs(s.OfExpected-1) > 0.1 {
@@ -170,14 +170,15 @@ func (h *volumeHistory) season(at time.Time) (factor float64, cycle string) {
 		repeats int
 		longest time.Duration
 	}{{"the week", week, 2, longestDip}, {"day", crawl.Day, 3, 20 * time.Hour}} {
-		sum, found := 0.0, 0
+		sum, found, separate := 0.0, 0, false
 		for back := 1; back == found+1 && back <= c.repeats; back++ {
 			s, ok := h.nearest(at.Add(-time.Duration(back)*c.period), c.period/14)
 			if ok && s.OfMedian < low && time.Duration(s.DipHours)*time.Hour <= c.longest {
 				sum, found = sum+s.OfMedian, found+1
+				separate = separate || time.Duration(s.DipHours)*time.Hour < c.period // one long dip is no pattern
 			}
 		}
-		if mean := sum / float64(c.repeats); found == c.repeats && mean < factor {
+		if mean := sum / float64(c.repeats); found == c.repeats && separate && mean < factor {
 			factor, cycle = mean, c.name
 		}
 	}

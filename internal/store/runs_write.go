@@ -117,7 +117,7 @@ const upsertRuns = `INSERT INTO crawl_runs (` + runColumns + `) VALUES %s
 		status = excluded.status, items = excluded.items, errors = excluded.errors, http_429 = excluded.http_429
 	WHERE excluded.status <> 'running' AND crawl_runs.source = excluded.source AND (crawl_runs.status = 'running'
 		OR EXISTS (SELECT 1 FROM crawl_run_details d WHERE d.run_id = crawl_runs.run_id AND d.presumed = 1))
-	RETURNING run_id`
+	RETURNING run_id, {maybe_replaced}`
 
 const upsertDetails = `INSERT INTO crawl_run_details (run_id, detail, is_excluded, is_accepted, presumed, output) VALUES %s
 	ON CONFLICT (run_id) DO UPDATE SET detail = excluded.detail, presumed = excluded.presumed, output = excluded.output,
@@ -151,17 +151,18 @@ func (s session) saveRound(ctx context.Context, runs []crawl.Run, pending map[st
 	}
 	err := inChunks(upsertRuns, rows, func(query string, args ...any) error {
 		return s.each(ctx, query, args, func(rows *sql.Rows) error {
-			id, err := single[string](rows)
-			if err != nil {
+			var id string
+			var maybeReplaced bool
+			if err := rows.Scan(&id, &maybeReplaced); err != nil {
 				return err
 			}
 			r := &runs[pending[id]]
 			delete(pending, id)
 			text, err := detailOf(r, false)
-			if text == "" && r.Output == "" && !r.Excluded && !r.Accepted {
-				bare = append(bare, []any{r.ID})
-			} else {
+			if text != "" || r.Output != "" || r.Excluded || r.Accepted {
 				details = append(details, []any{r.ID, text, flag(r.Excluded), flag(r.Accepted), flag(r.Presumed), crawl.Clean(r.Output)})
+			} else if maybeReplaced {
+				bare = append(bare, []any{r.ID})
 			}
 			return err
 		})

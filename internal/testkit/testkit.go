@@ -81,6 +81,14 @@ func OnBothDatabases(t *testing.T, test func(t *testing.T, database string)) {
 	})
 }
 
+// Size picks the smaller size under -short, which is for the much slower race detector.
+func Size(full, short int) int {
+	if testing.Short() {
+		return short
+	}
+	return full
+}
+
 // Check ends the test on an error.
 func Check(t testing.TB, err error) {
 	t.Helper()

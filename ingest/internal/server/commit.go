@@ -29,9 +29,13 @@ func (s *Server) Commit(ctx context.Context) {
 			batch = append(batch, first)
 		}
 		runs := slices.Clone(batch[0].runs)
-		for len(runs) < batchRuns && len(s.commits) > 0 {
-			next := <-s.commits
-			batch, runs = append(batch, next), append(runs, next.runs...)
+		for more := true; more && len(runs) < batchRuns; {
+			select {
+			case next := <-s.commits:
+				batch, runs = append(batch, next), append(runs, next.runs...)
+			default:
+				more = false
+			}
 		}
 		outcomes, err := s.saveBatch(ctx, runs)
 		for _, c := range batch {

@@ -27,7 +27,7 @@ func Name(cell string) string {
 
 // Sniff reads the start of a file. The header is the first row that is about as full as the fullest.
 func Sniff(head []byte) (Layout, error) {
-	if bytes.IndexByte(head[:min(len(head), 512)], 0) >= 0 {
+	if firstLine, _, _ := bytes.Cut(head, []byte{'\n'}); bytes.IndexByte(firstLine, 0) >= 0 {
 		return Layout{}, errors.New("it is not a text file")
 	}
 	lineEnd := byte('\n')
