@@ -92,6 +92,16 @@ func TestExcludeEditAndAccept(t *testing.T) {
 	})
 }
 
+func TestRetiringASourceClosesItsAlerts(t *testing.T) {
+	s := newSite(t)
+	s.record(1, "a --items 0")
+	s.record(1, "b")
+	s.tells("volume collapsed")
+	s.config("[sources.a]\nretired = true")
+	s.tells("closed by a config edit")
+	contains(t, s.ok("crawl-checker status --json"), `"source":"b"`, `!"source":"a"`)
+}
+
 func TestEditBetweenTwoStalePasses(t *testing.T) {
 	s := newSite(t)
 	s.config("[sources.a]\nmax_age = '25h'")

@@ -25,7 +25,7 @@ func TestGaps(t *testing.T) {
 }
 
 func FuzzTimesAndDurations(f *testing.F) {
-	for _, text := range append(times, "1d 12h", "1.5w", "90s") {
+	for _, text := range append(times, "7290000000", "1d 12h", "1.5w", "90s") {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

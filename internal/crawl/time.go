@@ -29,7 +29,7 @@ func ParseTime(text string) (time.Time, error) {
 		if epoch >= 1e11 {
 			epoch /= 1000
 		}
-		if epoch >= 1e8 && epoch < 1e10 {
+		if epoch >= 1e8 && epoch < 7e9 {
 			return time.UnixMicro(int64(epoch * 1e6)).UTC(), nil
 		}
 	}

@@ -155,8 +155,14 @@ func (s *stream) pass(chunk []byte) bool {
 		s.failure.Store(&err)
 	}
 	s.openLine.Store(chunk[len(chunk)-1] != '\n')
-	_, _ = s.watcher.Write(chunk) // a watcher cannot stop the output
+	s.show(chunk)
 	return !errors.Is(err, syscall.EPIPE)
+}
+
+// show lets no fault of the watcher stop the output.
+func (s *stream) show(chunk []byte) {
+	defer func() { _ = recover() }()
+	_, _ = s.watcher.Write(chunk)
 }
 
 // finish waits for the rest of the child's output, and reports whether a descendant still holds a pipe.
