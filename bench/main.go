@@ -1,6 +1,6 @@
 // Command bench measures the built programs beside the tools that people would otherwise use, and drills their faults.
 //
-//	go run ./bench [-short] [-seed N] profile wrapper pass fleet ingest faults
+//	go run ./bench [-short] [-seed N] profile wrapper pass postgres-pass fleet ingest faults
 package main
 
 import (
@@ -16,7 +16,7 @@ import (
 )
 
 var suites = map[string]func(*bench){
-	"profile": (*bench).profile, "wrapper": (*bench).wrapper, "pass": (*bench).pass,
+	"profile": (*bench).profile, "wrapper": (*bench).wrapper, "pass": (*bench).pass, "postgres-pass": (*bench).postgresPass,
 	"fleet": (*bench).fleet, "ingest": (*bench).ingest, "faults": (*bench).faults,
 }
 

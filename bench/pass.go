@@ -85,13 +85,18 @@ func (b *bench) pass() {
 	short.sql("CREATE INDEX plain_script ON crawl_runs (source, finished_at)")
 	short.output("sync")
 
-	times := medians(9, short.timer("python3", "-c", plainScript, fmt.Sprint(sources)), long.steadyPass(sources, &peak), short.steadyPass(sources, &peak))
+	// The interpreter itself, since python3 may be a version manager's script that takes as long again to start.
+	python := strings.TrimSpace(short.output("python3", "-c", "import sys; print(sys.executable)"))
+	times := medians(9, short.timer(python, "-c", plainScript, fmt.Sprint(sources)), long.steadyPass(sources, &peak), short.steadyPass(sources, &peak))
 	report("SQLite: pass %v, %.0f MiB; plain script %v; %.2f times as long", times[2], peak, times[0], ratio(times[2], times[0]))
 	report("SQLite, ten times the history: pass %v; %.2f times as long", times[1], ratio(times[1], times[2]))
 	short.pages("dashboard")
 	long.pages("dashboard, ten times the history")
 	check(errors.Join(os.RemoveAll(short.dir), os.RemoveAll(long.dir)))
+}
 
+func (b *bench) postgresPass() {
+	sources, days, peak := b.size(5000, 50), b.size(365, 20), 0.0
 	postgres := b.siteWithHistory("PostgreSQL", sources, days)
 	took := medians(9, postgres.steadyPass(sources, &peak))[0]
 	report("PostgreSQL: pass %v, %.0f MiB", took, peak)

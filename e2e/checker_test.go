@@ -71,8 +71,10 @@ func TestExcludeEditAndAccept(t *testing.T) {
 		s.ok("crawl-checker exclude", id)
 		s.tells("excluded", "!recovered")
 
-		s.record(10, "a --items 100")
+		s.record(2, "a --items 100")
 		s.tells("100 items; expected at least 500")
+		s.record(8, "a --items 100")
+		s.quiet(1)
 		s.config("[sources.a]\nmin_volume = '5%%'")
 		s.tells("closed by a config edit", "!recovered")
 		s.config("")
@@ -90,6 +92,15 @@ func TestExcludeEditAndAccept(t *testing.T) {
 		contains(t, s.read("crawlwatch.toml"), "would have alerted", "[sources.a]", "min_volume")
 		s.ok("crawl-checker validate")
 	})
+}
+
+func TestAcceptingTheRunThatFired(t *testing.T) {
+	s := newSite(t)
+	s.record(3, "a --items 100")
+	s.record(2, "a --items 30")
+	s.tells("volume dropped")
+	s.ok("crawl-checker accept a")
+	s.tells("the new level was accepted")
 }
 
 func TestRetiringASourceClosesItsAlerts(t *testing.T) {

@@ -17,7 +17,9 @@ import (
 
 var addNames = flag.Bool("add-names", false, "add today's public names to testdata/released/names.txt")
 
-func released(name string) string { return string(testkit.Must(os.ReadFile(testdata("released/" + name)))) }
+func released(name string) string {
+	return string(testkit.Must(os.ReadFile(testdata("released/" + name))))
+}
 
 func (s *site) restoreReleased() {
 	if sqldb.IsPostgres(s.db) {

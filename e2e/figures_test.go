@@ -99,6 +99,13 @@ query = "WITH gone AS (DELETE FROM goods RETURNING *) SELECT * FROM gone"`)
 	})
 }
 
+func TestImportShowsABarOnATerminal(t *testing.T) {
+	s := newSite(t)
+	p := s.command("crawl-ingest import", s.write("runs.jsonl", `{"source":"a"}`))
+	p.onTerminal()
+	p.exits(0).awaitOutput("importing").awaitOutput("Imported 1 run")
+}
+
 func TestImport(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *site) {
 		var history strings.Builder

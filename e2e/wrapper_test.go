@@ -84,13 +84,18 @@ func TestTimeoutEndsDescendants(t *testing.T) {
 	equal(t, []any{s.latest("a").Reason, alive(s.read("pid"))}, []any{"timeout", false})
 }
 
+func (p *process) onTerminal() *os.File {
+	p.Stdout, p.Stderr, p.SysProcAttr = nil, nil, nil
+	terminal := testkit.Must(pty.Start(p.Cmd))
+	p.t.Cleanup(func() { _ = terminal.Close() })
+	go func() { _, _ = io.Copy(&p.out, terminal) }()
+	return terminal
+}
+
 func TestTerminal(t *testing.T) {
 	s := newSite(t)
 	p := s.wrap("a", `trap 'echo caught; exit 5' INT; read name; echo "hello $name"; while :; do sleep 0.02; done`)
-	p.Stdout, p.Stderr, p.SysProcAttr = nil, nil, nil
-	terminal := testkit.Must(pty.Start(p.Cmd))
-	defer terminal.Close()
-	go func() { _, _ = io.Copy(&p.out, terminal) }()
+	terminal := p.onTerminal()
 	testkit.Must(terminal.WriteString("world\n"))
 	p.awaitOutput("hello world")
 	testkit.Must(terminal.WriteString("\x03"))
@@ -210,7 +215,7 @@ func TestWrapperAsProcessOne(t *testing.T) {
 	testkit.Need(t, "unshare", "the package util-linux")
 	namespace := "unshare --user --map-root-user --pid --fork --mount-proc "
 	if s.command(namespace+"true").Run() != nil {
-		t.Skip("this kernel allows no user namespaces")
+		testkit.Missing(t, "a kernel that allows user namespaces")
 	}
 	const script = `(sleep 0 &); while ls -d /proc/[0-9]* | xargs -I{} cat {}/stat 2>/dev/null | grep -q '(sleep)'; do :; done; trap 'exit 3' TERM; kill $PPID; echo $PPID; while :; do :; done`
 	equal(t, s.command(namespace+"crawl-ingest run --source a --timeout 30s -- sh -c", script).exits(3).out.String(), "1\n")

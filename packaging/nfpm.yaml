@@ -10,7 +10,7 @@ umask: 0o022
 contents:
   - { src: dist/stage/crawl-*, dst: /usr/bin/ }
   - { src: dist/stage/systemd/*, dst: /usr/lib/systemd/system/ }
-  - { src: dist/stage/crawlwatch.toml, dst: /etc/crawlwatch/crawlwatch.toml, type: config|noreplace }
+  - { src: dist/host/crawlwatch.toml, dst: /etc/crawlwatch/crawlwatch.toml, type: config|noreplace }
   - { src: packaging/env, dst: /etc/crawlwatch/env, type: config|noreplace, file_info: { mode: 0o600 } }
   - { src: dist/stage/man/*, dst: /usr/share/man/man1/ }
   - { src: dist/stage/completions/bash/*, dst: /usr/share/bash-completion/completions/ }

@@ -8,6 +8,7 @@ import (
 	"iter"
 	"maps"
 	"math"
+	"reflect"
 	"slices"
 
 	"crawlwatch/internal/crawl"
@@ -45,9 +46,6 @@ func detailOf(run *crawl.Run, withItems bool) (string, error) {
 		d.Items = run.Items
 	}
 	text, err := json.Marshal(d)
-	if string(text) == "{}" {
-		return "", err
-	}
 	return string(text), err
 }
 
@@ -63,9 +61,19 @@ func columnsOf(r *crawl.Run) []any {
 	return []any{r.ID, r.Source, iso(r.StartedAt), iso(r.FinishedAt), string(r.Status), column(r.Items), column(r.Errors), column(r.HTTP429)}
 }
 
-// SaveRuns stores runs in one transaction that is on disk when it returns. Only a run that is
+// hasDetails reports whether a run needs a row beside the one in crawl_runs.
+func hasDetails(r crawl.Run) bool {
+	return r.Requests != nil || len(r.Nulls) > 0 || r.Output != "" || r.Excluded || r.Accepted ||
+		r.Items != nil && *r.Items > math.MaxInt32 || !reflect.ValueOf(r.Details).IsZero()
+}
+
+// SaveRuns stores runs, which are on disk when it returns. Only a run that is
 // still running, or presumed dead, can be replaced, and never by a start.
 func (s *Store) SaveRuns(ctx context.Context, runs ...crawl.Run) (outcomes []Outcome, err error) {
+	// Such runs take one statement, and a transaction around it would triple the round trips.
+	if s.dialect == &postgres && len(runs) <= chunkRows && !slices.ContainsFunc(runs, hasDetails) {
+		return s.saveRuns(ctx, runs)
+	}
 	err = s.write(ctx, func(tx session) error {
 		outcomes, err = tx.saveRuns(ctx, runs)
 		return err
@@ -158,12 +166,14 @@ func (s session) saveRound(ctx context.Context, runs []crawl.Run, pending map[st
 			}
 			r := &runs[pending[id]]
 			delete(pending, id)
-			text, err := detailOf(r, false)
-			if text != "" || r.Output != "" || r.Excluded || r.Accepted {
-				details = append(details, []any{r.ID, text, flag(r.Excluded), flag(r.Accepted), flag(r.Presumed), crawl.Clean(r.Output)})
-			} else if maybeReplaced {
-				bare = append(bare, []any{r.ID})
+			if !hasDetails(*r) {
+				if maybeReplaced {
+					bare = append(bare, []any{r.ID})
+				}
+				return nil
 			}
+			text, err := detailOf(r, false)
+			details = append(details, []any{r.ID, text, flag(r.Excluded), flag(r.Accepted), flag(r.Presumed), crawl.Clean(r.Output)})
 			return err
 		})
 	})

@@ -124,9 +124,10 @@ func first[T any](ctx context.Context, s session, query string, args ...any) (va
 	return value, err
 }
 
+const chunkRows = 200
+
 // inChunks calls send with the query's VALUES or IN list, written as %s, filled for each chunk of rows.
 func inChunks(query string, rows [][]any, send func(query string, args ...any) error) error {
-	const chunkRows = 200
 	for chunk := range slices.Chunk(rows, chunkRows) {
 		row := "(?" + strings.Repeat(",?", len(chunk[0])-1) + ")"
 		if err := send(fmt.Sprintf(query, row+strings.Repeat(","+row, len(chunk)-1)), slices.Concat(chunk...)...); err != nil {
