@@ -77,7 +77,7 @@ func wait(ctx context.Context, pause time.Duration) bool {
 func (d *Dispatcher) Test(ctx context.Context, names []string, report func(channel string, err error)) error {
 	for _, name := range names {
 		if d.outlets[name] == nil {
-			return config.Literal("").Errorf("there is no channel %q", name)
+			return config.Errorf("there is no channel %q", name)
 		}
 	}
 	event := notice.Event{ID: crawl.NewID(), Kind: notice.Test, Alert: store.Alert{ID: crawl.NewID(), OpenedAt: crawl.Now(), Finding: rules.Finding{

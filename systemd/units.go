@@ -65,10 +65,10 @@ func (in *Installation) checkCommand() []string {
 
 func (in *Installation) check() error {
 	if len(in.scheduled()) == 0 && !in.needsFastChecker() {
-		return config.Literal("").Errorf("no source in the config has both a command and a schedule")
+		return config.Errorf("no source in the config has both a command and a schedule")
 	}
 	if all := in.Program + in.Config.Path + in.User + strings.Join(in.environment(), ""); crawl.Line(all) != all {
-		return config.Literal("").Errorf("a path holds a control character, which no unit file or crontab can")
+		return config.Errorf("a path holds a control character, which no unit file or crontab can")
 	}
 	return nil
 }

@@ -99,7 +99,7 @@ type ExitCode int
 func (c ExitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 
 // Usagef is an error in how the program was called.
-func Usagef(format string, args ...any) error { return config.Literal("").Errorf(format, args...) }
+func Usagef(format string, args ...any) error { return config.Errorf(format, args...) }
 
 // Main runs the program and returns its exit code: 1 for a failure, 2 for bad usage or config.
 func (a *App) Main(commands ...*cobra.Command) int {

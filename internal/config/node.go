@@ -27,6 +27,11 @@ type Error struct {
 	message string
 }
 
+// Errorf is a mistake in the usage or config that has no place in a file.
+func Errorf(format string, args ...any) error {
+	return &Error{message: fmt.Sprintf(format, args...)}
+}
+
 func (e *Error) Error() string {
 	if e.line == nil {
 		return e.message

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -48,7 +47,7 @@ func (v Value) String() string { return secret.Mask }
 // Errorf is an error about this value that names its place in the config.
 func (v Value) Errorf(format string, args ...any) error {
 	if v.origin == nil {
-		return &Error{message: fmt.Sprintf(format, args...)}
+		return Errorf(format, args...)
 	}
 	return v.origin.errorf(format, args...)
 }

@@ -37,18 +37,17 @@ func IsLoopback(host string) bool {
 
 // Listen refuses any address but loopback unless a token protects the server. A bare port means loopback.
 func Listen(ctx context.Context, options Options, protected bool) (net.Listener, error) {
-	usage := config.Literal("")
 	if !strings.Contains(options.Address, ":") {
 		options.Address = "127.0.0.1:" + options.Address
 	}
 	if !protected && !IsLoopback(options.Address) {
-		return nil, usage.Errorf("%s is not a loopback address; set %s to listen there", options.Address, config.EnvToken)
+		return nil, config.Errorf("%s is not a loopback address; set %s to listen there", options.Address, config.EnvToken)
 	}
 	var certificate tls.Certificate
 	if options.CertFile != "" || options.KeyFile != "" {
 		var err error
 		if certificate, err = tls.LoadX509KeyPair(options.CertFile, options.KeyFile); err != nil {
-			return nil, usage.Errorf("--tls-cert and --tls-key: %v", err)
+			return nil, config.Errorf("--tls-cert and --tls-key: %v", err)
 		}
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", options.Address)

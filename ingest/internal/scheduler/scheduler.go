@@ -53,11 +53,11 @@ func New(setup *config.Setup, only []string, log *slog.Logger) (*Scheduler, erro
 	sources := s.sources()
 	for _, name := range only {
 		if sources[name] == nil {
-			return nil, config.Literal("").Errorf("the source %q has no command in the config", name)
+			return nil, config.Errorf("the source %q has no command in the config", name)
 		}
 	}
 	if len(sources) == 0 {
-		return nil, config.Literal("").Errorf("no source in the config has a command")
+		return nil, config.Errorf("no source in the config has a command")
 	}
 	return s, nil
 }
