@@ -55,6 +55,9 @@ func printRun(run *crawl.Run, phases []crawl.Phase) error {
 		t.row("peak memory", crawl.Number(run.PeakMemory>>20)+" MiB")
 	}
 	for _, figure := range crawl.CountNames {
+		if figure == crawl.FigureDropped && run.Dropped == nil {
+			continue // few scrapers have such a figure
+		}
 		t.row(figure, crawl.Known(*run.Count(figure), "unknown")+from(figure))
 	}
 	if len(run.Nulls) > 0 {

@@ -28,6 +28,7 @@ func recordCommand(app *cli.App) *cobra.Command {
 	cli.CountFlag(command, &run.Errors, "errors", "errors")
 	cli.CountFlag(command, &run.HTTP429, "http-429", "responses with status 429")
 	cli.CountFlag(command, &run.Requests, "requests", "requests made")
+	cli.CountFlag(command, &run.Dropped, "dropped", "items found and then thrown away")
 	cli.TimeFlag(command, &run.StartedAt, "started-at", "when it started")
 	cli.TimeFlag(command, &run.FinishedAt, "finished-at", "when it finished (default now)")
 	reporter := reporting(app, command)

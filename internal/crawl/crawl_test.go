@@ -37,3 +37,12 @@ func FuzzTimesAndDurations(f *testing.F) {
 		}
 	})
 }
+
+func TestAReportWithNoStatusFollowsItsExitCode(t *testing.T) {
+	for text, want := range map[string]crawl.Status{`"exit_code":0`: crawl.OK, `"exit_code":3`: crawl.Failed, `"reason":"timeout"`: crawl.Failed} {
+		var run crawl.Run
+		testkit.Check(t, run.UnmarshalJSON([]byte(`{"source":"a",`+text+`}`)))
+		testkit.Check(t, run.Prepare(crawl.Now()))
+		testkit.Equal(t, []any{text, run.Status}, []any{text, want})
+	}
+}

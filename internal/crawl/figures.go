@@ -8,11 +8,12 @@ const (
 	FigureErrors   = "errors"
 	FigureHTTP429  = "http_429"
 	FigureRequests = "requests"
+	FigureDropped  = "dropped"
 	FigureNulls    = "nulls"
 )
 
 // CountNames lists the figures that are single numbers.
-var CountNames = []string{FigureItems, FigureErrors, FigureHTTP429, FigureRequests}
+var CountNames = []string{FigureItems, FigureErrors, FigureHTTP429, FigureRequests, FigureDropped}
 
 // Count returns the place of the named count, or nil if there is no such count.
 func (f *Figures) Count(name string) **int64 {
@@ -25,6 +26,8 @@ func (f *Figures) Count(name string) **int64 {
 		return &f.HTTP429
 	case FigureRequests:
 		return &f.Requests
+	case FigureDropped:
+		return &f.Dropped
 	}
 	return nil
 }

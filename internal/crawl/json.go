@@ -73,6 +73,7 @@ type runInput struct {
 	Errors     scalar            `json:"errors"`
 	HTTP429    scalar            `json:"http_429"`
 	Requests   scalar            `json:"requests"`
+	Dropped    scalar            `json:"dropped"`
 	Nulls      map[string]scalar `json:"nulls"`
 	Details
 	Excluded bool   `json:"excluded"`
@@ -133,7 +134,7 @@ func (in *runInput) readTimes(r *Run) (err error) {
 }
 
 func (in *runInput) readFigures(r *Run) error {
-	for i, text := range []scalar{in.Items, in.Errors, in.HTTP429, in.Requests} {
+	for i, text := range []scalar{in.Items, in.Errors, in.HTTP429, in.Requests, in.Dropped} {
 		if text == "" {
 			continue
 		}

@@ -31,9 +31,20 @@ func CheckName(what, name string) error {
 	return nil
 }
 
+// ImpliedStatus is the status that was reported, or else the one that the rest of the report points to.
+func (r *Run) ImpliedStatus() Status {
+	switch {
+	case r.Status != "":
+		return r.Status
+	case r.Reason != "", r.ExitCode != nil && *r.ExitCode != 0:
+		return Failed
+	}
+	return OK
+}
+
 // Prepare gives a reported run its defaults and refuses one that cannot be true.
 func (r *Run) Prepare(now time.Time) error {
-	r.Status = cmp.Or(r.Status, OK)
+	r.Status = r.ImpliedStatus()
 	if r.ID == "" {
 		r.ID = NewID()
 	}
@@ -52,9 +63,8 @@ func (r *Run) Prepare(now time.Time) error {
 	if !Plausible(r.StartedAt) || !Plausible(r.At()) {
 		return errors.New("the run's times are not between the years 1971 and 2200")
 	}
-	reasons := []Reason{"", ReasonExit, ReasonSignal, ReasonTimeout, ReasonKilled, ReasonInterrupted, ReasonNotStarted}
-	if !slices.Contains(reasons, r.Reason) {
-		return fmt.Errorf("reason %q is not one of %v", Clip(string(r.Reason), 60), reasons[1:])
+	if r.Reason != "" && !slices.Contains(reasons, r.Reason) {
+		return fmt.Errorf("reason %q is not one of %v", Clip(string(r.Reason), 60), reasons)
 	}
 	return errors.Join(CheckName("source", r.Source), CheckName("run_id", r.ID), r.checkNulls())
 }

@@ -4,6 +4,7 @@ package crawl
 import (
 	"crypto/rand"
 	"encoding/hex"
+	"slices"
 	"strings"
 	"time"
 )
@@ -30,7 +31,27 @@ const (
 	ReasonKilled      Reason = "killed"
 	ReasonInterrupted Reason = "interrupted"
 	ReasonNotStarted  Reason = "not_started"
+	// ReasonOutputLost says that what the scraper produced could not be written.
+	ReasonOutputLost Reason = "output_lost"
+	// ReasonUnfinished says that a run reported its start and never its end.
+	ReasonUnfinished Reason = "unfinished"
 )
+
+var reasons = []Reason{
+	ReasonExit, ReasonSignal, ReasonTimeout, ReasonKilled, ReasonInterrupted, ReasonNotStarted,
+	ReasonOutputLost, ReasonUnfinished,
+}
+
+// The places that a run can be blind to.
+const (
+	PlaceFeed      = "feed"
+	PlaceLog       = "log"
+	PlaceStatsFile = "stats file"
+	PlaceTable     = "table"
+)
+
+// Places lists them all.
+var Places = []string{PlaceFeed, PlaceLog, PlaceStatsFile, PlaceTable}
 
 // Run is one execution of a scraper.
 type Run struct {
@@ -53,11 +74,13 @@ type Run struct {
 
 // Figures are what a run counted. A nil count is unknown, which is not zero.
 type Figures struct {
-	Items    *int64           `json:"items"`
-	Errors   *int64           `json:"errors"`
-	HTTP429  *int64           `json:"http_429"`
-	Requests *int64           `json:"requests"`
-	Nulls    map[string]int64 `json:"nulls"`
+	Items    *int64 `json:"items"`
+	Errors   *int64 `json:"errors"`
+	HTTP429  *int64 `json:"http_429"`
+	Requests *int64 `json:"requests"`
+	// Dropped counts the items that the scraper found and then threw away. Items leaves them out.
+	Dropped *int64           `json:"dropped,omitempty"`
+	Nulls   map[string]int64 `json:"nulls"`
 }
 
 // Details is what is known of a run beyond its figures.
@@ -76,6 +99,10 @@ type Details struct {
 	Attempts []Attempt           `json:"attempts,omitempty"`
 	Coverage []Days              `json:"coverage,omitempty"`
 	Sinks    map[string]SinkRows `json:"sinks,omitempty"`
+	// Blind maps each place that should have given figures, and could not be read, to the cause.
+	Blind map[string]string `json:"blind,omitempty"`
+	// PingID is the rid with which a ping paired the run's start and its end.
+	PingID string `json:"ping_rid,omitempty"`
 	// PingDigest identifies the ping that reported the run, so that its retry is known.
 	PingDigest string `json:"ping_digest,omitempty"`
 	// TableRead says that the source's table has been profiled for this run.
@@ -126,6 +153,31 @@ func (r *Run) Duration() (time.Duration, bool) {
 // Counts reports whether the rules judge this run.
 func (r *Run) Counts() bool {
 	return !r.Excluded && (r.Status == OK || r.Status == Failed)
+}
+
+// NoteBlind records why a place could not be read, for the rules and as a note. Its first cause stands.
+func (r *Run) NoteBlind(place, cause string) {
+	if r.Blind[place] != "" {
+		return
+	}
+	if r.Blind == nil {
+		r.Blind = map[string]string{}
+	}
+	r.Blind[place] = cause
+	r.Notes = append(r.Notes, blindNote(place)+cause)
+}
+
+// ForgetBlind takes back NoteBlind, for a place that has been read since.
+func (r *Run) ForgetBlind(place string) {
+	delete(r.Blind, place)
+	r.Notes = slices.DeleteFunc(r.Notes, func(note string) bool { return strings.HasPrefix(note, blindNote(place)) })
+}
+
+func blindNote(place string) string { return "the " + place + " could not be read: " }
+
+// PresumeUnfinished closes a run that reported its start and has been overtaken since.
+func (r *Run) PresumeUnfinished() {
+	r.Status, r.Reason, r.Presumed, r.FinishedAt = Failed, ReasonUnfinished, true, r.StartedAt
 }
 
 // PresumeDead closes a run whose wrapper vanished, as of its last sign of life.

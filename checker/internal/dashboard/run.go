@@ -38,6 +38,9 @@ func NewRunView(run, good *crawl.Run, phases []crawl.Phase, now time.Time) RunVi
 	view, before := RunView{Run: run, Good: good}, cmp.Or(good, &crawl.Run{})
 	for _, name := range crawl.CountNames {
 		value, earlier := *run.Count(name), *before.Count(name)
+		if name == crawl.FigureDropped && value == nil && earlier == nil {
+			continue // few scrapers have such a figure
+		}
 		row := Comparison{Name: name, Value: crawl.Known(value, "unknown"), Before: crawl.Known(earlier, "unknown"), Origin: run.Origins[name]}
 		if value != nil && earlier != nil && *value != *earlier {
 			difference := *value - *earlier

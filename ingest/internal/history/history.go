@@ -102,8 +102,10 @@ func (r *reader) emit(run crawl.Run) error {
 		return errors.New("it names no source; add one, or pass --source")
 	}
 	if run.ID == "" {
-		run.Status = cmp.Or(run.Status, crawl.OK)
-		content, err := json.Marshal([]any{run.Source, run.StartedAt, run.FinishedAt, run.Status, run.Figures})
+		// Only what was imported under an id before may go into it, or a repeat would be a new run.
+		figures := run.Figures
+		figures.Dropped = nil
+		content, err := json.Marshal([]any{run.Source, run.StartedAt, run.FinishedAt, cmp.Or(run.Status, crawl.OK), figures})
 		if err != nil {
 			return err
 		}
