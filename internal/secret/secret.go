@@ -3,9 +3,9 @@ package secret
 
 import (
 	"errors"
+	"maps"
 	"net/url"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -60,7 +60,7 @@ func RegisterURL(address string) {
 func RegisterEnvironment(pairs []string) {
 	for _, pair := range pairs {
 		name, value, _ := strings.Cut(pair, "=")
-		if secretName(strings.ToUpper(name)) && !strings.HasPrefix(value, "/") {
+		if name = strings.ToUpper(name); secretName(name) && !isPath(name, value) {
 			Register(value)
 		} else if strings.Contains(value, "://") && strings.Contains(value, "@") {
 			if parsed, err := url.Parse(value); err == nil {
@@ -69,6 +69,12 @@ func RegisterEnvironment(pairs []string) {
 			}
 		}
 	}
+}
+
+// isPath goes by the name too, since one base64 key in 64 begins with a slash.
+func isPath(name, value string) bool {
+	kind := name[strings.LastIndexByte(name, '_')+1:]
+	return strings.HasPrefix(value, "/") && slices.Contains([]string{"FILE", "PATH", "DIR", "SOCK", "HOME"}, kind)
 }
 
 func secretName(name string) bool {
@@ -82,37 +88,12 @@ func secretName(name string) bool {
 	})
 }
 
-type shape struct {
-	pattern     *regexp.Regexp
-	replacement string
-}
-
-// Compiled on first use: a wrapper whose child prints nothing never pays for them.
-var shapes = sync.OnceValue(func() []shape {
-	keepPrefix := func(pattern string) shape { return shape{regexp.MustCompile(pattern), "${1}" + Mask} }
-	return []shape{
-		{regexp.MustCompile(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(-----END [A-Z ]*PRIVATE KEY-----|$)`), Mask},
-		{regexp.MustCompile(`(://[^\s/:@]*:)[^\s/]+@`), "${1}" + Mask + "@"},
-		keepPrefix(`(?i)((?:authorization|cookie)["']?\s*[:=]\s*(?:\[?b?["'])?)[^\s"'\[][^\r\n"']*`),
-		keepPrefix(`(?i)(\bbearer\s+)[\w.~+/=-]{8,}`),
-		keepPrefix(`(?i)((?:passw(?:or)?d|secret|token|(?:api|access|secret|private|routing)[_-]?key)["']?\s*[:=]\s*")[^"\r\n]+`),
-		keepPrefix(`(?i)((?:passw(?:or)?d|secret|token|(?:api|access|secret|private|routing)[_-]?key)["']?\s*[:=]\s*')[^'\r\n]+`),
-		keepPrefix(`(?i)((?:passw(?:or)?d|secret|token|(?:api|access|secret|private|routing)[_-]?key)["']?[ \t]*[:=][ \t]*)[^\s"'&,\[][^\s"'&,]*`),
-		keepPrefix(`(?i)([?&](?:key|sig|signature|auth)=)[^\s"'&\[]+`),
-		keepPrefix(`(hooks\.slack\.com/|discord(?:app)?\.com/api/webhooks/|hc-ping\.com/)[\w/-]+`),
-		{regexp.MustCompile(`\b(?:xox[a-z]-[\w-]{10,}|gh[pousr]_\w{20,}|AKIA[0-9A-Z]{16}|sk[-_][\w-]{20,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]+)`), Mask},
-	}
-})
-
 // Scrub masks registered values, secrets from the environment and text shaped like a credential.
 func Scrub(text string) string {
 	if text = ScrubKnown(text); len(text) < minLength {
 		return text
 	}
-	for _, shape := range shapes() {
-		text = shape.pattern.ReplaceAllString(text, shape.replacement)
-	}
-	return text
+	return maskShapes(text)
 }
 
 // ScrubKnown masks only registered values and secrets from the environment.
@@ -129,10 +110,13 @@ func ScrubKnown(text string) string {
 // ScrubRun masks secrets in all of a run's free text, and bounds it.
 func ScrubRun(run *crawl.Run) {
 	const maxEntries = 20
+	scrubDetail := func(text string) string {
+		return crawl.Clip(Scrub(crawl.Clip(text, 4*crawl.MaxDetailBytes)), crawl.MaxDetailBytes)
+	}
 	scrubAll := func(texts []string) []string {
 		texts = texts[:min(len(texts), maxEntries)]
 		for i, text := range texts {
-			texts[i] = crawl.Clip(Scrub(crawl.Clip(text, 4*crawl.MaxDetailBytes)), crawl.MaxDetailBytes)
+			texts[i] = scrubDetail(text)
 		}
 		return texts
 	}
@@ -140,6 +124,10 @@ func ScrubRun(run *crawl.Run) {
 	run.Notes, run.Samples = scrubAll(run.Notes), scrubAll(run.Samples)
 	for field, examples := range run.Examples {
 		run.Examples[field] = scrubAll(examples)
+	}
+	maps.DeleteFunc(run.Blind, func(place, _ string) bool { return !slices.Contains(crawl.Places, place) })
+	for place, cause := range run.Blind {
+		run.Blind[place] = scrubDetail(cause)
 	}
 }
 
