@@ -3,17 +3,25 @@ package systemd
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"crawlwatch/internal/cron"
 )
 
-// onCalendar writes a schedule for systemd, which needs both the day and the weekday
+func onCalendar(s *cron.Schedule) (expressions []string) {
+	for _, line := range s.Lines {
+		expressions = append(expressions, calendarOfLine(line, s.Zone)...)
+	}
+	return expressions
+}
+
+// calendarOfLine writes a line for systemd, which needs both the day and the weekday
 // to match. Where cron takes either, that is two expressions.
-func onCalendar(s *cron.Schedule) []string {
+func calendarOfLine(s cron.Line, zone *time.Location) []string {
 	number := func(n int) string { return fmt.Sprintf("%02d", n) }
 	weekdays := list(s.Weekdays, 0, 6, func(n int) string { return []string{"Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"}[n] })
 	expression := func(weekdays, days string) string {
-		text := fmt.Sprintf("%s *-%s-%s %s:%s:00 %s", weekdays, list(s.Months, 1, 12, number), days, list(s.Hours, 0, 23, number), list(s.Minutes, 0, 59, number), s.Zone)
+		text := fmt.Sprintf("%s *-%s-%s %s:%s:00 %s", weekdays, list(s.Months, 1, 12, number), days, list(s.Hours, 0, 23, number), list(s.Minutes, 0, 59, number), zone)
 		return strings.TrimPrefix(text, "* ")
 	}
 	days := list(s.Days, 1, 31, number)

@@ -8,6 +8,7 @@ import (
 
 // Crontab writes a line for each scheduled source and one for the checker. Debian's cron knows only
 // the host's zone, so a source in another is tried every minute and left to decide whether it is due.
+// So is one whose lines might start it twice in a minute.
 func (in *Installation) Crontab(hostZone *time.Location, now time.Time) (File, error) {
 	line := func(schedule string, command []string) string {
 		words := slices.Concat([]string{"/usr/bin/env"}, in.environment(), command, []string{"--quiet"})
@@ -22,10 +23,13 @@ func (in *Installation) Crontab(hostZone *time.Location, now time.Time) (File, e
 	}
 	content := generated
 	for _, name := range in.scheduled() {
-		if schedule := in.Config.Sources[name].Schedule; sameClock(schedule.Zone, hostZone, now) {
-			content += line(schedule.Expression, in.runCommand(name))
-		} else {
+		schedule := in.Config.Sources[name].Schedule
+		if !sameClock(schedule.Zone, hostZone, now) || schedule.MayOverlap() {
 			content += "# " + schedule.String() + "\n" + line("* * * * *", append(in.runCommand(name), "--if-due"))
+			continue
+		}
+		for _, times := range schedule.Lines {
+			content += line(times.ForCron(), in.runCommand(name))
 		}
 	}
 	every := "*/15 * * * *"

@@ -51,3 +51,30 @@ func TestRefusals(t *testing.T) {
 		}
 	}
 }
+
+func TestLinesForCron(t *testing.T) {
+	for text, want := range map[string]string{
+		"* 14-2 * * *": "* 0-2,14-23 * * *", "* * * * fri-sun": "* * * * 0,5-6", "5/10 * * * *": "5,15,25,35,45,55 * * * *",
+		"0 */24 * * *": "0 */24 * * *", "*/60 * * * *": "*/60 * * * *", "0 9-17/12 * * 7": "0 9 * * 0", "*/30,5 6 1-31 * 1": "*/30,0,5,30 6 1-31 * 1",
+	} {
+		s, err := Parse(text, time.UTC)
+		if err != nil || s.Lines[0].ForCron() != want {
+			t.Errorf("%q gives %v, %v; want %q", text, s, err, want)
+		}
+	}
+}
+
+func TestSeveralLines(t *testing.T) {
+	s, err := ParseAll([]string{"0 12 * * *", "30 17 * * *"}, time.UTC)
+	if err != nil {
+		t.Fatal(err)
+	}
+	noon := time.Date(2026, 10, 5, 12, 0, 0, 0, time.UTC)
+	evening := noon.Add(5*time.Hour + 30*time.Minute)
+	if !s.Next(noon).Equal(evening) || !s.Next(evening).Equal(noon.AddDate(0, 0, 1)) || s.MayOverlap() {
+		t.Errorf("after noon come %s and %s", s.Next(noon), s.Next(evening))
+	}
+	if s, _ = ParseAll([]string{"0 12 * * *", "0 * * * 1"}, time.UTC); !s.MayOverlap() {
+		t.Error("Monday noon is in both lines")
+	}
+}
