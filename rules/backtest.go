@@ -58,7 +58,7 @@ func Backtest(settings *Settings, runs []crawl.Run, now time.Time) ([]Episode, m
 func (s *State) passesUntil(settings *Settings, until time.Time) (changes []Change) {
 	const interval = 15 * time.Minute
 	d, judged := staleDeadline(settings, s, s.LastOK.At)
-	if !judged || slices.Contains(settings.Disable, stale.name) {
+	if !judged || settings.disabled(&stale) {
 		return nil
 	}
 	due := d.from.Add(d.limit)

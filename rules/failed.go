@@ -11,6 +11,8 @@ var failed = rule{
 	advice: "Read the run's output with crawl-checker show, and fix the cause.",
 }
 
+const unfinishedAdvice = "See whether the job crashes or hangs, and whether it reports its end as well as its start."
+
 func judgeFailed(v runView) []verdict {
 	run := v.run
 	if run.Status == crawl.OK {
@@ -31,6 +33,12 @@ func judgeFailed(v runView) []verdict {
 	case crawl.ReasonNotStarted:
 		result.title, what = "command cannot start", "could not start its command"
 		result.advice = "Check the command's path and permissions for the user that runs it."
+	case crawl.ReasonOutputLost:
+		result.title, what = "output was lost", "could not write or store all of its output"
+		result.advice = "Check the disk, and the rights and credentials for the place that it writes to."
+	case crawl.ReasonUnfinished:
+		result.title, what = "runs start and never finish", "started and never reported its end"
+		result.advice = unfinishedAdvice
 	case crawl.ReasonExit:
 	}
 	if run.ExitCode != nil {

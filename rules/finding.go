@@ -52,11 +52,19 @@ type Finding struct {
 	Title     string    `json:"title,omitempty"`
 	Severity  Severity  `json:"severity,omitempty"`
 	// Learned explains the limit, if the user did not set it.
-	Learned string    `json:"learned,omitempty"`
-	Advice  string    `json:"advice,omitempty"`
-	RunID   string    `json:"run_id,omitempty"`
-	Since   time.Time `json:"since,omitzero"` // when it began to fire
+	Learned string `json:"learned,omitempty"`
+	Advice  string `json:"advice,omitempty"`
+	RunID   string `json:"run_id,omitempty"`
+	// Since is the first of the failing checks that led here, and SinceRunID its run.
+	Since      time.Time `json:"since,omitzero"`
+	SinceRunID string    `json:"since_run_id,omitempty"`
+	FiredAt    time.Time `json:"fired_at,omitzero"`
+	// LastFailure is the latest failing check's message, while the finding fires on although that check is over.
+	LastFailure string `json:"last_failure,omitempty"`
 }
+
+// firedAt also serves a finding that was stored with only Since.
+func (f *Finding) firedAt() time.Time { return cmp.Or(f.FiredAt, f.Since) }
 
 // ChangeKind says what happened to a finding.
 type ChangeKind string

@@ -79,3 +79,15 @@ func judgeBeat(v passView, beat crawl.Heartbeat, subject string) verdict {
 	}
 	return result
 }
+
+// Patience is how long a run that a later one has overtaken may stay silent before it counts as unfinished.
+// Runs may overlap, so it is the time after which a rule would have found fault with this one anyway.
+func (s *State) Patience(settings *Settings) time.Duration {
+	patience := cmp.Or(settings.MaxSilence, defaultMaxSilence)
+	for _, limit := range []time.Duration{settings.MaxAge, cmp.Or(settings.MaxDuration, s.DurationLimit)} {
+		if limit > 0 {
+			patience = min(patience, limit)
+		}
+	}
+	return patience
+}

@@ -60,7 +60,7 @@ func (s *State) addRun(settings *Settings, run *crawl.Run) []Change {
 	var changes []Change
 	good := run.Status == crawl.OK
 	for _, r := range registry {
-		if r.onRun == nil || slices.Contains(settings.Disable, r.name) {
+		if r.onRun == nil || settings.disabled(r) {
 			continue
 		}
 		for _, v := range r.onRun(runView{settings, run, s.Memory, r}) {
@@ -74,6 +74,7 @@ func (s *State) addRun(settings *Settings, run *crawl.Run) []Change {
 	}
 
 	s.Last = RunBrief{ID: run.ID, At: run.At(), Items: run.Items, HTTP429: run.HTTP429, Failed: run.Status == crawl.Failed}
+	s.Last.Unfinished, s.Last.TableUnread = run.Reason == crawl.ReasonUnfinished, run.Blind[crawl.PlaceTable] != ""
 	if took, known := run.Duration(); known {
 		s.Last.Took = took
 	}
@@ -103,6 +104,7 @@ func (s *State) summarise(settings *Settings) {
 	s.Trouble = m.Trackers.findings(Pending)
 	s.Rhythm = m.Gaps.rhythm(s.LastOK.At)
 	s.DurationLimit = learnedDurationLimit(&m.Durations)
+	s.UnwatchedFields = m.UnwatchedFields
 	s.Usual = nil
 	if len(m.Volume.Good) > 0 {
 		s.Usual = new(m.Volume.usual(settings))
@@ -117,6 +119,7 @@ func (s *State) summarise(settings *Settings) {
 	keep(s.LastOK.At)
 	keep(m.Volume.oldest())
 	keep(m.Durations.oldest())
+	keep(m.Dropped.oldest())
 	keep(m.Gaps.oldest())
 	for _, field := range m.Fields {
 		keep(field.oldest())
@@ -130,7 +133,7 @@ func (s *State) summarise(settings *Settings) {
 func (s *State) addPass(settings *Settings, seen *Observation, now time.Time, edited bool) (changes []Change, findings []Finding) {
 	var current trackers
 	for _, r := range registry {
-		if r.onPass == nil || slices.Contains(settings.Disable, r.name) {
+		if r.onPass == nil || settings.disabled(r) {
 			continue
 		}
 		for _, v := range r.onPass(passView{settings, seen, s, now, r}) {

@@ -38,7 +38,7 @@ func (d *newsDesk) report(before []Finding, runSteps, clockSteps []Change) []Cha
 	}
 	for _, finding := range d.after {
 		if finding.State == Firing {
-			d.apply(Change{Kind: Fired, At: finding.Since, Finding: finding})
+			d.apply(Change{Kind: Fired, At: finding.firedAt(), Finding: finding})
 		}
 	}
 	for _, finding := range mergeFindings(append(before, changed(d.changes)...)) {
@@ -60,7 +60,7 @@ func changed(changes []Change) []Finding {
 // applyUnlessHeld drops the closing of a finding that its other half, about runs or about
 // the moment, has kept firing all along.
 func (d *newsDesk) applyUnlessHeld(step Change) {
-	if current := d.current(step.key()); step.Kind == Closed && current.State == Firing && current.Since.Before(step.At) {
+	if current := d.current(step.key()); step.Kind == Closed && current.State == Firing && current.firedAt().Before(step.At) {
 		return
 	}
 	d.apply(step)
@@ -102,7 +102,7 @@ func (d *newsDesk) closure(opened Finding, runSteps []Change) Change {
 	change := Change{Kind: Closed, ClosedBy: Corrected, At: d.now, Finding: opened}
 	if d.edited {
 		change.ClosedBy = Edited
-	} else if slices.ContainsFunc(d.seen.Runs, func(run crawl.Run) bool { return run.Accepted && run.At().Equal(opened.Since) }) {
+	} else if slices.ContainsFunc(d.seen.Runs, func(run crawl.Run) bool { return run.Accepted && run.At().Equal(opened.firedAt()) }) {
 		change.ClosedBy = Accepted // the very run that fired it was accepted, so in the replay it never fires
 	}
 	current := d.current(opened.key())

@@ -3,21 +3,16 @@ package rules
 import (
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
 	"crawlwatch/internal/crawl"
 )
 
-const (
-	// A learned limit lies above the usual share by the largest of: minNullRise, twice the
-	// field's own highest rise, and nullSigmas standard errors for a run of this size.
-	minNullRise = 0.15
-	nullSigmas  = 3
-	// maxLearnedFields bounds the state of a feed whose keys are data.
-	maxLearnedFields = 200
-)
+// maxLearnedFields bounds the state of a feed whose keys are data. Fields with a set limit do not wait for room.
+const maxLearnedFields = 1000
+
+var missingShare = shareKind{minRise: 0.15, usually: "it is usually missing in %s of items, and in at most %s"}
 
 var nullShare = rule{
 	name: "null_share", severity: Warning, onRun: judgeNullShares,
@@ -30,6 +25,8 @@ func judgeNullShares(v runView) []verdict {
 	if run.Status != crawl.OK || run.Items != nil && *run.Items == 0 {
 		return nil
 	}
+	forgetGoneFields(v)
+	admitNewFields(v)
 	fields := slices.AppendSeq(slices.AppendSeq(slices.Collect(maps.Keys(run.Nulls)), maps.Keys(v.memory.Fields)), maps.Keys(v.MaxNullShare))
 	slices.Sort(fields)
 	verdicts := make([]verdict, 0, len(run.Nulls))
@@ -73,14 +70,10 @@ func judgeField(v runView, field string) (verdict, bool) {
 		return v.unjudged(field, "the field "+field, "max_null_share"), true
 	case !known:
 		return verdict{field: field, text: say("The run did not report the field %s", field)}, history != nil
-	case history == nil && !named && len(v.memory.Fields) >= maxLearnedFields:
+	case history == nil && !named:
 		return verdict{}, false
 	case history == nil:
-		history = &level{}
-		v.memory.Fields[field] = history
-		if sparseNulls(run) {
-			history.addGood(run.At(), make([]float64, min(v.memory.SparseRuns, levelLength))...)
-		}
+		history = startField(v, field)
 	}
 	if named {
 		v.noteReported(field)
@@ -92,7 +85,7 @@ func judgeField(v runView, field string) (verdict, bool) {
 		result.outcome, result.threshold = failsIf(share > limit), &limit
 		history.addGood(run.At(), share)
 	} else {
-		judgeLearnedShare(v, history, &result)
+		missingShare.judge(v, history, float64(*run.Items), &result)
 	}
 	if result.outcome == fail {
 		result.title = field + " is missing"
@@ -109,40 +102,4 @@ func judgeField(v runView, field string) (verdict, bool) {
 		return text
 	}
 	return result, true
-}
-
-func judgeLearnedShare(v runView, history *level, result *verdict) {
-	const mildLoss, steadyWithin = 0.3, 0.1
-	at, share, items := v.run.At(), *result.value, float64(*v.run.Items)
-	firing := v.finding(result.field).firing()
-	if v.run.Accepted {
-		history.restartAt(at, share)
-		result.closeAs = Accepted
-	}
-	if len(history.Good) < minBaseline {
-		history.addGood(at, share)
-		return
-	}
-	usual, highest, runs := history.usual(), slices.Max(history.Good), len(history.Good)
-	chance := min(max(usual, 1/(items+1)), items/(items+1))
-	rise := max(minNullRise, 2*(highest-usual), nullSigmas*math.Sqrt(chance*(1-chance)/items))
-	limit := min(rounded(usual+rise), 1)
-	result.outcome, result.threshold = failsIf(share > limit), &limit
-	result.learned = func() string {
-		return fmt.Sprintf("Learned: it is usually missing in %s of items, and in at most %s over the last %d good runs",
-			crawl.Percent(usual), crawl.Percent(highest), runs)
-	}
-	if result.outcome == pass && firing && share > usual+min(rise/2, minNullRise) {
-		result.outcome = marginal
-	}
-	if result.outcome == pass {
-		history.addGood(at, share)
-		return
-	}
-	history.addOff(at, share)
-	latest := lastOf(history.Off, defaultWindow)
-	if level, lasted := history.shifted(at); lasted && firing && level-usual < mildLoss*(1-usual) && slices.Max(latest)-level <= steadyWithin {
-		history.restartAt(at, latest...)
-		result.outcome, result.closeAs = pass, NewNormal
-	}
 }

@@ -29,8 +29,10 @@ var restartStorm = rule{
 
 // Process is what a probe saw of a supervised process.
 type Process struct {
-	Name      string
-	Up        bool
+	Name string
+	Up   bool
+	// Unsure says that the supervisor does not reveal whether a process that is not up ended well.
+	Unsure    bool
 	Condition string    // in its supervisor's words
 	DownSince time.Time // zero if the supervisor does not say
 	Restarts  *int64    // a counter that may be reset
@@ -70,6 +72,9 @@ func judgeProcessDown(v passView) []verdict {
 		memory.DownSince = time.Time{}
 		result.text = say("%s is %s", process.Name, process.Condition)
 		return []verdict{result}
+	}
+	if process.Unsure {
+		return []verdict{{threshold: result.threshold, text: say("%s is %s", process.Name, process.Condition)}}
 	}
 	if memory.DownSince.IsZero() || memory.DownSince.After(v.now) {
 		memory.DownSince = cmp.Or(process.DownSince, v.now)

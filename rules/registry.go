@@ -21,7 +21,7 @@ type rule struct {
 
 // registry lists the rules, the likeliest cause of the others first.
 var registry = []*rule{
-	&processDown, &restartStorm, &failed, &hung, &stale, &http429, &volume, &errorRate,
+	&processDown, &restartStorm, &failed, &hung, &stale, &blind, &http429, &volume, &errorRate, &dropped,
 	&nullShare, &duration, &coverage, &parity, &probe, &unreadable,
 }
 
@@ -55,6 +55,17 @@ func Explains(cause, effect string) bool {
 	return effect == stale.name && (cause == failed.name || cause == hung.name || cause == processDown.name)
 }
 
+// Repeats reports whether an alert of a later rule would only repeat one of an earlier rule that people have heard.
+func (s *State) Repeats(earlier, later string) bool {
+	switch later {
+	case failed.name:
+		return s.Last.Unfinished && (earlier == stale.name || earlier == hung.name)
+	case blind.name:
+		return earlier == probe.name && s.LastOK.TableUnread
+	}
+	return false
+}
+
 // runView is what a rule sees of one finished run.
 type runView struct {
 	*Settings
@@ -71,14 +82,17 @@ func (v runView) finding(field string) *tracker {
 // unjudged is the verdict on a run that lacks a figure. A limit that the user set on this
 // source and that has never had data protects nothing, and that is a failure.
 func (v runView) unjudged(field, figure, limitKey string) verdict {
-	if v.owns(limitKey) && !v.tableUnread() && !v.memory.Reported[v.rule.name+":"+field] {
+	if v.owns(limitKey) && !v.unread() && !v.memory.Reported[v.rule.name+":"+field] {
 		return verdict{field: field, outcome: fail, title: limitKey + " has no data", noData: true,
 			text: say("%s is set, but no run has reported %s", limitKey, figure)}
 	}
 	return verdict{field: field, text: say("The run did not report %s", figure)}
 }
 
-func (v runView) tableUnread() bool { return v.FromTable && !v.run.TableRead }
+// unread reports whether the run lacks figures for a cause that another rule reports.
+func (v runView) unread() bool {
+	return v.FromTable && !v.run.TableRead || len(v.run.Blind) > 0 && !slices.Contains(v.Disable, blindName)
+}
 
 func (v runView) noteReported(field string) {
 	if name := v.rule.name + ":" + field; !v.memory.Reported[name] {

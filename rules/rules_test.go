@@ -92,6 +92,29 @@ func TestRunRules(t *testing.T) {
 	hourly := func(i int, run *crawl.Run) {
 		run.StartedAt, run.FinishedAt = monday.Add(time.Duration(i)*time.Hour), time.Time{}
 	}
+	dropping := func(first int, count int64) func(int, *crawl.Run) {
+		return from(first, func(run *crawl.Run) { run.Dropped = &count })
+	}
+	manyFields := func(count int) func(int, *crawl.Run) {
+		return from(0, func(run *crawl.Run) {
+			run.Profiled, run.Nulls = true, fields{}
+			for n := range count {
+				run.Nulls[fmt.Sprint("attrs.", n)] = 0
+			}
+		})
+	}
+	changingKey := func(i int, run *crawl.Run) { run.Profiled, run.Nulls = true, fields{fmt.Sprint("day", i): 0} }
+	lose := func(field string, first int) func(int, *crawl.Run) {
+		return func(i int, run *crawl.Run) { run.Nulls[field] = map[bool]int64{true: 30}[i >= first] }
+	}
+	without := func(field string, before int) func(int, *crawl.Run) {
+		return func(i int, run *crawl.Run) {
+			if i < before {
+				delete(run.Nulls, field)
+			}
+		}
+	}
+	anyField := map[string]float64{rules.Any: 0.05}
 	share429, priceLimit := rules.Settings{Max429: &rules.Limit429{Value: 0.05, IsShare: true}}, map[string]float64{"price": 0.05}
 	for name, c := range map[string]struct {
 		settings rules.Settings
@@ -142,7 +165,14 @@ func TestRunRules(t *testing.T) {
 		"unknown does not recover": {runs: series("60x9", nulls(0, fields{"price": 0}), nulls(3, fields{"price": 30}), nulls(5, nil)), want: "null_share price fired 4"},
 		"event lines name only missing fields": {runs: series("60x8", from(0, func(run *crawl.Run) { run.Origins = map[string]string{"nulls": crawl.OriginEvents} }),
 			nulls(4, fields{"price": 30}), nulls(7, nil)), want: "null_share price fired 5, null_share price closed recovered 7"},
-		"learned duration": {runs: series("9x14", from(12, func(run *crawl.Run) { run.StartedAt = run.StartedAt.Add(-time.Hour) })), want: "duration fired 13"},
+		"15 of 100 are dropped":        {runs: series("100x7 85x2", dropping(0, 0), dropping(7, 15)), want: "dropped fired 8"},
+		"dropping duplicates is usual": {runs: series("100x12", dropping(0, 400), dropping(8, 430)), want: ""},
+		"max_dropped applies exactly":  {rules.Settings{MaxDropped: new(0.2)}, series("80x4", dropping(0, 20), dropping(2, 21)), "dropped fired 3"},
+		"price after 200 attributes":   {runs: series("60x7", manyFields(200), lose("price", 5)), want: "null_share price fired 6"},
+		"a set limit has no cap":       {rules.Settings{MaxNullShare: anyField}, series("60x4", manyFields(1100), lose("z.z.z", 2)), "null_share z.z.z fired 3"},
+		"a key that changes every run": {runs: series("60x1107", changingKey, lose("price", 1105), without("price", 1100)), want: "null_share price fired 1106"},
+		"the same under a set limit":   {rules.Settings{MaxNullShare: anyField}, series("60x9", changingKey, lose("price", 7)), "null_share price fired 8"},
+		"learned duration":             {runs: series("9x14", from(12, func(run *crawl.Run) { run.StartedAt = run.StartedAt.Add(-time.Hour) })), want: "duration fired 13"},
 	} {
 		t.Run(name, func(t *testing.T) { testkit.Equal(t, story(t, c.settings, c.runs), c.want) })
 	}
@@ -223,4 +253,22 @@ func TestQuickFailuresAreARestartStorm(t *testing.T) {
 		}
 		testkit.Equal(t, got, want)
 	}
+}
+
+func TestAWeekendThatWasNotSeenIsNotLearned(t *testing.T) {
+	friday := monday.AddDate(0, 0, 4).Add(-6 * time.Hour)
+	runs := series("9x16", func(i int, run *crawl.Run) {
+		run.StartedAt, run.FinishedAt = friday.Add(time.Duration(i)*time.Hour), time.Time{}
+	})
+	settings, last := &rules.Settings{}, runs[15].At()
+	result := rules.Judge(settings, rules.State{}, &rules.Observation{Runs: runs, Replay: true}, last)
+	stale := result.Findings[slices.IndexFunc(result.Findings, func(f rules.Finding) bool { return f.Rule == "stale" })]
+	testkit.Contains(t, stale.Learned, "Learned: it usually succeeds every 1h. It has not been watched over a weekend", "!pause")
+	testkit.Equal(t, rules.NextExpected(settings, &result.State), last.Add(time.Hour))
+}
+
+func TestAHeartbeatFromTheFutureIsNotFresh(t *testing.T) {
+	seen := &rules.Observation{Replay: true, Beat: &crawl.Heartbeat{UpdatedAt: monday.AddDate(70, 0, 0)}}
+	findings := rules.Judge(&rules.Settings{MaxAge: time.Hour}, rules.State{}, seen, monday).Findings
+	testkit.Equal(t, []any{findings[0].State, findings[0].Title}, []any{"pending", "stamped in the future"})
 }

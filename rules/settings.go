@@ -48,6 +48,7 @@ type Settings struct {
 	MinItems     *int64             `json:",omitzero"`
 	MaxQuiet     time.Duration      `json:",omitzero"`
 	MaxErrorRate *float64           `json:",omitzero"`
+	MaxDropped   *float64           `json:",omitzero"`
 	Max429       *Limit429          `json:",omitzero"`
 	MaxNullShare map[string]float64 `json:",omitzero"`
 
@@ -62,6 +63,10 @@ type Settings struct {
 
 func (s *Settings) owns(key string) bool {
 	return slices.Contains(s.Own, key)
+}
+
+func (s *Settings) disabled(r *rule) bool {
+	return slices.Contains(s.Disable, r.name)
 }
 
 // fingerprint changes when an edit may change a verdict.

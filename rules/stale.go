@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"crawlwatch/internal/crawl"
@@ -71,6 +72,15 @@ func lastSuccess(v passView) (at time.Time, what string) {
 	return v.NewestRow, "new row"
 }
 
+// slotIsBeingRun excuses a late slot only for a run that began in time for it, and never past the source's own max_age.
+func slotIsBeingRun(v passView, d deadline, age time.Duration) bool {
+	if d.slot.IsZero() || v.owns("max_age") && age > v.MaxAge {
+		return false
+	}
+	due := d.from.Add(d.limit)
+	return slices.ContainsFunc(v.Live, func(live LiveRun) bool { return !live.StartedAt.After(due) })
+}
+
 func judgeStale(v passView) []verdict {
 	if v.Watched != "" && v.state.Last.ID == "" && (v.Glance || len(v.ProbeFailures) > 0) {
 		return v.unprobed()
@@ -80,6 +90,13 @@ func judgeStale(v passView) []verdict {
 	if !judged {
 		return nil
 	}
+	// No zone is a day ahead. Such a stamp would hide every later silence.
+	if v.state.Last.ID == "" && last.Sub(v.now) > crawl.Day {
+		return []verdict{{
+			outcome: fail, title: "stamped in the future", advice: "Correct that time, and the clock or the code that wrote it.",
+			text: say("The last %s is stamped %s, so its age cannot be told", what, crawl.Moment(last)),
+		}}
+	}
 	age := max(v.now.Sub(d.from), 0)
 	result := verdict{
 		outcome: failsIf(age > d.limit), title: "stale", learned: d.learned,
@@ -88,10 +105,14 @@ func judgeStale(v passView) []verdict {
 	if last.IsZero() && result.outcome == pass {
 		result.outcome = unknown
 	}
-	if !d.slot.IsZero() && len(v.Live) > 0 && result.outcome == fail {
+	if result.outcome == fail && slotIsBeingRun(v, d, age) {
 		return []verdict{{threshold: result.threshold, text: say("A run is in progress")}}
 	}
-	neverStarted := last.IsZero() && v.state.Last.ID == "" && len(v.Live) == 0
+	unfinished := len(v.Live) + v.Overtaken
+	if unfinished > 0 {
+		result.advice = unfinishedAdvice
+	}
+	neverStarted := last.IsZero() && v.state.Last.ID == "" && unfinished == 0
 	if neverStarted {
 		result.title = "stale, never started"
 	}
@@ -105,6 +126,9 @@ func judgeStale(v passView) []verdict {
 		}
 		if v.state.Last.Failed {
 			text += ", and the latest run failed"
+		}
+		if unfinished > 0 {
+			text += ", with " + crawl.Plural(unfinished, "run") + " started and not finished"
 		}
 		if d.slot.IsZero() {
 			return text + "; the limit is " + crawl.Span(d.limit)

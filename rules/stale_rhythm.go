@@ -14,6 +14,8 @@ type rhythm struct {
 	// Pause is the wait that usually follows a run at this time of day or week, if that is longer.
 	Pause time.Duration `json:"pause,omitempty"`
 	Limit time.Duration `json:"limit"`
+	// FirstWeekend says that the limit allows for a rest that has not been seen, only feared.
+	FirstWeekend bool `json:"first_weekend,omitempty"`
 }
 
 func (r rhythm) explain() string {
@@ -23,6 +25,9 @@ func (r rhythm) explain() string {
 		text += ", with a pause of " + crawl.Span(r.Pause) + " at this point of the day or week"
 	case r.Long > r.Usual*5/4:
 		text += ", and at times only after " + crawl.Span(r.Long)
+	}
+	if r.FirstWeekend {
+		text += ". It has not been watched over a weekend yet, so the limit allows for one without runs"
 	}
 	return text
 }
@@ -89,9 +94,11 @@ func (h *gapHistory) rhythm(last time.Time) rhythm {
 	// The second longest, so that one outage does not loosen the limit.
 	waits := slices.Sorted(slices.Values(h.Waits.Good))
 	r := rhythm{Usual: seconds(median(waits)), Long: seconds(waits[len(waits)-2]), Pause: h.pauseAfter(last)}
-	if span < week && !h.Weekends && last.UTC().Weekday() == time.Friday {
-		r.Pause = max(r.Pause, r.Long) + 2*crawl.Day // its first weekend
+	allowed := r.Pause
+	r.FirstWeekend = span < week && !h.Weekends && last.UTC().Weekday() == time.Friday
+	if r.FirstWeekend {
+		allowed = max(r.Pause, r.Long) + 2*crawl.Day
 	}
-	r.Limit = (max(r.Long*3/2, r.Pause+r.Long/2) + slack).Round(time.Minute)
+	r.Limit = (max(r.Long*3/2, allowed+r.Long/2) + slack).Round(time.Minute)
 	return r
 }

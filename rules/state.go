@@ -34,6 +34,8 @@ type Summary struct {
 	DurationLimit time.Duration `json:"duration_limit,omitempty"`
 	Crashes       []time.Time   `json:"crashes,omitempty"`
 	Covered       []crawl.Days  `json:"covered,omitempty"`
+	// UnwatchedFields counts the latest run's fields for which there was no room.
+	UnwatchedFields int `json:"unwatched_fields,omitempty"`
 }
 
 // Good returns the last ok run that broke no rule. Its ID is empty if there was none.
@@ -52,6 +54,9 @@ type RunBrief struct {
 	Items   *int64        `json:"items,omitempty"`
 	HTTP429 *int64        `json:"http_429,omitempty"`
 	Failed  bool          `json:"failed,omitempty"`
+	// Unfinished marks a failure that is only a start with no end.
+	Unfinished  bool `json:"unfinished,omitempty"`
+	TableUnread bool `json:"table_unread,omitempty"`
 }
 
 // Memory holds the baselines. It is a function of the settings and the runs alone,
@@ -62,9 +67,11 @@ type Memory struct {
 	Volume    volumeHistory     `json:"volume,omitzero"`
 	Fields    map[string]*level `json:"fields"`
 	Durations level             `json:"durations,omitzero"`
+	Dropped   level             `json:"dropped,omitzero"`
 	Gaps      gapHistory        `json:"gaps,omitzero"`
 	// SparseRuns counts the runs that named only the fields they missed.
-	SparseRuns int `json:"sparse_runs,omitempty"`
+	SparseRuns      int `json:"sparse_runs,omitempty"`
+	UnwatchedFields int `json:"unwatched_fields,omitempty"`
 }
 
 func newMemory() *Memory {
@@ -81,6 +88,8 @@ type Observation struct {
 	New map[string]bool
 
 	Live []LiveRun
+	// Overtaken counts the runs that have not finished, show no sign of life, and have seen a later one start.
+	Overtaken int
 	// Beat is the heartbeat of a scraper that is not wrapped.
 	Beat *crawl.Heartbeat
 	// Watched describes the file, row or table in which an unwrapped scraper leaves its traces.

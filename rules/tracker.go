@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"fmt"
 	"math/bits"
 	"slices"
 	"time"
@@ -94,6 +95,9 @@ func (t *tracker) step(c check) (Change, bool) {
 	if c.outcome == unknown && t.firing() && c.closeAs == "" {
 		return Change{}, false
 	}
+	if t.firing() && c.outcome != fail && t.LastFailure == "" {
+		t.LastFailure = t.worded().Message
+	}
 	t.Value, t.Threshold, t.text, t.learned, t.RunID = c.value, c.threshold, c.text, c.learned, c.runID
 	switch {
 	case t.firing() && c.closeAs != "":
@@ -106,7 +110,8 @@ func (t *tracker) step(c check) (Change, bool) {
 	case t.firing():
 		return t.improve(c)
 	default:
-		t.State, t.Failures, t.Title, t.Advice, t.Severity = OK, 0, "", "", ""
+		t.State, t.Failures = OK, 0
+		t.forgetFailure()
 		if !c.repeat {
 			t.Recent <<= 1
 			t.Probation = max(0, t.Probation-1)
@@ -120,7 +125,10 @@ func (t *tracker) fail(c check) (Change, bool) {
 		t.Failures++
 		t.Recent = t.Recent<<1 | 1
 	}
-	t.Clean, t.Tolerated = 0, false
+	if t.Since.IsZero() {
+		t.Since, t.SinceRunID = c.at, c.runID
+	}
+	t.Clean, t.Tolerated, t.LastFailure = 0, false, ""
 	t.Title, t.Advice = c.title, cmp.Or(c.advice, c.rule.advice)
 	if c.noData {
 		t.Advice = "Have the scraper report that figure, or remove the limit."
@@ -154,7 +162,7 @@ func (t *tracker) fail(c check) (Change, bool) {
 	default:
 		t.Relapses = 0
 	}
-	t.State, t.Since, t.Loss, t.Worsened = Firing, c.at, c.loss, false
+	t.State, t.FiredAt, t.Loss, t.Worsened = Firing, c.at, c.loss, false
 	return Change{Kind: Fired, At: c.at, Finding: t.worded()}, true
 }
 
@@ -162,6 +170,7 @@ func (t *tracker) fail(c check) (Change, bool) {
 func (t *tracker) improve(c check) (Change, bool) {
 	if c.outcome == marginal {
 		t.Clean = 0
+		t.holdOpen("it is not clearly back to normal")
 		return Change{}, false
 	}
 	if !c.repeat || t.Clean == 0 {
@@ -173,10 +182,7 @@ func (t *tracker) improve(c check) (Change, bool) {
 		t.Tolerated = t.Tolerated || c.tolerated
 	}
 	if t.Clean < needed {
-		latest := t.text
-		t.text = func() string {
-			return say("%s; held open until %d checks in a row are good (%d so far)", latest(), needed, t.Clean)()
-		}
+		t.holdOpen(fmt.Sprintf("it comes and goes, so it takes %d good checks in a row (%d so far)", needed, t.Clean))
 		return Change{}, false
 	}
 	if t.Tolerated {
@@ -185,11 +191,22 @@ func (t *tracker) improve(c check) (Change, bool) {
 	return t.close(Recovered, c.at), true
 }
 
+// holdOpen puts the reason first, since the latest check alone would contradict the title.
+func (t *tracker) holdOpen(reason string) {
+	latest := t.text
+	t.text = func() string { return "Still open: " + reason + ". Now: " + latest() }
+}
+
+func (t *tracker) forgetFailure() {
+	t.Title, t.Advice, t.Severity, t.LastFailure = "", "", "", ""
+	t.Since, t.SinceRunID, t.FiredAt = time.Time{}, "", time.Time{}
+}
+
 func (t *tracker) close(by ClosedBy, at time.Time) Change {
 	t.State = OK
 	change := Change{Kind: Closed, ClosedBy: by, At: at, Finding: t.worded()}
 	*t = tracker{Finding: t.Finding, Relapses: t.Relapses, Probation: relapseWithin, CountedAt: t.CountedAt}
-	t.Title, t.Advice, t.Severity, t.Since = "", "", "", time.Time{}
+	t.forgetFailure()
 	return change
 }
 

@@ -49,7 +49,7 @@ func uncounted(v runView) verdict {
 		*history = volumeHistory{}
 		return verdict{closeAs: Accepted, text: say("The run did not report its items")}
 	}
-	if len(history.Good) >= minBaseline && !v.tableUnread() {
+	if len(history.Good) >= minBaseline && !v.unread() {
 		return verdict{
 			outcome: fail, title: "items are no longer reported",
 			text:   say("The run gave no item count; earlier runs had about %s", crawl.Number(history.usual(v.Settings))),
@@ -69,9 +69,13 @@ func judgeEmpty(v runView) verdict {
 		limit := volumeLimitFor(v)
 		limit.least = max(limit.least, 1)
 		history.addOff(at, 0, limit)
+		advice := "Check the list selector, and whether the site is blocking the scraper."
+		if v.run.Blind[crawl.PlaceFeed] != "" {
+			advice = "Check where the scraper writes its items."
+		}
 		return verdict{
 			outcome: fail, conclusive: true, severity: Critical, loss: 1, title: "volume collapsed", threshold: &limit.least,
-			text: limit.describe(0), learned: limit.learned, advice: "Check the list selector, and whether the site is blocking the scraper.",
+			text: limit.describe(0), learned: limit.learned, advice: advice,
 		}
 	}
 

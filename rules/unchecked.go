@@ -1,0 +1,46 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"crawlwatch/internal/crawl"
+)
+
+// Unchecked says what keeps a source's data from being checked although no rule fails.
+type Unchecked struct {
+	Reason string `json:"reason"`
+	Remedy string `json:"remedy"`
+}
+
+// Unchecked is nil for a source whose latest ok run was checked, or that has none.
+func (s *State) Unchecked(settings *Settings) *Unchecked {
+	switch {
+	case s.LastOK.ID == "":
+	case s.LastOK.Items == nil && !settings.disabled(&volume):
+		return s.uncounted(settings)
+	case s.UnwatchedFields > 0 && !settings.disabled(&nullShare):
+		return &Unchecked{
+			Reason: fmt.Sprintf("%s not checked, past the limit of %s", crawl.Plural(s.UnwatchedFields, "field"), crawl.Number(maxLearnedFields)),
+			Remedy: `Name the fields that matter in max_null_share, or move the keys that are data into a list. To check no field, set disable = ["null_share"].`,
+		}
+	}
+	return nil
+}
+
+func (s *State) uncounted(settings *Settings) *Unchecked {
+	unchecked := &Unchecked{
+		Reason: "data not checked: no run has had an item count",
+		Remedy: "Name its output with --feed, or its log with --log-file (Scrapy with LOG_FILE), or have it print event=stats items=N. " +
+			`For a job that has no items, set disable = ["volume"].`,
+	}
+	if len(s.Trend) > 0 {
+		unchecked.Reason = "data not checked: its latest run had no item count"
+	}
+	if slices.ContainsFunc(s.Trouble, func(finding Finding) bool { return finding.Rule == blind.name }) {
+		unchecked.Remedy = "Mend what its blind finding names."
+	} else if settings.FromTable {
+		unchecked.Remedy = "The next pass reads its table, or says why it cannot."
+	}
+	return unchecked
+}
