@@ -8,13 +8,11 @@ import (
 	"fmt"
 	"net"
 	"net/url"
-	"os"
 	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
-	_ "modernc.org/sqlite" // registers the driver
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/secret"
@@ -61,23 +59,25 @@ func PostgresConfig(target, application string) (*pgx.ConnConfig, error) {
 	return config, nil
 }
 
+// idleConnections is how many a pool keeps open.
+const idleConnections = 4
+
 // Open prepares a pool; the first query connects. A read-only SQLite file must exist.
 func Open(target string, readOnly bool) (*sql.DB, error) {
-	if IsPostgres(target) {
-		config, err := PostgresConfig(target, "crawlwatch")
-		if err != nil {
-			return nil, err
-		}
-		return stdlib.OpenDB(*config), nil
+	if !IsPostgres(target) {
+		return openSQLite(target, readOnly)
 	}
-	options := "_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=synchronous(FULL)"
+	config, err := PostgresConfig(target, "crawlwatch")
+	if err != nil {
+		return nil, err
+	}
 	if readOnly {
-		if _, err := os.Stat(target); err != nil {
-			return nil, err
-		}
-		options = "mode=ro&_pragma=busy_timeout(5000)&_pragma=query_only(1)"
+		// Someone else's database may be behind PgBouncer, where a prepared statement outlives its client.
+		config.DefaultQueryExecMode = pgx.QueryExecModeExec
 	}
-	return sql.Open("sqlite", "file:"+(&url.URL{Path: target}).EscapedPath()+"?"+options)
+	db := stdlib.OpenDB(*config)
+	db.SetMaxIdleConns(idleConnections)
+	return db, nil
 }
 
 // Querier is a database, a connection or a transaction.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -21,6 +22,8 @@ type Alert struct {
 	// Ending is the finding's message when it closed.
 	Ending  string    `json:"ending,omitempty"`
 	AckedAt time.Time `json:"acked_at,omitzero"`
+	// LapsedAck is an acknowledgement that no longer holds, because the alert has since turned worse.
+	LapsedAck time.Time `json:"lapsed_ack,omitzero"`
 
 	Heard       []string  `json:"heard,omitempty"` // channel names
 	AnnouncedAt time.Time `json:"announced_at,omitzero"`
@@ -31,6 +34,9 @@ type Alert struct {
 
 // Open reports whether the alert is still firing.
 func (a *Alert) Open() bool { return a.ClosedAt.IsZero() }
+
+// Lasted is the time from the first failing check to the alert's end.
+func (a *Alert) Lasted() time.Duration { return a.ClosedAt.Sub(cmp.Or(a.Since, a.OpenedAt)) }
 
 func (s session) saveAlerts(ctx context.Context, alerts []*Alert) error {
 	rows := make([][]any, len(alerts))
@@ -56,7 +62,9 @@ func (s *Store) alerts(ctx context.Context, condition string, args ...any) ([]*A
 		if err := json.Unmarshal(body, &alert); err != nil {
 			return nil, fmt.Errorf("row %s of crawl_alerts: %w", alert.ID, err)
 		}
-		alert.AckedAt = fromMicros(acked)
+		if alert.AckedAt = fromMicros(acked); alert.AckedAt.Equal(alert.LapsedAck) {
+			alert.AckedAt = time.Time{}
+		}
 		return &alert, nil
 	}, `SELECT id, body, acked_at FROM crawl_alerts WHERE `+condition, args...)
 }
@@ -64,6 +72,11 @@ func (s *Store) alerts(ctx context.Context, condition string, args ...any) ([]*A
 // OpenAlerts returns the alerts that are firing, oldest first.
 func (s *Store) OpenAlerts(ctx context.Context) ([]*Alert, error) {
 	return s.alerts(ctx, `closed_at = 0 ORDER BY opened_at, id`)
+}
+
+// OwnAlerts returns the open alerts about crawlwatch itself.
+func (s *Store) OwnAlerts(ctx context.Context) ([]*Alert, error) {
+	return s.alerts(ctx, `source = '' AND closed_at = 0 ORDER BY opened_at, id`)
 }
 
 // Alerts returns up to limit open alerts and as many closed ones, the latest first. An empty source means all.

@@ -56,9 +56,19 @@ func (s *Store) CopyTo(ctx context.Context, target *Store) (runs int, err error)
 				runs = count
 			}
 		}
-		return nil
+		earlier, err := meta[[]string](ctx, tx, metaMovedFrom)
+		if err != nil {
+			return err
+		}
+		return tx.setMeta(ctx, metaMovedFrom, append(earlier, s.Name()))
 	})
 	return runs, err
+}
+
+// Succeeds reports whether the database of this name has been moved into this one.
+func (s *Store) Succeeds(ctx context.Context, name string) (bool, error) {
+	earlier, err := meta[[]string](ctx, s.session, metaMovedFrom)
+	return slices.Contains(earlier, name), err
 }
 
 func copyTable(ctx context.Context, from, to session, table, columns, order string) (count int, err error) {

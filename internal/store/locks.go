@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -57,9 +58,16 @@ func (l *SessionLock) Try(ctx context.Context) (taken bool, holder string, err e
 	if err = l.conn.QueryRow(ctx, `SELECT pg_try_advisory_lock($1)`, l.key).Scan(&taken); err != nil || taken {
 		return taken, "", err
 	}
-	err = l.conn.QueryRow(ctx, `SELECT coalesce(max(a.application_name), 'a run that has just ended') FROM pg_locks l JOIN pg_stat_activity a USING (pid)
+	var name *string
+	err = l.conn.QueryRow(ctx, `SELECT max(a.application_name) FROM pg_locks l JOIN pg_stat_activity a USING (pid)
 		WHERE l.locktype = 'advisory' AND l.granted AND l.objsubid = 1 AND (l.classid::bigint << 32 | l.objid::bigint) = $1
-		AND l.database = (SELECT oid FROM pg_database WHERE datname = current_database())`, l.key).Scan(&holder)
+		AND l.database = (SELECT oid FROM pg_database WHERE datname = current_database())`, l.key).Scan(&name)
+	if err == nil && name == nil { // its holder has just ended
+		return l.Try(ctx)
+	}
+	if name != nil {
+		holder = cmp.Or(*name, "another session")
+	}
 	return false, holder, err
 }
 

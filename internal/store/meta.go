@@ -7,10 +7,11 @@ import (
 )
 
 const (
-	metaAdopted  = "adopted"
-	metaLeader   = "leader"
-	metaLastPass = "last_pass"
-	metaPruned   = "pruned_at"
+	metaAdopted   = "adopted"
+	metaLeader    = "leader"
+	metaLastPass  = "last_pass"
+	metaMovedFrom = "moved_from"
+	metaPruned    = "pruned_at"
 )
 
 func (s session) setMeta(ctx context.Context, name string, value any) error {

@@ -34,6 +34,10 @@ func (s *Store) migrate(ctx context.Context) error {
 		return err
 	}
 	if version, err := s.version(ctx); version >= len(migrations) {
+		if err == nil && s.dialect == &sqlite {
+			// A backup made with VACUUM INTO comes without WAL. Where this fails, the next program tries again.
+			_ = s.exec(ctx, `PRAGMA journal_mode = WAL`)
+		}
 		return err
 	}
 	if s.dialect == &sqlite {

@@ -16,6 +16,7 @@ const (
 	Sent       Fate = "sent"
 	SentShort  Fate = "sent in short form"
 	Summarised Fate = "sent in a digest"
+	Counted    Fate = "counted in a digest" // which had no room to name it
 	Outdated   Fate = "dropped as outdated"
 )
 
@@ -68,7 +69,7 @@ func (s *Store) DeliveriesOf(ctx context.Context, alert *Alert) ([]Delivery, err
 // HeardEvents returns the events that have reached a channel, from the passes that still have a message waiting.
 func (s *Store) HeardEvents(ctx context.Context) (map[string]bool, error) {
 	lists, err := collect(ctx, s.session, single[string], `SELECT event_ids FROM crawl_outbox
-		WHERE fate LIKE 'sent%' AND (source, created_at) IN (SELECT source, created_at FROM crawl_outbox WHERE done_at = 0)`)
+		WHERE done_at > 0 AND fate <> ? AND (source, created_at) IN (SELECT source, created_at FROM crawl_outbox WHERE done_at = 0)`, string(Outdated))
 	heard := map[string]bool{}
 	for _, id := range strings.Fields(strings.Join(lists, " ")) {
 		heard[id] = true

@@ -48,7 +48,11 @@ func rowOf(values []any) Row {
 		if err := json.Unmarshal([]byte(text), &d); err != nil {
 			row.Unreadable = fmt.Errorf("its details: %w", err)
 		}
-		row.Items, row.Requests, row.Nulls, row.Details = cmp.Or(d.Items, row.Items), d.Requests, d.Nulls, d.Details
+		row.Items = cmp.Or(d.Items, row.Items)
+		row.Requests, row.Dropped, row.Nulls, row.Details = d.Requests, d.Dropped, d.Nulls, d.Details
+	}
+	if row.Presumed {
+		settlePresumption(&row.Run)
 	}
 	if at, judged := values[11].(int64); judged {
 		if row.Judged = true; at < micros(row.At()) {
@@ -56,6 +60,16 @@ func rowOf(values []any) Row {
 		}
 	}
 	return row
+}
+
+// settlePresumption lets a run's row overrule the end that its details presume: a script may have updated it since.
+func settlePresumption(run *crawl.Run) {
+	ownEnd := run.Reason == crawl.ReasonUnfinished && !run.FinishedAt.Equal(run.StartedAt)
+	if run.Status == crawl.Running {
+		run.PresumeUnfinished()
+	} else if run.Status != crawl.Failed || ownEnd {
+		run.Presumed, run.Reason = false, ""
+	}
 }
 
 // readColumns fills a run from the eight columns of crawl_runs, however their writer spelled them.
@@ -94,9 +108,13 @@ func readColumns(run *crawl.Run, values []any) (err error) {
 	return nil
 }
 
+func (s session) rowsWithID(ctx context.Context, id string) ([]Row, error) {
+	return collect(ctx, s, scanRow, `SELECT `+rowColumns+` FROM crawl_runs r`+joinDetails+joinJudged+` WHERE r.run_id = ?`, id)
+}
+
 // Run returns one run with its output.
 func (s *Store) Run(ctx context.Context, id string) (crawl.Run, error) {
-	rows, err := collect(ctx, s.session, scanRow, `SELECT `+rowColumns+` FROM crawl_runs r`+joinDetails+joinJudged+` WHERE r.run_id = ?`, id)
+	rows, err := s.rowsWithID(ctx, id)
 	if err != nil {
 		return crawl.Run{}, err
 	}

@@ -36,12 +36,13 @@ type detail struct {
 	// Items overrides the column: a count from a table, or one too large for it.
 	Items    *int64           `json:"items,omitempty"`
 	Requests *int64           `json:"requests,omitempty"`
+	Dropped  *int64           `json:"dropped,omitempty"`
 	Nulls    map[string]int64 `json:"nulls,omitempty"`
 	crawl.Details
 }
 
 func detailOf(run *crawl.Run, withItems bool) (string, error) {
-	d := detail{Requests: run.Requests, Nulls: run.Nulls, Details: run.Details}
+	d := detail{Requests: run.Requests, Dropped: run.Dropped, Nulls: run.Nulls, Details: run.Details}
 	if withItems || run.Items != nil && *run.Items > math.MaxInt32 {
 		d.Items = run.Items
 	}
@@ -63,7 +64,7 @@ func columnsOf(r *crawl.Run) []any {
 
 // hasDetails reports whether a run needs a row beside the one in crawl_runs.
 func hasDetails(r crawl.Run) bool {
-	return r.Requests != nil || len(r.Nulls) > 0 || r.Output != "" || r.Excluded || r.Accepted ||
+	return r.Requests != nil || r.Dropped != nil || len(r.Nulls) > 0 || r.Output != "" || r.Excluded || r.Accepted ||
 		r.Items != nil && *r.Items > math.MaxInt32 || !reflect.ValueOf(r.Details).IsZero()
 }
 
@@ -209,6 +210,27 @@ func (s *Store) Amend(ctx context.Context, run *crawl.Run) error {
 		return err
 	}
 	return s.setDetail(ctx, run.ID, "detail", text)
+}
+
+// MarkUnfinished presumes a run unfinished, and reports false if it has just ended after all.
+// Its row in crawl_runs is left as it is, for a script that may yet update it.
+func (s *Store) MarkUnfinished(ctx context.Context, run *crawl.Run) (marked bool, err error) {
+	text, err := detailOf(run, false)
+	if err != nil {
+		return false, err
+	}
+	err = s.write(ctx, func(tx session) error {
+		// This changes nothing, but holds off a finish until the mark is stored.
+		if err := tx.exec(ctx, `UPDATE crawl_runs SET status = status WHERE run_id = ?`, run.ID); err != nil {
+			return err
+		}
+		rows, err := tx.rowsWithID(ctx, run.ID)
+		if marked = err == nil && len(rows) == 1 && rows[0].Status == crawl.Running; !marked {
+			return err
+		}
+		return tx.exec(ctx, `INSERT INTO crawl_run_details (run_id, detail) VALUES (?, ?) ON CONFLICT (run_id) DO UPDATE SET detail = excluded.detail`, run.ID, text)
+	})
+	return marked, err
 }
 
 // Exclude makes a run count for nothing, or count again.

@@ -34,11 +34,13 @@ func Open(ctx context.Context, target string) (*Store, error) {
 		return nil, err
 	}
 	db.SetMaxOpenConns(8)
-	db.SetMaxIdleConns(4)
 	s := &Store{session{db, dialectOf(target)}, db, target}
 	if err := s.migrate(ctx); err != nil {
 		_ = db.Close() // the failure to open is the one to report
 		return nil, fmt.Errorf("database %s: %w", s.Name(), err)
+	}
+	if s.dialect == &sqlite {
+		sqldb.ShareSidecars(target)
 	}
 	return s, nil
 }

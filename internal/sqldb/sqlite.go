@@ -1,0 +1,92 @@
+package sqldb
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"io"
+	"net/url"
+	"os"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+	"modernc.org/sqlite"
+)
+
+const (
+	writerOptions = "_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=synchronous(FULL)"
+	readerOptions = "mode=ro&_pragma=busy_timeout(5000)&_pragma=query_only(1)"
+)
+
+// In WAL mode SQLite makes these files beside the database, owned by whoever comes first.
+var sidecars = []string{"-wal", "-shm"}
+
+func address(path, options string) string {
+	return "file:" + (&url.URL{Path: path}).EscapedPath() + "?" + options
+}
+
+func openSQLite(path string, readOnly bool) (*sql.DB, error) {
+	info, err := os.Stat(path)
+	if err != nil && readOnly {
+		return nil, err
+	}
+	if err == nil && belongsToAnother(info) && (readOnly || unix.Access(path, unix.W_OK) != nil) && inWALMode(path) {
+		db := sql.OpenDB(guest{path})
+		db.SetMaxIdleConns(0) // so that each query looks at the files anew
+		return db, nil
+	}
+	options := writerOptions
+	if readOnly {
+		options = readerOptions
+	}
+	db, err := sql.Open("sqlite", address(path, options))
+	if err == nil {
+		db.SetMaxIdleConns(idleConnections)
+	}
+	return db, err
+}
+
+// belongsToAnother is false for root, whose sidecars SQLite gives to the database's owner.
+func belongsToAnother(info os.FileInfo) bool {
+	stat, known := info.Sys().(*syscall.Stat_t)
+	return known && os.Geteuid() != 0 && int(stat.Uid) != os.Geteuid()
+}
+
+func inWALMode(path string) bool {
+	const versionOffset, walVersion = 18, 2
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	header := make([]byte, versionOffset+1)
+	_, err = io.ReadFull(file, header)
+	return err == nil && header[versionOffset] == walVersion
+}
+
+// guest reads another user's database without making its sidecars. A reader cannot remove
+// them again, and the owner cannot write to them, so they would break every later write.
+type guest struct{ path string }
+
+func (guest) Driver() driver.Driver { return &sqlite.Driver{} }
+
+func (g guest) Connect(context.Context) (driver.Conn, error) {
+	options := readerOptions
+	if _, err := os.Stat(g.path + sidecars[0]); err != nil {
+		options += "&immutable=1" // no one has it open, so the main file holds everything
+	}
+	return g.Driver().Open(address(g.path, options))
+}
+
+// ShareSidecars gives an open database's sidecars its own group, which they lack unless the folder is setgid.
+func ShareSidecars(path string) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return
+	}
+	if stat, known := info.Sys().(*syscall.Stat_t); known && int(stat.Gid) != os.Getegid() {
+		for _, suffix := range sidecars {
+			_ = os.Lchown(path+suffix, -1, int(stat.Gid)) // it fails if they are another's, who has done the same
+		}
+	}
+}
