@@ -25,5 +25,5 @@ func commands(app *cli.App) []*cobra.Command {
 // reporting adds --server to a command, and returns how to get its reporter.
 func reporting(app *cli.App, command *cobra.Command) func() *ingest.Reporter {
 	server := command.Flags().String("server", "", "report to crawl-ingest serve at this `URL` in place of a database (default $CRAWLWATCH_SERVER)")
-	return func() *ingest.Reporter { return ingest.NewReporter(app.Setup(), *server, app.Log) }
+	return func() *ingest.Reporter { return ingest.NewReporter(app.SetupInTime(), *server, app.Log) }
 }

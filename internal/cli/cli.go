@@ -67,6 +67,9 @@ func scrubAttribute(_ []string, attribute slog.Attr) slog.Attr {
 // Setup finds the installation, whose config may be broken.
 func (a *App) Setup() *config.Setup { return config.Discover(a.configFlag, a.databaseFlag) }
 
+// SetupInTime is Setup for a command that a scraper waits for.
+func (a *App) SetupInTime() *config.Setup { return config.DiscoverInTime(a.configFlag, a.databaseFlag) }
+
 // ConfigFlag is the value of --config.
 func (a *App) ConfigFlag() string { return a.configFlag }
 

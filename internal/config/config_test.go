@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -27,6 +28,8 @@ var mistakes = map[string]string{
 	"[sources.a]\ntable = 't'\nquery = 'q'":                `c.toml:3: sources.a.query: cannot be used together`,
 	"[[sources]]\nname = 'a'":                              `single brackets`,
 	"[channels.a]\ntype = 'slack'":                         `c.toml:1: channels.a: needs the key url`,
+	"[sources.a]\nschedule = []":                           `has no schedule`,
+	"a = '''x''''\nb = " + strings.Repeat("[", 101):        `c.toml:2: brackets are nested more than 100 deep`,
 	"include = ['missing.toml']":                           `does not exist`,
 }
 
@@ -74,4 +77,14 @@ func FuzzLoad(f *testing.F) {
 			testkit.Contains(t, err, "c.toml")
 		}
 	})
+}
+
+func TestBracketsInTextAreNotNesting(t *testing.T) {
+	var text strings.Builder
+	for n := range 101 {
+		fmt.Fprintf(&text, "[sources.s%d] # [\nskip_pattern = '\\[skip'\nowner = \"a \\\" [\"\ncommand = \"\"\"\n{ \"x\"\"\"\"\n", n)
+	}
+	config, err := Load(testkit.Write(t, t.TempDir(), "c.toml", text.String()))
+	testkit.Check(t, err)
+	testkit.Equal(t, len(config.Sources), 101)
 }

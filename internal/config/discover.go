@@ -2,11 +2,16 @@ package config
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"io/fs"
 	"os"
 	"os/user"
 	"path/filepath"
+	"sync/atomic"
+	"time"
+
+	"crawlwatch/internal/bounded"
 )
 
 // The environment variables that locate an installation.
@@ -34,14 +39,46 @@ type Setup struct {
 
 // Discover finds the installation from the two flags, the environment and the usual places.
 func Discover(configFlag, databaseFlag string) *Setup {
-	return At(cmp.Or(configFlag, os.Getenv(EnvConfig), findConfig()), cmp.Or(databaseFlag, os.Getenv(EnvDatabase)))
+	return At(configPath(configFlag), cmp.Or(databaseFlag, os.Getenv(EnvDatabase)))
+}
+
+// DiskLimit is how long one file may keep a scraper waiting.
+const DiskLimit = 5 * time.Second
+
+// DiscoverInTime is Discover for a program that a scraper waits for. A config that does not answer counts as broken.
+func DiscoverInTime(configFlag, databaseFlag string) *Setup {
+	var path atomic.Pointer[string]
+	path.Store(new(cmp.Or(configFlag, os.Getenv(EnvConfig))))
+	setup, err := bounded.Get(context.Background(), DiskLimit, func(context.Context) (*Setup, error) {
+		path.Store(new(configPath(configFlag)))
+		return Discover(*path.Load(), databaseFlag), nil
+	})
+	if err == nil {
+		return setup
+	}
+	setup = &Setup{Config: Empty(), StateDir: stateDir(), Err: Errorf("cannot read the config %s: %v", *path.Load(), err)}
+	if *path.Load() != "" {
+		setup.Config.Path, _ = filepath.Abs(*path.Load()) // it only tells a later flush where to look
+	}
+	if given := cmp.Or(databaseFlag, os.Getenv(EnvDatabase)); given != "" {
+		setup.Database, err = Literal(given).Database()
+		setup.DatabaseGiven, setup.Err = true, errors.Join(setup.Err, err)
+	}
+	return setup
+}
+
+func configPath(flag string) string {
+	if given := cmp.Or(flag, os.Getenv(EnvConfig)); given != "" {
+		return given
+	}
+	return findConfig()
 }
 
 // At reads the installation that has this config file and database; either may be empty.
-func At(configPath, database string) *Setup {
+func At(path, database string) *Setup {
 	setup := &Setup{Config: Empty(), StateDir: stateDir(), DatabaseGiven: database != ""}
-	if configPath != "" {
-		setup.Config, setup.Err = Load(configPath)
+	if path != "" {
+		setup.Config, setup.Err = Load(path)
 	}
 	if setup.Err != nil && database == "" {
 		return setup

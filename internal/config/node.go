@@ -76,7 +76,7 @@ func parseFile(path string) (node, error) {
 // tooDeep returns the line on which nesting passes the limit, which would overflow the parser's stack.
 func tooDeep(text string) int {
 	depth := 0
-	for i := range len(text) {
+	for i := 0; i < len(text); i++ {
 		switch text[i] {
 		case '[', '{':
 			if depth++; depth > maxNesting {
@@ -84,9 +84,34 @@ func tooDeep(text string) int {
 			}
 		case ']', '}':
 			depth = max(0, depth-1)
+		case '#', '"', '\'':
+			i += lengthOfText(text[i:]) - 1
 		}
 	}
 	return 0
+}
+
+// lengthOfText measures the comment or string that a text begins with, in which brackets are only characters.
+func lengthOfText(text string) int {
+	quote := text[:1]
+	start, closing := 1, quote
+	if quote == "#" {
+		closing = "\n"
+	} else if long := strings.Repeat(quote, 3); strings.HasPrefix(text, long) {
+		start, closing = len(long), long
+	}
+	for i := start; i < len(text); i++ {
+		if quote == `"` && text[i] == '\\' {
+			i++
+		} else if strings.HasPrefix(text[i:], closing) {
+			end := i + len(closing)
+			for len(closing) > 1 && strings.HasPrefix(text[end:], quote) { // a long string may end in quotes of its own
+				end++
+			}
+			return end
+		}
+	}
+	return len(text)
 }
 
 // lineFinder fails to decode, because an error is the only way the library reveals a line.

@@ -33,6 +33,24 @@ func (n node) text() (Value, error) {
 	return n.value(), err
 }
 
+// localPath refuses a URL now, if no variable hides it, so that validate does not pass it.
+func (n node) localPath() (Value, error) {
+	value, err := n.text()
+	if err == nil {
+		err = value.checkPath(value.text)
+	}
+	return value, err
+}
+
+// database is like localPath, for a database.
+func (n node) database() (Value, error) {
+	value, err := n.text()
+	if err == nil && !strings.HasPrefix(value.text, "${") {
+		err = value.checkDatabase(value.text)
+	}
+	return value, err
+}
+
 func (n node) boolean() (bool, error) {
 	flag, isBool := n.raw.(bool)
 	if !isBool {
@@ -137,12 +155,13 @@ func (n node) zone() (*time.Location, error) {
 	return zone, nil
 }
 
+// schedule reads one cron expression, or a list of them.
 func (n node) schedule() (*cron.Schedule, error) {
-	text, err := n.str()
+	texts, err := listOf(node.str)(n)
 	if err != nil {
 		return nil, err
 	}
-	schedule, err := cron.Parse(text, time.UTC)
+	schedule, err := cron.ParseAll(texts, time.UTC)
 	if err != nil {
 		return nil, n.errorf("%v", err)
 	}

@@ -80,6 +80,8 @@ type Table struct {
 	Name, Query           string
 	TimeColumn, RunColumn string
 	IDColumn, HashColumn  string
+	// Zone is that of the times that are stored without one. Unset, they are taken for UTC.
+	Zone *time.Location
 }
 
 // IsSet reports whether any rows are named.
@@ -110,11 +112,12 @@ func (s *Source) Scheduled() bool {
 }
 
 var tableKeys = keys[Table]{
-	"database":    func(t *Table, n node) error { return set(&t.Database, n, node.text) },
-	"table":       func(t *Table, n node) error { t.Query = ""; return set(&t.Name, n, node.str) },
-	"query":       func(t *Table, n node) error { t.Name = ""; return set(&t.Query, n, node.str) },
-	"time_column": func(t *Table, n node) error { return set(&t.TimeColumn, n, node.str) },
-	"run_column":  func(t *Table, n node) error { return set(&t.RunColumn, n, node.str) },
+	"database":       func(t *Table, n node) error { return set(&t.Database, n, node.database) },
+	"table":          func(t *Table, n node) error { t.Query = ""; return set(&t.Name, n, node.str) },
+	"query":          func(t *Table, n node) error { t.Name = ""; return set(&t.Query, n, node.str) },
+	"time_column":    func(t *Table, n node) error { return set(&t.TimeColumn, n, node.str) },
+	"run_column":     func(t *Table, n node) error { return set(&t.RunColumn, n, node.str) },
+	"table_timezone": func(t *Table, n node) error { return set(&t.Zone, n, node.zone) },
 }
 
 var sinkKeys = tableKeys.with(keys[Table]{
@@ -138,6 +141,7 @@ var ruleKeys = keys[Source]{
 	"min_items":       func(s *Source, n node) error { return set(&s.Rules.MinItems, n, optional(node.count)) },
 	"max_quiet":       func(s *Source, n node) error { return set(&s.Rules.MaxQuiet, n, node.duration) },
 	"max_error_rate":  func(s *Source, n node) error { return set(&s.Rules.MaxErrorRate, n, optional(node.share)) },
+	"max_dropped":     func(s *Source, n node) error { return set(&s.Rules.MaxDropped, n, optional(node.share)) },
 	"max_429":         func(s *Source, n node) error { return set(&s.Rules.Max429, n, optional(node.limit429)) },
 	"max_null_share":  func(s *Source, n node) error { return merge(&s.Rules.MaxNullShare, n, node.share) },
 	"max_restarts":    func(s *Source, n node) error { return set(&s.Rules.MaxRestarts, n, optional(node.count)) },
@@ -161,21 +165,21 @@ var sourceKeys = ruleKeys.with(keys[Source]{
 	"heartbeat_url":  func(s *Source, n node) error { return set(&s.HeartbeatURL, n, node.text) },
 	"heartbeat_file": func(s *Source, n node) error { return set(&s.HeartbeatFile, n, node.text) },
 
-	"feed":         func(s *Source, n node) error { return set(&s.Feed, n, node.text) },
+	"feed":         func(s *Source, n node) error { return set(&s.Feed, n, node.localPath) },
 	"feed_key":     func(s *Source, n node) error { return set(&s.FeedKey, n, node.str) },
-	"log_file":     func(s *Source, n node) error { return set(&s.LogFile, n, node.text) },
-	"stats_file":   func(s *Source, n node) error { return set(&s.StatsFile, n, node.text) },
+	"log_file":     func(s *Source, n node) error { return set(&s.LogFile, n, node.localPath) },
+	"stats_file":   func(s *Source, n node) error { return set(&s.StatsFile, n, node.localPath) },
 	"stats_keys":   func(s *Source, n node) error { return merge(&s.StatsKeys, n, node.str, crawl.CountNames...) },
 	"patterns":     func(s *Source, n node) error { return merge(&s.Patterns, n, node.pattern, crawl.CountNames...) },
 	"null_values":  func(s *Source, n node) error { return set(&s.NullValues, n, listOf(node.str)) },
 	"skip_pattern": func(s *Source, n node) error { return set(&s.SkipPattern, n, node.pattern) },
 
-	"database": ofTable, "table": ofTable, "query": ofTable, "time_column": ofTable, "run_column": ofTable,
+	"database": ofTable, "table": ofTable, "query": ofTable, "time_column": ofTable, "run_column": ofTable, "table_timezone": ofTable,
 	"sinks":           readSinks,
 	"heartbeat_table": func(s *Source, n node) error { return set(&s.HeartbeatTable, n, node.str) },
 	"coverage_table":  func(s *Source, n node) error { return set(&s.CoverageTable, n, node.str) },
 
-	"watch_file":   func(s *Source, n node) error { return set(&s.WatchFile, n, node.text) },
+	"watch_file":   func(s *Source, n node) error { return set(&s.WatchFile, n, node.localPath) },
 	"systemd_unit": func(s *Source, n node) error { return set(&s.SystemdUnit, n, node.str) },
 	"pm2_app":      func(s *Source, n node) error { return set(&s.PM2App, n, node.str) },
 	"pm2_home":     func(s *Source, n node) error { return set(&s.PM2Home, n, node.text) },

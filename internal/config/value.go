@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"crawlwatch/internal/secret"
+	"crawlwatch/internal/sqldb"
 )
 
 var reference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[A-Za-z_]\w*\}`) })
@@ -82,6 +83,9 @@ func (v Value) Path() (string, error) {
 	if err != nil || path == "" {
 		return "", err
 	}
+	if err := v.checkPath(path); err != nil {
+		return "", err
+	}
 	if rest, inHome := strings.CutPrefix(path, "~/"); inHome {
 		path = filepath.Join(home(), rest)
 	}
@@ -91,16 +95,40 @@ func (v Value) Path() (string, error) {
 	return filepath.Abs(path)
 }
 
+var urlStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*://`) })
+
+// checkPath quotes no more of a URL than its scheme, since the rest may hold a password.
+func (v Value) checkPath(text string) error {
+	if strings.Contains(text, "://") && urlStart().MatchString(text) {
+		return v.Errorf("%s… is a URL, and only a local file can be read; give a path, such as that of a copy that the scraper also writes", urlStart().FindString(text))
+	}
+	return nil
+}
+
+// connectionString matches the other ways in which programs name a database, which must not become a file's name.
+var connectionString = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)://|@tcp\(|^:memory:|^(file|jdbc|sqlite3?|postgres(ql)?|mysql):` +
+		`|(^|[\s;])(host|hostaddr|port|dbname|user|password|service|server|database|data source|dsn|uid|pwd)\s*=`)
+})
+
+func (v Value) checkDatabase(text string) error {
+	if !sqldb.IsPostgres(text) && strings.ContainsAny(text, ":=@") && connectionString().MatchString(text) {
+		return v.Errorf("a database is a file's path or a postgres:// URL, such as postgres://USER@HOST:5432/NAME; no other kind of address is read")
+	}
+	return nil
+}
+
 // Database expands a PostgreSQL URL or the path of a SQLite file.
 func (v Value) Database() (string, error) {
 	text, err := v.Text()
+	if err == nil {
+		err = v.checkDatabase(text)
+	}
 	switch {
 	case err != nil:
 		return "", err
-	case strings.HasPrefix(text, "postgres://"), strings.HasPrefix(text, "postgresql://"):
+	case sqldb.IsPostgres(text):
 		return text, nil
-	case strings.Contains(text, "://"):
-		return "", v.Errorf("a database is a file's path or a postgres:// URL")
 	}
 	return v.Path()
 }
