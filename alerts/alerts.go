@@ -35,6 +35,7 @@ func Channels(cfg *config.Config) []*config.Channel {
 type outlet struct {
 	*config.Channel
 	service channel.Channel
+	openErr error // why it cannot be used in this environment
 }
 
 // Dispatcher holds an installation's channels and dead-man URLs.
@@ -48,13 +49,15 @@ type Dispatcher struct {
 	Wait func(context.Context, time.Duration) bool
 }
 
-// NewDispatcher resolves every channel's secrets. A channel of type stdout writes to out.
+// NewDispatcher resolves every channel's secrets, and makes no request. A channel of type stdout writes to out.
+// Beside an error, it returns a dispatcher in which only the parts that the error names fail.
 func NewDispatcher(cfg *config.Config, out io.Writer, log *slog.Logger) (*Dispatcher, error) {
 	d := &Dispatcher{config: cfg, log: log, outlets: map[string]*outlet{}, Wait: wait}
-	errs := []error{d.deadMan.resolve(&cfg.Checker)}
+	d.deadMan.resolve(&cfg.Checker)
+	errs := []error{d.deadMan.err}
 	open := func(configured *config.Channel) *outlet {
 		service, err := channel.Open(configured, out)
-		errs, d.outlets[configured.Name] = append(errs, err), &outlet{configured, service}
+		errs, d.outlets[configured.Name] = append(errs, err), &outlet{Channel: configured, service: service, openErr: err}
 		return d.outlets[configured.Name]
 	}
 	open(fallback)
@@ -62,6 +65,18 @@ func NewDispatcher(cfg *config.Config, out io.Writer, log *slog.Logger) (*Dispat
 		d.routed = append(d.routed, open(configured))
 	}
 	return d, errors.Join(errs...)
+}
+
+// Unusable is an error if not one channel could be opened.
+func (d *Dispatcher) Unusable() error {
+	var errs []error
+	for _, o := range d.routed {
+		if o.openErr == nil {
+			return nil
+		}
+		errs = append(errs, o.openErr)
+	}
+	return errors.Join(errs...)
 }
 
 func wait(ctx context.Context, pause time.Duration) bool {
@@ -87,7 +102,7 @@ func (d *Dispatcher) Test(ctx context.Context, names []string, report func(chann
 	failed := 0
 	for _, o := range d.routed {
 		if len(names) == 0 || slices.Contains(names, o.Name) {
-			_, _, err := (&courier{Dispatcher: d, outlet: o}).post(ctx, channel.Post{Message: n.Message(n.Events), Notice: n, Events: n.Events})
+			_, _, err := (&sender{Dispatcher: d, outlet: o}).post(ctx, channel.Post{Message: n.Message(n.Events), Notice: n, Events: n.Events})
 			if report(o.Name, err); err != nil {
 				failed++
 			}

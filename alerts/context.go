@@ -12,28 +12,46 @@ import (
 	"crawlwatch/alerts/internal/notice"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/store"
-	"crawlwatch/rules"
 )
 
 const trendShown = 7
 
-// describe gathers what helps a person act, and returns a sentence about each run that an alert names.
-func (c *caseFile) describe(ctx context.Context, about *notice.Context, state *rules.State) (runs map[string]string, err error) {
+// runStory is what a message says about the run behind an alert.
+type runStory struct {
+	sentence string
+	notes    []string
+}
+
+// tell leaves out the notes that the alert's own words repeat.
+func (r runStory) tell(alert *store.Alert) string {
+	const mostNotes, noteBytes = 4, 300
+	text := r.sentence
+	for _, note := range r.notes[:min(len(r.notes), mostNotes)] {
+		if _, cause, _ := strings.Cut(note, ": "); cause == "" || !strings.Contains(alert.Message, cause) {
+			text += " Note: " + strings.TrimSuffix(crawl.Clip(note, noteBytes), ".") + "."
+		}
+	}
+	return text
+}
+
+// describe gathers what helps a person act, and returns the story of each run that an alert names.
+func (c *caseFile) describe(ctx context.Context, about *notice.Context) (runs map[string]runStory, err error) {
 	dashboard, _ := c.config.Checker.DashboardURL.Text() // an alert without its link is better than none
 	about.DashboardURL = strings.TrimRight(dashboard, "/")
 	if c.source == "" {
 		return nil, nil
 	}
 	source := c.config.Source(c.source)
-	about.Owner, about.RunbookURL, about.LastGood = source.Owner, source.RunbookURL, state.Good()
+	about.Owner, about.RunbookURL, about.LastGood = source.Owner, source.RunbookURL, c.state.Good()
 	if about.DashboardURL != "" {
 		about.SourceURL = about.DashboardURL + "/source?name=" + url.QueryEscape(c.source)
 	}
-	about.Trend = state.Trend[max(0, len(state.Trend)-trendShown):]
+	about.Trend = c.state.Trend[max(0, len(c.state.Trend)-trendShown):]
 
-	runs = map[string]string{}
+	runs = map[string]runStory{}
 	for _, alert := range c.alerts {
-		if !alert.Open() || alert.RunID == "" || runs[alert.RunID] != "" {
+		onlyEnds := !alert.Open() && !slices.Contains(c.fresh, alert)
+		if _, told := runs[alert.RunID]; onlyEnds || told || alert.RunID == "" {
 			continue
 		}
 		run, err := c.db.Run(ctx, alert.RunID)
@@ -42,17 +60,17 @@ func (c *caseFile) describe(ctx context.Context, about *notice.Context, state *r
 		} else if err != nil {
 			return nil, err
 		}
-		if len(runs) == 0 {
-			about.Notes, about.ErrorLines = run.Notes[:min(len(run.Notes), 2)], errorLines(&run)
+		if alert.Open() && about.ErrorLines == nil {
+			about.ErrorLines = errorLines(&run)
 		}
-		runs[run.ID] = runSentence(&run)
+		runs[run.ID] = runStory{sentence: runSentence(&run), notes: run.Notes}
 	}
 	return runs, nil
 }
 
 func runSentence(run *crawl.Run) string {
 	switch {
-	case run.Status == crawl.Running:
+	case run.Status == crawl.Running, run.Reason == crawl.ReasonUnfinished:
 		return fmt.Sprintf("Run %s started at %s.", run.ID, crawl.Moment(run.StartedAt))
 	case run.Presumed:
 		return fmt.Sprintf("Run %s was last seen at %s.", run.ID, crawl.Moment(run.At()))

@@ -1,10 +1,10 @@
 package alerts
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"crawlwatch/alerts/internal/channel"
@@ -17,24 +17,18 @@ const (
 	// More waiting messages than this, or than floodPerSource about one source, are a flood.
 	floodMessages  = 10
 	floodPerSource = 4
-	// Chat services allow a short burst, and then one message a second.
-	burst = 4
-
-	maxTries       = 4
-	firstRetryWait = 250 * time.Millisecond
-	longestWait    = time.Minute
+	// mostFailures in a row show that the channel is at fault, and not the messages.
+	mostFailures = 5
 )
 
-// courier works through one channel's queue, in order, and stops at the first failure.
+// courier works through one channel's queue, in order.
 type courier struct {
-	*Dispatcher
-	outlet *outlet
-	db     *store.Store
-	now    time.Time
+	sender
+	db  *store.Store
+	now time.Time
 
 	ids     []int64
 	notices []notice.Notice
-	posts   int
 }
 
 func (c *courier) chat() bool {
@@ -59,24 +53,78 @@ func (c *courier) finish(ctx context.Context, fate store.Fate, ids ...int64) err
 func (c *courier) deliver(ctx context.Context) error {
 	flooded := c.flooded()
 	if flooded && c.chat() {
-		if _, _, err := c.post(ctx, channel.Post{Message: notice.Digest(c.notices), Events: notice.Latest(c.notices)}); err != nil {
-			return err
-		}
-		return c.finish(ctx, store.Summarised, c.ids...)
+		return c.deliverDigest(ctx)
 	}
 	if flooded && c.outlet.service.Manner == channel.Tracker {
 		c.condense()
 	}
+	return c.deliverEach(ctx)
+}
+
+// deliverEach goes on past a message that the service refuses. Only later news of the same alerts waits behind it.
+func (c *courier) deliverEach(ctx context.Context) (firstErr error) {
+	held, failures := map[string]bool{}, 0
 	for i := range c.notices {
-		fate, err := c.deliverNotice(ctx, &c.notices[i])
-		if err == nil {
-			err = c.finish(ctx, fate, c.ids[i])
+		n := &c.notices[i]
+		if slices.ContainsFunc(n.Events, func(e notice.Event) bool { return held[e.Alert.ID] }) {
+			hold(held, n)
+			continue
 		}
-		if err != nil {
-			return err
+		fate, err := c.deliverNotice(ctx, n)
+		if err == nil {
+			failures = 0
+			if err := c.finish(ctx, fate, c.ids[i]); err != nil {
+				return err
+			}
+			continue
+		}
+		firstErr = cmp.Or(firstErr, err)
+		hold(held, n)
+		if !errors.Is(err, channel.ErrContent) {
+			failures++
+		}
+		if failures >= mostFailures || !mayConcernOnlyThis(err) {
+			break
 		}
 	}
-	return nil
+	return firstErr
+}
+
+func hold(held map[string]bool, n *notice.Notice) {
+	for _, e := range n.Events {
+		held[e.Alert.ID] = true
+	}
+}
+
+// mayConcernOnlyThis reports whether the service answered, and did not ask us to slow down.
+func mayConcernOnlyThis(err error) bool {
+	status, answered := errors.AsType[*outbound.StatusError](err)
+	return errors.Is(err, channel.ErrContent) || answered && !throttled(status)
+}
+
+func (c *courier) deliverDigest(ctx context.Context) error {
+	message, events := notice.Digest(c.notices)
+	_, short, err := c.post(ctx, channel.Post{Message: message, Events: events})
+	if err != nil {
+		return err
+	}
+	shown := c.outlet.service.LinesShown(message) - 1 // the first line has the totals
+	if short {
+		shown = min(len(events), notice.ShortEvents)
+	}
+	named := map[string]bool{}
+	for _, e := range events[:shown] {
+		named[e.Alert.ID] = true
+	}
+	fates := map[store.Fate][]int64{}
+	for i, n := range c.notices {
+		fate := store.Counted
+		if slices.ContainsFunc(n.Events, func(e notice.Event) bool { return named[e.Alert.ID] }) {
+			fate = store.Summarised
+		}
+		fates[fate] = append(fates[fate], c.ids[i])
+	}
+	return errors.Join(c.finish(ctx, store.Summarised, fates[store.Summarised]...), c.finish(ctx, store.Counted, fates[store.Counted]...))
 }
 
 // condense keeps a tracker from paging anyone for the incidents that came and went during an outage.
@@ -152,27 +200,4 @@ func (c *courier) deliverPost(ctx context.Context, post channel.Post, withReceip
 		err = c.db.SetThread(ctx, first.Alert.ID, receipt, string(store.Sent))
 	}
 	return short, err
-}
-
-// post sends one message, with retries, and in short form if its content is refused.
-func (c *courier) post(ctx context.Context, post channel.Post) (ref string, short bool, err error) {
-	if c.posts >= burst && c.chat() && c.outlet.Type != fallback.Type && !c.Wait(ctx, time.Second) {
-		return "", false, ctx.Err()
-	}
-	for try, pause := 1, firstRetryWait; ; try, pause = try+1, 2*pause {
-		if ref, err = c.outlet.service.Send(ctx, post); err == nil {
-			c.posts++
-			return ref, post.Short, nil
-		}
-		c.log.Warn("delivery failed", "channel", c.outlet.Name, "try", try, "error", err)
-		if errors.Is(err, channel.ErrContent) && !post.Short {
-			post.Message, post.Short = notice.Short(post.Events), true
-			continue
-		}
-		// A request that got no answer may have been posted, so it waits for the next pass.
-		status, answered := errors.AsType[*outbound.StatusError](err)
-		if !answered || !status.Temporary() || try >= maxTries || status.RetryAfter > longestWait || !c.Wait(ctx, max(pause, status.RetryAfter)) {
-			return "", false, errors.New(strings.ReplaceAll(err.Error(), "\n", " "))
-		}
-	}
 }

@@ -12,27 +12,32 @@ import (
 )
 
 type deadMan struct {
-	urls, failURLs []string
+	urls, failURLs []string // those that could be resolved
 	method         string
 	header         http.Header
+	err            error // what could not
 }
 
-func (m *deadMan) resolve(settings *config.Checker) (err error) {
-	resolveAll := func(values []config.Value) (addresses []string) {
-		for _, value := range values {
-			address, resolveErr := value.Secret()
-			if badURL := outbound.CheckURL(address); resolveErr == nil && badURL != nil {
-				resolveErr = value.Errorf("the dead-man URL: %v", badURL)
-			}
-			addresses, err = append(addresses, address), errors.Join(err, resolveErr)
-		}
-		return addresses
-	}
+func (m *deadMan) resolve(settings *config.Checker) {
 	m.method = settings.HeartbeatMethod
-	m.header, err = channel.Headers(settings.HeartbeatHeaders)
-	m.urls = resolveAll(settings.DeadManURLs())
-	m.failURLs = resolveAll(settings.FailURLs)
-	return err
+	if m.header, m.err = channel.Headers(settings.HeartbeatHeaders); m.err == nil {
+		m.urls = m.resolveAll(settings.DeadManURLs())
+		m.failURLs = m.resolveAll(settings.FailURLs)
+	}
+}
+
+func (m *deadMan) resolveAll(values []config.Value) (addresses []string) {
+	for _, value := range values {
+		address, err := value.Secret()
+		if badURL := outbound.CheckURL(address); err == nil && badURL != nil {
+			err = value.Errorf("the dead-man URL: %v", badURL)
+		}
+		if err == nil {
+			addresses = append(addresses, address)
+		}
+		m.err = errors.Join(m.err, err)
+	}
+	return addresses
 }
 
 // What became of a pass's dead-man ping.
@@ -47,7 +52,7 @@ const (
 func (d *Dispatcher) Ping(ctx context.Context, complete bool) (outcome string, err error) {
 	m := &d.deadMan
 	addresses, outcome := m.urls, PingSent
-	if !complete {
+	if err = m.err; !complete || err != nil {
 		addresses, outcome = m.failURLs, PingWithheld
 	}
 	for i, address := range addresses {
@@ -55,9 +60,9 @@ func (d *Dispatcher) Ping(ctx context.Context, complete bool) (outcome string, e
 			err = errors.Join(err, fmt.Errorf("dead-man URL %d of %d: %w", i+1, len(addresses), pingErr))
 		}
 	}
-	if len(m.urls) == 0 {
+	if len(m.urls) == 0 && m.err == nil {
 		outcome = PingNotConfigured
-	} else if complete && err != nil {
+	} else if outcome == PingSent && err != nil {
 		outcome = PingFailed
 	}
 	return outcome, err

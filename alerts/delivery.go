@@ -20,7 +20,7 @@ const (
 	// RuleChannel is the rule of a finding about a failing channel, whose name is its field.
 	RuleChannel = "channel"
 	// channelLimit is how long a pass spends on one channel. The rest waits for the next pass.
-	channelLimit = 2 * time.Minute
+	channelLimit = 3 * time.Minute
 )
 
 // Deliver works through every channel's queue at once, apart from the channels named in skip.
@@ -45,7 +45,7 @@ func (d *Desk) Deliver(ctx context.Context, skip ...string) error {
 			continue
 		}
 		if couriers[delivery.Channel] == nil {
-			couriers[delivery.Channel] = &courier{Dispatcher: d.Dispatcher, outlet: d.outlets[delivery.Channel], db: d.db, now: d.now}
+			couriers[delivery.Channel] = &courier{sender: sender{Dispatcher: d.Dispatcher, outlet: d.outlets[delivery.Channel]}, db: d.db, now: d.now}
 		}
 		c := couriers[delivery.Channel]
 		c.ids, c.notices = append(c.ids, delivery.ID), append(c.notices, n)
@@ -59,7 +59,7 @@ func (d *Desk) Deliver(ctx context.Context, skip ...string) error {
 			defer cancel()
 			err := c.deliver(limited)
 			if outOfTime := limited.Err() != nil && c.posts > 0; err != nil && !outOfTime {
-				failures <- d.db.NoteFailure(ctx, name, crawl.Clip(secret.Scrub(err.Error()), 300))
+				failures <- d.db.NoteFailure(ctx, name, crawl.Clip(crawl.Line(secret.Scrub(err.Error())), 300))
 			}
 		})
 	}
@@ -117,12 +117,26 @@ func ChannelFaults(ctx context.Context, db *store.Store) (faults []rules.Finding
 	backlogs, err := db.Backlogs(ctx)
 	for _, b := range backlogs {
 		if b.LastError != "" {
-			faults = append(faults, rules.Finding{
-				Rule: RuleChannel, Field: b.Channel, State: rules.Firing, Severity: rules.Warning, Value: new(float64(b.Waiting)),
-				Title: "channel " + b.Channel + " is failing", Advice: "Check its URL and credentials with crawl-checker test-alert.",
-				Message: fmt.Sprintf("%s waiting since %s; the last error was: %s.", crawl.Plural(b.Waiting, "message"), crawl.Moment(b.Since), b.LastError),
-			})
+			message := fmt.Sprintf("%s waiting since %s; the last error was: %s.", crawl.Plural(b.Waiting, "message"), crawl.Moment(b.Since), b.LastError)
+			faults = append(faults, channelFault(b.Channel, b.Waiting, message))
 		}
 	}
 	return faults, err
+}
+
+// Unopened describes each channel that cannot be used in this environment, whether or not a message waits for it.
+func (d *Desk) Unopened() (faults []rules.Finding) {
+	for _, o := range d.routed {
+		if o.openErr != nil {
+			faults = append(faults, channelFault(o.Name, 0, crawl.Clip(secret.Scrub(o.openErr.Error()), 300)+"."))
+		}
+	}
+	return faults
+}
+
+func channelFault(name string, waiting int, message string) rules.Finding {
+	return rules.Finding{
+		Rule: RuleChannel, Field: name, State: rules.Firing, Severity: rules.Warning, Value: new(float64(waiting)),
+		Title: "channel " + name + " is failing", Message: message, Advice: "Check its URL and credentials with crawl-checker test-alert.",
+	}
 }

@@ -39,7 +39,7 @@ func (d *Dispatcher) NewDesk(ctx context.Context, db *store.Store, now time.Time
 
 // Plan adds to a batch what follows from a source's judgement. The empty source is crawlwatch itself.
 func (d *Desk) Plan(ctx context.Context, batch *store.Batch, source string, result *rules.Result) error {
-	c := caseFile{Desk: d, source: source, alerts: d.open[source]}
+	c := caseFile{Desk: d, source: source, state: &result.State, alerts: d.open[source]}
 	for _, change := range result.Changes {
 		c.apply(change)
 	}
@@ -61,13 +61,14 @@ func (d *Desk) Plan(ctx context.Context, batch *store.Batch, source string, resu
 	if len(c.news) == 0 {
 		return nil
 	}
-	return c.enqueue(ctx, batch, &result.State)
+	return c.enqueue(ctx, batch)
 }
 
 // caseFile is one source's alerts while they are being planned.
 type caseFile struct {
 	*Desk
 	source   string
+	state    *rules.State
 	silenced bool
 	alerts   []*store.Alert
 	touched  map[*store.Alert]bool
@@ -100,12 +101,22 @@ func (c *caseFile) apply(change rules.Change) {
 	case alert == nil:
 		return
 	case change.Kind == rules.Worsened:
-		alert.Finding, alert.Untold = change.Finding, true
+		alert.Finding = change.Finding
+		worsen(alert)
 	case change.Kind == rules.Closed:
 		alert.State, alert.ClosedBy, alert.Ending = rules.OK, change.ClosedBy, change.Message
+		alert.Message, alert.LastFailure = cmp.Or(alert.LastFailure, alert.Message), ""
 		alert.ClosedAt = crawl.Latest(change.At, alert.OpenedAt)
 	}
 	c.touch(alert)
+}
+
+// worsen also ends an acknowledgement, which was given for something milder.
+func worsen(alert *store.Alert) {
+	alert.Untold = true
+	if !alert.AckedAt.IsZero() {
+		alert.LapsedAck, alert.AckedAt = alert.AckedAt, time.Time{}
+	}
 }
 
 // match makes the open alerts agree with the findings, for crawlwatch's own faults and after a lost state.
@@ -116,11 +127,13 @@ func (c *caseFile) match(findings []rules.Finding) {
 			continue
 		}
 		if c.find(finding) == nil {
-			c.apply(rules.Change{Kind: rules.Fired, At: cmp.Or(finding.Since, c.now), Finding: finding})
+			c.apply(rules.Change{Kind: rules.Fired, At: cmp.Or(finding.FiredAt, finding.Since, c.now), Finding: finding})
 		}
 		alert := c.find(finding)
 		if firing = append(firing, alert); alert.Message != finding.Message || alert.Severity != finding.Severity {
-			alert.Untold = alert.Untold || finding.Severity == rules.Critical && alert.Severity != rules.Critical
+			if finding.Severity == rules.Critical && alert.Severity != rules.Critical {
+				worsen(alert)
+			}
 			alert.Finding = finding
 			c.touch(alert)
 		}
@@ -136,9 +149,9 @@ func (c *caseFile) match(findings []rules.Finding) {
 	}
 }
 
-func (c *caseFile) enqueue(ctx context.Context, batch *store.Batch, state *rules.State) error {
+func (c *caseFile) enqueue(ctx context.Context, batch *store.Batch) error {
 	n := notice.Notice{Source: c.source}
-	runs, err := c.describe(ctx, &n.Context, state)
+	runs, err := c.describe(ctx, &n.Context)
 	if err != nil {
 		return err
 	}
@@ -147,7 +160,7 @@ func (c *caseFile) enqueue(ctx context.Context, batch *store.Batch, state *rules
 		delivery := store.Delivery{Channel: name, Source: c.source, CreatedAt: c.now}
 		for i := range n.Events {
 			e := &n.Events[i]
-			e.Run = runs[e.Alert.RunID]
+			e.Run = runs[e.Alert.RunID].tell(&e.Alert)
 			delivery.AlertIDs, delivery.EventIDs = append(delivery.AlertIDs, e.Alert.ID), append(delivery.EventIDs, e.ID)
 		}
 		if delivery.Body, err = json.Marshal(n); err != nil {

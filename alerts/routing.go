@@ -84,7 +84,10 @@ func (c *caseFile) route(alert *store.Alert) {
 
 // explained reports whether another open alert of the source makes this one no news.
 func (c *caseFile) explained(alert *store.Alert) bool {
-	return slices.ContainsFunc(c.alerts, func(other *store.Alert) bool { return other.Open() && rules.Explains(other.Rule, alert.Rule) })
+	return slices.ContainsFunc(c.alerts, func(other *store.Alert) bool {
+		repeated := len(other.Heard) > 0 && c.state.Repeats(other.Rule, alert.Rule)
+		return other.Open() && (repeated || rules.Explains(other.Rule, alert.Rule))
+	})
 }
 
 func (c *caseFile) selecting(alert *store.Alert, due func(*outlet) bool) (names []string) {

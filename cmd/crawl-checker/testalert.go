@@ -17,8 +17,8 @@ func testAlertCommand(app *cli.App) *cobra.Command {
 	return &cobra.Command{
 		Use: "test-alert [CHANNEL...]", Short: "Send a test message to every channel, or to the named ones",
 		RunE: app.WithSetup(func(ctx context.Context, setup *config.Setup, names []string) error {
-			dispatcher, err := alerts.NewDispatcher(setup.Config, os.Stdout, app.Log)
-			if err != nil {
+			dispatcher, _ := alerts.NewDispatcher(setup.Config, os.Stdout, app.Log) // a channel that cannot be opened fails its test
+			if err := dispatcher.Unusable(); err != nil {
 				return err
 			}
 			return dispatcher.Test(ctx, names, func(channel string, err error) {

@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+	"time"
 
 	"crawlwatch/alerts/internal/notice"
 	"crawlwatch/internal/config"
@@ -47,7 +48,19 @@ type Post struct {
 // Channel is a service. Send may return a reference for later posts about the same alert.
 type Channel struct {
 	Manner Manner
-	Send   func(ctx context.Context, post Post) (ref string, err error)
+	// Gap is the pause that the service needs between messages.
+	Gap   time.Duration
+	Send  func(ctx context.Context, post Post) (ref string, err error)
+	style style // of a chat
+}
+
+// chatGap suits the chat services, which take about one message a second.
+const chatGap = time.Second
+
+// LinesShown says how many of a message's lines fit into this chat.
+func (c Channel) LinesShown(message notice.Message) int {
+	_, shown := c.style.fit(message)
+	return shown
 }
 
 // ErrContent says that the service refused this message, and may take a plainer one.
@@ -55,7 +68,7 @@ var ErrContent = errors.New("the message was refused")
 
 // openers has one entry for each of config.ChannelTypes but stdout.
 var openers = map[string]func(*settings) Channel{
-	"slack": openSlack, "mattermost": openMattermost, "discord": openDiscord, "googlechat": openGoogleChat,
+	"slack": openSlack, "mattermost": openMattermost, "discord": openDiscord, "googlechat": openGoogleChat, "teams": openTeams,
 	"webhook": openWebhook, "pagerduty": openPagerDuty, "paperclip": openPaperclip, "shoutrrr": openShoutrrr,
 }
 
@@ -63,7 +76,7 @@ var openers = map[string]func(*settings) Channel{
 func Open(configured *config.Channel, out io.Writer) (Channel, error) {
 	open, known := openers[configured.Type]
 	if !known {
-		return Channel{Send: func(_ context.Context, post Post) (string, error) {
+		return Channel{style: terminalStyle, Send: func(_ context.Context, post Post) (string, error) {
 			_, err := fmt.Fprintln(out, terminalStyle.render(post.Message))
 			return "", err
 		}}, nil
@@ -120,6 +133,8 @@ func lookAlike(address string) func(*settings) Channel {
 		return openDiscord
 	case strings.HasPrefix(parsed.Path, "/v1/spaces/"):
 		return openGoogleChat
+	case strings.Contains(parsed.Path, "/workflows/") && strings.HasSuffix(parsed.Path, "/paths/invoke"):
+		return openTeams
 	case mattermostPath.MatchString(parsed.Path):
 		return openMattermost
 	}

@@ -9,7 +9,7 @@ import (
 
 // textWebhook posts {"text": …} and nothing else, since Google Chat refuses unknown fields.
 func textWebhook(address string, s style) Channel {
-	return Channel{Send: func(ctx context.Context, post Post) (string, error) {
+	return Channel{Gap: chatGap, style: s, Send: func(ctx context.Context, post Post) (string, error) {
 		return "", call(ctx, http.MethodPost, address, nil, map[string]string{"text": s.render(post.Message)}, nil)
 	}}
 }

@@ -3,15 +3,19 @@ package channel
 import (
 	"context"
 	"net/http"
+	"time"
 
 	"crawlwatch/alerts/internal/notice"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
 )
 
+// pagerDutyGap keeps a flood just under the 120 events a minute that one routing key may send.
+const pagerDutyGap = 520 * time.Millisecond
+
 func openPagerDuty(s *settings) Channel {
 	address, key := s.address(s.URL.Or(config.Literal("https://events.pagerduty.com/v2/enqueue"))), s.secret(s.RoutingKey)
-	return Channel{Manner: Tracker, Send: func(ctx context.Context, post Post) (string, error) {
+	return Channel{Manner: Tracker, Gap: pagerDutyGap, Send: func(ctx context.Context, post Post) (string, error) {
 		e := post.Events[0]
 		request := map[string]any{"routing_key": key, "dedup_key": "crawlwatch-" + e.Alert.ID, "event_action": "trigger"}
 		if e.Kind != notice.Closed {

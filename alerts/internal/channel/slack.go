@@ -69,7 +69,7 @@ func openSlack(s *settings) Channel {
 	if open := lookAlike(address); open != nil {
 		return open(s)
 	}
-	return Channel{Send: func(ctx context.Context, post Post) (string, error) {
+	return Channel{Gap: chatGap, style: slackStyle, Send: func(ctx context.Context, post Post) (string, error) {
 		message := &slack.WebhookMessage{Text: slackStyle.render(post.Message), Parse: "none", UnfurlLinks: new(false), UnfurlMedia: new(false)}
 		return "", withoutURL(slack.PostWebhookCustomHTTPContext(ctx, address, slackClient, message))
 	}}
@@ -80,6 +80,8 @@ type slackThread struct {
 	Channel string `json:"channel"`
 	Stamp   string `json:"ts"`
 	Text    string `json:"text"`
+	// Room is the channel as the config named it then.
+	Room string `json:"room,omitempty"`
 }
 
 func openSlackBot(s *settings) Channel {
@@ -89,24 +91,33 @@ func openSlackBot(s *settings) Channel {
 	saying := func(text string, more ...slack.MsgOption) []slack.MsgOption {
 		return append(more, slack.MsgOptionText(text, false), slack.MsgOptionParse(false), slack.MsgOptionDisableLinkUnfurl(), slack.MsgOptionDisableMediaUnfurl())
 	}
-	return Channel{Manner: Threaded, Send: func(ctx context.Context, post Post) (string, error) {
+	reply := func(ctx context.Context, first slackThread, text string, over bool) error {
+		_, _, err := client.PostMessageContext(ctx, first.Channel, saying(text, slack.MsgOptionTS(first.Stamp))...)
+		if err == nil && over {
+			// The news has arrived; a message that can no longer be edited must not have it sent twice.
+			_, _, _, _ = client.UpdateMessageContext(ctx, first.Channel, first.Stamp, saying(resolvedMark+first.Text)...)
+		}
+		return withoutURL(err)
+	}
+	return Channel{Manner: Threaded, Gap: chatGap, style: slackStyle, Send: func(ctx context.Context, post Post) (string, error) {
 		var first slackThread
 		text := slackStyle.render(post.Message)
-		if json.Unmarshal([]byte(post.Ref), &first) == nil {
-			if _, _, err := client.PostMessageContext(ctx, first.Channel, saying(text, slack.MsgOptionTS(first.Stamp))...); err != nil {
-				return "", withoutURL(err)
+		if json.Unmarshal([]byte(post.Ref), &first) == nil && cmp.Or(first.Room, room) == room {
+			if err := reply(ctx, first, text, post.Over); !threadIsGone(err) {
+				return "", err
 			}
-			if post.Over {
-				// The news has arrived; a message that can no longer be edited must not have it sent twice.
-				_, _, _, _ = client.UpdateMessageContext(ctx, first.Channel, first.Stamp, saying(resolvedMark+first.Text)...)
-			}
-			return "", nil
 		}
 		channel, stamp, err := client.PostMessageContext(ctx, room, saying(text)...)
 		if err != nil || stamp == "" {
 			return "", cmp.Or(withoutURL(err), errors.New("the answer names no message"))
 		}
-		ref, err := json.Marshal(slackThread{channel, stamp, text})
+		ref, err := json.Marshal(slackThread{Channel: channel, Stamp: stamp, Text: text, Room: room})
 		return string(ref), err
 	}}
+}
+
+// threadIsGone reports a lasting refusal of a reply, as in an archived channel. The news then starts a new thread.
+func threadIsGone(err error) bool {
+	status, refused := errors.AsType[*outbound.StatusError](err)
+	return refused && !status.Temporary() && !errors.Is(err, ErrContent)
 }

@@ -102,29 +102,40 @@ func (s style) line(line notice.Line) string {
 	return strings.Join(parts, " ")
 }
 
-// render keeps the lines that fit, and says what it left out.
 func (s style) render(message notice.Message) string {
-	ending := func(omitted int) string {
-		if message.Omitted == nil || omitted == 0 {
-			return ""
-		}
-		return "\n" + s.line(message.Omitted(omitted))
+	lines, _ := s.fit(message)
+	rendered := make([]string, len(lines))
+	for i, line := range lines {
+		rendered[i] = s.line(line)
 	}
-	var text string
+	return strings.Join(rendered, "\n")
+}
+
+// fit keeps the lines that there is room for, counts them, and adds one that says what it left out.
+func (s style) fit(message notice.Message) (lines []notice.Line, shown int) {
+	used := 0
 	for i, line := range message.Lines {
-		room := s.limit - len(text) - len(ending(len(message.Lines)-i-1)) - 1
-		rendered := s.line(line)
-		if i > 0 && len(rendered) > room {
-			return text + ending(len(message.Lines)-i)
+		room := s.limit - used - 1
+		if after := len(message.Lines) - i - 1; after > 0 && message.Omitted != nil {
+			room -= len(s.line(message.Omitted(after))) + 1
 		}
-		for len(rendered) > room && len(line.Text)+len(line.Bold) > 20 { // the first line is always sent
-			line.Text, line.Bold = crawl.Clip(line.Text, len(line.Text)*3/4), crawl.Clip(line.Bold, max(len(line.Bold)*3/4, min(len(line.Text), 400)))
-			rendered = s.line(line)
+		if i == 0 {
+			line = s.shorten(line, room) // the first line is always sent
+		} else if len(s.line(line)) > room {
+			break
 		}
-		if i > 0 {
-			text += "\n"
-		}
-		text += rendered
+		lines, used = append(lines, line), used+len(s.line(line))+1
 	}
-	return text
+	shown = len(lines)
+	if shown < len(message.Lines) && message.Omitted != nil {
+		lines = append(lines, message.Omitted(len(message.Lines)-shown))
+	}
+	return lines, shown
+}
+
+func (s style) shorten(line notice.Line, room int) notice.Line {
+	for len(s.line(line)) > room && len(line.Text)+len(line.Bold) > 20 {
+		line.Text, line.Bold = crawl.Clip(line.Text, len(line.Text)*3/4), crawl.Clip(line.Bold, max(len(line.Bold)*3/4, min(len(line.Text), 400)))
+	}
+	return line
 }

@@ -33,7 +33,8 @@ func Latest(notices []Notice) (events []Event) {
 }
 
 // Digest words many notices as one message: what is wrong now, then what has ended.
-func Digest(notices []Notice) Message {
+// It also returns the events, in the order of the lines after the first.
+func Digest(notices []Notice) (Message, []Event) {
 	events := Latest(notices)
 	stage := func(e Event) int { return slices.Index([]Kind{Closed, Blip}, e.Kind) + 1 }
 	slices.SortStableFunc(events, func(a, b Event) int {
@@ -81,5 +82,5 @@ func Digest(notices []Notice) Message {
 	}
 	return Message{lines, func(count int) Line {
 		return Line{Text: "And " + crawl.Number(count) + " more, left out here; see crawl-checker status.", Links: links}
-	}}
+	}}, events
 }

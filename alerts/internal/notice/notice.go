@@ -31,7 +31,7 @@ type Event struct {
 	ID    string      `json:"id"`
 	Kind  Kind        `json:"kind"`
 	Alert store.Alert `json:"alert"`
-	// Run is a sentence about the run behind the alert.
+	// Run tells of the run behind the alert, with its notes.
 	Run string `json:"run,omitempty"`
 }
 
@@ -46,7 +46,7 @@ type Notice struct {
 type Context struct {
 	Trend      []int64        `json:"trend,omitempty"`
 	LastGood   rules.RunBrief `json:"last_good,omitzero"`
-	Notes      []string       `json:"notes,omitempty"`
+	Notes      []string       `json:"notes,omitempty"` // only in a message that an earlier release queued
 	ErrorLines []string       `json:"error_lines,omitempty"`
 	Owner      string         `json:"owner,omitempty"`
 	RunbookURL string         `json:"runbook_url,omitempty"`

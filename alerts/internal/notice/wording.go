@@ -44,19 +44,39 @@ func (e *Event) Headline() string {
 // Facts is the number and the threshold, and for an ending how long it lasted.
 func (e *Event) Facts() string {
 	a := &e.Alert
-	lasted := crawl.Span(a.ClosedAt.Sub(a.OpenedAt))
+	lasted := crawl.Span(a.Lasted())
 	switch e.Kind {
 	case Closed:
 		return sentences(a.Ending, "It lasted "+lasted+".")
 	case Blip:
 		return sentences(a.Message, "Now: "+cmp.Or(a.Ending, "it is over."), "It lasted "+lasted+".")
 	case Reminder:
-		return sentences(a.Message, "Open since "+crawl.Moment(a.OpenedAt)+".")
+		return sentences(a.Message, e.since())
 	case Escalated:
-		return sentences(a.Message, "Open since "+crawl.Moment(a.OpenedAt)+", and no one has acknowledged it.")
-	default:
-		return a.Message
+		return sentences(a.Message, e.since(), e.unacknowledged())
+	case Fired, Worsened, Test:
 	}
+	if a.SinceRunID != "" && a.SinceRunID != a.RunID {
+		return sentences(a.Message, e.since())
+	}
+	return a.Message
+}
+
+func (e *Event) unacknowledged() string {
+	if e.Alert.LapsedAck.IsZero() {
+		return "No one has acknowledged it."
+	}
+	return "It has turned worse since it was acknowledged."
+}
+
+// since names the first failing check, which may be well before the alert.
+func (e *Event) since() string {
+	a := &e.Alert
+	text := "Since " + crawl.Moment(cmp.Or(a.Since, a.OpenedAt))
+	if a.SinceRunID != "" {
+		text += ", run " + a.SinceRunID
+	}
+	return text + "."
 }
 
 func sentences(parts ...string) string {
@@ -79,6 +99,8 @@ func (n *Notice) Message(events []Event) Message {
 		text := e.Facts()
 		if !e.Kind.Ends() {
 			text, open = sentences(text, once(e.Alert.Learned), once(e.Run), once(e.Alert.Advice)), true
+		} else if e.Kind == Blip {
+			text = sentences(text, once(e.Run))
 		}
 		lines = append(lines, Line{Bold: e.Headline(), Text: text})
 	}
@@ -129,10 +151,13 @@ func (n *Notice) contextLines() (lines []Line) {
 	return lines
 }
 
+// ShortEvents is how many events a short message names.
+const ShortEvents = 3
+
 // Short is a message that no service should refuse: a few plain words with nothing scraped in them.
 func Short(events []Event) Message {
 	var parts []string
-	for _, e := range events[:min(len(events), 3)] {
+	for _, e := range events[:min(len(events), ShortEvents)] {
 		state := "is firing"
 		if e.Kind.Ends() {
 			state = "is closed"
@@ -148,8 +173,8 @@ func Short(events []Event) Message {
 		}, crawl.Clip(Name(e.Alert.Source), 60))
 		parts = append(parts, name+": "+e.Alert.Rule+" "+state+".")
 	}
-	if len(events) > 3 {
-		parts = append(parts, fmt.Sprintf("And %d more.", len(events)-3))
+	if len(events) > ShortEvents {
+		parts = append(parts, fmt.Sprintf("And %d more.", len(events)-ShortEvents))
 	}
 	return Message{Lines: []Line{{Text: sentences(append(parts, "See crawl-checker status.")...)}}}
 }
