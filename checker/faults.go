@@ -16,9 +16,35 @@ import (
 // schedulerStalled leaves a scheduler time to be restarted.
 const schedulerStalled = 5 * time.Minute
 
+// channelFaults adds to the stuck queues the channels that cannot be opened. Only a pass has the
+// environment to try that, so a glance goes by the alerts that the last one left open.
+func (s *survey) channelFaults(ctx context.Context) ([]rules.Finding, error) {
+	var unopened []rules.Finding
+	if s.desk != nil {
+		unopened = s.desk.Unopened()
+	} else {
+		open, err := s.DB.OwnAlerts(ctx)
+		if err != nil {
+			return nil, err
+		}
+		for _, alert := range open {
+			if alert.Rule == alerts.RuleChannel {
+				unopened = append(unopened, alert.Finding)
+			}
+		}
+	}
+	faults, err := alerts.ChannelFaults(ctx, s.DB)
+	for _, fault := range unopened {
+		if !slices.ContainsFunc(faults, func(stuck rules.Finding) bool { return stuck.Field == fault.Field }) {
+			faults = append(faults, fault)
+		}
+	}
+	return faults, err
+}
+
 // ownFaults finds what is wrong with crawlwatch itself. With tidy it forgets schedulers that have been replaced.
 func (s *survey) ownFaults(ctx context.Context, tidy bool) ([]rules.Finding, error) {
-	faults, err := alerts.ChannelFaults(ctx, s.DB)
+	faults, err := s.channelFaults(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -29,9 +55,10 @@ func (s *survey) ownFaults(ctx context.Context, tidy bool) ([]rules.Finding, err
 		fault("unreadable", "", rules.Warning, "unreadable row",
 			fmt.Sprintf("%s in crawl_runs cannot be judged. The first is %s.", crawl.Plural(len(s.nameless), "row"), s.nameless[0]), "Give each row a source.")
 	}
-	if _, damaged, _ := spool.Files(s.Setup.StateDir); len(damaged) > 0 { // the flush has logged an unreadable folder
+	if stuck := spool.Stuck(s.Setup.StateDir, s.now); len(stuck) > 0 {
 		fault("spool", "", rules.Warning, "a spooled run cannot be stored",
-			fmt.Sprintf("%s set aside, such as %s.", crawl.Plural(len(damaged), "file"), damaged[0]), "Look at the file, record the run if it matters, and delete it.")
+			fmt.Sprintf("%s stuck in the spool, such as %s.", crawl.Plural(len(stuck), "file"), stuck[0]),
+			"Run crawl-ingest flush as the file's owner, which stores it or says why not. For a file that was set aside, record the run if it matters, and delete it.")
 	}
 
 	schedulers, err := s.DB.Schedulers(ctx)

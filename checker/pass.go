@@ -36,6 +36,9 @@ type Checker struct {
 	// Clock and Wait stand in for the wall clock and for pauses between tries, if they are set.
 	Clock func() time.Time
 	Wait  func(context.Context, time.Duration) bool
+
+	// failure is a pass of this process that failed, which the database may not have been able to record.
+	failure *store.PassRecord
 }
 
 func (c *Checker) now() time.Time {
@@ -63,7 +66,8 @@ func (c *Checker) Pass(ctx context.Context, options PassOptions) (*Report, error
 	if options.DryRun {
 		return c.dryRun(ctx, options)
 	}
-	dispatcher, err := alerts.NewDispatcher(c.Setup.Config, c.Out, c.Log)
+	// A channel or dead-man URL that is misconfigured fails when its turn comes, and holds up nothing else.
+	dispatcher, _ := alerts.NewDispatcher(c.Setup.Config, c.Out, c.Log)
 	if c.Wait != nil {
 		dispatcher.Wait = c.Wait
 	}
@@ -71,7 +75,7 @@ func (c *Checker) Pass(ctx context.Context, options PassOptions) (*Report, error
 		_, _ = dispatcher.Ping(context.WithoutCancel(ctx), false) // the cause says more than a failed fail URL would
 		return nil, err
 	}
-	if err = cmp.Or(c.Setup.Err, err); err != nil {
+	if err := cmp.Or(c.Setup.Err, dispatcher.Unusable()); err != nil {
 		return fail(err)
 	}
 	c, closeDB, err := c.opened(ctx)
@@ -136,9 +140,12 @@ func (c *Checker) act(ctx context.Context, lead *store.Lead, dispatcher *alerts.
 	var pingErr error
 	record.Ping, pingErr = dispatcher.Ping(ctx, err == nil)
 	if err = errors.Join(err, pingErr); err != nil {
-		record.Error = crawl.Clip(secret.Scrub(err.Error()), 500)
+		record.Error = describeFailure(err)
 	}
 	if report == nil || len(report.Sources) == 0 {
+		if !s.previous.At.IsZero() { // a record would make the first pass that judges anything look like a later one
+			_ = c.DB.SetLastPass(ctx, record) // the database may be what failed
+		}
 		return nil, err
 	}
 	record.Took, report.Pass = time.Since(began), &record
@@ -150,13 +157,14 @@ func (c *Checker) act(ctx context.Context, lead *store.Lead, dispatcher *alerts.
 	return report, err
 }
 
+func describeFailure(err error) string { return crawl.Clip(secret.Scrub(err.Error()), 500) }
+
 func (s *survey) judgeAndDeliver(ctx context.Context, dispatcher *alerts.Dispatcher) (report *Report, err error) {
 	if err := s.DB.EnsureWatched(ctx); err != nil {
 		return nil, err
 	}
-	flushing, cancel := context.WithTimeout(ctx, time.Minute)
-	flushed := spool.Flush(flushing, s.Setup.StateDir, spool.ToDatabases(s.Setup, s.DB))
-	if cancel(); flushed.Err() != nil {
+	flushed := spool.FlushInto(ctx, s.Setup, s.DB)
+	if flushed.Err() != nil {
 		s.Log.Warn("the spool was not emptied", "waiting", flushed.Left, "error", flushed.Err())
 	}
 	if s.desk, err = dispatcher.NewDesk(ctx, s.DB, s.now); err != nil {

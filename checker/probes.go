@@ -44,14 +44,23 @@ func (s *survey) probeAll(ctx context.Context, names []string) map[string]*rules
 	return probed
 }
 
+type tableReading struct {
+	crawl.Reading
+	notes []string
+}
+
 // measure profiles the table and counts the sinks for a run, where no one has yet.
 func (s *survey) measure(ctx context.Context, prober *probe.Prober, source *config.Source, run crawl.Run, seen *rules.Observation) {
 	asFound, changed := run, false
 	if source.Table.IsSet() && !run.TableRead {
-		reading, ok := probe.Try(ctx, prober, seen, "table", func(ctx context.Context) (crawl.Reading, error) {
-			return userdb.Profile(ctx, source, prober.Database, &asFound)
+		table, ok := probe.Try(ctx, prober, seen, "table", func(ctx context.Context) (table tableReading, err error) {
+			table.Reading, table.notes, err = userdb.Profile(ctx, source, prober.Database, &asFound)
+			return table, err
 		})
 		if changed = ok; ok {
+			reading := table.Reading
+			run.Notes = append(run.Notes, table.notes...)
+			run.ForgetBlind(crawl.PlaceTable)
 			if run.Origins[crawl.FigureItems] == crawl.OriginStats {
 				reading.Items = nil
 			}

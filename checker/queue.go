@@ -24,6 +24,12 @@ type arrivals struct {
 	rewritesHistory bool
 }
 
+// turnover tells when a source has moved on from a run that has not ended.
+type turnover struct {
+	latestStart time.Time
+	patience    time.Duration
+}
+
 // readQueue sorts a source's queue into finished runs, live ones and unreadable rows. The last two stay queued.
 func (s *survey) readQueue(ctx context.Context, name string, state *rules.State, seen *rules.Observation, fresh *arrivals) error {
 	rows, err := s.DB.Queued(ctx, name)
@@ -37,6 +43,7 @@ func (s *survey) readQueue(ctx context.Context, name string, state *rules.State,
 			latestStart = crawl.Latest(latestStart, row.StartedAt)
 		}
 	}
+	turn := turnover{latestStart: latestStart, patience: state.Patience(&s.Setup.Config.Source(name).Rules)}
 	horizon := crawl.Latest(s.now, s.Checker.now())
 	seen.New = make(map[string]bool, len(rows))
 	for i := range rows {
@@ -50,7 +57,7 @@ func (s *survey) readQueue(ctx context.Context, name string, state *rules.State,
 		default:
 			place(&row.Run, horizon)
 			if row.Status == crawl.Running {
-				if stays, err = s.checkOn(ctx, row, latestStart, seen); err != nil {
+				if stays, err = s.checkOn(ctx, row, turn, seen); err != nil {
 					return err
 				}
 			}
@@ -85,14 +92,15 @@ func (s *survey) admit(row *store.Row, seen *rules.Observation, fresh *arrivals)
 	}
 }
 
-// checkOn reports whether a run that is marked running may still be alive. One that is not is closed or set aside.
-func (s *survey) checkOn(ctx context.Context, row *store.Row, latestStart time.Time, seen *rules.Observation) (alive bool, err error) {
+// checkOn reports whether a run that is marked running may still be alive. One that is not is closed.
+func (s *survey) checkOn(ctx context.Context, row *store.Row, turn turnover, seen *rules.Observation) (alive bool, err error) {
 	beat, pulse, err := s.DB.Heartbeat(ctx, row.Source, row.ID)
 	switch {
 	case err != nil:
 		return false, err
-	case beat.PulseAt.IsZero() && row.StartedAt.Before(latestStart):
-		return false, nil // nothing shows how it ended, and the source has moved on
+	case beat.PulseAt.IsZero() && row.StartedAt.Before(turn.latestStart):
+		silence := s.now.Sub(crawl.Latest(beat.UpdatedAt, row.StartedAt))
+		return s.checkOnOvertaken(ctx, row, silence <= turn.patience, seen)
 	case pulse.Age < pulseOverdue || s.lead == nil:
 	case !pulse.SeenStopped:
 		err = s.DB.NotePulseStopped(ctx, beat)
@@ -106,4 +114,21 @@ func (s *survey) checkOn(ctx context.Context, row *store.Row, latestStart time.T
 		seen.Live = append(seen.Live, rules.LiveRun{Run: row.Run, Beat: beat})
 	}
 	return true, err
+}
+
+// checkOnOvertaken is checkOn for a run with no pulse, after which another has started.
+// It is not listed as live, or one lost report would raise an alert while the later runs are fine.
+func (s *survey) checkOnOvertaken(ctx context.Context, row *store.Row, mayOverlap bool, seen *rules.Observation) (alive bool, err error) {
+	if mayOverlap {
+		if !row.Excluded {
+			seen.Overtaken++
+		}
+		return true, nil
+	}
+	row.PresumeUnfinished()
+	if s.lead == nil {
+		return false, nil
+	}
+	marked, err := s.DB.MarkUnfinished(ctx, &row.Run)
+	return !marked, err
 }

@@ -32,12 +32,14 @@ type SourceReport struct {
 	Findings []rules.Finding
 	Changes  []rules.Change
 	Live     []rules.LiveRun
+	// Unchecked is set if no rule can see the source's data, or a part of it.
+	Unchecked *rules.Unchecked
 	// Only Look fills these in.
 	Silenced     string
 	NextExpected time.Time
 }
 
-// Condition is the worst finding's. A source with nothing known to be right is unknown, not ok.
+// Condition is the worst finding's. A source with nothing known to be right, or with unchecked data, is unknown.
 func (s *SourceReport) Condition() rules.Condition {
 	condition := rules.Unknown
 	if s.State.LastOK.ID != "" {
@@ -47,6 +49,9 @@ func (s *SourceReport) Condition() rules.Condition {
 		if finding.State == rules.OK && condition == rules.Unknown && finding.Rule != "hung" || finding.State.Weight() > max(condition.Weight(), rules.Unknown.Weight()) {
 			condition = finding.State
 		}
+	}
+	if condition == rules.OK && s.Unchecked != nil {
+		return rules.Unknown
 	}
 	return condition
 }
@@ -64,6 +69,7 @@ func (s SourceReport) MarshalJSON() ([]byte, error) {
 		"source": s.Name, "state": s.Condition(), "running": len(s.Live) > 0, "silenced": s.Silenced != "",
 		"items": s.State.LastOK.Items, "usual_items": s.State.Usual, "findings": append([]rules.Finding{}, s.Findings...),
 		"last_run_id": nil, "last_run_at": nil, "last_good_run_id": nil, "last_good_at": nil, "next_expected_at": nil,
+		"unchecked": s.Unchecked,
 	}
 	if last := s.State.Last; last.ID != "" {
 		public["last_run_id"], public["last_run_at"] = last.ID, last.At
@@ -164,7 +170,7 @@ func (r *Report) CheckerHealth() string {
 	}
 	text := "Last pass " + r.Ago(r.Pass.At) + "; dead-man ping " + r.Pass.Ping + "."
 	if r.Pass.Error != "" {
-		text += " It failed: " + r.Pass.Error + "."
+		text += " The last pass failed: " + r.Pass.Error + "."
 	} else if r.Overdue() {
 		text += " The checker seems to have stopped, so no alerts are going out."
 	}

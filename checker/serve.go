@@ -42,14 +42,16 @@ type service struct {
 	base     *Checker
 	interval time.Duration
 	db       *store.Lazy
-	setup    atomic.Pointer[config.Setup] // the latest sound one
-	passedAt atomic.Int64                 // when the loop last came round, however the pass went
+	setup    atomic.Pointer[config.Setup]     // the latest sound one
+	failure  atomic.Pointer[store.PassRecord] // the latest pass, if it failed
+	passedAt atomic.Int64                     // when the loop last came round, however the pass went
 }
 
 // Serve makes passes and serves the dashboard, the JSON API, metrics and the health routes until the context ends.
 func (c *Checker) Serve(ctx context.Context, options ServeOptions) error {
 	token, _ := config.FromEnvironment(config.EnvToken).Secret()
-	if _, err := alerts.NewDispatcher(c.Setup.Config, c.Out, c.Log); err != nil {
+	dispatcher, _ := alerts.NewDispatcher(c.Setup.Config, c.Out, c.Log) // each pass reports what is only partly wrong
+	if err := dispatcher.Unusable(); err != nil {
 		return err
 	}
 	listener, err := httpserve.Listen(ctx, options.Options, token != "")
@@ -76,16 +78,24 @@ func (c *Checker) Serve(ctx context.Context, options ServeOptions) error {
 	return httpserve.Serve(ctx, listener, httpserve.Mux(httpserve.HealthRoutes(s.live, s.ready), map[string]http.HandlerFunc{"/": guarded.ServeHTTP}), c.Log)
 }
 
-func (s *service) afterPass(c *Checker, _ *Report, err error) {
+func (s *service) afterPass(c *Checker, report *Report, err error) {
 	s.passedAt.Store(time.Now().UnixNano())
 	if c.Setup.Err == nil && c.Setup.Database == s.db.Target {
 		s.setup.Store(c.Setup)
 	} else if c.Setup.Err == nil {
 		c.Log.Warn("restart the server for its pages to show the new database")
 	}
+	var failure *store.PassRecord
 	if errors.Is(err, store.ErrStandby) {
 		c.Log.Info("standing by", "reason", err)
 	} else if err != nil && !errors.Is(err, context.Canceled) {
+		failure = &store.PassRecord{At: c.now(), Interval: s.interval, Error: describeFailure(err), Ping: alerts.PingWithheld}
+		if report != nil && report.Pass != nil {
+			failure.Ping, failure.Took = report.Pass.Ping, report.Pass.Took
+		}
+	}
+	s.failure.Store(failure)
+	if failure != nil {
 		c.Log.Error("the pass failed", "error", err)
 	}
 }
@@ -93,7 +103,7 @@ func (s *service) afterPass(c *Checker, _ *Report, err error) {
 // checker returns a checker for one request.
 func (s *service) checker(ctx context.Context) (_ *Checker, err error) {
 	c := *s.base
-	c.Setup = s.setup.Load()
+	c.Setup, c.failure = s.setup.Load(), s.failure.Load()
 	c.DB, err = s.db.Get(ctx)
 	return &c, err
 }

@@ -92,6 +92,11 @@ func (s *survey) run(ctx context.Context) (*Report, error) {
 	if !s.previous.At.IsZero() {
 		report.Pass = &s.previous
 	}
+	if s.failure != nil && s.failure.At.After(s.previous.At) {
+		failed := *s.failure
+		failed.CompleteAt = s.previous.CompleteAt
+		report.Pass = &failed
+	}
 	return report, err
 }
 
@@ -129,13 +134,16 @@ func (s *survey) judge(ctx context.Context, name string, seen *rules.Observation
 	if source.Retired {
 		return nil, nil
 	}
-	if !source.Rules.Listed && result.State.Last.ID == "" && len(seen.Live)+len(seen.Unreadable)+len(seen.Runs) == 0 && seen.Beat == nil {
+	if !source.Rules.Listed && result.State.Last.ID == "" && seen.Overtaken+len(seen.Live)+len(seen.Unreadable)+len(seen.Runs) == 0 && seen.Beat == nil {
 		// Perhaps it was only ever a name in the config, and has been removed from there.
 		if runs, err := s.DB.Runs(ctx, name, 1); err != nil || len(runs) == 0 {
 			return nil, err
 		}
 	}
-	return &SourceReport{Name: name, State: result.State, Findings: result.Findings, Changes: result.Changes, Live: seen.Live}, nil
+	return &SourceReport{
+		Name: name, State: result.State, Findings: result.Findings, Changes: result.Changes, Live: seen.Live,
+		Unchecked: result.State.Unchecked(&source.Rules),
+	}, nil
 }
 
 // loadRuns gives the observation its runs: the new ones if they can be added to the state, and else the history.

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"crawlwatch/ingest/internal/lock"
@@ -24,6 +25,8 @@ const (
 	silenceLimit = 700 * time.Millisecond
 	// A server that is answering gets this long.
 	lockLimit = 10 * time.Second
+	// adhocMark begins the name of a holder whose run counts for nothing.
+	adhocMark = "adhoc "
 )
 
 // exclusion keeps a source to one run at a time: on this host by a file, and among hosts by PostgreSQL.
@@ -55,15 +58,24 @@ func fileNameOf(source string) string {
 // exclude takes the run's locks and its slot, or says why the run is to be skipped.
 func (r *Reporter) exclude(ctx context.Context, p *plan, run *crawl.Run) (held *exclusion, skip string) {
 	holder := fmt.Sprintf("run %s pid %d on %s", run.ID, os.Getpid(), run.Host)
+	if p.Adhoc {
+		holder = adhocMark + holder
+	}
 	held = &exclusion{}
-	for p.Lock != config.LockOff {
+	for waiting := false; p.Lock != config.LockOff; waiting = true {
 		heldBy := r.tryLocks(ctx, p, holder, held)
 		if heldBy == "" {
 			break
 		}
 		held.release()
-		if held = (&exclusion{}); p.Lock == config.LockSkip {
+		held = &exclusion{}
+		// A backfill does not stand in for a run that counts, so that one waits its turn.
+		behindBackfill := !p.Adhoc && strings.HasPrefix(heldBy, adhocMark)
+		if p.Lock == config.LockSkip && !behindBackfill {
 			return held, "the lock is held by " + heldBy
+		}
+		if !waiting {
+			r.log.Info("waiting for the lock", "source", p.Source, "holder", heldBy)
 		}
 		select {
 		case <-ctx.Done():
@@ -90,12 +102,22 @@ func (r *Reporter) exclude(ctx context.Context, p *plan, run *crawl.Run) (held *
 	return held, ""
 }
 
+type localTry struct {
+	file   *lock.File
+	heldBy string
+}
+
 func (r *Reporter) tryLocks(ctx context.Context, p *plan, holder string, held *exclusion) (heldBy string) {
-	var err error
 	path := cmp.Or(p.lockFile, filepath.Join(r.setup.StateDir, "locks", fileNameOf(p.Source)+".lock"))
-	if held.file, heldBy, err = lock.Try(path, holder); heldBy != "" {
-		return heldBy
-	} else if err != nil {
+	local, err := onDisk(func() (tried localTry, err error) {
+		tried.file, tried.heldBy, err = lock.Try(path, holder)
+		return tried, err
+	})
+	if local.heldBy != "" {
+		return local.heldBy
+	}
+	held.file = local.file
+	if err != nil {
 		held.problems = fmt.Errorf("it ran without the local lock: %w", err)
 	}
 	if r.server != "" || !sqldb.IsPostgres(r.setup.Database) {

@@ -32,8 +32,8 @@ func Profile(ctx context.Context, path string, source *config.Source) (reading c
 // readFeed profiles what this run wrote to the named feed, or else to one that Scrapy or Crawlee left.
 func (o *observer) readFeed(ctx context.Context, p *plan) (m measurement, err error) {
 	var parts []feed.Part
-	nothing := func(origin, note string) {
-		m.fallback, m.notes = crawl.Reading{Origin: origin, Figures: crawl.Figures{Items: new(int64(0))}}, []string{note}
+	noItems := func(origin string) crawl.Reading {
+		return crawl.Reading{Origin: origin, Figures: crawl.Figures{Items: new(int64(0))}}
 	}
 	switch {
 	case o.feed != nil:
@@ -41,49 +41,60 @@ func (o *observer) readFeed(ctx context.Context, p *plan) (m measurement, err er
 			return m, err
 		}
 		if len(parts) == 0 {
-			nothing("feed "+p.Feed, "this run wrote nothing to the feed "+p.Feed)
+			m.fallback, m.notes = noItems("feed "+p.Feed), []string{"this run wrote nothing to the feed " + p.Feed}
+			m.unwritten = true
 		}
 	case len(o.Feeds) > 0:
-		parts, m.notes = o.announcedParts()
+		if parts, m.notes, err = o.announcedParts(); err != nil {
+			return m, err
+		}
 	default:
-		parts, _ = o.dataset.Written() // most scrapers are not Crawlee, and have no such folder
+		parts, err = o.dataset.Written()
+		// Most scrapers are not Crawlee, and have no such folder.
+		if o.Crawlee && err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return m, err
+		}
 		if _, err := os.Stat(o.storage); len(parts) == 0 && o.Crawlee && err == nil && !p.source.Table.IsSet() {
-			nothing("Crawlee dataset", "Crawlee left no default dataset; if the items go elsewhere, set feed or table")
+			m.fallback, m.notes = noItems("Crawlee dataset"), []string{"Crawlee left no default dataset; if the items go elsewhere, set feed or table"}
 		}
 	}
 	if len(parts) == 0 {
 		return m, nil
 	}
-	reading, notes, err := feed.Profile(ctx, parts, feedOptions(p.source))
-	return measurement{readings: []crawl.Reading{reading}, notes: notes}, err
+	m.reading, m.notes, err = feed.Profile(ctx, parts, feedOptions(p.source))
+	return m, err
 }
+
+var readableFormats = []string{"jl", "jsonl", "jsonlines", "json", "csv", "xml"}
 
 // announcedParts picks the local feeds that together hold this run's items, once each.
 // The same items may have gone to several files, and each spider may have a file of its own.
-func (o *observer) announcedParts() (parts []feed.Part, notes []string) {
-	var logged crawl.Run
-	for _, reading := range o.Readings {
-		logged.Apply(reading)
-	}
-	var total int64
+func (o *observer) announcedParts() (parts []feed.Part, notes []string, err error) {
+	logged := o.Logged().Items
+	var total, everywhere int64
 	format := ""
 	for _, announced := range o.Feeds {
+		everywhere += announced.Items
 		path := strings.TrimPrefix(announced.URI, "file://")
-		readable := slices.Contains([]string{"jl", "jsonl", "jsonlines", "json", "csv", "xml"}, announced.Format)
-		if !readable || announced.Items <= 0 || strings.Contains(path, "://") || path == "stdout:" || format != "" && format != announced.Format {
+		local := !strings.Contains(path, "://") && path != "stdout:"
+		if !local || !slices.Contains(readableFormats, announced.Format) || announced.Items <= 0 || format != "" && format != announced.Format {
 			continue
 		}
-		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.ModTime().Before(o.startedAt.Add(-2*time.Second)) {
-			return nil, []string{fmt.Sprintf("Scrapy's feed %s was not found from this folder; name it with --feed to have its fields checked", path)}
+		info, err := os.Stat(path)
+		if err == nil && !info.Mode().IsRegular() {
+			continue // such as /dev/stdout, which keeps nothing to read
+		}
+		if err != nil || info.ModTime().Before(o.startedAt.Add(-2*time.Second)) {
+			return nil, nil, fmt.Errorf("%s, which Scrapy said it had stored, was not found from this folder; name it with --feed", path)
 		}
 		format, total = announced.Format, total+announced.Items
 		parts = append(parts, feed.Part{Path: path, LastItems: announced.Items})
-		if logged.Items != nil && total == *logged.Items {
-			return parts, nil
+		if logged != nil && total == *logged {
+			return parts, nil, nil
 		}
 	}
-	if logged.Items != nil && len(parts) > 0 {
-		return nil, []string{"Scrapy's feeds do not add up to its item count; name one with --feed to have its fields checked"}
+	if logged != nil && len(parts) > 0 && everywhere >= *logged {
+		return nil, []string{"Scrapy's feeds do not add up to its item count; name one with --feed to have its fields checked"}, nil
 	}
-	return parts, nil
+	return parts, nil, nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/joho/godotenv"
 
 	"crawlwatch/internal/config"
+	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/secret"
 	"crawlwatch/internal/sqldb"
 	"crawlwatch/internal/textfile"
@@ -40,11 +41,13 @@ type plan struct {
 	configured          bool // the command is the source's own
 	// problems are the settings that could not be resolved. The scraper runs without them.
 	problems []error
+	// unresolved says, by place, why a feed, log or stats file has no usable path.
+	unresolved map[string]error
 }
 
 func (r *Reporter) plan(job Job) *plan {
 	source := r.setup.Config.Source(job.Source)
-	p := &plan{Job: job, source: source, timeout: source.Timeout, retries: source.Retries}
+	p := &plan{Job: job, source: source, timeout: source.Timeout, retries: source.Retries, unresolved: map[string]error{}}
 	resolve := func(text string, err error) string {
 		if err != nil {
 			p.problems = append(p.problems, err)
@@ -53,8 +56,17 @@ func (r *Reporter) plan(job Job) *plan {
 		return text
 	}
 	path := func(flag string, key config.Value) string { return resolve(config.Literal(flag).Or(key).Path()) }
-	p.Feed, p.LogFile, p.HeartbeatFile = path(job.Feed, source.Feed), path(job.LogFile, source.LogFile), path(job.HeartbeatFile, source.HeartbeatFile)
-	p.statsFile, p.lockFile = path("", source.StatsFile), path("", source.LockFile)
+	placePath := func(place, flag string, key config.Value) string {
+		path, err := config.Literal(flag).Or(key).Path()
+		if err != nil {
+			p.unresolved[place] = err
+		}
+		return path
+	}
+	p.Feed = placePath(crawl.PlaceFeed, job.Feed, source.Feed)
+	p.LogFile = placePath(crawl.PlaceLog, job.LogFile, source.LogFile)
+	p.statsFile = placePath(crawl.PlaceStatsFile, "", source.StatsFile)
+	p.HeartbeatFile, p.lockFile = path(job.HeartbeatFile, source.HeartbeatFile), path("", source.LockFile)
 	p.HeartbeatURL = resolve(config.Literal(job.HeartbeatURL).Or(source.HeartbeatURL).Or(config.FromEnvironment("HEARTBEAT_URL")).Secret())
 	if job.Timeout != nil {
 		p.timeout = *job.Timeout

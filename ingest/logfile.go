@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -8,7 +9,14 @@ import (
 	"time"
 
 	"crawlwatch/ingest/internal/feed"
+	"crawlwatch/internal/bounded"
 )
+
+// logLimit is how long the rest of a log file may take to read.
+const logLimit = time.Minute
+
+// errNothingLogged is no fault: a quiet log level writes nothing in a good run.
+var errNothingLogged = errors.New("this run wrote nothing")
 
 // logFollower copies what a run adds to a log file, as it is written, so that it counts as progress.
 type logFollower struct {
@@ -21,7 +29,7 @@ type logFollower struct {
 }
 
 func followLog(path string, to io.Writer) *logFollower {
-	f := &logFollower{path: path, before: feed.Take(path), to: to, stop: make(chan struct{}), done: make(chan error)}
+	f := &logFollower{path: path, before: snapshot(path), to: to, stop: make(chan struct{}), done: make(chan error, 1)}
 	go func() {
 		for tick := time.Tick(watchInterval); ; {
 			select {
@@ -43,7 +51,7 @@ func (f *logFollower) catchUp() (err error) {
 			return err
 		}
 		if len(parts) == 0 {
-			return fmt.Errorf("this run wrote nothing to %s", f.path)
+			return fmt.Errorf("%w to %s", errNothingLogged, f.path)
 		}
 		f.path = parts[0].Path
 		return f.copyFrom(parts[0].Offset)
@@ -71,10 +79,12 @@ func (f *logFollower) copyFrom(offset int64) (err error) {
 
 func (f *logFollower) end() error {
 	close(f.stop)
-	err := <-f.done
-	f.before.Close()
-	if f.file != nil {
-		err = errors.Join(err, f.file.Close())
-	}
-	return err
+	return bounded.Do(context.Background(), logLimit, func(context.Context) error {
+		err := <-f.done
+		f.before.Close()
+		if f.file != nil {
+			err = errors.Join(err, f.file.Close())
+		}
+		return err
+	})
 }

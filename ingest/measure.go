@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -18,13 +19,17 @@ const feedLimit = 10 * time.Minute
 
 // measurement is what one place revealed about a run.
 type measurement struct {
-	// fallback holds if no other place knows better; readings outrank the log.
-	fallback crawl.Reading
-	readings []crawl.Reading
-	notes    []string
+	// reading outranks the log; fallback holds only if no other place knows better.
+	reading, fallback crawl.Reading
+	// unwritten says that the run wrote nothing to a feed that was named.
+	unwritten bool
+	notes     []string
 }
 
-// measure fills in the run's figures, each from the best place that has it,
+// measurements are in rising order of authority.
+type measurements struct{ statsFile, feed, table measurement }
+
+// measure fills in the run's figures, each from the best place that has it, decides whether it was skipped,
 // and returns the run followed by one for each site that it reported.
 func (w *wrapper) measure(ctx context.Context, seen *observer, problem error) []crawl.Run {
 	run := &w.run
@@ -35,45 +40,84 @@ func (w *wrapper) measure(ctx context.Context, seen *observer, problem error) []
 		secret.ScrubRun(run)
 		return []crawl.Run{*run}
 	}
-	if seen.Skipped && run.Reason != crawl.ReasonTimeout {
-		run.Status, run.Reason = crawl.Skipped, ""
-		run.Notes = append(run.Notes, "the scraper said that it did no work")
+	found, unread := w.readPlaces(ctx, seen)
+	if run.Status == crawl.OK && seen.Skipped && !w.wroteItems(found) {
+		run.Status, run.Notes = crawl.Skipped, append(run.Notes, "the scraper said that it did no work")
+		found, unread = measurements{}, nil
 	}
-	var found []measurement
-	take := func(what string, limit time.Duration, read func(context.Context) (measurement, error)) {
-		m, err := bounded.Get(ctx, limit, read)
-		if err != nil {
-			err = fmt.Errorf("the %s could not be read: %w", what, err)
-			run.Notes, w.problems = append(run.Notes, err.Error()), append(w.problems, err)
-			return
+	for _, place := range crawl.Places {
+		if err := unread[place]; err != nil {
+			run.NoteBlind(place, err.Error())
+			w.problems = append(w.problems, fmt.Errorf("the %s could not be read: %w", place, err))
 		}
-		found = append(found, m)
-	}
-	if run.Status != crawl.Skipped {
-		take("stats file", storeLimit, func(context.Context) (measurement, error) { return seen.readStatsFiles(w.source.StatsKeys) })
-		take("feed", feedLimit, func(ctx context.Context) (measurement, error) { return seen.readFeed(ctx, w.plan) })
-	}
-	if finished := *run; run.Status != crawl.Skipped && w.source.Table.IsSet() {
-		take("table", w.setup.Config.Checker.ProbeTimeout, func(ctx context.Context) (measurement, error) {
-			reading, err := userdb.Profile(ctx, w.source, w.setup.Database, &finished)
-			return measurement{readings: []crawl.Reading{reading}}, err
-		})
 	}
 	applyAll(run, &seen.Summary, found)
+	secret.ScrubRun(run)
 	return append([]crawl.Run{*run}, siteRuns(run, seen.Sites)...)
 }
 
+// readPlaces also returns, by place, why any could not be read.
+func (w *wrapper) readPlaces(ctx context.Context, seen *observer) (found measurements, unread map[string]error) {
+	unread = maps.Clone(w.unresolved)
+	read := func(place string, limit time.Duration, work func(context.Context) (measurement, error)) measurement {
+		m, err := bounded.Get(ctx, limit, work)
+		unread[place] = cmp.Or(unread[place], err)
+		return m
+	}
+	unread[crawl.PlaceLog] = cmp.Or(unread[crawl.PlaceLog], seen.logFileErr)
+	found.statsFile = read(crawl.PlaceStatsFile, storeLimit, func(context.Context) (measurement, error) {
+		return seen.readStatsFiles(w.source.StatsKeys)
+	})
+	found.feed = read(crawl.PlaceFeed, feedLimit, func(ctx context.Context) (measurement, error) {
+		return seen.readFeed(ctx, w.plan)
+	})
+	if finished := w.run; w.source.Table.IsSet() {
+		found.table = read(crawl.PlaceTable, w.setup.Config.Checker.ProbeTimeout, func(ctx context.Context) (m measurement, err error) {
+			m.reading, m.notes, err = userdb.Profile(ctx, w.source, w.setup.Database, &finished)
+			return m, err
+		})
+	}
+	return found, unread
+}
+
+// wroteItems trusts a table only if it names the run: the one that the scraper made way for is writing rows too.
+func (w *wrapper) wroteItems(found measurements) bool {
+	return logs.ShowsWork(found.feed.reading.Figures) || logs.ShowsWork(found.statsFile.reading.Figures) ||
+		w.source.Table.RunColumn != "" && logs.ShowsWork(found.table.reading.Figures)
+}
+
 // applyAll lays the readings over a run in rising order of authority.
-func applyAll(run *crawl.Run, log *logs.Summary, found []measurement) {
+func applyAll(run *crawl.Run, log *logs.Summary, found measurements) {
+	logged := log.Logged().Items
+	if found.feed.unwritten && logged != nil && *logged > 0 {
+		found.feed.reading = found.feed.fallback
+		run.NoteBlind(crawl.PlaceFeed, fmt.Sprintf("the log tells of %s, but %s", crawl.Plural(*logged, "item"), found.feed.notes[0]))
+	}
 	var readings []crawl.Reading
-	for _, m := range found {
+	for _, m := range []measurement{found.statsFile, found.feed, found.table} {
 		if run.Status == crawl.OK {
 			run.Apply(m.fallback)
 		}
-		readings, run.Notes = append(readings, m.readings...), append(run.Notes, m.notes...)
+		readings, run.Notes = append(readings, m.reading), append(run.Notes, m.notes...)
+	}
+	written := found.table.reading
+	if written.Items == nil {
+		written = found.feed.reading
+	}
+	retried := len(run.Attempts) > 1
+	if written.Items != nil && (retried || found.feed.unwritten && written.Origin != crawl.OriginTable) {
+		log.Stats.Items = nil // it knows of the last attempt only, or of items that went nowhere
 	}
 	log.ApplyTo(run, readings...)
-	secret.ScrubRun(run)
+
+	switch {
+	case logged == nil:
+	case written.Items == nil && retried:
+		run.Notes = append(run.Notes, "the items are those of the last attempt; name the output with --feed to count them all")
+	case written.Items != nil && *written.Items != *logged && !retried:
+		run.Notes = append(run.Notes, fmt.Sprintf("the log tells of %s, but the %s holds %s; the count is from the %s",
+			crawl.Plural(*logged, "item"), written.Origin, crawl.Number(*written.Items), run.Origins[crawl.FigureItems]))
+	}
 }
 
 func siteRuns(job *crawl.Run, sites map[string]*logs.Site) (runs []crawl.Run) {

@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"cmp"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -11,37 +12,49 @@ import (
 	"crawlwatch/ingest/internal/logs"
 )
 
+// itemFiles is where a run's items go, as it was before the first attempt: a retry may add to what that wrote.
+type itemFiles struct {
+	startedAt time.Time
+	feed      *feed.Snapshot // nil if none is named
+	// Crawlee's default storage is watched when no feed is named.
+	storage string
+	dataset *feed.Snapshot
+}
+
+func watchItemFiles(p *plan) *itemFiles {
+	files := &itemFiles{startedAt: time.Now(), storage: cmp.Or(os.Getenv("CRAWLEE_STORAGE_DIR"), "storage")}
+	if p.Feed != "" {
+		files.feed = snapshot(p.Feed)
+	} else {
+		files.dataset = snapshot(filepath.Join(files.storage, "datasets", "default"))
+	}
+	return files
+}
+
 // observer watches one attempt: what it prints, and which files it writes.
 type observer struct {
+	*itemFiles
 	logs.Summary // set by end
 	reader       *logs.Reader
 	streams      []*logs.Stream
 	logFile      *logFollower
-	startedAt    time.Time
+	logFileErr   error
 
-	feed, statsFile *feed.Snapshot // nil if not configured
-	// Crawlee's default storage is watched when no feed is named.
-	storage               string
-	dataset, crawleeStats *feed.Snapshot
+	statsFile    *feed.Snapshot // nil if none is named
+	crawleeStats *feed.Snapshot
 }
 
-func observe(p *plan, pulse *pulse) *observer {
-	o := &observer{startedAt: time.Now()}
+func observe(p *plan, files *itemFiles, pulse *pulse) *observer {
+	o := &observer{itemFiles: files}
 	o.reader = logs.NewReader(logs.Options{Patterns: p.source.Patterns, SkipPattern: p.source.SkipPattern, OnPhase: pulse.notePhase})
 	pulse.reader.Store(o.reader)
 	if p.LogFile != "" {
 		o.logFile = followLog(p.LogFile, o.stream())
 	}
 	if p.statsFile != "" {
-		o.statsFile = feed.Take(p.statsFile)
+		o.statsFile = snapshot(p.statsFile)
 	}
-	o.storage = cmp.Or(os.Getenv("CRAWLEE_STORAGE_DIR"), "storage")
-	o.crawleeStats = feed.Take(filepath.Join(o.storage, "key_value_stores", "default", "SDK_CRAWLER_STATISTICS_0.json"))
-	if p.Feed != "" {
-		o.feed = feed.Take(p.Feed)
-	} else {
-		o.dataset = feed.Take(filepath.Join(o.storage, "datasets", "default"))
-	}
+	o.crawleeStats = snapshot(filepath.Join(o.storage, "key_value_stores", "default", "SDK_CRAWLER_STATISTICS_0.json"))
 	return o
 }
 
@@ -51,23 +64,31 @@ func (o *observer) stream() io.Writer {
 	return stream
 }
 
-func (o *observer) end() {
-	var unread error
+// end sums up the attempt. partly says that some of what it printed may have gone unseen.
+func (o *observer) end(partly bool) {
 	if o.logFile != nil {
-		unread = o.logFile.end()
+		o.logFileErr = o.logFile.end()
 	}
 	for _, stream := range o.streams {
 		stream.Close()
 	}
-	if o.Summary = o.reader.Summary(); unread != nil {
-		o.Notes = append(o.Notes, "log file: "+unread.Error())
+	o.Summary = o.reader.Summary()
+	if errors.Is(o.logFileErr, errNothingLogged) {
+		o.Notes = append(o.Notes, "log file: "+o.logFileErr.Error())
+		o.logFileErr = nil
+	}
+	if partly {
+		o.Unread = cmp.Or(o.Unread, "whatever reads its output had left, so the rest of that was not seen")
+	}
+	if partly || o.logFileErr != nil {
+		o.Unended = "" // the end may be in the part that was not seen
 	}
 }
 
+// release gives up the snapshots that belong to this attempt alone.
 func (o *observer) release() {
-	for _, snapshot := range []*feed.Snapshot{o.feed, o.statsFile, o.dataset, o.crawleeStats} {
-		if snapshot != nil {
-			snapshot.Close()
-		}
+	o.crawleeStats.Close()
+	if o.statsFile != nil {
+		o.statsFile.Close()
 	}
 }

@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 	"sync/atomic"
@@ -53,7 +54,13 @@ func startPulse(r *Reporter, run crawl.Run, entry *spool.Entry, file string) *pu
 }
 
 func (p *pulse) progressed(at time.Time) {
-	err := writeHeartbeatFile(p.file, at)
+	var err error
+	if path := p.file; path != "" {
+		err = doOnDisk(func() error { return writeHeartbeatFile(path, at) })
+	}
+	if errors.Is(err, bounded.ErrNoAnswer) {
+		p.file = "" // each further try would leave another thread stuck
+	}
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if p.progressAt = at; err != nil {
@@ -161,7 +168,9 @@ func (p *pulse) sendBeats(ctx context.Context, withPulse bool) error {
 // end stops the pulse and returns what went wrong with the heartbeat file.
 func (p *pulse) end() error {
 	p.stop()
-	<-p.watched
+	_ = doOnDisk(func() error { <-p.watched; return nil }) // it may be stuck on the spool's disk
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
 	if p.fileErr != nil {
 		return fmt.Errorf("heartbeat file: %w", p.fileErr)
 	}

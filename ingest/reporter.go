@@ -49,6 +49,14 @@ func (r *Reporter) database(ctx context.Context) (*store.Store, error) {
 	return r.db.Get(ctx)
 }
 
+// databaseUnlessServer keeps a host that reports to a server from making a database of its own.
+func (r *Reporter) databaseUnlessServer(ctx context.Context) (*store.Store, error) {
+	if _, err := os.Stat(r.setup.Database); err != nil && r.server != "" && !sqldb.IsPostgres(r.setup.Database) {
+		return nil, err
+	}
+	return r.database(ctx)
+}
+
 func (r *Reporter) destination() spool.Destination {
 	if r.server != "" {
 		return spool.Destination{Server: sqldb.Identity(r.server)}
@@ -134,7 +142,7 @@ func (r *Reporter) Flush(ctx context.Context) spool.Result {
 			case to.Server != "" && r.server == "":
 				return post(ctx, to.Server, "runs", runs)
 			}
-			return spool.ToDatabases(r.setup, nil)(ctx, to, runs)
+			return spool.ToDatabases(r.setup, r.databaseUnlessServer)(ctx, to, runs)
 		})
 	})
 }

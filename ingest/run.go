@@ -14,6 +14,7 @@ import (
 
 	"crawlwatch/ingest/internal/process"
 	"crawlwatch/internal/bounded"
+	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/outbound"
 	"crawlwatch/internal/spool"
@@ -37,36 +38,44 @@ type wrapper struct {
 
 // Run wraps a scraper and returns the code to exit with. Whatever else goes wrong, the scraper runs.
 // It takes over the process's signals, children and working folder, so a process calls it once.
+// If an INT ended the run, it ends the process too, once the run is stored.
 func (r *Reporter) Run(job Job) int {
 	host, _ := os.Hostname()
 	w := &wrapper{Reporter: r, plan: r.plan(job), supervisor: process.NewSupervisor()}
 	w.run = crawl.Run{ID: crawl.NewID(), Source: job.Source, Status: crawl.Running, StartedAt: crawl.Now(), Excluded: job.Adhoc}
 	w.run.Host, w.log = cmp.Or(host, "unknown"), r.log.With("source", job.Source, "run_id", w.run.ID)
+	code := w.wrap()
+	w.supervisor.DieIfInterrupted(r.Close)
+	return code
+}
 
+func (w *wrapper) wrap() (exitCode int) {
 	ctx, done := w.supervisor.Between(context.Background())
-	held, skip := r.exclude(ctx, w.plan, &w.run)
+	held, skip := w.exclude(ctx, w.plan, &w.run)
 	done()
 	w.held, w.run.StartedAt = held, crawl.Now()
-	if stop := w.supervisor.StoppedBy; skip != "" || stop != 0 {
-		held.release()
-		w.run.Status, w.run.FinishedAt, w.run.Notes = crawl.Skipped, w.run.StartedAt, []string{cmp.Or(skip, "it was stopped before it began")}
-		w.finish(nil, w.run)
-		if stop != 0 {
-			return process.SignalExit(stop).Code
-		}
-		return 0
+	if skip != "" || w.supervisor.StoppedBy != 0 {
+		return w.forgo(cmp.Or(skip, "it was stopped before it began"))
 	}
 
-	entry, _ := spool.Create(r.setup.StateDir, r.destination(), w.run) // deliver tries again if it is needed
-	w.pulse = startPulse(r, w.run, entry, w.HeartbeatFile)
+	started := w.run
+	// deliver tries again if it is needed.
+	entry, _ := onDisk(func() (*spool.Entry, error) { return spool.Create(w.setup.StateDir, w.destination(), started) })
+	w.pulse = startPulse(w.Reporter, w.run, entry, w.HeartbeatFile)
 	exit, seen := w.attempts()
 	if exit.OpenLine && w.log.Enabled(ctx, slog.LevelInfo) {
 		fmt.Fprintln(os.Stderr)
 	}
 	w.run.Close(exit.Code, exit.Reason, crawl.Now())
 	w.run.PeakMemory = exit.PeakMemory
+	if seen != nil {
+		seen.FailIfEndedBadly(&w.run)
+	}
 	if entry != nil {
-		_ = entry.Update(w.run) // so that a kill while a large feed is read keeps the outcome
+		// A kill while a large feed is read must keep the outcome, and must not pass for a checked run.
+		unmeasured := w.run
+		unmeasured.NoteBlind(crawl.PlaceFeed, "the wrapper was killed before it had measured the run")
+		_ = doOnDisk(func() error { return entry.Update(unmeasured) })
 	}
 	ctx, done = w.supervisor.Between(context.Background())
 	runs := w.measure(ctx, seen, exit.Problem)
@@ -77,6 +86,18 @@ func (r *Reporter) Run(job Job) int {
 	return exit.Code
 }
 
+// forgo records a run whose scraper was never started. Only one that made way for another is skipped.
+func (w *wrapper) forgo(why string) (exitCode int) {
+	w.held.release()
+	w.run.Status, w.run.FinishedAt, w.run.Notes = crawl.Skipped, w.run.StartedAt, []string{why}
+	if stop := w.supervisor.StoppedBy; stop != 0 {
+		exitCode = process.SignalExit(stop).Code
+		w.run.Close(exitCode, crawl.ReasonInterrupted, w.run.StartedAt)
+	}
+	w.finish(nil, w.run)
+	return exitCode
+}
+
 // attempts runs the command until it succeeds or has no retries left.
 func (w *wrapper) attempts() (process.Exit, *observer) {
 	if err := w.enter(); err != nil {
@@ -84,17 +105,15 @@ func (w *wrapper) attempts() (process.Exit, *observer) {
 	}
 	command := process.Command{Args: w.Command, Env: w.childEnvironment(w.plan, w.run.ID), Timeout: w.timeout, Started: func(int) {}}
 	if file := w.held.file; file != nil {
-		command.Inherit, command.Started = file.File, file.NoteScraper
+		command.Started = file.NoteScraper
 	}
+	files := watchItemFiles(w.plan)
 	for {
-		seen, started := observe(w.plan, w.pulse), crawl.Now()
+		seen, started := observe(w.plan, files, w.pulse), crawl.Now()
 		command.Watch = seen.stream
 		exit := w.supervisor.Run(command)
-		seen.end()
-		if exit.Reason == "" && seen.Interrupted {
-			exit.Reason = crawl.ReasonInterrupted
-		}
-		last := exit.Code == 0 || seen.Skipped || exit.Reason == crawl.ReasonNotStarted || w.supervisor.StoppedBy != 0 || len(w.run.Attempts) >= w.retries
+		seen.end(exit.PartlyWatched)
+		last := exit.Code == 0 || exit.Reason == crawl.ReasonNotStarted || w.supervisor.StoppedBy != 0 || len(w.run.Attempts) >= w.retries
 		if !last || len(w.run.Attempts) > 0 {
 			w.run.Attempts = append(w.run.Attempts, crawl.Attempt{StartedAt: started, FinishedAt: crawl.Now(), ExitCode: exit.Code, Reason: exit.Reason})
 		}
@@ -131,16 +150,18 @@ func (w *wrapper) finish(entry *spool.Entry, runs ...crawl.Run) {
 			pingErr = bounded.Do(ctx, pingLimit, func(ctx context.Context) error { return outbound.Ping(ctx, "", w.HeartbeatURL, nil) })
 		})
 	}
-	err := w.deliver(ctx, entry, runs...)
+	err := bounded.Do(ctx, storeLimit+config.DiskLimit, func(ctx context.Context) error { return w.deliver(ctx, entry, runs...) })
 	if err == nil {
 		// What does not get done in this time is left for the next run or pass.
-		_ = bounded.Do(ctx, flushLimit, func(ctx context.Context) error {
+		setAside, _ := bounded.Get(ctx, flushLimit, func(ctx context.Context) ([]error, error) {
 			if w.pulse != nil {
 				_ = w.pulse.sendBeats(ctx, false)
 			}
-			w.Flush(ctx)
-			return nil
+			return w.Flush(ctx).Damaged, nil
 		})
+		if w.server != "" { // no checker sees this host's spool
+			w.problems = append(w.problems, setAside...)
+		}
 	}
 	if pinging.Wait(); pingErr != nil {
 		pingErr = fmt.Errorf("heartbeat URL: %w", pingErr)
@@ -151,18 +172,21 @@ func (w *wrapper) finish(entry *spool.Entry, runs ...crawl.Run) {
 	if all := errors.Join(err, w.held.problems, pingErr, errors.Join(w.problems...)); all != nil {
 		w.log.Warn("monitoring was incomplete", "error", all)
 	}
-	if run.Status == crawl.OK && run.Items == nil && w.firstTimeUncounted() {
-		w.log.Info("no item count was found; name the scraper's output with --feed PATH, or have it print event=stats with items=N")
+	if run.Status == crawl.OK && run.Items == nil && len(run.Blind) == 0 && w.firstTimeUncounted() {
+		w.log.Info("no item count was found; name the scraper's output with --feed PATH or its log with --log-file PATH, or have it print event=stats with items=N")
 	}
 	w.logSummary(run)
 }
 
 func (w *wrapper) firstTimeUncounted() bool {
 	marker := filepath.Join(w.setup.StateDir, "hints", fileNameOf(w.Source)+".items")
-	_, err := os.Stat(marker)
-	if err != nil && os.MkdirAll(filepath.Dir(marker), 0o770) == nil {
-		_ = os.WriteFile(marker, nil, 0o660) // without it the hint is merely repeated
-	}
+	err := doOnDisk(func() error {
+		_, err := os.Stat(marker)
+		if err != nil && os.MkdirAll(filepath.Dir(marker), 0o770) == nil {
+			_ = os.WriteFile(marker, nil, 0o660) // without it the hint is merely repeated
+		}
+		return err
+	})
 	return err != nil
 }
 
@@ -175,6 +199,9 @@ func (w *wrapper) logSummary(run crawl.Run) {
 	}
 	took, _ := run.Duration()
 	attributes := []any{"status", string(run.Status), "duration", took.Round(time.Millisecond), "items", count(run.Items), "errors", count(run.Errors)}
+	if run.Dropped != nil && *run.Dropped > 0 {
+		attributes = append(attributes, "dropped", *run.Dropped)
+	}
 	if run.Reason != "" {
 		attributes = append(attributes, "reason", string(run.Reason))
 	}

@@ -34,7 +34,7 @@ func Serve(ctx context.Context, setup *config.Setup, options httpserve.Options, 
 	// The live heap is so small that the default would collect hundreds of times a second.
 	debug.SetGCPercent(400)
 	debug.SetMemoryLimit(200 << 20)
-	return httpserve.Serve(ctx, listener, httpserve.Mux(s.Routes()), log)
+	return httpserve.Serve(ctx, listener, s.Handler(), log)
 }
 
 // Schedule starts the named sources, or all, at their slots until the context ends.

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 
 	"crawlwatch/ingest/internal/feed"
@@ -39,6 +41,7 @@ func (o *observer) readStatsFiles(keys map[string]string) (m measurement, err er
 		return m, err
 	}
 	reading := crawl.Reading{Origin: "stats file " + path}
+	var missing []string
 	for _, figure := range crawl.CountNames {
 		key := cmp.Or(keys[figure], figure)
 		value := lookUpPath(stats, key)
@@ -48,10 +51,16 @@ func (o *observer) readStatsFiles(keys map[string]string) (m measurement, err er
 		if count, err := crawl.ParseCount(fmt.Sprint(value)); err == nil {
 			*reading.Count(figure) = &count
 		} else if keys[figure] != "" {
-			m.notes = append(m.notes, fmt.Sprintf("the stats file %s has no count under %q", path, key))
+			missing = append(missing, strconv.Quote(key))
 		}
 	}
-	m.readings = []crawl.Reading{reading}
+	m.reading = reading
+	if len(missing) > 0 {
+		return m, fmt.Errorf("%s has no count under %s", path, strings.Join(missing, " or "))
+	}
+	if !slices.ContainsFunc(crawl.CountNames, func(figure string) bool { return *reading.Count(figure) != nil }) {
+		return m, fmt.Errorf("%s has none of the keys %s; name its own in stats_keys", path, strings.Join(crawl.CountNames, ", "))
+	}
 	return m, nil
 }
 

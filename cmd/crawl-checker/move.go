@@ -11,6 +11,7 @@ import (
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/spool"
 	"crawlwatch/internal/store"
 )
 
@@ -32,8 +33,11 @@ func moveCommand(app *cli.App) *cobra.Command {
 				return err
 			}
 			defer lead.Release()
+			if flushed := spool.FlushInto(ctx, c.Setup, c.DB); flushed.Err() != nil {
+				c.Log.Warn("the spool was not emptied; its runs will follow the move", "error", flushed.Err())
+			}
 			runs, err := c.DB.CopyTo(ctx, target)
-			return say(fmt.Sprintf("Copied %s to %s. Point the config at it; the old database is unchanged.", crawl.Plural(runs, "run"), target.Name()), err)
+			return say(fmt.Sprintf("Copied %s to %s. Point the config at it; the old database is kept.", crawl.Plural(runs, "run"), target.Name()), err)
 		}),
 	}
 }

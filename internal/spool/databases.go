@@ -5,8 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
+	"time"
 
+	"crawlwatch/internal/bounded"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/sqldb"
@@ -18,40 +21,72 @@ func DestinationOf(setup *config.Setup) Destination {
 	return Destination{Database: sqldb.Identity(setup.Database), Config: setup.Config.Path}
 }
 
-// Resolve returns the database that a destination means, with its password if that can be found.
-func (d Destination) Resolve(setup *config.Setup) (string, error) {
-	if d.Database != "" && d.Database == sqldb.Identity(setup.Database) {
+// resolve returns the database that a destination means, with its password if that can be found.
+func (d Destination) resolve(setup *config.Setup) (string, error) {
+	// A run with neither found no config in time, so it goes where this one leads.
+	if d.Database == "" && d.Config == "" || d.Database != "" && d.Database == sqldb.Identity(setup.Database) {
 		return setup.Database, nil
 	}
-	if d.Config == "" || d.Database != "" && !sqldb.IsPostgres(d.Database) {
+	if _, err := os.Stat(d.Database); err == nil {
 		return d.Database, nil
 	}
-	named := config.At(d.Config, "")
-	if d.Database == "" || d.Database == sqldb.Identity(named.Database) {
-		return named.Database, named.Err
+	if d.Config != "" {
+		named := config.At(d.Config, "")
+		if d.Database == "" || d.Database == sqldb.Identity(named.Database) {
+			return named.Database, named.Err
+		}
+	}
+	if !sqldb.IsPostgres(d.Database) {
+		// Made anew, it would take the runs where no checker looks.
+		return "", fmt.Errorf("the database %s is gone; put it back, or make it anew with crawl-ingest flush --db %[1]s", d.Database)
 	}
 	return d.Database, nil
 }
 
-// ToDatabases stores each run in the database that it was meant for. own, which may be nil, is setup's.
-func ToDatabases(setup *config.Setup, own *store.Store) Saver {
+// ToDatabases stores each run in the database that it was meant for, or in the one that this has been moved to.
+// own opens setup's database.
+func ToDatabases(setup *config.Setup, own func(context.Context) (*store.Store, error)) Saver {
 	return func(ctx context.Context, to Destination, runs []crawl.Run) error {
 		if to.Server != "" {
 			return fmt.Errorf("runs for the server %s wait for crawl-ingest flush with that server set", to.Server)
 		}
-		target, err := to.Resolve(setup)
-		if target == "" {
-			return cmp.Or(err, errors.New("a spooled run names no database"))
-		}
-		db := own
-		if db == nil || target != setup.Database {
-			if db, err = store.Open(ctx, target); err != nil {
+		ours, ownErr := own(ctx)
+		if ownErr == nil {
+			moved, err := ours.Succeeds(ctx, to.Database)
+			if err != nil {
 				return err
 			}
-			defer db.Close()
+			if moved {
+				return Save(ctx, ours, runs)
+			}
 		}
-		return Save(ctx, db, runs)
+		target, err := to.resolve(setup)
+		switch {
+		case target == "":
+			return cmp.Or(err, errors.New("a spooled run names no database"))
+		case target == setup.Database && ownErr != nil:
+			return ownErr
+		case target == setup.Database:
+			return Save(ctx, ours, runs)
+		}
+		other, err := store.Open(ctx, target)
+		if err != nil {
+			return err
+		}
+		defer other.Close()
+		return Save(ctx, other, runs)
 	}
+}
+
+// FlushInto empties the spool for a program that has its database open.
+func FlushInto(ctx context.Context, setup *config.Setup, db *store.Store) Result {
+	const limit = time.Minute
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	save := ToDatabases(setup, func(context.Context) (*store.Store, error) { return db, nil })
+	return Flush(ctx, setup.StateDir, func(ctx context.Context, to Destination, runs []crawl.Run) error {
+		return bounded.Do(ctx, limit, func(ctx context.Context) error { return save(ctx, to, runs) })
+	})
 }
 
 // Save stores runs, and marks a conflict as a refusal.

@@ -14,18 +14,19 @@ import (
 )
 
 // Profile counts the rows that a run wrote, and those in which each column is null or blank.
-func Profile(ctx context.Context, source *config.Source, own string, run *crawl.Run) (crawl.Reading, error) {
-	reading := crawl.Reading{Origin: crawl.OriginTable, Profiled: true, Figures: crawl.Figures{Nulls: map[string]int64{}}}
-	err := read(ctx, &source.Table, own, run, func(r *rows) error {
+// The notes say why a count of 0 may be mistaken.
+func Profile(ctx context.Context, source *config.Source, own string, run *crawl.Run) (reading crawl.Reading, notes []string, err error) {
+	reading = crawl.Reading{Origin: crawl.OriginTable, Profiled: true, Figures: crawl.Figures{Nulls: map[string]int64{}}}
+	err = read(ctx, &source.Table, own, run, func(r *rows) error {
 		columns, err := r.columns(ctx)
 		if err != nil {
 			return err
 		}
-		condition, err := r.writtenBy(ctx, run)
+		written, err := r.writtenBy(ctx, run)
 		if err != nil {
 			return err
 		}
-		scope := " FROM " + r.from + " WHERE " + cmp.Or(condition, "1 = 1")
+		scope := " FROM " + r.from + " WHERE " + cmp.Or(written.condition, "1 = 1")
 		counts, lacks := []string{"count(*)"}, make([]string, len(columns))
 		for i, c := range columns {
 			lacks[i] = r.lacks(c, source.NullValues)
@@ -36,6 +37,9 @@ func Profile(ctx context.Context, source *config.Source, own string, run *crawl.
 			return err
 		}
 		items, _ := values[0].(int64)
+		if items == 0 && written.doubt != "" {
+			notes = []string{written.doubt}
+		}
 		reading.Items, reading.Examples = &items, map[string][]string{}
 		identity := identityColumn(columns)
 		for i := 0; i < len(columns) && err == nil; i++ {
@@ -51,9 +55,9 @@ func Profile(ctx context.Context, source *config.Source, own string, run *crawl.
 		return err
 	})
 	if err != nil {
-		return crawl.Reading{}, fmt.Errorf("table %s: %w", cmp.Or(source.Table.Name, "query"), err)
+		return crawl.Reading{}, nil, fmt.Errorf("table %s: %w", cmp.Or(source.Table.Name, "query"), err)
 	}
-	return reading, nil
+	return reading, notes, nil
 }
 
 func (r *rows) lacks(c *sql.ColumnType, nullValues []string) string {

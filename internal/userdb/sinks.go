@@ -13,14 +13,15 @@ import (
 // Count counts a sink's rows and, if the sink says which they are, those that a run wrote. The run may be nil.
 func Count(ctx context.Context, sink *config.Table, own string, run *crawl.Run) (counted crawl.SinkRows, err error) {
 	err = read(ctx, sink, own, run, func(r *rows) (err error) {
-		condition, ofRun := "", "NULL"
+		var written runRows
+		ofRun := "NULL"
 		if run != nil {
-			if condition, err = r.writtenBy(ctx, run); err != nil {
+			if written, err = r.writtenBy(ctx, run); err != nil {
 				return err
 			}
 		}
-		if condition != "" {
-			ofRun = "count(CASE WHEN " + condition + " THEN 1 END)"
+		if written.condition != "" {
+			ofRun = "count(CASE WHEN " + written.condition + " THEN 1 END)"
 		}
 		values, err := r.one(ctx, "SELECT count(*), "+ofRun+" FROM "+r.from, 2)
 		counted.Total, _ = values[0].(int64)

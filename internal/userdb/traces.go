@@ -13,18 +13,12 @@ import (
 // Newest returns the latest value of a table's time column, or the zero time if it has no rows.
 func Newest(ctx context.Context, table *config.Table, own string) (newest time.Time, err error) {
 	err = read(ctx, table, own, nil, func(r *rows) error {
-		at, _, err := r.timeOf(ctx)
+		times, err := r.timeColumn(ctx, time.Now())
 		if err != nil {
 			return err
 		}
-		values, err := r.one(ctx, "SELECT max("+at+"), count("+column(table.TimeColumn)+") FROM "+r.from, 2)
-		if err != nil {
-			return err
-		}
-		if values[0] == nil && values[1] != int64(0) {
-			return fmt.Errorf("the column %s holds no ISO 8601 time or epoch number", table.TimeColumn)
-		}
-		newest, err = sqldb.Time(values[0])
+		latest, err := r.newest(ctx, times)
+		newest = latest.at
 		return err
 	})
 	return newest, err
@@ -32,13 +26,18 @@ func Newest(ctx context.Context, table *config.Table, own string) (newest time.T
 
 // Heartbeat reads a scraper's own table of run_id, phase, detail and updated_at. It is nil if there is no row.
 func Heartbeat(ctx context.Context, source *config.Source, own string) (beat *crawl.Heartbeat, err error) {
-	table := &config.Table{Database: source.Table.Database, Name: source.HeartbeatTable, TimeColumn: "updated_at"}
+	table := &config.Table{Database: source.Table.Database, Name: source.HeartbeatTable, TimeColumn: "updated_at", Zone: source.Table.Zone}
 	err = read(ctx, table, own, nil, func(r *rows) error {
-		at, _, err := r.timeOf(ctx)
+		times, err := r.timeColumn(ctx, time.Now())
 		if err != nil {
 			return err
 		}
-		values, err := r.one(ctx, "SELECT t.run_id, t.phase, t.detail, t.updated_at FROM "+r.from+" WHERE t.updated_at IS NOT NULL ORDER BY "+at+" DESC", 4)
+		updated := times.expression
+		if !r.postgres {
+			updated = "coalesce(" + updated + ", t.updated_at)" // more spellings can be read here than in SQLite
+		}
+		values, err := r.one(ctx, "SELECT t.run_id, t.phase, t.detail, "+updated+" FROM "+r.from+
+			" WHERE t.updated_at IS NOT NULL ORDER BY "+times.expression+" DESC", 4)
 		if err != nil || values[3] == nil {
 			return err
 		}

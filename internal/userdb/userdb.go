@@ -55,6 +55,11 @@ func read(ctx context.Context, table *config.Table, own string, run *crawl.Run, 
 			return err
 		}
 	}
+	if table.Zone != nil && r.postgres {
+		if _, err := r.tx.ExecContext(ctx, "SELECT set_config('timezone', $1, true)", table.Zone.String()); err != nil {
+			return err
+		}
+	}
 	parts := strings.Split(table.Name, ".")
 	for i, part := range parts {
 		parts[i] = quote(part)
@@ -124,35 +129,4 @@ func (r *rows) columns(ctx context.Context) ([]*sql.ColumnType, error) {
 		return nil, err
 	}
 	return result.ColumnTypes()
-}
-
-// timeOf is an expression for the time column that compares rightly however it is spelled,
-// and a way to write a time to compare it with.
-func (r *rows) timeOf(ctx context.Context) (expression string, literal func(time.Time) string, err error) {
-	c := column(r.table.TimeColumn)
-	epoch := func(at time.Time) string { return strconv.FormatFloat(float64(at.UnixMilli())/1000, 'f', 3, 64) }
-	number := fmt.Sprintf("CASE WHEN %s > 1e11 THEN %s / 1000.0 ELSE %s END", c, c, c)
-	if !r.postgres {
-		return fmt.Sprintf("(CASE WHEN typeof(%s) = 'text' THEN unixepoch(%s, 'subsec') ELSE %s END)", c, c, number), epoch, nil
-	}
-	types, err := r.columns(ctx)
-	for _, t := range types {
-		if kind := t.DatabaseTypeName(); t.Name() == r.table.TimeColumn && (strings.HasPrefix(kind, "INT") || strings.HasPrefix(kind, "FLOAT") || kind == "NUMERIC") {
-			return "(" + number + ")", epoch, err
-		}
-	}
-	return c + "::timestamptz", func(at time.Time) string { return "'" + at.UTC().Format(time.RFC3339Nano) + "'" }, err
-}
-
-// writtenBy is the condition for a run's rows, or "" if the table does not say which they are.
-func (r *rows) writtenBy(ctx context.Context, run *crawl.Run) (string, error) {
-	switch {
-	case r.table.RunColumn != "":
-		return "CAST(" + column(r.table.RunColumn) + " AS TEXT) = " + r.arg(run.ID), nil
-	case r.table.TimeColumn != "":
-		// A column of whole seconds may stamp the run's first rows just before its start.
-		at, literal, err := r.timeOf(ctx)
-		return fmt.Sprintf("(%s >= %s OR %s = %s)", at, literal(run.StartedAt), at, literal(run.StartedAt.Truncate(time.Second))), err
-	}
-	return "", nil
 }

@@ -55,6 +55,12 @@ func isDir(path string) bool {
 type Snapshot struct {
 	path   string
 	before map[string]*fileBefore
+	missed error
+}
+
+// Missed stands in for a snapshot that could not be taken.
+func Missed(path string, cause error) *Snapshot {
+	return &Snapshot{missed: fmt.Errorf("%s, before the run: %w", path, cause)}
 }
 
 type fileBefore struct {
@@ -66,7 +72,7 @@ type fileBefore struct {
 // Take notes the files at a path, which need not exist.
 func Take(path string) *Snapshot {
 	const watchedForAppends = 64
-	snapshot := &Snapshot{path, map[string]*fileBefore{}}
+	snapshot := &Snapshot{path: path, before: map[string]*fileBefore{}}
 	parts, _ := Files(path) // what is wrong with the path is reported after the run
 	var appendable []string
 	for _, part := range parts {
@@ -101,6 +107,9 @@ func endingAt(path string, size int64) []byte {
 
 // Written returns what has been written at the path since the snapshot.
 func (s *Snapshot) Written() ([]Part, error) {
+	if s.missed != nil {
+		return nil, s.missed
+	}
 	parts, err := Files(s.path)
 	var written []Part
 	for _, part := range parts {

@@ -4,6 +4,7 @@ package lock
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -12,10 +13,10 @@ import (
 	"crawlwatch/ingest/internal/process"
 )
 
-// File is a lock that the kernel releases when the wrapper and its scraper have both gone.
-// The scraper inherits the descriptor; in case it closes that, its identity is written in the file too.
+// File is a lock that holds while the wrapper or its scraper lives. The kernel's lock stands for the
+// wrapper. The scraper is named in the file, since a descriptor would pass to helpers that outlive it.
 type File struct {
-	*os.File
+	file   *os.File
 	holder string
 }
 
@@ -42,8 +43,11 @@ func Try(path, holder string) (lock *File, heldBy string, err error) {
 	previous := note{Holder: "another process"}
 	_ = json.NewDecoder(io.NewSectionReader(file, 0, 4096)).Decode(&previous) // an empty or foreign file names no one
 	living, alive := process.Identify(previous.Scraper.PID)
-	if errors.Is(err, syscall.EWOULDBLOCK) || err == nil && alive && living == previous.Scraper {
+	if errors.Is(err, syscall.EWOULDBLOCK) {
 		return nil, previous.Holder, file.Close()
+	}
+	if err == nil && alive && living == previous.Scraper {
+		return nil, fmt.Sprintf("%s, which was killed, but whose scraper lives on as pid %d", previous.Holder, living.PID), file.Close()
 	}
 	if err != nil {
 		return nil, "", errors.Join(err, file.Close())
@@ -56,8 +60,8 @@ func Try(path, holder string) (lock *File, heldBy string, err error) {
 // write is best effort: the lock itself does not depend on it.
 func (f *File) write(n note) {
 	text, _ := json.Marshal(n)
-	if _, err := f.WriteAt(append(text, '\n'), 0); err == nil {
-		_ = f.Truncate(int64(len(text) + 1))
+	if _, err := f.file.WriteAt(append(text, '\n'), 0); err == nil {
+		_ = f.file.Truncate(int64(len(text) + 1))
 	}
 }
 
@@ -68,8 +72,7 @@ func (f *File) NoteScraper(pid int) {
 	}
 }
 
-// Release ends the lock, even if a daemon that the scraper left behind still has the descriptor.
+// Release ends the lock.
 func (f *File) Release() {
-	_ = syscall.Flock(int(f.Fd()), syscall.LOCK_UN) // closing it does the same for our copy
-	_ = f.Close()
+	_ = f.file.Close() // nothing that was written matters any more
 }

@@ -2,7 +2,9 @@ package logs
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"crawlwatch/internal/crawl"
@@ -10,13 +12,28 @@ import (
 
 // crawlee adds up the final statistics of Crawlee for JavaScript and for Python.
 type crawlee struct {
-	seen, paused       bool
+	seen           bool
+	started, ended int
+	// The first record of each kind, to be quoted.
+	cutShort, stopped  string
+	uncounted          int64 // lost requests that the statistics leave out
 	finals             int
 	failed, attempts   int64
 	attemptsUnknown    bool
 	retried            bool
 	retryLines, got429 int64
 }
+
+// What Crawlee 3.18 for JavaScript and 1.9 for Python log when they leave work undone and may still exit 0.
+var (
+	crawleeCutShort = []string{
+		"Pausing...", "The crawl was interrupted", "Aborting crawler run due to error", "crawling will be terminated",
+		"runTaskFunction failed", "isTaskReadyFunction failed", "isFinishedFunction failed",
+	}
+	// These are endings that the user asked for.
+	crawleeStopped   = []string{"Crawler.stop() was called", "reached the maxRequestsPerCrawl limit", "has been gracefully stopped"}
+	crawleeUncounted = []string{"consistently rejected by the request queue", "Error loading sitemap contents"}
+)
 
 // crawleeTable collects the rows of Python's box-drawn statistics. It is nil outside one.
 type crawleeTable map[string]json.RawMessage
@@ -27,11 +44,12 @@ func (s *Stream) readCrawlee(line []byte) bool {
 	if s.crawlee != nil && s.readTableRow(string(line)) {
 		return true
 	}
-	if !bytes.Contains(line, []byte("rawle")) {
+	has := func(text string) bool { return bytes.Contains(line, []byte(text)) }
+	if !slices.ContainsFunc(crawleeMarks, has) {
 		return false
 	}
-	has := func(text string) bool { return bytes.Contains(line, []byte(text)) }
 	if _, rest, final := bytes.Cut(line, []byte("Final request statistics:")); final {
+		all.ended++
 		var stats crawleeTable
 		if start := bytes.IndexByte(rest, '{'); start < 0 {
 			s.crawlee = crawleeTable{}
@@ -41,8 +59,6 @@ func (s *Stream) readCrawlee(line []byte) bool {
 		return true
 	}
 	switch {
-	case has("Crawler: Pausing..."):
-		all.paused = true
 	case has("Crawler: Reclaiming failed request"), has("Crawler: Request failed and reached maximum retries"):
 		all.retryLines++
 		if has("received 429 status code") {
@@ -50,11 +66,24 @@ func (s *Stream) readCrawlee(line []byte) bool {
 		}
 	case has("Crawler: Starting the crawler"):
 		all.seen = true
+		all.started++
+	case has("Current request statistics:"): // Python logs no start, but this at once
+		all.seen = true
+		all.started = max(all.started, all.ended+1)
+	case slices.ContainsFunc(crawleeCutShort, has):
+		all.cutShort = cmp.Or(all.cutShort, crawl.Clip(string(line), quoteBytes))
+	case slices.ContainsFunc(crawleeStopped, has):
+		all.stopped = cmp.Or(all.stopped, crawl.Clip(string(line), quoteBytes))
+	case slices.ContainsFunc(crawleeUncounted, has):
+		all.uncounted++
 	default:
 		return false
 	}
 	return true
 }
+
+// crawleeMarks are the names of Crawlee's loggers, and words that a crawler of any other name logs too.
+var crawleeMarks = []string{"rawle", "request statistics:", "Press CTRL+C again", "RequestQueue", "SitemapRequestList"}
 
 func (s *Stream) readTableRow(line string) bool {
 	cells := strings.FieldsFunc(line, func(c rune) bool { return c == '│' || c == '|' })
@@ -90,14 +119,19 @@ func (c *crawlee) add(stats crawleeTable) {
 
 func (c *crawlee) summarise(summary *Summary) {
 	summary.Crawlee = c.seen
-	if c.paused {
-		summary.Interrupted = true
-		summary.Notes = append(summary.Notes, "Crawlee was paused by a signal")
+	if c.cutShort != "" {
+		summary.fail(crawl.ReasonInterrupted, "Crawlee did not finish: "+c.cutShort)
+	}
+	if c.stopped != "" {
+		summary.Notes = append(summary.Notes, "Crawlee was told to stop early: "+c.stopped)
+	}
+	if c.started > c.ended {
+		summary.Unended = "Crawlee"
 	}
 	if c.finals == 0 {
 		return
 	}
-	reading := crawl.Reading{Origin: "Crawlee statistics", Figures: crawl.Figures{Errors: &c.failed}}
+	reading := crawl.Reading{Origin: "Crawlee statistics", Figures: crawl.Figures{Errors: new(c.failed + c.uncounted)}}
 	if !c.attemptsUnknown {
 		reading.Requests = &c.attempts
 	}

@@ -21,7 +21,9 @@ type Site struct {
 
 // events counts the event= lines.
 type events struct {
-	seen, skipped                        bool
+	seen                                 bool
+	skips                                int
+	skippedItem                          bool
 	items, errors, requests, rateLimited int64
 	missing                              map[string]int64
 	stats                                crawl.Figures
@@ -74,13 +76,19 @@ func (r *Reader) readEvent(line []byte) {
 			r.options.OnPhase(string(phase), string(fields.get("detail")))
 		}
 	case "skip":
-		e.skipped = true
+		e.noteSkip(fields)
 	case "coverage":
 		e.readCoverage(fields)
 	default:
 		return
 	}
 	e.seen = true
+}
+
+// noteSkip tells a skipped run from skipped items, which come with an address or in numbers.
+func (e *events) noteSkip(fields pairs) {
+	e.skips++
+	e.skippedItem = e.skippedItem || fields.get("url", "link", "href", "sku", "item", "title") != nil
 }
 
 func (e *events) complain(format string, args ...any) {
@@ -119,7 +127,11 @@ func (e *events) readStats(fields pairs) {
 			}
 			e.sites[name] = &Site{}
 		}
-		if status, err := crawl.ParseStatus(string(fields.get("status"))); err == nil {
+		if word := fields.get("status"); len(word) > 0 {
+			status, err := crawl.ParseStatus(string(word))
+			if err != nil {
+				e.complain("event=stats site=%s: %v", name, err)
+			}
 			e.sites[name].Failed = status == crawl.Failed
 		}
 		figures = &e.sites[name].Figures
@@ -168,10 +180,8 @@ func (e *events) readCoverage(fields pairs) {
 
 func (e *events) summarise(summary *Summary, options *Options) {
 	summary.Stats = crawl.Reading{Origin: crawl.OriginStats, Figures: e.stats}
-	summary.Sites, summary.Skipped, summary.Coverage = e.sites, e.skipped, crawl.MergeDays(e.coverage)
-	if e.complaint != "" {
-		summary.Notes = append(summary.Notes, e.complaint)
-	}
+	summary.Sites, summary.Coverage, summary.Unread = e.sites, crawl.MergeDays(e.coverage), e.complaint
+	summary.Skipped = e.skips == 1 && !e.skippedItem
 	if e.seen && !options.TotalsOnly {
 		counted := crawl.Reading{Origin: crawl.OriginEvents, Figures: crawl.Figures{Errors: &e.errors, Nulls: e.missing}}
 		if e.items > 0 {

@@ -4,7 +4,6 @@ package logs
 import (
 	"bytes"
 	"regexp"
-	"slices"
 	"sync"
 
 	"crawlwatch/internal/crawl"
@@ -151,34 +150,6 @@ func stripColours(plain, line []byte) []byte {
 	}
 }
 
-// Summary is all that a run's output revealed.
-type Summary struct {
-	// Readings are in rising order of authority. Stats outranks them, and feeds and tables too.
-	Readings []crawl.Reading
-	Stats    crawl.Reading
-	Sites    map[string]*Site
-	Coverage []crawl.Days
-	Skipped  bool
-	// Interrupted says that the scraper stopped early, whatever its exit code.
-	Interrupted bool
-	Feeds       []AnnouncedFeed
-	Crawlee     bool
-	Notes       []string
-	Tail        string
-}
-
-// Summary is read after the streams are closed.
-func (r *Reader) Summary() Summary {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	summary := Summary{Tail: string(stripColours(nil, r.tail))}
-	r.events.summarise(&summary, &r.options)
-	r.scrapy.summarise(&summary)
-	r.crawlee.summarise(&summary)
-	r.patterns.summarise(&summary, &r.options)
-	return summary
-}
-
 // Progressed reports whether the scraper has done anything new since the last call.
 func (r *Reader) Progressed() bool {
 	r.mutex.Lock()
@@ -186,13 +157,4 @@ func (r *Reader) Progressed() bool {
 	moved := r.progress.moved
 	r.progress.moved = false
 	return moved
-}
-
-// ApplyTo gives a run what the output revealed. The other readings outrank all of it but event=stats.
-func (s *Summary) ApplyTo(run *crawl.Run, others ...crawl.Reading) {
-	for _, reading := range slices.Concat(s.Readings, others, []crawl.Reading{s.Stats}) {
-		run.Apply(reading)
-	}
-	run.BoundNulls()
-	run.Output, run.Coverage, run.Notes = s.Tail, s.Coverage, append(run.Notes, s.Notes...)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"crawlwatch/internal/crawl"
@@ -62,8 +63,11 @@ func TestARepeatedLineIsNoProgress(t *testing.T) {
 		`INFO request statistics: {"requestsFinishedPerMinute":%d,"requestsTotal":63,"crawlerRuntimeMillis":1%[1]d}` + "\n":                false,
 		"time=2026-12-25T08:00:0%d.5Z event=phase phase=list\n":                                                                            false,
 		"\r 40%%| 4/10 [00:0%d<00:09, 1.0it/s]": false,
-		"fetching 2026-09-0%d\n":                true,
-		"12:00:0%d event=item\n":                true,
+		`[ParselCrawler] INFO  Current request statistics: ({"requests_finished": 1, "requests_finished_per_minute": 3%d, "crawler_runtime": 6%[1]d.2})` + "\n": false,
+		"[ParselCrawler] INFO  Crawled 0/1 pages, 0 failed requests, desired concurrency %d.\n":                                                                 false,
+		"[ParselCrawler] INFO  Crawled %d/9 pages, 0 failed requests, desired concurrency 2.\n":                                                                 true,
+		"fetching 2026-09-0%d\n": true,
+		"12:00:0%d event=item\n": true,
 	} {
 		reader := NewReader(Options{})
 		stream := reader.Stream()
@@ -84,4 +88,55 @@ func FuzzLogs(f *testing.F) {
 		testkit.Check(t, whole.Prepare(crawl.Now()))
 		testkit.Equal(t, figures(read(text, int(chunk)+1, Options{})), figures(whole))
 	})
+}
+
+func TestCrawleesTableIsProgressOnlyIfItsCountsMove(t *testing.T) {
+	reader := NewReader(Options{})
+	stream := reader.Stream()
+	for minute, c := range []struct {
+		runtime  string
+		finished int
+		moved    bool
+	}{{"12.1ms", 1, true}, {"1min 0.1s", 1, false}, {"1h 12min 10.1s", 1, false}, {"1h 13min", 2, true}} {
+		width := len(c.runtime)
+		rule := strings.Repeat("─", width)
+		testkit.Must(fmt.Fprintf(stream, "[ParselCrawler] INFO  Current request statistics:\n┌───┬─%s─┐\n│ requests_finished            │ %-*d │\n"+
+			"│ requests_finished_per_minute │ %-*d │\n│ crawler_runtime              │ %s │\n└───┴─%[1]s─┘\n", rule, width, c.finished, width, 60/(minute+1), c.runtime))
+		testkit.Equal(t, []any{c.runtime, reader.Progressed()}, []any{c.runtime, c.moved})
+	}
+}
+
+func TestEndings(t *testing.T) {
+	const (
+		opened  = "[scrapy.core.engine] INFO: Spider opened\n"
+		closed  = "[scrapy.core.engine] INFO: Spider closed (finished)\n"
+		started = "[ParselCrawler] INFO  Current request statistics:\n"
+		final   = `[ParselCrawler] INFO  Final request statistics: ({"requests_failed": 0})` + "\n"
+	)
+	dump := func(entry string) string { return "Dumping Scrapy stats:\n{" + entry + "}\n" }
+	for text, want := range map[string]string{
+		opened + closed: "ok",
+		dump("'finish_reason': 'closespider_itemcount'"):                                                            "ok",
+		dump("'finish_reason': 'start_error'"):                                                                      "failed (interrupted)",
+		dump("'finish_reason': 'closespider_pagecount_no_item'"):                                                    "failed (interrupted)",
+		dump("'feedexport/failed_count/S3FeedStorage': 1"):                                                          "failed (output_lost)",
+		opened + "[scrapy.core.engine] INFO: Spider closed (shutdown)\n":                                            "failed (interrupted)",
+		opened + "[scrapy.core.engine] ERROR: Error while reading start items and requests: gone.\n" + closed:       "failed (interrupted)",
+		opened + opened + closed:                                                                                    "failed (interrupted)",
+		"[twisted] CRITICAL: Unhandled error in Deferred:\n":                                                        "failed (interrupted)",
+		opened + "[twisted] CRITICAL: Unhandled error in Deferred:\n" + closed:                                      "ok",
+		opened + "[scrapy.core.scraper] WARNING: Dropped: old\n{'a': '[scrapy] ERROR: Error storing x'}\n" + closed: "ok",
+		started + final: "ok",
+		started:         "failed (interrupted)",
+		started + "[ParselCrawler] INFO  Pausing...\n" + final:                                                     "failed (interrupted)",
+		started + "[Shop] INFO  Pausing... Press CTRL+C again to force exit.\n" + final:                            "failed (interrupted)",
+		started + "[ParselCrawler] ERROR Aborting crawler run due to error (abort_on_error=True)\n" + final:        "failed (interrupted)",
+		started + "[ParselCrawler] INFO  Crawler.stop() was called with following reason: enough pages.\n" + final: "ok",
+	} {
+		reader := NewReader(Options{})
+		testkit.Must(reader.Stream().Write([]byte(text)))
+		summary, run := reader.Summary(), crawl.Run{Status: crawl.OK}
+		summary.FailIfEndedBadly(&run)
+		testkit.Equal(t, []string{text, run.Outcome()}, []string{text, want})
+	}
 }

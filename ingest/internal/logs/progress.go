@@ -11,14 +11,16 @@ import (
 // progress tells new output from a status line that is only being repeated.
 type progress struct {
 	moved  bool
-	recent [16]uint32
+	recent [64]uint32
 	next   int
 }
 
 // clockwork matches the parts of a line that change merely because time passes.
 var clockwork = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(\d{4}[-/]\d\d[-/]\d\d[T ])?\d?\d:\d\d:\d\d([.,]\d+)?|^\W?\d{10}[\d.]*` +
-		`|\b(time|ts|timestamp|elapsed\w*|uptime|\w+Millis|\w+PerMinute)"?[=:] ?"?[\d.:hms]+|\(at [\d.]+ \w+/min\)|\[\d\d:\d\d[^\]]*\]`)
+		`|\b(time|ts|timestamp|elapsed\w*|uptime|\w+Millis|\w+PerMinute)"?[=:] ?"?[\d.:hms]+|\(at [\d.]+ \w+/min\)|\[\d\d:\d\d[^\]]*\]` +
+		// Crawlee's clock, rates and load, and the padding of a table whose columns grow with them.
+		`|(crawler_runtime|_per_minute) +│.*|"(crawler_runtime|\w+_per_minute)": [\d.e+-]+|desired concurrency \d+|─+| +│`)
 })
 
 func (p *progress) watch(chunk []byte) {
@@ -30,7 +32,8 @@ func (p *progress) watch(chunk []byte) {
 		p.moved = true // a row of dots grows
 		return
 	}
-	for examined := 0; len(chunk) > 0 && examined < len(p.recent); examined++ {
+	const lastLines = 16
+	for examined := 0; len(chunk) > 0 && examined < lastLines; examined++ {
 		start := bytes.LastIndexAny(chunk, "\r\n") + 1
 		p.note(chunk[start:min(len(chunk), start+flood)])
 		chunk = chunk[:max(0, start-1)]

@@ -2,9 +2,9 @@ package logs
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"crawlwatch/internal/crawl"
@@ -16,20 +16,44 @@ type AnnouncedFeed struct {
 	Items       int64
 }
 
-// scrapy adds up the stats dumps of all spiders in a run.
+// scrapy gathers what all the spiders of a run logged.
 type scrapy struct {
-	opened, dumps int
-	totals        scrapyDump
+	opened, closed, dumps int
+	totals                scrapyDump
+	reasons               []string // every finish reason but "finished"
 	// Failures that no counter in the dump includes.
-	pipelineErrors, downloadErrors int64
-	feeds                          []AnnouncedFeed
+	otherErrors, downloadErrors int64
+	// The first record of each kind, to be quoted.
+	lostOutput, cutShort, firstDrop string
+	unhandled                       bool // an error that nothing caught
+	feeds                           []AnnouncedFeed
 }
 
-type scrapyDump struct {
-	items, requests, rateLimited       int64
-	gaveUp, droppedRetryable, failures int64
-	reasons                            []string
-}
+// The records with which Scrapy 2.8 to 2.18 loses items and still exits 0, by how they begin.
+var (
+	lostOutputRecords = []string{
+		"Error storing ", "Unknown feed format", "Unknown feed storage scheme", "Disabled feed storage scheme",
+		"%(batch_time)s or %(batch_id)d must be in the feed URI",
+		"Error caught on signal handler: <bound method FeedExporter.",
+		"Scraper close failure", // a pipeline failed as it closed, which is when many of them commit
+	}
+	cutShortRecords = []string{
+		"Error while obtaining start requests", "Error while reading start items and requests",
+		"Error while processing requests from start()",
+	}
+	// Each of these loses one item or one response.
+	uncountedRecords = []string{
+		"Error processing ", "Scraper bug processing ", "Spider must return ", "Error while enqueuing ",
+		"Error caught on signal handler: ",
+	}
+	// Other reasons, such as closespider_itemcount or a spider's own, are endings that the user asked for.
+	badFinishReasons = []string{
+		"shutdown", "cancelled", "start_error", "memusage_exceeded",
+		"closespider_errorcount", "closespider_timeout_no_item", "closespider_pagecount_no_item",
+	}
+)
+
+const quoteBytes = 200
 
 type scrapyStream struct {
 	dump *scrapyDump // while inside one
@@ -58,97 +82,140 @@ func (s *Stream) readScrapy(line []byte) bool {
 	}
 	if dump := s.scrapy.dump; dump != nil && dump.read(line) {
 		if line[len(line)-1] == '}' {
-			all.add(dump)
+			all.dumps++
+			all.totals.add(dump)
+			all.noteReason(dump.reason)
 			s.scrapy.dump = nil
 		}
 		return true
 	}
-	_, record, found := bytes.Cut(line[:min(len(line), 4096)], []byte("[scrapy"))
+	line = line[:min(len(line), 4096)]
+	if bytes.Contains(line, []byte("[twisted] CRITICAL: Unhandled error in Deferred")) {
+		all.unhandled = true
+		return true
+	}
+	_, record, found := bytes.Cut(line, []byte("[scrapy"))
 	if !found {
 		return false
 	}
 	s.scrapy.dump = nil
 	_, record, _ = bytes.Cut(record, []byte("] "))
-	switch {
-	case bytes.HasPrefix(record, []byte("INFO: Spider opened")):
-		all.opened++
-	case bytes.HasPrefix(record, []byte("ERROR: Error processing ")):
-		all.pipelineErrors++
-		s.scrapy.inItem = true
-	case bytes.HasPrefix(record, []byte("ERROR: Error downloading ")) && !bytes.Contains(record, []byte("/robots.txt>")):
-		all.downloadErrors++
-	case bytes.HasPrefix(record, []byte("INFO: Stored ")) && len(all.feeds) < 1000:
-		var feed AnnouncedFeed
-		counts, uri, _ := strings.Cut(string(record), " in: ")
-		if _, err := fmt.Sscanf(counts, "INFO: Stored %s feed (%d items)", &feed.Format, &feed.Items); err == nil {
-			feed.URI = uri
-			all.feeds = append(all.feeds, feed)
-		}
+	level, message, _ := bytes.Cut(record, []byte(": "))
+	if string(level) != "DEBUG" {
+		s.scrapy.inItem = all.readRecord(string(level), string(message))
 	}
 	return true
 }
 
-var retriedStatuses = []string{"408", "429", "500", "502", "503", "504", "522", "524"}
+func beginsWithAny(message string, starts []string) bool {
+	return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(message, start) })
+}
 
-// read takes one line of the Python dict, and reports whether it was one.
-func (d *scrapyDump) read(line []byte) bool {
-	_, entry, _ := strings.Cut(string(line), "'")
-	key, value, isEntry := strings.Cut(entry, "': ")
-	if !isEntry {
-		return bytes.HasPrefix(line, []byte("  ")) // the rest of a long value
+// readRecord reports whether the lines that follow may print an item.
+func (s *scrapy) readRecord(level, message string) (itemFollows bool) {
+	if reason, dropped := strings.CutPrefix(message, "Dropped: "); dropped {
+		s.firstDrop = cmp.Or(s.firstDrop, crawl.Clip(reason, quoteBytes))
+		return true
 	}
-	value = strings.TrimRight(value, ",}")
-	count, _ := strconv.ParseInt(value, 10, 64) // a value that is not a number is under a key that is not used
-	count = max(count, 0)
-	status, dropped := strings.CutPrefix(key, "httperror/response_ignored_status_count/")
+	if level == "ERROR" {
+		s.readError(message)
+		return strings.HasPrefix(message, "Error processing ")
+	}
 	switch {
-	case key == "item_scraped_count":
-		d.items = count
-	case key == "downloader/request_count":
-		d.requests = count
-	case key == "downloader/response_status_count/429":
-		d.rateLimited = count
-	case key == "retry/max_reached":
-		d.gaveUp = count
-	case key == "finish_reason":
-		d.reasons = []string{crawl.Clip(strings.Trim(value, `'"`), 100)}
-	case dropped && slices.Contains(retriedStatuses, status):
-		d.droppedRetryable += count
-	case dropped, strings.HasPrefix(key, "spider_exceptions/") && key != "spider_exceptions/count":
-		d.failures += count
-	}
-	return true
-}
-
-func (s *scrapy) add(dump *scrapyDump) {
-	t := &s.totals
-	s.dumps++
-	t.items, t.requests, t.rateLimited = t.items+dump.items, t.requests+dump.requests, t.rateLimited+dump.rateLimited
-	t.gaveUp, t.droppedRetryable, t.failures = t.gaveUp+dump.gaveUp, t.droppedRetryable+dump.droppedRetryable, t.failures+dump.failures
-	for _, reason := range dump.reasons {
-		if reason != "finished" && !slices.Contains(t.reasons, reason) && len(t.reasons) < 10 {
-			t.reasons = append(t.reasons, reason)
+	case strings.HasPrefix(message, "Spider opened"):
+		s.opened++
+	case strings.HasPrefix(message, "Spider closed ("):
+		s.closed++
+		if s.closed > s.dumps { // STATS_DUMP is off
+			s.noteReason(strings.TrimSuffix(strings.TrimPrefix(message, "Spider closed ("), ")"))
 		}
+	case strings.HasPrefix(message, "Stored "):
+		s.readStored(message)
+	}
+	return false
+}
+
+func (s *scrapy) readError(message string) {
+	switch {
+	case beginsWithAny(message, lostOutputRecords):
+		s.lostOutput = cmp.Or(s.lostOutput, crawl.Clip(message, quoteBytes))
+	case beginsWithAny(message, cutShortRecords):
+		s.cutShort = cmp.Or(s.cutShort, crawl.Clip(message, quoteBytes))
+	case beginsWithAny(message, uncountedRecords):
+		s.otherErrors++
+	case strings.HasPrefix(message, "Error downloading ") && !strings.Contains(message, "/robots.txt>"):
+		s.downloadErrors++
 	}
 }
 
-// Other reasons, such as closespider_itemcount or a spider's own, are endings that the user asked for.
-var interruptions = []string{"shutdown", "cancelled", "closespider_errorcount", "closespider_timeout_no_item", "memusage_exceeded"}
+func (s *scrapy) readStored(message string) {
+	const maxFeeds = 100_000
+	var feed AnnouncedFeed
+	counts, uri, _ := strings.Cut(message, " in: ")
+	if _, err := fmt.Sscanf(counts, "Stored %s feed (%d items)", &feed.Format, &feed.Items); err == nil && len(s.feeds) < maxFeeds {
+		feed.URI = uri
+		s.feeds = append(s.feeds, feed)
+	}
+}
+
+// noteReason keeps a few of the spiders' own reasons, and every bad one.
+func (s *scrapy) noteReason(reason string) {
+	const maxOwnReasons = 10
+	reason = strings.TrimSpace(crawl.Clip(reason, quoteBytes))
+	if reason == "" || reason == "finished" || slices.Contains(s.reasons, reason) {
+		return
+	}
+	if len(s.reasons) < maxOwnReasons || slices.Contains(badFinishReasons, reason) {
+		s.reasons = append(s.reasons, reason)
+	}
+}
 
 func (s *scrapy) summarise(summary *Summary) {
-	t := &s.totals
 	summary.Feeds = s.feeds
-	for _, reason := range t.reasons {
-		summary.Notes = append(summary.Notes, "Scrapy's finish_reason was "+reason)
-		summary.Interrupted = summary.Interrupted || slices.Contains(interruptions, reason)
-	}
+	s.summariseEnding(summary)
 	if s.opened > s.dumps {
 		summary.Notes = append(summary.Notes, "a Scrapy spider ended without its stats dump, so the log gives no totals")
-	} else if s.dumps > 0 {
-		// A request that used up its retries is also dropped or logged; with retries off it is only that.
-		errors := max(t.gaveUp, t.droppedRetryable+s.downloadErrors) + t.failures + s.pipelineErrors
-		summary.Readings = append(summary.Readings, crawl.Reading{
-			Origin: "Scrapy stats", Figures: crawl.Figures{Items: &t.items, Errors: &errors, HTTP429: &t.rateLimited, Requests: &t.requests},
-		})
+		return
+	}
+	if s.dumps == 0 {
+		return
+	}
+	t := &s.totals
+	// A request that used up its retries is also ignored or logged; with retries off it is only that.
+	errors := max(t.gaveUp, t.ignoredRetryable+s.downloadErrors) + t.failures + s.otherErrors
+	figures := crawl.Figures{Items: &t.items, Errors: &errors, HTTP429: &t.rateLimited, Requests: &t.requests, Dropped: &t.droppedItems}
+	if summary.Failure == crawl.ReasonOutputLost {
+		figures.Items = nil // how many of them were written is not known
+		summary.Notes = append(summary.Notes, "Scrapy had scraped "+crawl.Plural(t.items, "item"))
+	}
+	if t.droppedItems > 0 && s.firstDrop != "" {
+		summary.Notes = append(summary.Notes, fmt.Sprintf("a pipeline dropped %s, the first with %q", crawl.Plural(t.droppedItems, "item"), s.firstDrop))
+	}
+	summary.Readings = append(summary.Readings, crawl.Reading{Origin: "Scrapy stats", Figures: figures})
+}
+
+func (s *scrapy) summariseEnding(summary *Summary) {
+	for _, reason := range s.reasons {
+		note := "Scrapy's finish_reason was " + reason
+		if slices.Contains(badFinishReasons, reason) {
+			summary.fail(crawl.ReasonInterrupted, note)
+		} else {
+			summary.Notes = append(summary.Notes, note)
+		}
+	}
+	if s.lostOutput != "" {
+		summary.fail(crawl.ReasonOutputLost, "Scrapy could not store its output: "+s.lostOutput)
+	} else if s.totals.failedFeeds > 0 {
+		summary.fail(crawl.ReasonOutputLost, "Scrapy could not store "+crawl.Plural(s.totals.failedFeeds, "feed"))
+	}
+	if s.cutShort != "" {
+		summary.fail(crawl.ReasonInterrupted, "Scrapy did not make all of its start requests: "+s.cutShort)
+	}
+	ended := max(s.dumps, s.closed)
+	if s.unhandled && ended == 0 {
+		summary.fail(crawl.ReasonInterrupted, "Scrapy met an unhandled error, and no spider finished")
+	}
+	if s.opened > ended {
+		summary.Unended = "Scrapy"
 	}
 }

@@ -2,6 +2,7 @@ package process
 
 import (
 	"errors"
+	"os"
 	"runtime"
 	"slices"
 	"syscall"
@@ -17,8 +18,9 @@ type child struct {
 	output  *output
 	standby *standby
 
-	exit     *Exit
-	timedOut bool
+	exit      *Exit
+	diedOfINT bool
+	timedOut  bool
 	// relayedStop says that a TERM or INT was meant for the wrapper alone, so the descendants have not had one.
 	relayedStop bool
 	family      family
@@ -45,8 +47,7 @@ func (c *child) wait(timeout time.Duration) Exit {
 		select {
 		case <-c.children:
 		case sig := <-c.signals:
-			number, _ := sig.(syscall.Signal)
-			c.relay(number)
+			c.relay(sig)
 		case <-c.output.readerGone:
 			c.standby.restart() // its copy of the pipe would keep the child from noticing
 		case <-expired:
@@ -66,15 +67,15 @@ func (c *child) wait(timeout time.Duration) Exit {
 }
 
 // relay passes a signal on, unless it was sent to the whole group or cgroup and so has reached the child already.
-func (c *child) relay(sig syscall.Signal) {
+func (c *child) relay(sig os.Signal) {
 	stop := c.noteStop(sig)
-	if c.standby.wasSignalled() {
+	if c.standby.wasSignalled(sig) {
 		return
 	}
 	c.relayedStop = c.relayedStop || stop
 	c.living() // remembered now, while they still have their parent
-	if c.exit == nil {
-		_ = syscall.Kill(c.pid, sig) // it may have just ended
+	if number, known := sig.(syscall.Signal); known && c.exit == nil {
+		_ = syscall.Kill(c.pid, number) // it may have just ended
 	}
 }
 
@@ -103,11 +104,12 @@ func (c *child) reap() {
 		case pid <= 0:
 			return
 		case pid == c.standby.pid:
-			c.standby.reaped = true
+			c.standby.noteEnd(status)
 		case pid == c.pid:
 			exit := Exit{Code: status.ExitStatus()}
 			if status.Signaled() {
 				exit = SignalExit(status.Signal())
+				c.diedOfINT = status.Signal() == syscall.SIGINT
 			} else if exit.Code != 0 {
 				exit.Reason = crawl.ReasonExit
 			}
@@ -121,13 +123,15 @@ func (c *child) reap() {
 
 func (c *child) verdict() Exit {
 	for len(c.signals) > 0 { // a signal to the group may have ended the child before we saw it
-		number, _ := (<-c.signals).(syscall.Signal)
-		c.noteStop(number)
+		c.noteStop(<-c.signals)
 	}
 	exit := *c.exit
 	switch {
 	case c.timedOut:
 		exit.Code, exit.Reason = ExitTimeout, crawl.ReasonTimeout
+	case c.diedOfINT:
+		c.interrupted = true
+		c.noteStop(syscall.SIGINT)
 	case c.StoppedBy != 0 && exit.Code == 0:
 		exit.Reason = crawl.ReasonInterrupted
 	case exit.Code == exitSignalBase+int(syscall.SIGHUP):

@@ -12,13 +12,10 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
-	"os/signal"
 	"slices"
 	"strings"
 	"syscall"
 	"time"
-
-	"golang.org/x/sys/unix"
 
 	"crawlwatch/internal/crawl"
 )
@@ -37,63 +34,12 @@ const (
 	StopGrace    = 30 * time.Second
 )
 
-// Supervisor owns the process's signals and children. There is one for each process.
-type Supervisor struct {
-	signals, children chan os.Signal
-	// StoppedBy is the first TERM or INT that arrived, or 0.
-	StoppedBy syscall.Signal
-}
-
-// NewSupervisor starts catching signals, apart from those that nohup and its like have set to be ignored.
-func NewSupervisor() *Supervisor {
-	s := &Supervisor{signals: make(chan os.Signal, 16), children: make(chan os.Signal, 1)}
-	for _, sig := range []os.Signal{syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGUSR1, syscall.SIGUSR2, syscall.SIGALRM} {
-		if !signal.Ignored(sig) {
-			signal.Notify(s.signals, sig)
-		}
-	}
-	signal.Notify(s.children, syscall.SIGCHLD)
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // so that a closed pipe is an error, not our death
-	adoptOrphans()
-	return s
-}
-
-// Between returns a context that a request to stop ends, for the work between children.
-// The returned function must be called before the next Run.
-func (s *Supervisor) Between(ctx context.Context) (context.Context, func()) {
-	ctx, cancel := context.WithCancel(ctx)
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		for ctx.Err() == nil {
-			select {
-			case sig := <-s.signals:
-				if number, _ := sig.(syscall.Signal); s.noteStop(number, syscall.SIGHUP, syscall.SIGQUIT) {
-					cancel()
-				}
-			case <-ctx.Done():
-			}
-		}
-	}()
-	return ctx, func() { cancel(); <-done }
-}
-
-func (s *Supervisor) noteStop(sig syscall.Signal, also ...syscall.Signal) bool {
-	stop := sig == syscall.SIGTERM || sig == syscall.SIGINT || slices.Contains(also, sig)
-	if stop && s.StoppedBy == 0 {
-		s.StoppedBy = sig
-	}
-	return stop
-}
-
 // Command is a child to run.
 type Command struct {
 	Args, Env []string
 	Timeout   time.Duration
 	// Watch returns a writer that is shown a copy of one output stream.
-	Watch func() io.Writer
-	// Inherit, if not nil, stays open in the child under a high descriptor.
-	Inherit *os.File
+	Watch   func() io.Writer
 	Started func(pid int)
 }
 
@@ -106,6 +52,8 @@ type Exit struct {
 	Problem error
 	// OpenLine says that what it printed to stderr did not end with a line end.
 	OpenLine bool
+	// PartlyWatched says that it may have printed more than the watchers were shown.
+	PartlyWatched bool
 }
 
 // SignalExit is the exit of a process that a signal ended.
@@ -117,7 +65,9 @@ func SignalExit(sig syscall.Signal) Exit {
 func (s *Supervisor) Run(command Command) Exit {
 	output := newOutput(command.Watch)
 	spare := startStandby(output)
-	pid, err := start(command, output.childFiles())
+	var pid int
+	var err error
+	s.asInherited(func() { pid, err = start(command, output.childFiles) })
 	output.start()
 	exit := Exit{Code: ExitNotExecutable, Reason: crawl.ReasonNotStarted, Problem: err}
 	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
@@ -129,16 +79,20 @@ func (s *Supervisor) Run(command Command) Exit {
 	}
 
 	// A reader that has stopped reading holds us up as it would have held the child, until a stop or a timeout.
+	hurried := exit.Reason == crawl.ReasonTimeout || s.StoppedBy != 0
 	ctx, done := s.Between(context.Background())
-	defer done()
-	if exit.Reason == crawl.ReasonTimeout || s.StoppedBy != 0 {
+	if hurried {
 		var cancel func()
 		ctx, cancel = context.WithTimeout(ctx, TimeoutGrace)
 		defer cancel()
 	}
-	stillOpen := output.finish(ctx)
-	spare.dismiss(stillOpen)
-	exit.Problem, exit.OpenLine = errors.Join(exit.Problem, output.problem()), output.openLine()
+	finished := output.finish(ctx)
+	done()
+	spare.dismiss(finished && !output.handOver())
+	output.amend(&exit)
+	if !finished {
+		exit.loseOutput(SignalExit(s.StoppedBy).Code, errors.New("it was stopped before the reader had taken all of its output"))
+	}
 	return exit
 }
 
@@ -148,12 +102,6 @@ func start(command Command, files []uintptr) (int, error) {
 		var err error
 		if path, err = exec.LookPath(path); err != nil && !errors.Is(err, exec.ErrDot) {
 			return 0, err
-		}
-	}
-	if command.Inherit != nil {
-		// High, so that it takes no descriptor that the caller passed on or that a script opens by number.
-		if inherited, err := unix.FcntlInt(command.Inherit.Fd(), unix.F_DUPFD, 100); err == nil {
-			defer unix.Close(inherited)
 		}
 	}
 	attributes := &syscall.ProcAttr{Env: command.Env, Files: files}

@@ -13,16 +13,23 @@ const shell = "/bin/sh"
 
 // The standby answers each line on its input. When that input ends, the wrapper has
 // gone, and it takes over reading the child's pipes.
-const standbyScript = `while read -r line; do echo; done; exec >&-; cat <&4 >&6 3<&- 5>&- & exec cat <&3 >&5 4<&- 6>&-`
+const standbyScript = `ulimit -c 0
+while read -r line; do echo; done
+exec >&-
+drain() { cat || exec cat >/dev/null; }
+(exec <&4 >&6 3<&- 5>&-; drain) &
+exec <&3 >&5 4<&- 6>&-
+drain`
 
 // standby is a small shell beside the child, with two jobs. A signal that kills it was sent
-// to the whole group or cgroup, so the child has it too. And if the wrapper dies, or ends before
-// a descendant does, it keeps the pipes read, so that no one dies of SIGPIPE on our account.
+// to the whole group or cgroup, so the child has it too. And if the wrapper is killed,
+// it keeps the pipes read, so that no one dies of SIGPIPE on our account.
 // Where there is no shell there is no standby, and every signal is passed on.
 type standby struct {
 	output      *output
 	pid         int
 	reaped      bool
+	killedBy    os.Signal // until the wrapper has seen that signal too
 	ask, answer int
 }
 
@@ -51,9 +58,9 @@ func (s *standby) start() {
 			continue
 		}
 		files[3+i] = uintptr(stream.read)
-		// Whoever reads a pipe or socket waits for its end, and must not be kept waiting past the wrapper's.
-		if info, err := stream.to.Stat(); err == nil && info.Mode()&(fs.ModeNamedPipe|fs.ModeSocket) == 0 {
-			files[5+i] = uintptr(1 + i)
+		// Whoever killed the wrapper and reads its pipe or socket expects that to end now.
+		if !hasMode(stream.file, fs.ModeNamedPipe|fs.ModeSocket) {
+			files[5+i] = uintptr(stream.fd)
 		}
 	}
 	s.ask, s.answer = questions.write, answers.read
@@ -65,7 +72,19 @@ func (s *standby) start() {
 }
 
 // wasSignalled reports whether the signal that the wrapper has just had also reached the standby.
-func (s *standby) wasSignalled() bool {
+// Signals that come close together may be seen in any order, so it matters which one the standby died of.
+func (s *standby) wasSignalled(sig os.Signal) bool {
+	if s.hasDied() {
+		s.restart()
+	}
+	reached := s.killedBy == sig
+	if reached {
+		s.killedBy = nil
+	}
+	return reached
+}
+
+func (s *standby) hasDied() bool {
 	if s.pid == 0 {
 		return false
 	}
@@ -78,11 +97,16 @@ func (s *standby) wasSignalled() bool {
 			return false
 		}
 	}
-	if n, _ := syscall.Read(s.answer, make([]byte, 16)); n > 0 {
-		return false
+	n, _ := syscall.Read(s.answer, make([]byte, 16))
+	return n <= 0
+}
+
+// noteEnd records how the standby ended, unless it was we who killed it.
+func (s *standby) noteEnd(status syscall.WaitStatus) {
+	s.reaped = true
+	if status.Signaled() && status.Signal() != syscall.SIGKILL {
+		s.killedBy = status.Signal()
 	}
-	s.restart()
-	return true
 }
 
 func (s *standby) readable(within time.Duration) bool {
@@ -106,7 +130,9 @@ func (s *standby) dismiss(takeOver bool) {
 	}
 	if !takeOver && !s.reaped {
 		_ = syscall.Kill(s.pid, syscall.SIGKILL) // it may be dead already
-		_, _ = syscall.Wait4(s.pid, nil, 0, nil)
+		var status syscall.WaitStatus
+		_, _ = syscall.Wait4(s.pid, &status, 0, nil)
+		s.noteEnd(status)
 	}
 	closeAll(s.ask, s.answer)
 }

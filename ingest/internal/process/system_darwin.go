@@ -1,6 +1,12 @@
 package process
 
-import "golang.org/x/sys/unix"
+import (
+	"os"
+
+	"golang.org/x/sys/unix"
+)
+
+func inheritedIgnores() []os.Signal { return ignoredByName() }
 
 func adoptOrphans() {}
 

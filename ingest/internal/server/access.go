@@ -2,7 +2,6 @@ package server
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"io"
 	"net/http"
@@ -11,7 +10,6 @@ import (
 
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/httpserve"
-	"crawlwatch/internal/store"
 )
 
 // grant is what one token may do.
@@ -91,41 +89,4 @@ func (s *Server) admit(r *request, needs string) (release func(), err error) {
 		return release, refuse(http.StatusRequestTimeout, "the body did not arrive whole and in time")
 	}
 	return release, nil
-}
-
-// allowSource checks a source against the token and against the limit on their number.
-func (s *Server) allowSource(ctx context.Context, r *request, source string) error {
-	if !r.grant.Sources.Match(source) {
-		return refuse(http.StatusForbidden, "this token is not for the source %q", source)
-	}
-	if err := s.loadSources(ctx); err != nil {
-		return err
-	}
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if !s.sources[source] && s.config.Sources[source] == nil && len(s.sources) >= s.config.Server.MaxSources {
-		return refuse(http.StatusUnprocessableEntity, "there are already %d sources, which is server.max_sources", len(s.sources))
-	}
-	s.sources[source] = true
-	return nil
-}
-
-func (s *Server) loadSources(ctx context.Context) error {
-	s.mutex.Lock()
-	loaded := s.sources != nil
-	if s.mutex.Unlock(); loaded {
-		return nil
-	}
-	return s.db.Use(ctx, func(db *store.Store) error {
-		names, err := db.Sources(ctx)
-		s.mutex.Lock()
-		defer s.mutex.Unlock()
-		if err == nil && s.sources == nil {
-			s.sources = map[string]bool{}
-			for _, name := range names {
-				s.sources[name] = true
-			}
-		}
-		return err
-	})
 }

@@ -77,6 +77,7 @@ func (s *Server) postRuns(ctx context.Context, r *request) (int, error) {
 		run.Accepted, run.Imported = false, false // a reporter does not get to quieten its own alerts
 		return run.Prepare(now)
 	})
+	r.body = nil // it may be megabytes, and the wait for the database long
 	answer := runsAnswer{RunIDs: make([]string, len(runs))}
 	for i := 0; i < len(runs) && err == nil; i++ {
 		secret.ScrubRun(&runs[i])
@@ -108,7 +109,7 @@ func (s *Server) postHeartbeats(ctx context.Context, r *request) (int, error) {
 		err = s.allowSource(ctx, r, beats[i].Source)
 	}
 	if err == nil {
-		err = s.db.Use(ctx, func(db *store.Store) error { return db.Beat(ctx, beats...) })
+		err = s.beat(ctx, beats...)
 	}
 	return reply(r, http.StatusOK, map[string]int{"stored": len(beats)}, err)
 }
@@ -121,7 +122,7 @@ func (s *Server) trigger(ctx context.Context, r *request) (int, error) {
 	if !r.grant.Sources.Match(source) {
 		return 0, refuse(http.StatusForbidden, "this token is not for the source %q", source)
 	}
-	err := s.db.Use(ctx, func(db *store.Store) error { return db.Trigger(ctx, source) })
+	err := s.use(ctx, func(ctx context.Context, db *store.Store) error { return db.Trigger(ctx, source) })
 	if errors.Is(err, store.ErrNoScheduler) {
 		err = refuse(http.StatusConflict, "%v", err)
 	}

@@ -59,6 +59,8 @@ func (s *Server) saveBatch(ctx context.Context, runs []crawl.Run) ([]store.Outco
 
 // save returns once the runs are committed, with how many of them were new.
 func (s *Server) save(ctx context.Context, runs ...crawl.Run) (stored int, err error) {
+	ctx, cancel := context.WithTimeout(ctx, storeLimit)
+	defer cancel()
 	c := &commit{runs: runs, done: make(chan error, 1)}
 	select {
 	case s.commits <- c:
@@ -74,6 +76,7 @@ func (s *Server) save(ctx context.Context, runs ...crawl.Run) (stored int, err e
 		switch outcome {
 		case store.Stored:
 			stored++
+			s.noteStored(runs[i].Source)
 		case store.Conflict:
 			err = refuse(http.StatusConflict, "%v", store.ConflictError(&runs[i]))
 		case store.Duplicate:
@@ -81,4 +84,15 @@ func (s *Server) save(ctx context.Context, runs ...crawl.Run) (stored int, err e
 	}
 	s.stored.Add(float64(stored))
 	return stored, err
+}
+
+// beat stores heartbeats.
+func (s *Server) beat(ctx context.Context, beats ...crawl.Heartbeat) error {
+	if err := s.use(ctx, func(ctx context.Context, db *store.Store) error { return db.Beat(ctx, beats...) }); err != nil {
+		return err
+	}
+	for _, beat := range beats {
+		s.noteStored(beat.Source)
+	}
+	return nil
 }

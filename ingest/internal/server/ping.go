@@ -1,18 +1,14 @@
 package server
 
 import (
-	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
-	"encoding/json"
+	"errors"
 	"io"
 	"net/http"
 	"regexp"
 	"strconv"
 	"strings"
 	"sync"
-	"time"
 
 	"crawlwatch/ingest/internal/logs"
 	"crawlwatch/internal/crawl"
@@ -23,8 +19,8 @@ import (
 const (
 	// pingBodyLimit is how much of a log clients are asked to send.
 	pingBodyLimit = "100000"
-	// retryWindow covers runitor's 21 seconds of retries. Within it, an identical ping with no rid is a retry.
-	retryWindow = 30 * time.Second
+	pingForm      = "the address is /ping/TOKEN/SOURCE, then /start, /fail, /log or the exit code. On a server with no tokens, any word serves as TOKEN. " +
+		"For runitor, pass -api-url http://HOST/ping -ping-key TOKEN -slug SOURCE"
 )
 
 var uuid = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`) })
@@ -32,37 +28,62 @@ var uuid = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[0
 // ping speaks the Healthchecks protocol.
 func (s *Server) ping(ctx context.Context, r *request) (int, error) {
 	action := strings.TrimSuffix(r.PathValue("action"), "/")
+	if action == "" && s.lacksSource(r) {
+		return 0, refuse(http.StatusNotFound, "this address names no source; %s", pingForm)
+	}
 	run, err := runOfPing(r, action)
 	if err == nil {
 		err = s.allowSource(ctx, r, run.Source)
 	}
-	if err == nil && run.ID == "" {
-		err = s.db.Use(ctx, func(db *store.Store) error {
-			latest, err := db.Runs(ctx, run.Source, 1)
-			run.ID = identify(&run, latest, action == "log")
-			return err
-		})
+	if err == nil {
+		err = s.storePing(ctx, run, action == "log")
+	}
+	if refused, is := errors.AsType[*refusal](err); is && refused.status == http.StatusConflict {
+		err = s.storePing(ctx, run, action == "log") // another source has just used the same rid
 	}
 	if err != nil {
 		return 0, err
 	}
-	if action == "log" {
-		beat := crawl.Heartbeat{Source: run.Source, RunID: run.ID, Phase: "log", Detail: crawl.Tail(strings.TrimSpace(run.Output), crawl.MaxDetailBytes)}
-		if err = beat.Prepare(crawl.Now()); err == nil {
-			err = s.db.Use(ctx, func(db *store.Store) error { return db.Beat(ctx, beat) })
-		}
-	} else {
-		_, err = s.save(ctx, run)
-	}
-	if err == nil {
-		r.w.Header().Set("Ping-Body-Limit", pingBodyLimit)
-		r.w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-		_, _ = io.WriteString(r.w, "OK") // a client that has gone will ping again
-	}
-	return http.StatusOK, err
+	r.w.Header().Set("Access-Control-Allow-Origin", "*") // a server with no tokens has refused web pages by now
+	r.w.Header().Set("Ping-Body-Limit", pingBodyLimit)
+	r.w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+	_, _ = io.WriteString(r.w, "OK") // a client that has gone will ping again
+	return http.StatusOK, nil
 }
 
-// runOfPing returns a prepared run, with an id only if the client gave one.
+// lacksSource recognises Healthchecks' /ping/UUID/start, whose action stands where our source does.
+// Taken as it is, a start or a failure would be a good run of a source named after it.
+func (s *Server) lacksSource(r *request) bool {
+	name := r.PathValue("source")
+	if s.config.Sources[name] != nil {
+		return false
+	}
+	if _, err := strconv.ParseUint(name, 10, 8); err == nil {
+		return !s.Protected() || uuid().MatchString(strings.ToLower(r.PathValue("token")))
+	}
+	return name == "start" || name == "fail" || name == "log"
+}
+
+func (s *Server) storePing(ctx context.Context, run crawl.Run, isLog bool) error {
+	err := s.use(ctx, func(ctx context.Context, db *store.Store) (err error) {
+		run.ID, err = identify(ctx, db, &run, isLog)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if !isLog {
+		_, err = s.save(ctx, run)
+		return err
+	}
+	beat := crawl.Heartbeat{Source: run.Source, RunID: run.ID, Phase: "log", Detail: crawl.Tail(strings.TrimSpace(run.Output), crawl.MaxDetailBytes)}
+	if err := beat.Prepare(crawl.Now()); err != nil {
+		return err
+	}
+	return s.beat(ctx, beat)
+}
+
+// runOfPing returns a prepared run, which has no id yet.
 func runOfPing(r *request, action string) (crawl.Run, error) {
 	query := r.URL.Query()
 	run := crawl.Run{Source: r.PathValue("source"), Status: crawl.OK}
@@ -73,7 +94,7 @@ func runOfPing(r *request, action string) (crawl.Run, error) {
 	case action == "fail":
 		run.Status = crawl.Failed
 	case notCode != nil:
-		return run, refuse(http.StatusNotFound, "not found")
+		return run, refuse(http.StatusNotFound, "not found; %s", pingForm)
 	case code > 255:
 		return run, refuse(http.StatusBadRequest, "invalid url format")
 	default:
@@ -93,11 +114,7 @@ func runOfPing(r *request, action string) (crawl.Run, error) {
 	}
 	summary := log.Summary()
 	summary.ApplyTo(&run)
-	if run.Status == crawl.OK && summary.Skipped {
-		run.Status = crawl.Skipped
-	} else if run.Status == crawl.OK && summary.Interrupted {
-		run.Status, run.Reason = crawl.Failed, crawl.ReasonInterrupted
-	}
+	summary.FailIfEndedBadly(&run)
 	given := crawl.Reading{Origin: "ping URL"}
 	for key, values := range query {
 		field, isNull := strings.CutPrefix(key, "null.")
@@ -119,34 +136,14 @@ func runOfPing(r *request, action string) (crawl.Run, error) {
 	}
 	run.Apply(given)
 	run.BoundNulls()
+	if run.Status == crawl.OK && summary.Skipped && !logs.ShowsWork(run.Figures) {
+		run.Status = crawl.Skipped
+	}
 	secret.ScrubRun(&run)
 	if err := run.Prepare(crawl.Now()); err != nil {
 		return run, refuse(http.StatusUnprocessableEntity, "%v", err)
 	}
-	run.ID, run.PingDigest = rid, digest(run.Status, run.ExitCode, run.Figures, run.Output)
+	run.ID, run.PingID = "", rid
+	run.PingDigest = digest(run.Status, run.ExitCode, run.Figures, run.Output)
 	return run, nil
-}
-
-func digest(parts ...any) string {
-	hash := sha256.New()
-	_ = json.NewEncoder(hash).Encode(parts) // plain data into a hash cannot fail
-	return hex.EncodeToString(hash.Sum(nil)[:10])
-}
-
-// identify finds the run that a ping with no rid belongs to. A new run's id follows from
-// the run before it, so two servers that race over one retried ping still make one run.
-func identify(ping *crawl.Run, latest []crawl.Run, isLog bool) string {
-	var previous crawl.Run
-	if len(latest) > 0 {
-		previous = latest[0]
-	}
-	open := previous.Status == crawl.Running && previous.PingDigest != ""
-	retried := previous.PingDigest == ping.PingDigest && ping.At().Sub(previous.At()).Abs() < retryWindow
-	switch {
-	case isLog:
-		return cmp.Or(previous.ID, "before the first run")
-	case retried, open && ping.Status != crawl.Running:
-		return previous.ID
-	}
-	return digest(ping.Source, previous.ID, ping.PingDigest)
 }

@@ -38,12 +38,15 @@ type Server struct {
 	grants []*grant
 	open   *grant // for a server with no tokens
 
+	// commits has no buffer, so a request that gives up leaves nothing behind in memory.
 	commits chan *commit
 	large   chan struct{}
 
 	mutex   sync.Mutex
 	sources map[string]bool
-	warned  time.Time
+	// reserved counts the requests in progress for each name that is not among the sources yet.
+	reserved map[string]int
+	warned   time.Time
 
 	registry *prometheus.Registry
 	requests *prometheus.CounterVec
@@ -53,7 +56,7 @@ type Server struct {
 // New prepares a server. The database need not be up.
 func New(cfg *config.Config, db *store.Lazy, log *slog.Logger) (*Server, error) {
 	s := &Server{
-		config: cfg, db: db, log: log, commits: make(chan *commit, 1024), large: make(chan struct{}, largeBodies), registry: prometheus.NewRegistry(),
+		config: cfg, db: db, log: log, reserved: map[string]int{}, commits: make(chan *commit), large: make(chan struct{}, largeBodies), registry: prometheus.NewRegistry(),
 		requests: prometheus.NewCounterVec(prometheus.CounterOpts{Name: "crawlwatch_ingest_requests_total", Help: "Requests by route and status."}, []string{"route", "code"}),
 		stored:   prometheus.NewCounter(prometheus.CounterOpts{Name: "crawlwatch_ingest_runs_stored_total", Help: "Runs that were new or were finished."}),
 	}
@@ -76,6 +79,13 @@ func (s *Server) Routes() map[string]http.HandlerFunc {
 	return routes
 }
 
+// Handler serves the routes, and explains a ping address that has too few parts to match one.
+func (s *Server) Handler() http.Handler {
+	return httpserve.Mux(s.Routes(), map[string]http.HandlerFunc{"/ping/": func(w http.ResponseWriter, _ *http.Request) {
+		httpserve.Refuse(w, http.StatusNotFound, "not found; "+pingForm)
+	}})
+}
+
 // refusal is an answer that the client can act on. Any other error means that the database is down.
 type refusal struct {
 	status int
@@ -93,6 +103,8 @@ type request struct {
 	w     http.ResponseWriter
 	grant *grant
 	body  []byte
+	// reserved holds the new source names that this request has claimed room for.
+	reserved map[string]bool
 }
 
 // handle checks a request's token, rate and size, and turns its handler's error into an answer.
@@ -102,15 +114,15 @@ func (s *Server) handle(route, needs string, handler func(context.Context, *requ
 		status, req := 0, &request{Request: r, w: w}
 		release, err := s.admit(req, needs)
 		defer release()
+		w.Header().Set("Cache-Control", "no-cache, no-store") // a cached answer to a ping would be a lost run
 		if err == nil {
-			ctx, cancel := context.WithTimeout(r.Context(), storeLimit)
-			defer cancel()
-			status, err = handler(ctx, req)
+			status, err = handler(r.Context(), req)
+			s.releaseSources(req)
 		}
 		if err != nil {
 			refused, is := errors.AsType[*refusal](err)
 			if !is {
-				s.warn(err)
+				s.warn("cannot store", err)
 				refused = &refusal{http.StatusServiceUnavailable, "the database is unavailable; send it again"}
 			}
 			status = refused.status
@@ -120,12 +132,19 @@ func (s *Server) handle(route, needs string, handler func(context.Context, *requ
 	}
 }
 
-// warn logs an outage every few seconds, not for every request.
-func (s *Server) warn(err error) {
+// use gives some work the database and a time limit. The time spent on a request's body does not count against that.
+func (s *Server) use(ctx context.Context, work func(context.Context, *store.Store) error) error {
+	ctx, cancel := context.WithTimeout(ctx, storeLimit)
+	defer cancel()
+	return s.db.Use(ctx, func(db *store.Store) error { return work(ctx, db) })
+}
+
+// warn logs a fault every few seconds, not for every request.
+func (s *Server) warn(message string, err error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if time.Since(s.warned) > 5*time.Second && !errors.Is(err, context.Canceled) {
 		s.warned = time.Now()
-		s.log.Warn("cannot store", "error", err)
+		s.log.Warn(message, "error", err)
 	}
 }

@@ -1,0 +1,64 @@
+package logs
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// scrapyDump is one spider's stats, or the sum of several.
+type scrapyDump struct {
+	items, droppedItems, requests, rateLimited int64
+	// gaveUp and ignoredRetryable are two views of the requests that used up their retries.
+	gaveUp, ignoredRetryable, failures int64
+	failedFeeds                        int64
+	reason                             string
+}
+
+var retriedStatuses = []string{"408", "429", "500", "502", "503", "504", "522", "524"}
+
+// read takes one line of the Python dict, and reports whether it was one.
+func (d *scrapyDump) read(line []byte) bool {
+	_, entry, _ := strings.Cut(string(line), "'")
+	key, value, isEntry := strings.Cut(entry, "': ")
+	if !isEntry {
+		return bytes.HasPrefix(line, []byte("  ")) // the rest of a long value
+	}
+	value = strings.TrimRight(value, ",}")
+	count, _ := strconv.ParseInt(value, 10, 64) // a value that is not a number is under a key that is not used
+	count = max(count, 0)
+	status, ignored := strings.CutPrefix(key, "httperror/response_ignored_status_count/")
+	switch {
+	case key == "item_scraped_count":
+		d.items = count
+	case key == "item_dropped_count":
+		d.droppedItems = count
+	case key == "downloader/request_count":
+		d.requests = count
+	case key == "downloader/response_status_count/429":
+		d.rateLimited = count
+	case key == "retry/max_reached":
+		d.gaveUp = count
+	case key == "finish_reason":
+		d.reason = strings.Trim(value, `'"`)
+	case strings.HasPrefix(key, "feedexport/failed_count/"):
+		d.failedFeeds += count
+	case ignored && slices.Contains(retriedStatuses, status):
+		d.ignoredRetryable += count
+	case ignored, strings.HasPrefix(key, "spider_exceptions/") && key != "spider_exceptions/count":
+		d.failures += count
+	}
+	return true
+}
+
+func (d *scrapyDump) add(other *scrapyDump) {
+	d.items += other.items
+	d.droppedItems += other.droppedItems
+	d.requests += other.requests
+	d.rateLimited += other.rateLimited
+	d.gaveUp += other.gaveUp
+	d.ignoredRetryable += other.ignoredRetryable
+	d.failures += other.failures
+	d.failedFeeds += other.failedFeeds
+}

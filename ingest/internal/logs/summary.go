@@ -1,0 +1,91 @@
+package logs
+
+import (
+	"slices"
+
+	"crawlwatch/internal/crawl"
+)
+
+// Summary is all that a run's output revealed.
+type Summary struct {
+	// Readings are in rising order of authority. Stats outranks them, and feeds and tables too.
+	Readings []crawl.Reading
+	Stats    crawl.Reading
+	Sites    map[string]*Site
+	Coverage []crawl.Days
+	// Skipped says that the scraper claimed to have done nothing, and logged no work.
+	Skipped bool
+	// Failure says that the scraper ended badly, whatever its exit code.
+	Failure crawl.Reason
+	// Unended names a framework that logged the start of a crawl and not its end.
+	Unended string
+	// Unread says which figure in the log could not be read.
+	Unread  string
+	Feeds   []AnnouncedFeed
+	Crawlee bool
+	Notes   []string
+	Tail    string
+}
+
+// Summary is read after the streams are closed.
+func (r *Reader) Summary() Summary {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	summary := Summary{Tail: string(stripColours(nil, r.tail))}
+	r.events.summarise(&summary, &r.options)
+	r.scrapy.summarise(&summary)
+	r.crawlee.summarise(&summary)
+	r.patterns.summarise(&summary, &r.options)
+	if r.scrapy.opened > 0 || r.crawlee.seen || ShowsWork(summary.Logged()) {
+		summary.Skipped = false
+	}
+	return summary
+}
+
+// ShowsWork reports whether figures prove that a run did something.
+func ShowsWork(figures crawl.Figures) bool {
+	return figures.Items != nil && *figures.Items > 0 || figures.Requests != nil && *figures.Requests > 0
+}
+
+// fail notes a bad ending. Lost output is the one to report, if there are several.
+func (s *Summary) fail(reason crawl.Reason, note string) {
+	if s.Failure != crawl.ReasonOutputLost {
+		s.Failure = reason
+	}
+	s.Notes = append(s.Notes, note)
+}
+
+// Logged returns the figures by the log's account alone.
+func (s *Summary) Logged() crawl.Figures {
+	var run crawl.Run
+	s.applyFigures(&run, nil)
+	return run.Figures
+}
+
+func (s *Summary) applyFigures(run *crawl.Run, others []crawl.Reading) {
+	for _, reading := range slices.Concat(s.Readings, others, []crawl.Reading{s.Stats}) {
+		run.Apply(reading)
+	}
+	run.BoundNulls()
+}
+
+// ApplyTo gives a run what the output revealed. The other readings outrank all of it but event=stats.
+func (s *Summary) ApplyTo(run *crawl.Run, others ...crawl.Reading) {
+	s.applyFigures(run, others)
+	run.Output, run.Coverage, run.Notes = s.Tail, s.Coverage, slices.Concat(s.Notes, run.Notes)
+	if s.Unread != "" {
+		run.NoteBlind(crawl.PlaceLog, s.Unread)
+	}
+}
+
+// FailIfEndedBadly fails a run that looked like a success.
+func (s *Summary) FailIfEndedBadly(run *crawl.Run) {
+	switch {
+	case run.Status != crawl.OK:
+	case s.Failure != "":
+		run.Status, run.Reason = crawl.Failed, s.Failure
+	case s.Unended != "":
+		run.Status, run.Reason = crawl.Failed, crawl.ReasonInterrupted
+		run.Notes = append(run.Notes, s.Unended+" logged the start of a crawl and never its end")
+	}
+}

@@ -1,0 +1,140 @@
+package userdb
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/sqldb"
+)
+
+// timeColumn compares rightly however its times are spelled.
+type timeColumn struct {
+	expression string
+	literal    func(time.Time) string
+}
+
+func epochLiteral(at time.Time) string {
+	return strconv.FormatFloat(float64(at.UnixMilli())/1000, 'f', 3, 64)
+}
+
+// timeColumn reads times with no zone by the offset that the table's zone has around a given time.
+func (r *rows) timeColumn(ctx context.Context, around time.Time) (timeColumn, error) {
+	c := column(r.table.TimeColumn)
+	number := fmt.Sprintf("CASE WHEN %s > 1e11 THEN %s / 1000.0 ELSE %s END", c, c, c)
+	if !r.postgres {
+		text := fmt.Sprintf("unixepoch(%s, 'subsec')", c)
+		if r.table.Zone != nil {
+			_, offset := around.In(r.table.Zone).Zone()
+			const afterTheDate = len(time.DateOnly) + 1
+			text += fmt.Sprintf(" - CASE WHEN substr(%s, %d) GLOB '*[Zz+-]*' THEN 0 ELSE %d END", c, afterTheDate, offset)
+		}
+		return timeColumn{fmt.Sprintf("(CASE WHEN typeof(%s) = 'text' THEN %s ELSE %s END)", c, text, number), epochLiteral}, nil
+	}
+	types, err := r.columns(ctx)
+	for _, t := range types {
+		kind := t.DatabaseTypeName()
+		if t.Name() == r.table.TimeColumn && (strings.HasPrefix(kind, "INT") || strings.HasPrefix(kind, "FLOAT") || kind == "NUMERIC") {
+			return timeColumn{"(" + number + ")", epochLiteral}, err
+		}
+	}
+	// The transaction is in the table's zone, so the cast is enough.
+	return timeColumn{c + "::timestamptz", func(at time.Time) string { return "'" + at.UTC().Format(time.RFC3339Nano) + "'" }}, err
+}
+
+// stamp is one value of the time column.
+type stamp struct {
+	at   time.Time
+	text string // as it is stored
+}
+
+func (s stamp) dateOnly() bool {
+	_, err := time.Parse(time.DateOnly, s.text)
+	return err == nil
+}
+
+func (s stamp) zoneless() bool {
+	if _, err := strconv.ParseFloat(s.text, 64); err == nil {
+		return false
+	}
+	return !strings.ContainsAny(s.text[min(len(s.text), len(time.DateOnly)):], "Zz+-")
+}
+
+// newest is zero for a table with no rows.
+func (r *rows) newest(ctx context.Context, times timeColumn) (stamp, error) {
+	c := column(r.table.TimeColumn)
+	values, err := r.one(ctx, fmt.Sprintf("SELECT %s, CAST(%s AS TEXT) FROM %s WHERE %[2]s IS NOT NULL ORDER BY 1 DESC", times.expression, c, r.from), 2)
+	if err != nil || values[1] == nil {
+		return stamp{}, err
+	}
+	newest := stamp{text: sqldb.Text(values[1])}
+	if newest.at, err = sqldb.Time(values[0]); err != nil || newest.at.IsZero() {
+		return stamp{}, fmt.Errorf("the column %s holds %q, which is no ISO 8601 time or epoch number", r.table.TimeColumn, crawl.Clip(newest.text, 60))
+	}
+	return newest, nil
+}
+
+// runRows selects the rows that a run wrote.
+type runRows struct {
+	condition string // empty if the table does not say which they are
+	// doubt says why an empty result may be mistaken.
+	doubt string
+}
+
+// writtenBy refuses a time column by which the run's rows cannot be told from others.
+func (r *rows) writtenBy(ctx context.Context, run *crawl.Run) (runRows, error) {
+	if r.table.RunColumn != "" {
+		return runRows{condition: "CAST(" + column(r.table.RunColumn) + " AS TEXT) = " + r.arg(run.ID)}, nil
+	}
+	if r.table.TimeColumn == "" {
+		return runRows{}, nil
+	}
+	times, err := r.timeColumn(ctx, run.StartedAt)
+	if err != nil {
+		return runRows{}, err
+	}
+	newest, err := r.newest(ctx, times)
+	if err != nil {
+		return runRows{}, err
+	}
+	if newest.dateOnly() {
+		return runRows{}, fmt.Errorf("the time_column %s holds dates only, which cannot tell one run's rows from another's; "+
+			"store the time of day too, or set run_column", r.table.TimeColumn)
+	}
+	// A column of whole seconds may stamp the run's first rows just before its start.
+	selected := runRows{condition: fmt.Sprintf("(%[1]s >= %[2]s OR %[1]s = %[3]s)",
+		times.expression, times.literal(run.StartedAt), times.literal(run.StartedAt.Truncate(time.Second)))}
+	if r.table.Zone == nil && !newest.at.IsZero() && newest.zoneless() {
+		selected.doubt, err = r.checkUTC(newest, run)
+	}
+	return selected, err
+}
+
+// checkUTC looks for signs that times with no zone are local, and so not the UTC that they are taken for.
+func (r *rows) checkUTC(newest stamp, run *crawl.Run) (doubt string, err error) {
+	const (
+		clockSlack = time.Minute
+		// A row may be written a little after its run, but no zone is as close to UTC as this.
+		lateWrites   = 25 * time.Minute
+		farthestWest = 12 * time.Hour
+	)
+	remedy := fmt.Sprintf("%s holds times with no zone; set table_timezone to theirs, such as \"Europe/Berlin\" or \"UTC\"", r.table.TimeColumn)
+	start := run.StartedAt.Truncate(time.Second)
+	latest := slices.MinFunc([]time.Time{crawl.Latest(crawl.Now(), run.At()), run.At().Add(lateWrites)}, time.Time.Compare).Add(clockSlack)
+	if newest.at.After(latest) {
+		return "", fmt.Errorf("read as UTC, its newest row is from %s after the run: %s", crawl.Span(newest.at.Sub(run.At())), remedy)
+	}
+	_, offset := run.StartedAt.Local().Zone()
+	asLocal := newest.at.Add(-time.Duration(offset) * time.Second)
+	if offset < 0 && !asLocal.Before(start) && !asLocal.After(latest) {
+		return "", fmt.Errorf("its newest row falls in the run only if it is read as local time: %s", remedy)
+	}
+	if early := start.Sub(newest.at); early > 0 && early <= farthestWest {
+		return fmt.Sprintf("read as UTC, the table's newest row is from %s before the run: %s", crawl.Span(early), remedy), nil
+	}
+	return "", nil
+}
