@@ -59,7 +59,7 @@ func (c *Checker) Doctor(ctx context.Context, scraperUser string) []Mistake {
 func (e *examination) examineAlerting() {
 	cfg := e.Setup.Config
 	if _, err := alerts.NewDispatcher(cfg, io.Discard, e.Log); err != nil {
-		e.found("channel", "Set it in the checker's environment, and run doctor in that environment.", "A pass would fail: %v.", err)
+		e.found("channel", "Set it in the checker's environment, and run doctor in that environment.", "A channel or the dead-man URL cannot be used: %v.", err)
 	}
 	if !slices.ContainsFunc(alerts.Channels(cfg), func(channel *config.Channel) bool { return channel.Type != "stdout" }) {
 		e.found("channel", "Set ALERT_WEBHOOK_URL, or add a [channels.NAME] table; then run crawl-checker test-alert.", "There is no alert channel, so alerts are only printed.")
@@ -115,6 +115,7 @@ func (e *examination) examineSources(ctx context.Context) error {
 			e.found(fault.Rule, fault.Advice, "%s: %s", fault.Title, fault.Message)
 		}
 	}
+	e.examineSight(report)
 	var unlisted []string
 	for _, source := range report.Sources {
 		if e.Setup.Config.Sources[source.Name] == nil {
@@ -130,6 +131,36 @@ func (e *examination) examineSources(ctx context.Context) error {
 		}
 	}
 	return err
+}
+
+// examineSight finds the sources whose data no rule can see. Those that share a reason are one problem.
+func (e *examination) examineSight(report *Report) {
+	const named = 10
+	var reasons []rules.Unchecked
+	sources := map[rules.Unchecked][]string{}
+	for _, source := range report.Sources {
+		unchecked := source.Unchecked
+		for _, problem := range source.Problems() {
+			if problem.Rule == "blind" || problem.Rule == "probe" {
+				unchecked = &rules.Unchecked{Reason: problem.Title + ". " + strings.TrimSuffix(problem.Message, "."), Remedy: problem.Advice}
+				break
+			}
+		}
+		if unchecked == nil {
+			continue
+		}
+		if sources[*unchecked] == nil {
+			reasons = append(reasons, *unchecked)
+		}
+		sources[*unchecked] = append(sources[*unchecked], source.Name)
+	}
+	for _, unchecked := range reasons {
+		names := sources[unchecked]
+		if len(names) > named {
+			names = append(names[:named], "and "+crawl.Number(len(names)-named)+" more")
+		}
+		e.found("data", unchecked.Remedy, "%s: %s.", strings.Join(names, ", "), unchecked.Reason)
+	}
 }
 
 func nearTwin(name string, candidates []string) string {

@@ -102,6 +102,9 @@ func (c *Checker) matches(source *SourceReport, query string) bool {
 		return true
 	}
 	text := source.Name + "\n" + c.Setup.Config.Source(source.Name).Owner
+	if source.Unchecked != nil {
+		text += "\n" + source.Unchecked.Reason
+	}
 	for _, problem := range source.Problems() {
 		text += "\n" + problem.Rule + "\n" + problem.Title
 	}

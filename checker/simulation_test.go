@@ -114,6 +114,14 @@ func TestLivePassesAgreeWithTheBacktest(t *testing.T) {
 						pass()
 					}
 				}
+				// One source ends broken, so that there is an open alert to compare.
+				for range 2 {
+					w.now = w.now.Add(6 * time.Hour)
+					broken := scrapers[0].run(random, w.now, 6)
+					broken.Status, broken.Items, broken.Nulls = crawl.OK, new(int64(10)), nil
+					late = append(late, broken)
+				}
+				testkit.Must(w.DB.SaveRuns(t.Context(), late...))
 				pass()
 
 				var live []string
@@ -135,6 +143,7 @@ func TestLivePassesAgreeWithTheBacktest(t *testing.T) {
 				if shuffled {
 					live, replayed = stillOpen(live), stillOpen(replayed)
 				}
+				testkit.Equal(t, len(replayed) > 0, true)
 				testkit.Equal(t, live, replayed)
 			})
 		})

@@ -74,11 +74,23 @@ func printStatus(report *checker.Report, everyFinding bool) error {
 	if err := t.Flush(); err != nil {
 		return err
 	}
+	printRemedies(report)
 	for _, fault := range report.Faults {
 		fmt.Println(crawl.Line("crawlwatch: " + fault.Title + ". " + fault.Message))
 	}
 	_, err := fmt.Println(crawl.Line(report.CheckerHealth()))
 	return err
+}
+
+// printRemedies says once what to do about each kind of unchecked data.
+func printRemedies(report *checker.Report) {
+	said := map[string]bool{}
+	for _, source := range report.Sources {
+		if unchecked := source.Unchecked; unchecked != nil && !said[unchecked.Remedy] {
+			said[unchecked.Remedy] = true
+			fmt.Println(crawl.Line("To have the data of a source such as " + source.Name + " checked: " + unchecked.Remedy))
+		}
+	}
 }
 
 // problemLines always has at least one line.
@@ -90,6 +102,9 @@ func problemLines(source *checker.SourceReport) (lines []string) {
 	}
 	if len(problems) > most {
 		lines = append(lines, fmt.Sprintf("and %d more", len(problems)-most))
+	}
+	if source.Unchecked != nil {
+		lines = append(lines, source.Unchecked.Reason)
 	}
 	if source.Silenced != "" {
 		lines = append(lines, "("+source.Silenced+")")

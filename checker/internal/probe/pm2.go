@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -20,6 +21,7 @@ import (
 // pm2Entry takes only these fields: the rest of PM2's output is the app's environment, secrets and all.
 type pm2Entry struct {
 	Name string `json:"name"`
+	ID   int    `json:"pm_id"`
 	Env  struct {
 		Status   string `json:"status"`
 		Restarts int64  `json:"restart_time"`
@@ -50,10 +52,8 @@ func (p *Prober) pm2App(ctx context.Context, source *config.Source) (*rules.Proc
 		if process == nil {
 			process = &rules.Process{Name: "The PM2 app " + entry.Name, Restarts: new(int64)}
 		}
-		// A cluster is up while one instance is. A cron app rests as "stopped", and each of its runs counts as a restart.
-		onCron := entry.Env.Cron != nil && entry.Env.Cron != "" && entry.Env.ExitCode == 0
-		if up := entry.Env.Status == "online" || onCron && entry.Env.Status == "stopped"; !process.Up {
-			process.Up, process.Condition = up, entry.Env.Status
+		if !process.Up { // a cluster is up while one instance is
+			entry.describe(home, process)
 		}
 		*process.Restarts = max(*process.Restarts, entry.Env.Restarts)
 	}
@@ -61,6 +61,47 @@ func (p *Prober) pm2App(ctx context.Context, source *config.Source) (*rules.Proc
 		return nil, fmt.Errorf("the PM2 in %s has no app %s", home, source.PM2App)
 	}
 	return process, nil
+}
+
+// onCron is false for --cron-restart 0, which is how a schedule is taken off.
+func (e *pm2Entry) onCron() bool {
+	schedule, _ := e.Env.Cron.(string)
+	return schedule != "" && schedule != "0"
+}
+
+func (e *pm2Entry) describe(home string, process *rules.Process) {
+	process.Up, process.Unsure, process.Condition = e.Env.Status == "online", false, e.Env.Status
+	if e.Env.Status != "stopped" || !e.onCron() || e.Env.ExitCode != 0 {
+		return
+	}
+	// A cron app rests as "stopped". Its exit code is 0 after a kill too, which only the daemon's log tells apart.
+	switch signal := e.lastSignal(home); signal {
+	case "SIGINT": // what PM2 logs when there was none
+		process.Up = true
+	case "":
+		process.Unsure, process.Condition = true, "stopped, and pm2.log does not say whether its last run was killed"
+	default:
+		process.Condition = "stopped by " + signal
+	}
+}
+
+// lastSignal returns the signal that the daemon logged with the app's latest exit, or "" if it is not found.
+func (e *pm2Entry) lastSignal(home string) string {
+	const searchedBytes = 1 << 20
+	file, err := os.Open(filepath.Join(home, "pm2.log"))
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	_, _ = file.Seek(-searchedBytes, io.SeekEnd) // a shorter log is read from its start
+	log, _ := io.ReadAll(file)                   // what could not be read is not found
+	start := bytes.LastIndex(log, fmt.Appendf(nil, "App [%s:%d] exited with code [", e.Name, e.ID))
+	if start < 0 {
+		return ""
+	}
+	line, _, _ := bytes.Cut(log[start:], []byte("\n"))
+	_, signal, _ := strings.Cut(string(line), "] via signal [")
+	return strings.TrimSuffix(strings.TrimSpace(signal), "]")
 }
 
 func listPM2(ctx context.Context, home string) ([]pm2Entry, error) {
