@@ -19,6 +19,7 @@ func (b *bench) faults() {
 	}
 	b.crowd()
 	b.badSurroundings()
+	b.lockedUnderLoad()
 	b.limits()
 }
 
@@ -64,18 +65,20 @@ func (b *bench) badSurroundings() {
 		at := time.Now().Add(hours * time.Hour).Format(time.RFC3339)
 		return "crawl-ingest record --source a --items 5 --finished-at " + at + " >/dev/null; crawl-checker check --now " + at + ";"
 	}
-	for _, fault := range []struct{ name, database, setup string }{
-		{"a full disk", "SQLite", onSmallDisk + "cat /dev/zero >disk/filler;"},
-		{"a read-only folder", "SQLite", onSmallDisk + "mount -o remount,ro disk;"},
-		{"a corrupt database", "SQLite", "crawl-ingest record --source a >/dev/null; yes | dd of=ops.db bs=4096 seek=1 count=40 iflag=fullblock conv=notrunc;"},
-		{"a corrupt spool file", "SQLite", "mkdir -p state/spool; yes | head -c 999 >state/spool/a.jsonl;"},
-		{"a corrupt spool file", "PostgreSQL", "mkdir -p state/spool; yes | head -c 999 >state/spool/a.jsonl;"},
-		{"a database that never answers", "PostgreSQL", "export CRAWLWATCH_DB=postgres://" + silent.Addr().String() + "/x?connect_timeout=2;"},
-		{"an ingest server that never answers", "SQLite", "export CRAWLWATCH_SERVER=http://" + silent.Addr().String() + ";"},
-		{"runs and a pass stamped an hour ahead", "SQLite", stepped(1)},
-		{"runs and a pass stamped an hour behind", "SQLite", stepped(-1)},
-		{"runs and a pass stamped an hour ahead", "PostgreSQL", stepped(1)},
-		{"runs and a pass stamped an hour behind", "PostgreSQL", stepped(-1)},
+	// cause is what the checker must name as it withholds its ping. With none, it must alert and ping.
+	for _, fault := range []struct{ name, database, setup, cause string }{
+		{"no fault", "SQLite", "", ""},
+		{"a full disk", "SQLite", onSmallDisk + "cat /dev/zero >disk/filler;", "disk I/O error"},
+		{"a read-only folder", "SQLite", onSmallDisk + "mount -o remount,ro disk;", "unable to open database file"},
+		{"a corrupt database", "SQLite", "crawl-ingest record --source a >/dev/null; yes | dd of=ops.db bs=4096 seek=1 count=40 iflag=fullblock conv=notrunc;", "malformed"},
+		{"a corrupt spool file", "SQLite", "mkdir -p state/spool; yes | head -c 999 >state/spool/a.jsonl;", ""},
+		{"a corrupt spool file", "PostgreSQL", "mkdir -p state/spool; yes | head -c 999 >state/spool/a.jsonl;", ""},
+		{"a database that never answers", "PostgreSQL", "export CRAWLWATCH_DB=postgres://" + silent.Addr().String() + "/x?connect_timeout=2;", "timeout"},
+		{"an ingest server that never answers", "SQLite", "export CRAWLWATCH_SERVER=http://" + silent.Addr().String() + ";", "nothing to watch"},
+		{"runs and a pass stamped an hour ahead", "SQLite", stepped(1), ""},
+		{"runs and a pass stamped an hour behind", "SQLite", stepped(-1), ""},
+		{"runs and a pass stamped an hour ahead", "PostgreSQL", stepped(1), ""},
+		{"runs and a pass stamped an hour behind", "PostgreSQL", stepped(-1), ""},
 	} {
 		s, slack, deadMan := b.site(fault.database), rig.NewReceiver(nil), rig.NewReceiver(nil)
 		script := []string{"sh", "-c", fault.setup + `crawl-ingest run --source a -- sh -c 'echo hi; echo event=stats items=0 >&2'; echo $?
@@ -90,7 +93,10 @@ func (b *bench) badSurroundings() {
 		slack.Close()
 		deadMan.Close()
 		expect(stdout == "hi\n0\nho\n7\n", "%s harmed the scraper: %q\n%s", fault.name, stdout, stderr)
-		expect(alerted == pinged && pinged == (code == 0), "%s: alerted %t, pinged %t, exit %d\n%s", fault.name, alerted, pinged, code, stderr)
+		copes := fault.cause == ""
+		expect(alerted == copes && pinged == copes && (code == 0) == copes, "%s: alerted %t, pinged %t, exit %d\n%s", fault.name, alerted, pinged, code, stderr)
+		_, complaint, _ := strings.Cut(stderr, "crawl-checker: ")
+		expect(strings.Contains(complaint, fault.cause), "%s: the checker did not name %q: %s", fault.name, fault.cause, complaint)
 		report("%s (%s): the scraper was unharmed; the checker %s", fault.name, fault.database, map[bool]string{true: "alerted and pinged", false: "withheld its ping"}[pinged])
 	}
 }

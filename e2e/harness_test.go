@@ -198,6 +198,9 @@ func (s *site) fails(code int, line string, more ...string) string {
 	return s.command(line, more...).exits(code).err.String()
 }
 
+// untilGo holds a script until the test writes the file "go".
+const untilGo = "until [ -e go ]; do sleep 0.02; done"
+
 func (s *site) wrap(flags, script string) *process {
 	return s.command("crawl-ingest run --source "+flags+" -- sh -c", script)
 }
@@ -297,6 +300,31 @@ func sql(t *testing.T, database string, statements ...string) (column []string) 
 		check(t, rows.Err())
 	}
 	return column
+}
+
+// asUser runs the process as another user, whose only other group is sharedGroup.
+func (p *process) asUser(uid uint32) *process {
+	p.SysProcAttr.Credential = &syscall.Credential{Uid: uid, Gid: uid, Groups: []uint32{sharedGroup}}
+	return p
+}
+
+// Ids that need no account.
+const sharedGroup, owner, member = 61000, 61001, 61002
+
+// openToOthers lets other users reach the site and the programs.
+func (s *site) openToOthers() {
+	if os.Geteuid() != 0 {
+		testkit.Missing(s.t, "root, to act as other users")
+	}
+	for _, dir := range []string{bin, filepath.Dir(s.dir), s.dir} {
+		check(s.t, os.Chmod(dir, 0o755))
+	}
+}
+
+func (s *site) state(source string) string {
+	s.t.Helper()
+	type report struct{ Sources []struct{ State string } }
+	return decode[report](s.t, s.ok("crawl-checker status --json", source)).Sources[0].State
 }
 
 func testdata(name string) string { return testkit.Must(filepath.Abs(filepath.Join("testdata", name))) }

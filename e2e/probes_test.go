@@ -39,6 +39,19 @@ func TestPM2(t *testing.T) {
 	s.ok(pm2 + " start app")
 	s.tells("process_down recovered")
 	contains(t, sql(t, s.db, "SELECT state FROM crawl_sources UNION ALL SELECT body FROM crawl_outbox"), "!hunter2")
+
+	s.ok(pm2 + " delete app")
+	s.write("rests.sh", "exit 0")
+	s.write("killed.sh", "kill -KILL $$")
+	s.ok(pm2+" start rests.sh --name rests --no-autorestart --cron-restart", "0 0 29 2 *")
+	s.ok(pm2+" start killed.sh --name killed --no-autorestart --cron-restart", "0 0 29 2 *")
+	s.ok(pm2 + " start rests.sh --name unscheduled --no-autorestart --cron-restart 0")
+	await(t, "them to end", func() bool { return strings.Count(s.ok(pm2+" jlist"), `"status":"stopped"`) >= 3 })
+	s.config("[defaults]\ndisable = ['stale']\n[sources]\nrests.pm2_app = 'rests'\nkilled.pm2_app = 'killed'\nunscheduled.pm2_app = 'unscheduled'")
+	s.pass()
+	contains(t, s.pass(), "killed: process is down", "stopped by SIGKILL", "unscheduled: process is down", "!rests")
+	check(t, os.Truncate(home+"/pm2.log", 0))
+	contains(t, s.ok("crawl-checker check --dry-run --json"), `"source":"rests","rule":"process_down","field":"","state":"unknown"`)
 }
 
 // No systemd manager can run in a test, so a script prints what systemctl does.

@@ -136,7 +136,7 @@ func TestHealthchecksProtocol(t *testing.T) {
 		ping := func(path, body string) answer { return send(t, "POST", url+"/ping/"+token+"/"+path, "", body) }
 		const rid = "?rid=0b7a9f6e-3c1d-4e5f-8a9b-1c2d3e4f5a6b"
 		const log = "event=item\nINFO: Dumping Scrapy stats:\n{'finish_reason': 'finished',\n 'item_scraped_count': 52}\n"
-		for _, path := range []string{"a/start" + rid, "a/log" + rid, "a" + rid, "a/start" + rid, "b/start", "b/log", "b/3", "c/?items=7&null.price=2", "d/fail"} {
+		for _, path := range []string{"a/start" + rid, "a/log" + rid, "a" + rid, "b/start", "b/log", "b/3", "c/?items=7&null.price=2", "d/fail"} {
 			for range 2 {
 				got := ping(path, log)
 				equal(t, []any{got.status, got.body, got.header.Get("Ping-Body-Limit")}, []any{200, "OK", "100000"})

@@ -108,7 +108,7 @@ func TestClosedPipeAndLingeringDescendant(t *testing.T) {
 	equal(t, s.read("code"), "141\n")
 
 	// The wrapper ends though the daemon holds its pipes, and the daemon can go on writing.
-	s.ok("sh -c", `crawl-ingest run --source a -- sh -c '(until [ -e go ]; do sleep 0.02; done; echo late) &' >log`)
+	s.ok("sh -c", `crawl-ingest run --source a -- sh -c '(until [ -e go ]; do sleep 0.02; done; echo late) &' >log 2>errors`)
 	s.wrap("a", "true").exits(0)
 	equal(t, s.latest("a").Status, "ok")
 	s.write("go", "")
@@ -182,7 +182,11 @@ func TestHeartbeats(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *site) {
 		own := receiver(t, nil)
 		s = s.with("HEARTBEAT_URL="+own.URL, "API_TOKEN=tok-12345678")
-		s.wrap("a --heartbeat-file beat", `echo event=phase phase=list; cd /; crawl-ingest beat --phase details --detail "3 of 9"; echo "key $API_TOKEN at https://u:pw123@x/"`).exits(0)
+		p := s.wrap("a --heartbeat-file beat", `echo event=phase phase=list; `+untilGo+`; cd /; crawl-ingest beat --phase details --detail "3 of 9"; echo "key $API_TOKEN at https://u:pw123@x/"`).start()
+		s.awaitRun("a", crawl.Running)
+		await(t, "the first phase", func() bool { return len(sql(t, s.db, "SELECT phase FROM crawl_phases")) == 1 })
+		s.write("go", "")
+		p.exits(0)
 		equal(t, len(own.Take()), 1)
 		equal(t, sql(t, s.db, "SELECT phase FROM crawl_phases ORDER BY phase"), []string{"details", "list"})
 		equal(t, sql(t, s.db, "SELECT phase || ' ' || detail FROM crawl_heartbeats"), []string{"details 3 of 9"})

@@ -1,20 +1,29 @@
 import scrapy
+from scrapy.exceptions import CloseSpider, DropItem
 
 
 class Shop(scrapy.Spider):
     name = "shop"
     custom_settings = {"TELNETCONSOLE_ENABLED": False, "ITEM_PIPELINES": {"spider.Strict": 1}}
     strict = False
+    fault = ""
 
     def __init__(self, url, **kwargs):
         super().__init__(**kwargs)
         self.start_urls = [url]
+
+    def start_requests(self):
+        yield scrapy.Request(self.start_urls[0])
+        if self.fault == "start":
+            raise OSError("the list of start pages is gone")
 
     def parse(self, response):
         yield from response.follow_all(css="a.product", callback=self.product)
         yield from response.follow_all(css="a.next")
 
     def product(self, response):
+        if self.fault == "quota":
+            raise CloseSpider("quota_used_up")
         yield {"url": response.url, "name": response.css("h1::text").get(), "price": response.css(".price::text").get()}
 
 
@@ -22,4 +31,10 @@ class Strict:
     def process_item(self, item, spider):
         if spider.strict:
             float(item["price"])
+        if spider.fault == "drop" and int(item["url"].rsplit("/", 1)[1]) % 4 == 0:
+            raise DropItem("no stock level")
         return item
+
+    def close_spider(self, spider):
+        if spider.fault == "commit":
+            raise OSError("the commit failed")
