@@ -71,10 +71,11 @@ paths:
         - { name: errors, in: query, schema: { type: integer } }
         - { name: http_429, in: query, schema: { type: integer } }
         - { name: requests, in: query, schema: { type: integer } }
+        - { name: dropped, in: query, schema: { type: integer } }
       responses:
         "200":
           description: Committed. The body is `OK`.
-          headers: { Ping-Body-Limit: { schema: { type: integer } } }
+          headers: { Ping-Body-Limit: { schema: { type: integer } }, Cache-Control: { schema: { type: string } } }
         default: { $ref: "#/components/responses/Refusal" }
     head: *ping
     post: *ping
@@ -106,7 +107,7 @@ components:
   responses:
     Refusal:
       description: >-
-        400 malformed, 401 no valid token, 403 not this token's to do, 404 unknown ping action, 408 body too slow, 409 conflict,
+        400 malformed, 401 no valid token, 403 not this token's to do, 404 not a ping address, 408 body too slow, 409 conflict,
         413 too large, 422 not valid, 429 too fast, 503 database down. Send it again after 408, 429 and 503.
       content:
         application/json:
@@ -122,13 +123,14 @@ components:
         started_at: { type: string, nullable: true }
         finished_at: { type: string, nullable: true }
         duration_sec: { type: number, nullable: true }
-        status: { type: string, enum: [running, ok, failed, skipped], default: ok }
-        reason: { type: string, nullable: true, enum: [exit, signal, timeout, killed, interrupted, not_started, null] }
+        status: { type: string, enum: [running, ok, failed, skipped], description: "Left out, it is ok unless there is a reason or an exit code other than 0." }
+        reason: { type: string, nullable: true, enum: [exit, signal, timeout, killed, interrupted, not_started, output_lost, unfinished, null] }
         exit_code: { type: integer, nullable: true }
         items: { $ref: "#/components/schemas/Count" }
         errors: { $ref: "#/components/schemas/Count" }
         http_429: { $ref: "#/components/schemas/Count" }
         requests: { $ref: "#/components/schemas/Count" }
+        dropped: { $ref: "#/components/schemas/Count" }
         nulls: { type: object, nullable: true, additionalProperties: { type: integer, minimum: 0 } }
         output: { type: string, description: The end of what it printed. }
     Heartbeat:
