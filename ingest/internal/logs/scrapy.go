@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"crawlwatch/internal/crawl"
 )
@@ -25,16 +27,19 @@ type scrapy struct {
 	otherErrors, downloadErrors int64
 	// The first record of each kind, to be quoted.
 	lostOutput, cutShort, firstDrop string
-	unhandled                       bool // an error that nothing caught
+	lostBecause                     string // the exception behind lostOutput
+	unhandled                       bool   // an error that nothing caught
 	feeds                           []AnnouncedFeed
 }
+
+const exporterRecord = "Error caught on signal handler: <bound method FeedExporter."
 
 // The records with which Scrapy 2.8 to 2.18 loses items and still exits 0, by how they begin.
 var (
 	lostOutputRecords = []string{
 		"Error storing ", "Unknown feed format", "Unknown feed storage scheme", "Disabled feed storage scheme",
 		"%(batch_time)s or %(batch_id)d must be in the feed URI",
-		"Error caught on signal handler: <bound method FeedExporter.",
+		exporterRecord,
 		"Scraper close failure", // a pipeline failed as it closed, which is when many of them commit
 	}
 	cutShortRecords = []string{
@@ -55,10 +60,14 @@ var (
 
 const quoteBytes = 200
 
+var exceptionLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w.]+(: |$)`) })
+
 type scrapyStream struct {
 	dump *scrapyDump // while inside one
 	// inItem marks the lines that print a scraped item, whose text must not be read as events.
 	inItem bool
+	// causeFollows marks the traceback of the first record of lost output, whose last line says why.
+	causeFollows bool
 }
 
 const scrapyPrefix = len("2026-12-25 08:24:22 ")
@@ -96,14 +105,20 @@ func (s *Stream) readScrapy(line []byte) bool {
 	}
 	_, record, found := bytes.Cut(line, []byte("[scrapy"))
 	if !found {
+		if s.scrapy.causeFollows && exceptionLine().Match(line) {
+			s.scrapy.causeFollows = false
+			all.lostBecause = crawl.Clip(string(line), quoteBytes)
+		}
 		return false
 	}
 	s.scrapy.dump = nil
 	_, record, _ = bytes.Cut(record, []byte("] "))
 	level, message, _ := bytes.Cut(record, []byte(": "))
+	lostBefore := all.lostOutput
 	if string(level) != "DEBUG" {
 		s.scrapy.inItem = all.readRecord(string(level), string(message))
 	}
+	s.scrapy.causeFollows = all.lostOutput != lostBefore
 	return true
 }
 
@@ -204,7 +219,7 @@ func (s *scrapy) summariseEnding(summary *Summary) {
 		}
 	}
 	if s.lostOutput != "" {
-		summary.fail(crawl.ReasonOutputLost, "Scrapy could not store its output: "+s.lostOutput)
+		summary.fail(crawl.ReasonOutputLost, "Scrapy could not store its output: "+s.describeLoss())
 	} else if s.totals.failedFeeds > 0 {
 		summary.fail(crawl.ReasonOutputLost, "Scrapy could not store "+crawl.Plural(s.totals.failedFeeds, "feed"))
 	}
@@ -218,4 +233,14 @@ func (s *scrapy) summariseEnding(summary *Summary) {
 	if s.opened > ended {
 		summary.Unended = "Scrapy"
 	}
+}
+
+func (s *scrapy) describeLoss() string {
+	switch {
+	case s.lostBecause == "":
+		return s.lostOutput
+	case strings.HasPrefix(s.lostOutput, exporterRecord): // it holds only a memory address
+		return s.lostBecause
+	}
+	return s.lostOutput + " (" + s.lostBecause + ")"
 }
