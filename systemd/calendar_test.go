@@ -16,7 +16,7 @@ func TestSystemdGivesTheSameTimes(t *testing.T) {
 	elapse := regexp.MustCompile(`(?:Next elapse|Iter\S* #\d+): \w+ (\S+ \S+) UTC`)
 	for _, expression := range []string{"daily", "*/15 * * * *", "30 6 * * 1-5", "0 */2 * * *", "0 0 13 * 5", "0 0 */2 * 5", "5,35 9-17/4 1,15 jan-mar,11 *", "0 4 * * 7", "0 0 29 2 *"} {
 		for _, zone := range []string{"UTC", "Asia/Hong_Kong", "America/New_York"} {
-			schedule := testkit.Must(cron.Parse(expression, testkit.Must(time.LoadLocation(zone))))
+			schedule := testkit.Must(cron.Parse([]string{expression}, testkit.Must(time.LoadLocation(zone))))
 			command := exec.Command(analyze, append([]string{"calendar", "--iterations=20", "--base-time=2026-10-20 00:00:01 UTC"}, onCalendar(schedule)...)...)
 			command.Env = []string{"TZ=UTC"}
 			var theirs, ours []string

@@ -47,11 +47,12 @@ const DiskLimit = 5 * time.Second
 
 // DiscoverInTime is Discover for a program that a scraper waits for. A config that does not answer counts as broken.
 func DiscoverInTime(configFlag, databaseFlag string) *Setup {
+	database := cmp.Or(databaseFlag, os.Getenv(EnvDatabase))
 	var path atomic.Pointer[string]
 	path.Store(new(cmp.Or(configFlag, os.Getenv(EnvConfig))))
 	setup, err := bounded.Get(context.Background(), DiskLimit, func(context.Context) (*Setup, error) {
 		path.Store(new(configPath(configFlag)))
-		return Discover(*path.Load(), databaseFlag), nil
+		return At(*path.Load(), database), nil
 	})
 	if err == nil {
 		return setup
@@ -60,8 +61,8 @@ func DiscoverInTime(configFlag, databaseFlag string) *Setup {
 	if *path.Load() != "" {
 		setup.Config.Path, _ = filepath.Abs(*path.Load()) // it only tells a later flush where to look
 	}
-	if given := cmp.Or(databaseFlag, os.Getenv(EnvDatabase)); given != "" {
-		setup.Database, err = Literal(given).Database()
+	if database != "" {
+		setup.Database, err = Literal(database).Database()
 		setup.DatabaseGiven, setup.Err = true, errors.Join(setup.Err, err)
 	}
 	return setup

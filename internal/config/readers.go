@@ -161,7 +161,7 @@ func (n node) schedule() (*cron.Schedule, error) {
 	if err != nil {
 		return nil, err
 	}
-	schedule, err := cron.ParseAll(texts, time.UTC)
+	schedule, err := cron.Parse(texts, time.UTC)
 	if err != nil {
 		return nil, n.errorf("%v", err)
 	}

@@ -26,7 +26,7 @@ func TestSlots(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			s, err := Parse(c.expression, zone)
+			s, err := Parse([]string{c.expression}, zone)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -46,7 +46,7 @@ func TestSlots(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for _, text := range []string{"", "0 0 30 2 *", "TZ=UTC", "* * * *", "61 * * * *", "@every 5m", "0 0 L * *", "* * * * * *"} {
-		if _, err := Parse(text, time.UTC); err == nil {
+		if _, err := Parse([]string{text}, time.UTC); err == nil {
 			t.Errorf("%q was accepted", text)
 		}
 	}
@@ -57,7 +57,7 @@ func TestLinesForCron(t *testing.T) {
 		"* 14-2 * * *": "* 0-2,14-23 * * *", "* * * * fri-sun": "* * * * 0,5-6", "5/10 * * * *": "5,15,25,35,45,55 * * * *",
 		"0 */24 * * *": "0 */24 * * *", "*/60 * * * *": "*/60 * * * *", "0 9-17/12 * * 7": "0 9 * * 0", "*/30,5 6 1-31 * 1": "*/30,0,5,30 6 1-31 * 1",
 	} {
-		s, err := Parse(text, time.UTC)
+		s, err := Parse([]string{text}, time.UTC)
 		if err != nil || s.Lines[0].ForCron() != want {
 			t.Errorf("%q gives %v, %v; want %q", text, s, err, want)
 		}
@@ -65,7 +65,7 @@ func TestLinesForCron(t *testing.T) {
 }
 
 func TestSeveralLines(t *testing.T) {
-	s, err := ParseAll([]string{"0 12 * * *", "30 17 * * *"}, time.UTC)
+	s, err := Parse([]string{"0 12 * * *", "30 17 * * *"}, time.UTC)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -74,7 +74,7 @@ func TestSeveralLines(t *testing.T) {
 	if !s.Next(noon).Equal(evening) || !s.Next(evening).Equal(noon.AddDate(0, 0, 1)) || s.MayOverlap() {
 		t.Errorf("after noon come %s and %s", s.Next(noon), s.Next(evening))
 	}
-	if s, _ = ParseAll([]string{"0 12 * * *", "0 * * * 1"}, time.UTC); !s.MayOverlap() {
+	if s, _ = Parse([]string{"0 12 * * *", "0 * * * 1"}, time.UTC); !s.MayOverlap() {
 		t.Error("Monday noon is in both lines")
 	}
 }

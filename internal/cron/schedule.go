@@ -14,13 +14,8 @@ type Schedule struct {
 	Zone  *time.Location
 }
 
-// Parse reads cron syntax or a word such as "daily".
-func Parse(text string, zone *time.Location) (*Schedule, error) {
-	return ParseAll([]string{text}, zone)
-}
-
-// ParseAll reads several expressions as one schedule.
-func ParseAll(texts []string, zone *time.Location) (*Schedule, error) {
+// Parse reads expressions as one schedule. Each is in cron syntax, or a word such as "daily".
+func Parse(texts []string, zone *time.Location) (*Schedule, error) {
 	if len(texts) == 0 {
 		return nil, errors.New("the list has no schedule")
 	}
