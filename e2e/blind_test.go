@@ -157,3 +157,15 @@ func TestServeShowsAFailedPassAtOnce(t *testing.T) {
 	await(t, "the failure", shows("database is locked"))
 	contains(t, get(t, address, "").body, "The last pass failed", `class="blind"`)
 }
+
+func TestAnEmptyFeedOutranksEventStats(t *testing.T) {
+	s := newSite(t)
+	const claim = "echo event=stats items=100;"
+	for range 4 {
+		s.wrap("a --feed out.jl", claim+`yes '{"price":1}' | head -100 >out.jl`).exits(0)
+	}
+	s.quiet(1)
+	s.wrap("a --feed out.jl", claim+": >out.jl").exits(0)
+	equal(t, s.latest("a").Items, 0)
+	s.tells("a: volume collapsed", "the log tells of 100 items", "out.jl holds 0", "!price is missing")
+}

@@ -105,7 +105,8 @@ func applyAll(run *crawl.Run, log *logs.Summary, found measurements) {
 		written = found.feed.reading
 	}
 	retried := len(run.Attempts) > 1
-	if written.Items != nil && (retried || found.feed.unwritten && written.Origin != crawl.OriginTable) {
+	emptyFeed := written.Items != nil && *written.Items == 0 && written.Origin != crawl.OriginTable
+	if emptyFeed || retried && written.Items != nil {
 		log.Stats.Items = nil // it knows of the last attempt only, or of items that went nowhere
 	}
 	log.ApplyTo(run, readings...)
