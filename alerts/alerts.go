@@ -15,6 +15,7 @@ import (
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/store"
+	"crawlwatch/internal/text"
 	"crawlwatch/rules"
 )
 
@@ -109,7 +110,7 @@ func (d *Dispatcher) Test(ctx context.Context, names []string, report func(chann
 		}
 	}
 	if failed > 0 {
-		return fmt.Errorf("%s failed", crawl.Plural(failed, "channel"))
+		return fmt.Errorf("%s failed", text.Plural(failed, "channel"))
 	}
 	return nil
 }

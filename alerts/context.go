@@ -12,6 +12,7 @@ import (
 	"crawlwatch/alerts/internal/notice"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/store"
+	"crawlwatch/internal/text"
 )
 
 const trendShown = 7
@@ -25,13 +26,13 @@ type runStory struct {
 // tell leaves out the notes that the alert's own words repeat.
 func (r runStory) tell(alert *store.Alert) string {
 	const mostNotes, noteBytes = 4, 300
-	text := r.sentence
+	message := r.sentence
 	for _, note := range r.notes[:min(len(r.notes), mostNotes)] {
 		if _, cause, _ := strings.Cut(note, ": "); cause == "" || !strings.Contains(alert.Message, cause) {
-			text += " Note: " + strings.TrimSuffix(crawl.Clip(note, noteBytes), ".") + "."
+			message += " Note: " + strings.TrimSuffix(text.Clip(note, noteBytes), ".") + "."
 		}
 	}
-	return text
+	return message
 }
 
 // describe gathers what helps a person act, and returns the story of each run that an alert names.
@@ -71,13 +72,13 @@ func (c *caseFile) describe(ctx context.Context, about *notice.Context) (runs ma
 func runSentence(run *crawl.Run) string {
 	switch {
 	case run.Status == crawl.Running, run.Reason == crawl.ReasonUnfinished:
-		return fmt.Sprintf("Run %s started at %s.", run.ID, crawl.Moment(run.StartedAt))
+		return fmt.Sprintf("Run %s started at %s.", run.ID, text.Moment(run.StartedAt))
 	case run.Presumed:
-		return fmt.Sprintf("Run %s was last seen at %s.", run.ID, crawl.Moment(run.At()))
+		return fmt.Sprintf("Run %s was last seen at %s.", run.ID, text.Moment(run.At()))
 	case run.ExitCode != nil:
-		return fmt.Sprintf("Run %s exited %d at %s.", run.ID, *run.ExitCode, crawl.Moment(run.At()))
+		return fmt.Sprintf("Run %s exited %d at %s.", run.ID, *run.ExitCode, text.Moment(run.At()))
 	}
-	return fmt.Sprintf("Run %s finished at %s.", run.ID, crawl.Moment(run.At()))
+	return fmt.Sprintf("Run %s finished at %s.", run.ID, text.Moment(run.At()))
 }
 
 var (
@@ -94,7 +95,7 @@ func errorLines(run *crawl.Run) []string {
 	}
 	lines = lines[max(0, len(lines)-count):]
 	for i, line := range lines {
-		lines[i] = crawl.Clip(line, width)
+		lines[i] = text.Clip(line, width)
 	}
 	return lines
 }

@@ -13,6 +13,7 @@ import (
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/secret"
 	"crawlwatch/internal/store"
+	"crawlwatch/internal/text"
 	"crawlwatch/rules"
 )
 
@@ -59,7 +60,7 @@ func (d *Desk) Deliver(ctx context.Context, skip ...string) error {
 			defer cancel()
 			err := c.deliver(limited)
 			if outOfTime := limited.Err() != nil && c.posts > 0; err != nil && !outOfTime {
-				failures <- d.db.NoteFailure(ctx, name, crawl.Clip(crawl.Line(secret.Scrub(err.Error())), 300))
+				failures <- d.db.NoteFailure(ctx, name, text.Clip(text.Line(secret.Scrub(err.Error())), 300))
 			}
 		})
 	}
@@ -109,7 +110,7 @@ func (d *Desk) Unheard(ctx context.Context) error {
 	if unheard == 0 {
 		return nil
 	}
-	return fmt.Errorf("%s could not be delivered and will be tried again; %s", crawl.Plural(unheard, "message"), cause)
+	return fmt.Errorf("%s could not be delivered and will be tried again; %s", text.Plural(unheard, "message"), cause)
 }
 
 // ChannelFaults describes each channel whose queue is stuck, as a finding about crawlwatch itself.
@@ -117,7 +118,7 @@ func ChannelFaults(ctx context.Context, db *store.Store) (faults []rules.Finding
 	backlogs, err := db.Backlogs(ctx)
 	for _, b := range backlogs {
 		if b.LastError != "" {
-			message := fmt.Sprintf("%s waiting since %s; the last error was: %s.", crawl.Plural(b.Waiting, "message"), crawl.Moment(b.Since), b.LastError)
+			message := fmt.Sprintf("%s waiting since %s; the last error was: %s.", text.Plural(b.Waiting, "message"), text.Moment(b.Since), b.LastError)
 			faults = append(faults, channelFault(b.Channel, b.Waiting, message))
 		}
 	}
@@ -128,7 +129,7 @@ func ChannelFaults(ctx context.Context, db *store.Store) (faults []rules.Finding
 func (d *Desk) Unopened() (faults []rules.Finding) {
 	for _, o := range d.routed {
 		if o.openErr != nil {
-			faults = append(faults, channelFault(o.Name, 0, crawl.Clip(secret.Scrub(o.openErr.Error()), 300)+"."))
+			faults = append(faults, channelFault(o.Name, 0, text.Clip(secret.Scrub(o.openErr.Error()), 300)+"."))
 		}
 	}
 	return faults

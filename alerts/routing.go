@@ -9,6 +9,7 @@ import (
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/store"
+	"crawlwatch/internal/text"
 	"crawlwatch/rules"
 )
 
@@ -25,7 +26,7 @@ func Silenced(cfg *config.Config, silences []store.Silence, source string, now t
 	}
 	for _, silence := range silences {
 		if now.Before(silence.EndsAt) && (config.Patterns{silence.Pattern}).Match(source) {
-			return "silenced until " + crawl.Moment(silence.EndsAt)
+			return "silenced until " + text.Moment(silence.EndsAt)
 		}
 	}
 	for _, window := range cfg.Maintenance {

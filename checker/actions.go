@@ -11,6 +11,7 @@ import (
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/secret"
 	"crawlwatch/internal/store"
+	"crawlwatch/internal/text"
 )
 
 // Accept makes the level of a source's latest ok run its new normal, and says what follows.
@@ -29,7 +30,7 @@ func (c *Checker) Accept(ctx context.Context, name string) (string, error) {
 	if report, err = c.Look(ctx, false, name); err != nil {
 		return "", err
 	}
-	outcome := fmt.Sprintf("Run %s (%s items) is the new normal for %s.", latest.ID, crawl.Known(latest.Items, "unknown"), name)
+	outcome := fmt.Sprintf("Run %s (%s items) is the new normal for %s.", latest.ID, text.Known(latest.Items, "unknown"), name)
 	if latest.Items != nil && *latest.Items == 0 {
 		outcome = fmt.Sprintf("Empty runs are now normal for %s; it alerts when it has found nothing for unusually long.", name)
 	}
@@ -48,7 +49,7 @@ func (c *Checker) Acknowledge(ctx context.Context, name string) (string, error) 
 	if err == nil && count == 0 {
 		err = fmt.Errorf("%s has no open alert", name)
 	}
-	return fmt.Sprintf("Acknowledged %s of %s.", crawl.Plural(count, "alert"), name), err
+	return fmt.Sprintf("Acknowledged %s of %s.", text.Plural(count, "alert"), name), err
 }
 
 // Silence holds back the alerts of a source, or of those that a pattern matches.
@@ -58,8 +59,8 @@ func (c *Checker) Silence(ctx context.Context, pattern string, length time.Durat
 		return "", err
 	}
 	now := c.now()
-	silence := store.Silence{ID: crawl.NewID(), Pattern: crawl.Clean(pattern), Reason: crawl.Clip(crawl.Line(secret.Scrub(reason)), 500), StartsAt: now, EndsAt: now.Add(length)}
-	outcome := fmt.Sprintf("Silenced %s until %s (silence %s).", pattern, crawl.Moment(silence.EndsAt), silence.ID)
+	silence := store.Silence{ID: crawl.NewID(), Pattern: text.Clean(pattern), Reason: text.Clip(text.Line(secret.Scrub(reason)), 500), StartsAt: now, EndsAt: now.Add(length)}
+	outcome := fmt.Sprintf("Silenced %s until %s (silence %s).", pattern, text.Moment(silence.EndsAt), silence.ID)
 	if !slices.ContainsFunc(names, config.Patterns{pattern}.Match) {
 		if outcome += " No source matches it yet."; len(names) > 0 && !strings.Contains(pattern, "*") {
 			outcome += fmt.Sprintf(" Did you mean %q?", config.Nearest(pattern, names))

@@ -8,9 +8,9 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/httpserve"
 	"crawlwatch/internal/store"
+	"crawlwatch/internal/text"
 )
 
 // answer runs a handler with a checker, and turns its error into a status.
@@ -53,13 +53,13 @@ func (s *service) apiRoutes() map[string]http.HandlerFunc {
 			return report.Sources[0], nil
 		}),
 		"GET /api/v1/runs": get(func(c *Checker, r *http.Request) (any, error) {
-			return c.DB.Runs(r.Context(), crawl.Clean(r.FormValue("source")), limit(r))
+			return c.DB.Runs(r.Context(), text.Clean(r.FormValue("source")), limit(r))
 		}),
 		"GET /api/v1/runs/{id}": get(func(c *Checker, r *http.Request) (any, error) {
-			return c.DB.Run(r.Context(), crawl.Clean(r.PathValue("id")))
+			return c.DB.Run(r.Context(), text.Clean(r.PathValue("id")))
 		}),
 		"GET /api/v1/alerts": get(func(c *Checker, r *http.Request) (any, error) {
-			found, err := c.DB.Alerts(r.Context(), crawl.Clean(r.FormValue("source")), limit(r))
+			found, err := c.DB.Alerts(r.Context(), text.Clean(r.FormValue("source")), limit(r))
 			return append([]*store.Alert{}, found...), err
 		}),
 		"GET /metrics": s.answer(httpserve.Refuse, func(c *Checker, w http.ResponseWriter, r *http.Request) error {

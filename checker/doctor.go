@@ -17,6 +17,7 @@ import (
 	"crawlwatch/internal/secret"
 	"crawlwatch/internal/spool"
 	"crawlwatch/internal/sqldb"
+	"crawlwatch/internal/text"
 	"crawlwatch/rules"
 )
 
@@ -91,10 +92,10 @@ func (e *examination) examineSpool() {
 		e.found("spool", "Give this user access to the state folder.", "The spool cannot be read: %v.", err)
 	}
 	if waiting := slices.DeleteFunc(entries, func(path string) bool { return !spool.Abandoned(path) }); len(waiting) > 0 {
-		e.found("spool", "Run crawl-ingest flush, which says why.", "The spool is not draining: %s in %s.", crawl.Plural(len(waiting), "run"), spool.Dir(e.Setup.StateDir))
+		e.found("spool", "Run crawl-ingest flush, which says why.", "The spool is not draining: %s in %s.", text.Plural(len(waiting), "run"), spool.Dir(e.Setup.StateDir))
 	}
 	if len(damaged) > 0 {
-		e.found("spool", "Look at the file, record the run if it matters, and delete it.", "The spool has set aside %s, such as %s.", crawl.Plural(len(damaged), "file"), damaged[0])
+		e.found("spool", "Look at the file, record the run if it matters, and delete it.", "The spool has set aside %s, such as %s.", text.Plural(len(damaged), "file"), damaged[0])
 	}
 }
 
@@ -157,7 +158,7 @@ func (e *examination) examineSight(report *Report) {
 	for _, unchecked := range reasons {
 		names := sources[unchecked]
 		if len(names) > named {
-			names = append(names[:named], "and "+crawl.Number(len(names)-named)+" more")
+			names = append(names[:named], "and "+text.Number(len(names)-named)+" more")
 		}
 		e.found("data", unchecked.Remedy, "%s: %s.", strings.Join(names, ", "), unchecked.Reason)
 	}

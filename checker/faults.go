@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"crawlwatch/alerts"
-	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/spool"
 	"crawlwatch/internal/store"
+	"crawlwatch/internal/text"
 	"crawlwatch/rules"
 )
 
@@ -53,11 +53,11 @@ func (s *survey) ownFaults(ctx context.Context, tidy bool) ([]rules.Finding, err
 	}
 	if len(s.nameless) > 0 {
 		fault("unreadable", "", rules.Warning, "unreadable row",
-			fmt.Sprintf("%s in crawl_runs cannot be judged. The first is %s.", crawl.Plural(len(s.nameless), "row"), s.nameless[0]), "Give each row a source.")
+			fmt.Sprintf("%s in crawl_runs cannot be judged. The first is %s.", text.Plural(len(s.nameless), "row"), s.nameless[0]), "Give each row a source.")
 	}
 	if stuck := spool.Stuck(s.Setup.StateDir, s.now); len(stuck) > 0 {
 		fault("spool", "", rules.Warning, "a spooled run cannot be stored",
-			fmt.Sprintf("%s stuck in the spool, such as %s.", crawl.Plural(len(stuck), "file"), stuck[0]),
+			fmt.Sprintf("%s stuck in the spool, such as %s.", text.Plural(len(stuck), "file"), stuck[0]),
 			"Run crawl-ingest flush as the file's owner, which stores it or says why not. For a file that was set aside, record the run if it matters, and delete it.")
 	}
 
@@ -77,7 +77,7 @@ func (s *survey) ownFaults(ctx context.Context, tidy bool) ([]rules.Finding, err
 		if len(orphaned) > 0 {
 			fault("scheduler", scheduler.Name, rules.Critical, "scheduler has stalled",
 				fmt.Sprintf("The scheduler %s last beat %s ago, and nothing else starts its %s; the limit is %s.",
-					scheduler.Name, crawl.Span(silence), crawl.Plural(len(orphaned), "source"), crawl.Span(schedulerStalled)),
+					scheduler.Name, text.Span(silence), text.Plural(len(orphaned), "source"), text.Span(schedulerStalled)),
 				"Restart crawl-ingest schedule. To retire it, start it and stop it cleanly.")
 		} else if tidy {
 			err = s.DB.ForgetScheduler(ctx, scheduler.Name)

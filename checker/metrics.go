@@ -8,7 +8,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"crawlwatch/alerts"
-	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 	"crawlwatch/rules"
 )
 
@@ -44,7 +44,7 @@ func (g gauges) set(name string, value float64, labels ...string) {
 		g.MustRegister(g.byName[name])
 	}
 	for i, label := range labels {
-		labels[i] = crawl.Clean(label)
+		labels[i] = text.Clean(label)
 	}
 	g.byName[name].WithLabelValues(labels...).Set(value)
 }

@@ -12,6 +12,7 @@ import (
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/store"
+	"crawlwatch/internal/text"
 	"crawlwatch/rules"
 )
 
@@ -52,7 +53,7 @@ func sourceView(c *Checker, r *http.Request) (string, any, *Report, error) {
 	p.Acceptable = slices.ContainsFunc(p.Problems(), func(f rules.Finding) bool { return f.Rule == "volume" || f.Rule != "stale" && f.Learned != "" })
 	p.Coverage, p.CoverageError = c.Coverage(ctx, p.SourceReport, 0)
 
-	before, _ := crawl.ParseTime(r.FormValue("before")) // without one, the list starts at the latest
+	before, _ := text.ParseTime(r.FormValue("before")) // without one, the list starts at the latest
 	var errs [3]error
 	if p.Runs, errs[0] = c.DB.RunsBefore(ctx, name, before, runsListed); len(p.Runs) == runsListed {
 		p.Older = p.Runs[runsListed-1].At().Format(time.RFC3339Nano)

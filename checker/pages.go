@@ -12,9 +12,9 @@ import (
 
 	"crawlwatch/alerts"
 	"crawlwatch/checker/internal/dashboard"
-	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/secret"
 	"crawlwatch/internal/store"
+	"crawlwatch/internal/text"
 	"crawlwatch/rules"
 )
 
@@ -60,10 +60,10 @@ func (c *Checker) vitals(report *Report) vitals {
 	if len(names) == 0 {
 		return vitals{report, "No channel: alerts are only printed", rules.Pending}
 	}
-	return vitals{report, "No failed delivery to " + crawl.Clip(strings.Join(names, ", "), 80), rules.OK}
+	return vitals{report, "No failed delivery to " + text.Clip(strings.Join(names, ", "), 80), rules.OK}
 }
 
-func parameter(r *http.Request, name string) string { return crawl.Clean(r.FormValue(name)) }
+func parameter(r *http.Request, name string) string { return text.Clean(r.FormValue(name)) }
 
 type fleetPage struct {
 	Query, State, Database string
@@ -151,7 +151,7 @@ func (c *Checker) lookAtSelf(ctx context.Context) (*Report, error) {
 
 // act does what a button asks. It changes no rule: those live in the TOML file alone.
 func act(c *Checker, w http.ResponseWriter, r *http.Request) error {
-	ctx, name := r.Context(), crawl.Clean(r.PostFormValue("source"))
+	ctx, name := r.Context(), text.Clean(r.PostFormValue("source"))
 	if _, err := c.Look(ctx, false, name); err != nil {
 		return err
 	}
@@ -172,7 +172,7 @@ func act(c *Checker, w http.ResponseWriter, r *http.Request) error {
 		outcome = "The silence has ended."
 	case "silence":
 		var length time.Duration
-		if length, err = crawl.ParseDuration(r.PostFormValue("for")); err == nil {
+		if length, err = text.ParseDuration(r.PostFormValue("for")); err == nil {
 			outcome, err = c.Silence(ctx, name, length, r.PostFormValue("reason"))
 		}
 	default:

@@ -16,6 +16,7 @@ import (
 	"crawlwatch/internal/secret"
 	"crawlwatch/internal/spool"
 	"crawlwatch/internal/store"
+	"crawlwatch/internal/text"
 	"crawlwatch/rules"
 )
 
@@ -157,7 +158,7 @@ func (c *Checker) act(ctx context.Context, lead *store.Lead, dispatcher *alerts.
 	return report, err
 }
 
-func describeFailure(err error) string { return crawl.Clip(secret.Scrub(err.Error()), 500) }
+func describeFailure(err error) string { return text.Clip(secret.Scrub(err.Error()), 500) }
 
 func (s *survey) judgeAndDeliver(ctx context.Context, dispatcher *alerts.Dispatcher) (report *Report, err error) {
 	if err := s.DB.EnsureWatched(ctx); err != nil {

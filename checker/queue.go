@@ -10,6 +10,7 @@ import (
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/secret"
 	"crawlwatch/internal/store"
+	"crawlwatch/internal/text"
 	"crawlwatch/rules"
 )
 
@@ -52,7 +53,7 @@ func (s *survey) readQueue(ctx context.Context, name string, state *rules.State,
 		case row.Gone, row.QueueID != latestEntry[row.ID]:
 		case row.Unreadable != nil:
 			if stays = !row.Excluded; stays {
-				seen.Unreadable = append(seen.Unreadable, crawl.Clip(secret.Scrub(fmt.Sprintf("run %q: %v", row.ID, row.Unreadable)), 300))
+				seen.Unreadable = append(seen.Unreadable, text.Clip(secret.Scrub(fmt.Sprintf("run %q: %v", row.ID, row.Unreadable)), 300))
 			}
 		default:
 			place(&row.Run, horizon)

@@ -11,8 +11,8 @@ import (
 
 	"crawlwatch/alerts"
 	"crawlwatch/internal/config"
-	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/store"
+	"crawlwatch/internal/text"
 	"crawlwatch/rules"
 )
 
@@ -156,9 +156,9 @@ func (r *Report) Ago(at time.Time) string {
 		return "never"
 	}
 	if ago := r.Now.Sub(at); ago >= time.Minute {
-		return crawl.Span(ago.Round(time.Minute)) + " ago"
+		return text.Span(ago.Round(time.Minute)) + " ago"
 	} else if ago <= -time.Minute {
-		return "in " + crawl.Span(-ago.Round(time.Minute))
+		return "in " + text.Span(-ago.Round(time.Minute))
 	}
 	return "just now"
 }

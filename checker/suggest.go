@@ -11,6 +11,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 	"crawlwatch/rules"
 )
 
@@ -56,7 +57,7 @@ func (r *Replay) Suggest() string {
 	const enough = 5
 	header := "[" + toml.Key{"sources", r.Source}.String() + "]\n"
 	if len(r.Runs) < enough {
-		return fmt.Sprintf("%s# Only %s; limits can be suggested after %d.\n", header, crawl.Plural(len(r.Runs), "run"), enough)
+		return fmt.Sprintf("%s# Only %s; limits can be suggested after %d.\n", header, text.Plural(len(r.Runs), "run"), enough)
 	}
 	s := &suggestion{Settings: rules.Settings{Listed: true}}
 	r.suggestTimes(s)
@@ -66,31 +67,31 @@ func (r *Replay) Suggest() string {
 	first, last := r.Runs[0].At(), r.Runs[len(r.Runs)-1].At()
 	episodes, _ := rules.Backtest(&s.Settings, r.Runs, last)
 	current := slices.DeleteFunc(slices.Clone(r.Episodes), func(e rules.Episode) bool { return e.FiredAt.After(last) })
-	return fmt.Sprintf("# Over %s in %s this would have alerted %s; the present rules, %s.\n%s%s\n", crawl.Plural(len(r.Runs), "run"),
-		crawl.Span(last.Sub(first)), crawl.Plural(len(episodes), "time"), crawl.Plural(len(current), "time"), header, strings.Join(s.lines, "\n"))
+	return fmt.Sprintf("# Over %s in %s this would have alerted %s; the present rules, %s.\n%s%s\n", text.Plural(len(r.Runs), "run"),
+		text.Span(last.Sub(first)), text.Plural(len(episodes), "time"), text.Plural(len(current), "time"), header, strings.Join(s.lines, "\n"))
 }
 
 func (r *Replay) suggestTimes(s *suggestion) {
-	span := func(seconds float64) string { return crawl.Span(time.Duration(seconds * float64(time.Second))) }
+	span := func(seconds float64) string { return text.Span(time.Duration(seconds * float64(time.Second))) }
 	limit := func(seconds float64) (time.Duration, string) {
-		text := span(math.Ceil(seconds/60) * 60)
-		exact, _ := crawl.ParseDuration(text) // Span writes what it reads
-		return exact, fmt.Sprintf("%q", text)
+		message := span(math.Ceil(seconds/60) * 60)
+		exact, _ := text.ParseDuration(message) // Span writes what it reads
+		return exact, fmt.Sprintf("%q", message)
 	}
-	var text string
+	var message string
 	if gaps := r.figures("failed", func(i int, run *crawl.Run) (float64, bool) {
 		return run.At().Sub(r.Runs[max(i-1, 0)].At()).Seconds(), i > 0
 	}); len(gaps) > 0 {
 		usual, long := percentile(gaps, 0.5), percentile(gaps, 0.95)
-		s.MaxAge, text = limit(long + usual/2 + 900)
-		s.set("max_age", text, "it runs every "+span(usual)+", and at times after "+span(long))
+		s.MaxAge, message = limit(long + usual/2 + 900)
+		s.set("max_age", message, "it runs every "+span(usual)+", and at times after "+span(long))
 	}
 	if took := r.figures("duration", func(_ int, run *crawl.Run) (float64, bool) {
 		took, known := run.Duration()
 		return took.Seconds(), known
 	}); len(took) > 0 {
-		s.MaxDuration, text = limit(max(2*percentile(took, 0.95), percentile(took, 0.5)+300))
-		s.set("max_duration", text, "it usually takes "+span(percentile(took, 0.5)))
+		s.MaxDuration, message = limit(max(2*percentile(took, 0.95), percentile(took, 0.5)+300))
+		s.set("max_duration", message, "it usually takes "+span(percentile(took, 0.5)))
 	}
 }
 
@@ -113,12 +114,12 @@ func (r *Replay) suggestVolume(s *suggestion) {
 	}
 	if empty > 0 {
 		s.MinItems = new(int64(0))
-		s.set("min_items", "0", crawl.Plural(empty, "run")+" found nothing, with no sign of a fault")
+		s.set("min_items", "0", text.Plural(empty, "run")+" found nothing, with no sign of a fault")
 	} else if len(shares) > 0 {
 		slices.Sort(shares)
 		low := min(percentile(shares, 0.03), 1)
 		s.MinVolume = new(min(max(math.Floor((low-0.1)*20)/20, 0.1), 0.8))
-		s.set("min_volume", fmt.Sprintf("%q", crawl.Percent(*s.MinVolume)), "of the median; its low runs reach "+crawl.Percent(low))
+		s.set("min_volume", fmt.Sprintf("%q", text.Percent(*s.MinVolume)), "of the median; its low runs reach "+text.Percent(low))
 	}
 }
 
@@ -127,12 +128,12 @@ func (r *Replay) suggestErrors(s *suggestion) {
 	if rates := r.figures("failed", func(_ int, run *crawl.Run) (float64, bool) { return ratio(run.Errors, run.Items) }); len(rates) > 0 {
 		high := percentile(rates, 0.9)
 		s.MaxErrorRate = new(wholePercent(max(2*high, 0.02)))
-		s.set("max_error_rate", fmt.Sprintf("%q", crawl.Percent(*s.MaxErrorRate)), "9 runs in 10 have at most "+crawl.Percent(high))
+		s.set("max_error_rate", fmt.Sprintf("%q", text.Percent(*s.MaxErrorRate)), "9 runs in 10 have at most "+text.Percent(high))
 	}
 	if counts := r.figures("failed", func(_ int, run *crawl.Run) (float64, bool) { return ratio(run.HTTP429, new(int64(1))) }); len(counts) > 0 {
 		high := percentile(counts, 0.9)
 		s.Max429 = &rules.Limit429{Value: 2 * high}
-		s.set("max_429", fmt.Sprintf("%.0f", s.Max429.Value), "9 runs in 10 have at most "+crawl.Number(high))
+		s.set("max_429", fmt.Sprintf("%.0f", s.Max429.Value), "9 runs in 10 have at most "+text.Number(high))
 	}
 }
 
@@ -151,7 +152,7 @@ func (r *Replay) suggestNulls(s *suggestion) {
 		})
 		if len(shares) > 0 && percentile(shares, 0.95) < 0.7 && field != rules.Any {
 			s.MaxNullShare[field] = wholePercent(percentile(shares, 0.95) + 0.1)
-			entries = append(entries, fmt.Sprintf("%s = %q", toml.Key{field}, crawl.Percent(s.MaxNullShare[field])))
+			entries = append(entries, fmt.Sprintf("%s = %q", toml.Key{field}, text.Percent(s.MaxNullShare[field])))
 		}
 	}
 	if len(entries) > 0 {

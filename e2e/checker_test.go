@@ -8,9 +8,9 @@ import (
 	"testing"
 	"time"
 
-	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/rig"
 	"crawlwatch/internal/testkit"
+	"crawlwatch/internal/text"
 )
 
 func TestNothingToWatchOrBrokenConfig(t *testing.T) {
@@ -186,9 +186,9 @@ func TestManySourcesMakeOneDigest(t *testing.T) {
 	onBoth(t, func(_ *testing.T, s *site) {
 		count := testkit.Size(5000, 200)
 		s.importSources(count, 0)
-		s.tells(crawl.Number(count)+" sources in trouble", "shop-0: volume collapsed", "more, left out here; see crawl-checker status", "!recovered")
+		s.tells(text.Number(count)+" sources in trouble", "shop-0: volume collapsed", "more, left out here; see crawl-checker status", "!recovered")
 		s.importSources(count, 10)
-		s.tells(crawl.Number(count) + " alerts recovered")
+		s.tells(text.Number(count) + " alerts recovered")
 	})
 }
 

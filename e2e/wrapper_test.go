@@ -17,6 +17,7 @@ import (
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/rig"
 	"crawlwatch/internal/testkit"
+	"crawlwatch/internal/text"
 )
 
 func TestStreamsPassThrough(t *testing.T) {
@@ -190,7 +191,7 @@ func TestHeartbeats(t *testing.T) {
 		equal(t, len(own.Take()), 1)
 		equal(t, sql(t, s.db, "SELECT phase FROM crawl_phases ORDER BY phase"), []string{"details", "list"})
 		equal(t, sql(t, s.db, "SELECT phase || ' ' || detail FROM crawl_heartbeats"), []string{"details 3 of 9"})
-		testkit.Must(crawl.ParseTime(s.read("beat")))
+		testkit.Must(text.ParseTime(s.read("beat")))
 		contains(t, s.latest("a").Output, "key [redacted] at https://u:[redacted]@x/")
 
 		s.wrap("a", "exit 1").exits(1)

@@ -18,6 +18,7 @@ import (
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/sqldb"
 	"crawlwatch/internal/store"
+	"crawlwatch/internal/text"
 )
 
 const (
@@ -97,7 +98,7 @@ func (r *Reporter) exclude(ctx context.Context, p *plan, run *crawl.Run) (held *
 	if err != nil {
 		held.problems = errors.Join(held.problems, fmt.Errorf("the slot could not be claimed: %w", err))
 	} else if claimedBy != holder {
-		return held, "the slot of " + crawl.Moment(slot) + " was claimed by " + claimedBy
+		return held, "the slot of " + text.Moment(slot) + " was claimed by " + claimedBy
 	}
 	return held, ""
 }

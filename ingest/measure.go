@@ -12,6 +12,7 @@ import (
 	"crawlwatch/internal/bounded"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/secret"
+	"crawlwatch/internal/text"
 	"crawlwatch/internal/userdb"
 )
 
@@ -91,7 +92,7 @@ func applyAll(run *crawl.Run, log *logs.Summary, found measurements) {
 	logged := log.Logged().Items
 	if found.feed.unwritten && logged != nil && *logged > 0 {
 		found.feed.reading = found.feed.fallback
-		run.NoteBlind(crawl.PlaceFeed, fmt.Sprintf("the log tells of %s, but %s", crawl.Plural(*logged, "item"), found.feed.notes[0]))
+		run.NoteBlind(crawl.PlaceFeed, fmt.Sprintf("the log tells of %s, but %s", text.Plural(*logged, "item"), found.feed.notes[0]))
 	}
 	var readings []crawl.Reading
 	for _, m := range []measurement{found.statsFile, found.feed, found.table} {
@@ -117,7 +118,7 @@ func applyAll(run *crawl.Run, log *logs.Summary, found measurements) {
 		run.Notes = append(run.Notes, "the items are those of the last attempt; name the output with --feed to count them all")
 	case written.Items != nil && *written.Items != *logged && !retried:
 		run.Notes = append(run.Notes, fmt.Sprintf("the log tells of %s, but the %s holds %s; the count is from the %s",
-			crawl.Plural(*logged, "item"), written.Origin, crawl.Number(*written.Items), run.Origins[crawl.FigureItems]))
+			text.Plural(*logged, "item"), written.Origin, text.Number(*written.Items), run.Origins[crawl.FigureItems]))
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/secret"
 	"crawlwatch/internal/spool"
+	"crawlwatch/internal/text"
 )
 
 const (
@@ -69,7 +70,7 @@ func (p *pulse) progressed(at time.Time) {
 }
 
 func (p *pulse) notePhase(phase, detail string) {
-	beat := crawl.Heartbeat{Source: p.run.Source, RunID: p.run.ID, Phase: phase, Detail: crawl.Clip(detail, 4*crawl.MaxDetailBytes), UpdatedAt: crawl.Now()}
+	beat := crawl.Heartbeat{Source: p.run.Source, RunID: p.run.ID, Phase: phase, Detail: text.Clip(detail, 4*crawl.MaxDetailBytes), UpdatedAt: crawl.Now()}
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if beat.Phase == p.lastPhase.Phase && beat.Detail == p.lastPhase.Detail {

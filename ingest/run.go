@@ -18,6 +18,7 @@ import (
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/outbound"
 	"crawlwatch/internal/spool"
+	"crawlwatch/internal/text"
 )
 
 const (
@@ -121,7 +122,7 @@ func (w *wrapper) attempts() (process.Exit, *observer) {
 			return exit, seen
 		}
 		wait := w.source.RetryWait(len(w.run.Attempts) - 1)
-		w.log.Warn("attempt failed", "attempt", len(w.run.Attempts), "exit_code", exit.Code, "retry_in", crawl.Span(wait))
+		w.log.Warn("attempt failed", "attempt", len(w.run.Attempts), "exit_code", exit.Code, "retry_in", text.Span(wait))
 		if !w.pause(wait) {
 			return exit, seen
 		}

@@ -11,6 +11,7 @@ import (
 
 	"crawlwatch/ingest/internal/feed"
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 	"crawlwatch/internal/textfile"
 )
 
@@ -48,7 +49,7 @@ func (o *observer) readStatsFiles(keys map[string]string) (m measurement, err er
 		if list, isList := value.([]any); isList {
 			value = len(list)
 		}
-		if count, err := crawl.ParseCount(fmt.Sprint(value)); err == nil {
+		if count, err := text.ParseCount(fmt.Sprint(value)); err == nil {
 			*reading.Count(figure) = &count
 		} else if keys[figure] != "" {
 			missing = append(missing, strconv.Quote(key))

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 // These two rules report what keeps the others from seeing. They fire at once,
@@ -44,7 +44,7 @@ func judgeUnreadable(v passView) []verdict {
 	}
 	return []verdict{{
 		outcome: fail, immediate: true, title: "unreadable row", value: new(float64(len(v.Unreadable))), threshold: new(0.0),
-		text: say("%s in crawl_runs cannot be judged. The first is %s", crawl.Plural(len(v.Unreadable), "row"), v.Unreadable[0]),
+		text: say("%s in crawl_runs cannot be judged. The first is %s", text.Plural(len(v.Unreadable), "row"), v.Unreadable[0]),
 	}}
 }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 const defaultCoverageLag = crawl.Day
@@ -47,12 +48,12 @@ func judgeCoverage(v passView) []verdict {
 		ranges = append(ranges, gap.String())
 	}
 	if len(ranges) > listed {
-		ranges = append(ranges[:listed], "and "+crawl.Plural(len(ranges)-listed, "more range"))
+		ranges = append(ranges[:listed], "and "+text.Plural(len(ranges)-listed, "more range"))
 	}
 	result := verdict{outcome: pass, value: new(float64(missing)), threshold: new(0.0), text: say("Every day of %s came back", window)}
 	if missing > 0 {
 		result.outcome, result.title = fail, "days are missing"
-		result.text = say("%d of the %s in the window never came back: %s", missing, crawl.Plural(window.Len(), "day"), strings.Join(ranges, ", "))
+		result.text = say("%d of the %s in the window never came back: %s", missing, text.Plural(window.Len(), "day"), strings.Join(ranges, ", "))
 	}
 	return []verdict{result}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 var dropped = rule{
@@ -40,11 +41,11 @@ func judgeDropped(v runView) []verdict {
 	}
 	limit := result.threshold
 	result.text = func() string {
-		text := fmt.Sprintf("%s of %s dropped (%s)", crawl.Number(*run.Dropped), crawl.Plural(found, "item"), crawl.Percent(share))
+		message := fmt.Sprintf("%s of %s dropped (%s)", text.Number(*run.Dropped), text.Plural(found, "item"), text.Percent(share))
 		if limit != nil {
-			text += "; the limit is " + crawl.Percent(*limit)
+			message += "; the limit is " + text.Percent(*limit)
 		}
-		return text
+		return message
 	}
 	return []verdict{result}
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 var duration = rule{
@@ -51,9 +52,9 @@ func judgeDuration(v runView) []verdict {
 	limit := cmp.Or(v.MaxDuration, learnedDurationLimit(history))
 	result.text = func() string {
 		if limit == 0 {
-			return "The run took " + crawl.Span(took)
+			return "The run took " + text.Span(took)
 		}
-		return "The run took " + crawl.Span(took) + "; the limit is " + crawl.Span(limit)
+		return "The run took " + text.Span(took) + "; the limit is " + text.Span(limit)
 	}
 	if limit > 0 {
 		result.outcome, result.threshold = failsIf(took > limit), new(limit.Seconds())
@@ -88,7 +89,7 @@ func judgeLiveDuration(v passView) []verdict {
 	for _, live := range v.Live {
 		if taken := v.now.Sub(live.StartedAt); taken > limit {
 			result.value, result.runID = new(taken.Seconds()), live.ID
-			result.text = say("The run has been going for %s; the limit is %s", crawl.Span(taken), crawl.Span(limit))
+			result.text = say("The run has been going for %s; the limit is %s", text.Span(taken), text.Span(limit))
 			return []verdict{result}
 		}
 	}
@@ -98,7 +99,7 @@ func judgeLiveDuration(v passView) []verdict {
 	// The slow run's end is no recovery; a run within the limit is.
 	last := v.state.Last
 	result.outcome, result.value, result.runID = marginal, new(last.Took.Seconds()), last.ID
-	result.text = say("The latest run took %s; the limit is %s", crawl.Span(last.Took), crawl.Span(limit))
+	result.text = say("The latest run took %s; the limit is %s", text.Span(last.Took), text.Span(limit))
 	if last.Took <= limit && !last.Failed {
 		result.outcome = pass
 	}

@@ -1,6 +1,9 @@
 package rules
 
-import "crawlwatch/internal/crawl"
+import (
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
+)
 
 const (
 	defaultMaxErrorRate = 0.05
@@ -38,8 +41,8 @@ func judgeErrorRate(v runView) []verdict {
 	return []verdict{{
 		outcome: failsIf(rate > limit && !stray), title: "too many errors", value: &rate, threshold: &limit, loss: min(rate, 1),
 		text: func() string {
-			return crawl.Plural(*run.Errors, "error") + " for " + crawl.Plural(*total, unit) +
-				" is " + crawl.Percent(rate) + "; the limit is " + crawl.Percent(limit)
+			return text.Plural(*run.Errors, "error") + " for " + text.Plural(*total, unit) +
+				" is " + text.Percent(rate) + "; the limit is " + text.Percent(limit)
 		},
 	}}
 }

@@ -1,6 +1,9 @@
 package rules
 
-import "crawlwatch/internal/crawl"
+import (
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
+)
 
 var http429 = rule{
 	name: "http_429", severity: Warning, onRun: judge429,
@@ -31,17 +34,17 @@ func judge429(v runView) []verdict {
 	return []verdict{{
 		outcome: failsIf(value > limit.Value), title: "rate limited (HTTP 429)", value: &value, threshold: &limit.Value,
 		text: func() string {
-			text := crawl.Plural(*run.HTTP429, "response") + " with status 429"
+			message := text.Plural(*run.HTTP429, "response") + " with status 429"
 			if run.Requests != nil {
-				text += " in " + crawl.Plural(*run.Requests, "request")
+				message += " in " + text.Plural(*run.Requests, "request")
 			}
 			if !limit.IsShare {
-				return text + "; the limit is " + crawl.Number(limit.Value)
+				return message + "; the limit is " + text.Number(limit.Value)
 			}
 			if value > 0 {
-				text += " is " + crawl.Percent(value)
+				message += " is " + text.Percent(value)
 			}
-			return text + "; the limit is " + crawl.Percent(limit.Value)
+			return message + "; the limit is " + text.Percent(limit.Value)
 		},
 	}}
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 const defaultMaxSilence = 6 * time.Hour
@@ -67,15 +68,15 @@ func judgeBeat(v passView, beat crawl.Heartbeat, subject string) verdict {
 	if inPhase := v.now.Sub(cmp.Or(beat.PhaseSince, beat.UpdatedAt)); limited && beat.Phase != "" && inPhase > phaseLimit {
 		return verdict{
 			outcome: fail, title: "hung in phase " + beat.Phase, value: new(inPhase.Seconds()), threshold: new(phaseLimit.Seconds()),
-			text: say("Stuck%s for %s; the limit is %s", where, crawl.Span(inPhase), crawl.Span(phaseLimit)),
+			text: say("Stuck%s for %s; the limit is %s", where, text.Span(inPhase), text.Span(phaseLimit)),
 		}
 	}
 	result := verdict{
 		outcome: failsIf(silence > limit), title: "hung", value: new(silence.Seconds()), threshold: new(limit.Seconds()),
-		text: say("The last progress%s was %s ago; the limit is %s", where, crawl.Span(silence), crawl.Span(limit)),
+		text: say("The last progress%s was %s ago; the limit is %s", where, text.Span(silence), text.Span(limit)),
 	}
 	if result.outcome == fail {
-		result.text = say("%s has made no progress%s for %s; the limit is %s", subject, where, crawl.Span(silence), crawl.Span(limit))
+		result.text = say("%s has made no progress%s for %s; the limit is %s", subject, where, text.Span(silence), text.Span(limit))
 	}
 	return result
 }

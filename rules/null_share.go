@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 // maxLearnedFields bounds the state of a feed whose keys are data. Fields with a set limit do not wait for room.
@@ -92,14 +93,14 @@ func judgeField(v runView, field string) (verdict, bool) {
 	}
 	limit := result.threshold
 	result.text = func() string {
-		text := fmt.Sprintf("%s missing in %s of %s (%s)", field, crawl.Number(missing), crawl.Plural(*run.Items, "item"), crawl.Percent(share))
+		message := fmt.Sprintf("%s missing in %s of %s (%s)", field, text.Number(missing), text.Plural(*run.Items, "item"), text.Percent(share))
 		if examples := run.Examples[field]; len(examples) > 0 && result.outcome == fail {
-			text += ", such as " + strings.Join(examples, " and ")
+			message += ", such as " + strings.Join(examples, " and ")
 		}
 		if limit != nil {
-			text += "; the limit is " + crawl.Percent(*limit)
+			message += "; the limit is " + text.Percent(*limit)
 		}
-		return text
+		return message
 	}
 	return result, true
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 var parity = rule{
@@ -25,24 +26,24 @@ func judgeParity(v runView) []verdict {
 			return []verdict{{text: say("The sinks were not counted after this run")}}
 		}
 		fewest, most = min(fewest, rows.Total), max(most, rows.Total)
-		counts = append(counts, name+" has "+crawl.Plural(rows.Total, "row"))
+		counts = append(counts, name+" has "+text.Plural(rows.Total, "row"))
 		stored := rows.Total
 		if rows.OfRun != nil {
 			stored = *rows.OfRun
 		}
 		if run.Items != nil && stored < *run.Items {
 			unstored = max(unstored, *run.Items-stored)
-			short = append(short, name+" stored "+crawl.Number(stored))
+			short = append(short, name+" stored "+text.Number(stored))
 		}
 	}
 	result := verdict{outcome: pass, value: new(float64(most - fewest)), threshold: new(0.0), text: say("%s", strings.Join(counts, ", "))}
 	switch {
 	case most > fewest:
 		result.outcome, result.title = fail, "sinks disagree"
-		result.text = say("%s: a spread of %s, where 0 is allowed", strings.Join(counts, ", "), crawl.Number(most-fewest))
+		result.text = say("%s: a spread of %s, where 0 is allowed", strings.Join(counts, ", "), text.Number(most-fewest))
 	case unstored > 0:
 		result.outcome, result.title, result.value = fail, "items were not stored", new(float64(unstored))
-		result.text = say("The run scraped %s, but %s", crawl.Plural(*run.Items, "item"), strings.Join(short, " and "))
+		result.text = say("The run scraped %s, but %s", text.Plural(*run.Items, "item"), strings.Join(short, " and "))
 	}
 	return []verdict{result}
 }

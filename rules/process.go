@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 const (
@@ -84,7 +85,7 @@ func judgeProcessDown(v passView) []verdict {
 	if down > limit {
 		result.outcome = fail
 	}
-	result.text = say("%s is %s, and has been down for at least %s; the limit is %s", process.Name, process.Condition, crawl.Span(down), crawl.Span(limit))
+	result.text = say("%s is %s, and has been down for at least %s; the limit is %s", process.Name, process.Condition, text.Span(down), text.Span(limit))
 	return []verdict{result}
 }
 
@@ -126,12 +127,12 @@ func judgeRestartStorm(v passView) []verdict {
 			crashes++
 		}
 	}
-	rate, measured := float64(crashes), crawl.Plural(crashes, "run")+" started and failed in the last 10m"
+	rate, measured := float64(crashes), text.Plural(crashes, "run")+" started and failed in the last 10m"
 	counted := v.Process != nil && v.Process.Restarts != nil
 	if counted {
 		restarts, over := restartsLately(v)
 		if perWindow := float64(restarts) * float64(stormWindow) / float64(max(over, stormWindow)); perWindow >= rate {
-			rate, measured = perWindow, fmt.Sprintf("%s had %s in %s", v.Process.Name, crawl.Plural(restarts, "restart"), crawl.Span(over))
+			rate, measured = perWindow, fmt.Sprintf("%s had %s in %s", v.Process.Name, text.Plural(restarts, "restart"), text.Span(over))
 			if over > stormWindow && restarts > 0 {
 				measured += fmt.Sprintf(", an average of %.1f per 10m", perWindow)
 			}
@@ -148,7 +149,7 @@ func judgeRestartStorm(v passView) []verdict {
 	}
 	result := verdict{
 		outcome: failsIf(rate > limit), title: "restart storm", immediate: true, value: &rate, threshold: &limit,
-		text: say("%s; the limit is %s in 10m", measured, crawl.Number(limit)),
+		text: say("%s; the limit is %s in 10m", measured, text.Number(limit)),
 	}
 	if rate > 2*limit {
 		result.severity = Critical

@@ -12,21 +12,22 @@ import (
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/testkit"
+	"crawlwatch/internal/text"
 	"crawlwatch/rules"
 )
 
 var monday = time.Date(2026, 1, 5, 6, 0, 0, 0, time.UTC)
 
 // series makes one ok run a day from words such as "1000x7 0 -": counts, repeats, "-" for no count and "F" for a failure.
-func series(text string, changes ...func(i int, run *crawl.Run)) (runs []crawl.Run) {
-	for _, word := range strings.Fields(text) {
+func series(words string, changes ...func(i int, run *crawl.Run)) (runs []crawl.Run) {
+	for _, word := range strings.Fields(words) {
 		times := 1
 		value, repeat, _ := strings.Cut(word, "x")
 		_, _ = fmt.Sscan(repeat, &times)
 		for range times {
 			at := monday.AddDate(0, 0, len(runs))
 			run := crawl.Run{ID: fmt.Sprint(len(runs)), Status: crawl.OK, StartedAt: at.Add(-10 * time.Minute), FinishedAt: at}
-			if count, err := crawl.ParseCount(value); err == nil {
+			if count, err := text.ParseCount(value); err == nil {
 				run.Items = &count
 			} else if value == "F" {
 				run.Status = crawl.Failed
@@ -204,7 +205,7 @@ func TestLearnedStaleness(t *testing.T) {
 			episodes, _ := rules.Backtest(&rules.Settings{}, c.runs, last.AddDate(1, 0, 0))
 			var waits []string
 			for _, e := range episodes {
-				waits = append(waits, crawl.Span(e.FiredAt.Sub(last)))
+				waits = append(waits, text.Span(e.FiredAt.Sub(last)))
 			}
 			testkit.Equal(t, waits, c.want)
 		})

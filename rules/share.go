@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 // A learned limit lies above the usual share by the largest of: the kind's minRise, twice the
@@ -38,7 +38,7 @@ func (k shareKind) judge(v runView, history *level, items float64, result *verdi
 	result.outcome, result.threshold = failsIf(share > limit), &limit
 	result.learned = func() string {
 		return fmt.Sprintf("Learned: "+k.usually+" over the last %d good runs",
-			crawl.Percent(usual), crawl.Percent(highest), runs)
+			text.Percent(usual), text.Percent(highest), runs)
 	}
 	if result.outcome == pass && firing && share > usual+min(rise/2, k.minRise) {
 		result.outcome = marginal

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 const (
@@ -42,7 +43,7 @@ func staleDeadline(s *Settings, state *State, lastSuccess time.Time) (deadline, 
 	case state.Rhythm.Limit > 0:
 		d.limit, d.learned = state.Rhythm.Limit, state.Rhythm.explain
 	case s.Listed:
-		d.limit, d.learned = defaultMaxAge, say("Until its rhythm is learned, the limit is %s", crawl.Span(defaultMaxAge))
+		d.limit, d.learned = defaultMaxAge, say("Until its rhythm is learned, the limit is %s", text.Span(defaultMaxAge))
 	}
 	return d, d.limit > 0
 }
@@ -94,7 +95,7 @@ func judgeStale(v passView) []verdict {
 	if v.state.Last.ID == "" && last.Sub(v.now) > crawl.Day {
 		return []verdict{{
 			outcome: fail, title: "stamped in the future", advice: "Correct that time, and the clock or the code that wrote it.",
-			text: say("The last %s is stamped %s, so its age cannot be told", what, crawl.Moment(last)),
+			text: say("The last %s is stamped %s, so its age cannot be told", what, text.Moment(last)),
 		}}
 	}
 	age := max(v.now.Sub(d.from), 0)
@@ -117,23 +118,23 @@ func judgeStale(v passView) []verdict {
 		result.title = "stale, never started"
 	}
 	result.text = func() string {
-		text := "The last " + what + " was " + crawl.Span(age) + " ago, at " + crawl.Moment(last)
+		message := "The last " + what + " was " + text.Span(age) + " ago, at " + text.Moment(last)
 		switch {
 		case neverStarted && v.Watched != "":
-			text = "Nothing in " + v.Watched + " in the " + crawl.Span(age) + " since it was first checked"
+			message = "Nothing in " + v.Watched + " in the " + text.Span(age) + " since it was first checked"
 		case last.IsZero():
-			text = "No successful run in the " + crawl.Span(age) + " since it was first checked"
+			message = "No successful run in the " + text.Span(age) + " since it was first checked"
 		}
 		if v.state.Last.Failed {
-			text += ", and the latest run failed"
+			message += ", and the latest run failed"
 		}
 		if unfinished > 0 {
-			text += ", with " + crawl.Plural(unfinished, "run") + " started and not finished"
+			message += ", with " + text.Plural(unfinished, "run") + " started and not finished"
 		}
 		if d.slot.IsZero() {
-			return text + "; the limit is " + crawl.Span(d.limit)
+			return message + "; the limit is " + text.Span(d.limit)
 		}
-		return text + "; its slot is " + crawl.Moment(d.slot) + ", with " + crawl.Span(d.from.Add(d.limit).Sub(d.slot)) + " of grace"
+		return message + "; its slot is " + text.Moment(d.slot) + ", with " + text.Span(d.from.Add(d.limit).Sub(d.slot)) + " of grace"
 	}
 	return []verdict{result}
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 // rhythm is a learned limit on the wait after the last successful run.
@@ -19,17 +20,17 @@ type rhythm struct {
 }
 
 func (r rhythm) explain() string {
-	text := "Learned: it usually succeeds every " + crawl.Span(r.Usual)
+	message := "Learned: it usually succeeds every " + text.Span(r.Usual)
 	switch {
 	case r.Pause > r.Long:
-		text += ", with a pause of " + crawl.Span(r.Pause) + " at this point of the day or week"
+		message += ", with a pause of " + text.Span(r.Pause) + " at this point of the day or week"
 	case r.Long > r.Usual*5/4:
-		text += ", and at times only after " + crawl.Span(r.Long)
+		message += ", and at times only after " + text.Span(r.Long)
 	}
 	if r.FirstWeekend {
-		text += ". It has not been watched over a weekend yet, so the limit allows for one without runs"
+		message += ". It has not been watched over a weekend yet, so the limit allows for one without runs"
 	}
-	return text
+	return message
 }
 
 type pause struct {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 // Unchecked says what keeps a source's data from being checked although no rule fails.
@@ -21,7 +21,7 @@ func (s *State) Unchecked(settings *Settings) *Unchecked {
 		return s.uncounted(settings)
 	case s.UnwatchedFields > 0 && !settings.disabled(&nullShare):
 		return &Unchecked{
-			Reason: fmt.Sprintf("%s not checked, past the limit of %s", crawl.Plural(s.UnwatchedFields, "field"), crawl.Number(maxLearnedFields)),
+			Reason: fmt.Sprintf("%s not checked, past the limit of %s", text.Plural(s.UnwatchedFields, "field"), text.Number(maxLearnedFields)),
 			Remedy: `Name the fields that matter in max_null_share, or move the keys that are data into a list. To check no field, set disable = ["null_share"].`,
 		}
 	}

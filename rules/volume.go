@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 // A failing run under this share of the median is a collapse, and fires at once.
@@ -52,7 +53,7 @@ func uncounted(v runView) verdict {
 	if len(history.Good) >= minBaseline && !v.unread() {
 		return verdict{
 			outcome: fail, title: "items are no longer reported",
-			text:   say("The run gave no item count; earlier runs had about %s", crawl.Number(history.usual(v.Settings))),
+			text:   say("The run gave no item count; earlier runs had about %s", text.Number(history.usual(v.Settings))),
 			advice: "Check that the scraper still prints its totals or writes its feed.",
 		}
 	}
@@ -88,7 +89,7 @@ func judgeEmpty(v runView) verdict {
 		outcome: failsIf(quiet > limit), title: "nothing new for too long", learned: learned, tolerated: true,
 		advice: "Check that the site has really published nothing, and that the list selector still matches.",
 		text: func() string {
-			return "0 items, and none for " + crawl.Span(quiet) + "; the limit is " + crawl.Span(limit)
+			return "0 items, and none for " + text.Span(quiet) + "; the limit is " + text.Span(limit)
 		},
 	}
 	if previous := v.finding(""); result.outcome == pass && previous.firing() && previous.Relapses < flappingRelapses {
@@ -119,7 +120,7 @@ func judgeCount(v runView, items float64) verdict {
 		}
 	} else if previous.firing() && items < limit.clear {
 		result.outcome = marginal
-		result.text = say("%s, and %s to count as back to normal", limit.describe(items)(), crawl.Number(math.Ceil(limit.clear)))
+		result.text = say("%s, and %s to count as back to normal", limit.describe(items)(), text.Number(math.Ceil(limit.clear)))
 	}
 
 	// One good run of a noisy source may be luck, so it does not yet count as good.
@@ -133,7 +134,7 @@ func judgeCount(v runView, items float64) verdict {
 		if level, ok := history.adoptNewNormal(at, limit); ok {
 			result.outcome, result.closeAs = pass, NewNormal
 			result.text = say("Steady at about %s items for %d runs or more, where it used to be %s",
-				crawl.Number(level), newNormalRuns, crawl.Number(limit.median))
+				text.Number(level), newNormalRuns, text.Number(limit.median))
 		}
 	}
 	return result

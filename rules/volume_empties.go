@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 // empties is what a source's empty runs have looked like.
@@ -69,11 +70,11 @@ func (h *volumeHistory) quietLimit() (time.Duration, func() string) {
 	const enough, fallback = 5, 30 * crawl.Day
 	waits := h.Empties.Waits
 	if len(waits) < enough {
-		return fallback, say("Until it has found something %d times, the limit is %s", enough+1, crawl.Span(fallback))
+		return fallback, say("Until it has found something %d times, the limit is %s", enough+1, text.Span(fallback))
 	}
 	longest := time.Duration(slices.Max(waits)) * time.Second
 	limit := max(3*longest, 10*time.Duration(median(waits))*time.Second, crawl.Day)
 	return limit, func() string {
-		return "Learned: its longest recent wait for new items was " + crawl.Span(longest)
+		return "Learned: its longest recent wait for new items was " + text.Span(longest)
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 const (
@@ -74,7 +74,7 @@ func (l *volumeLimit) setShare(share float64) {
 	if l.expected < l.median {
 		of = "this time's usual"
 	}
-	l.basis = func() string { return crawl.Percent(share) + " of " + of + " " + crawl.Number(expected) }
+	l.basis = func() string { return text.Percent(share) + " of " + of + " " + text.Number(expected) }
 }
 
 func (l *volumeLimit) learn(v runView) {
@@ -87,12 +87,12 @@ func (l *volumeLimit) learn(v runView) {
 	if runs >= spreadRuns {
 		share = min(max(math.Round((low-spreadMargin)*100)/100, loosestShare), tightestShare)
 		l.learned = func() string {
-			text := fmt.Sprintf("Learned: over its last %d runs its ordinary lows reach about %s of the usual count",
-				runs, crawl.Percent(math.Round(min(low, 1)*100)/100))
+			message := fmt.Sprintf("Learned: over its last %d runs its ordinary lows reach about %s of the usual count",
+				runs, text.Percent(math.Round(min(low, 1)*100)/100))
 			if cycle != "" {
-				text += ", and it is lower at this time of " + cycle
+				message += ", and it is lower at this time of " + cycle
 			}
-			return text
+			return message
 		}
 	}
 	if incremental(v) && (runs < spreadRuns || share < noisyShare) && history.hadEmptyLately() {
@@ -105,7 +105,7 @@ func (l *volumeLimit) learn(v runView) {
 	const tiny = 20
 	if noise := l.expected - countingSigmas*math.Sqrt(l.expected); noise < l.least && (share < tightestShare && runs >= spreadRuns || l.expected < tiny) {
 		expected := l.expected
-		l.least, l.basis = max(noise, 0), func() string { return "the usual " + crawl.Number(expected) + " less counting noise" }
+		l.least, l.basis = max(noise, 0), func() string { return "the usual " + text.Number(expected) + " less counting noise" }
 	}
 	l.clear, l.cleanRuns = (l.least+l.expected)/2, 1
 	if share < noisyShare && runs >= spreadRuns {
@@ -114,21 +114,21 @@ func (l *volumeLimit) learn(v runView) {
 	if before, days := history.decline(); share >= noisyShare && before >= tiny && bleedShare*before*factor > l.least {
 		l.least, l.bleeding = bleedShare*before*factor, true
 		l.clear = (l.least + before*factor) / 2
-		l.basis = say("%s of the %s it had %d days before its last good run", crawl.Percent(bleedShare), crawl.Number(before*factor), days)
+		l.basis = say("%s of the %s it had %d days before its last good run", text.Percent(bleedShare), text.Number(before*factor), days)
 		l.learned = say("Learned: it has fallen week after week, so it is held against its level before the decline")
 	}
 }
 
 func (l volumeLimit) describe(items float64) func() string {
 	return func() string {
-		text := crawl.Plural(int64(items), "item")
+		message := text.Plural(int64(items), "item")
 		if l.least == 0 {
-			return text
+			return message
 		}
-		text += "; expected at least " + crawl.Number(math.Ceil(l.least))
+		message += "; expected at least " + text.Number(math.Ceil(l.least))
 		if l.basis != nil {
-			text += " (" + l.basis() + ")"
+			message += " (" + l.basis() + ")"
 		}
-		return text
+		return message
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"crawlwatch/checker"
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 	"crawlwatch/rules"
 )
 
@@ -41,22 +42,22 @@ func backtestCommand(app *cli.App) *cobra.Command {
 		if err == nil && asJSON {
 			return cli.PrintJSON(os.Stdout, map[string]any{"episodes": episodes})
 		}
-		return say(crawl.Plural(len(episodes), "alert")+" over "+crawl.Plural(sources, "source")+".", err)
+		return say(text.Plural(len(episodes), "alert")+" over "+text.Plural(sources, "source")+".", err)
 	})
 	return command
 }
 
 func printReplay(replay *checker.Replay) error {
 	runs := replay.Runs
-	fmt.Printf("%s: %s, %s\n", crawl.Line(replay.Source), crawl.Plural(len(runs), "run"), crawl.DaysBetween(runs[0].At(), runs[len(runs)-1].At()))
+	fmt.Printf("%s: %s, %s\n", text.Line(replay.Source), text.Plural(len(runs), "run"), crawl.DaysBetween(runs[0].At(), runs[len(runs)-1].At()))
 	printChart(replay)
 	t := newTable()
 	for _, e := range replay.Episodes {
 		ending := "still open"
 		if e.ClosedAt != nil {
-			ending = strings.ReplaceAll(string(*e.ClosedBy), "_", " ") + " after " + crawl.Span(e.ClosedAt.Sub(e.FiredAt))
+			ending = strings.ReplaceAll(string(*e.ClosedBy), "_", " ") + " after " + text.Span(e.ClosedAt.Sub(e.FiredAt))
 		}
-		t.row("  "+crawl.Moment(e.FiredAt), e.Title, ending, crawl.Clip(e.Message, 120))
+		t.row("  "+text.Moment(e.FiredAt), e.Title, ending, text.Clip(e.Message, 120))
 	}
 	fmt.Fprintln(t)
 	return t.Flush()
@@ -85,7 +86,7 @@ func printChart(replay *checker.Replay) {
 		}
 		chart, marks = append(chart, append(bars, '·')[max(level, 0)]), append(marks, mark)
 	}
-	fmt.Printf("  %s  0 to %s\n", string(chart), crawl.Plural(highest, "item"))
+	fmt.Printf("  %s  0 to %s\n", string(chart), text.Plural(highest, "item"))
 	if slices.Contains(marks, '!') {
 		fmt.Println("  " + strings.TrimRight(string(marks), " "))
 	}

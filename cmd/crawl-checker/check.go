@@ -9,8 +9,8 @@ import (
 
 	"crawlwatch/checker"
 	"crawlwatch/internal/cli"
-	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/store"
+	"crawlwatch/internal/text"
 	"crawlwatch/rules"
 )
 
@@ -79,9 +79,9 @@ func printDryRun(report *checker.Report) {
 	for _, source := range report.Sources {
 		for _, change := range source.Changes {
 			what := map[rules.ChangeKind]string{rules.Fired: "would fire", rules.Worsened: "would get worse", rules.Closed: "would close (" + string(change.ClosedBy) + ")"}
-			fmt.Println(crawl.Line(fmt.Sprintf("%s: %s %s. %s", source.Name, change.Rule, what[change.Kind], change.Message)))
+			fmt.Println(text.Line(fmt.Sprintf("%s: %s %s. %s", source.Name, change.Rule, what[change.Kind], change.Message)))
 			changes++
 		}
 	}
-	fmt.Printf("Dry run over %s: %s, %d firing. Nothing was stored or sent.\n", crawl.Plural(len(report.Sources), "source"), crawl.Plural(changes, "change"), report.Firing())
+	fmt.Printf("Dry run over %s: %s, %d firing. Nothing was stored or sent.\n", text.Plural(len(report.Sources), "source"), text.Plural(changes, "change"), report.Firing())
 }

@@ -10,7 +10,7 @@ import (
 
 	"crawlwatch/checker"
 	"crawlwatch/internal/cli"
-	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 func coverageCommand(app *cli.App) *cobra.Command {
@@ -49,7 +49,7 @@ func coverageCommand(app *cli.App) *cobra.Command {
 }
 
 func printCalendar(coverage *checker.Coverage) {
-	fmt.Printf("%s: %s (# came back, . missing)\n         1   5    10   15   20   25   30\n", crawl.Line(coverage.Source), coverage.Window)
+	fmt.Printf("%s: %s (# came back, . missing)\n         1   5    10   15   20   25   30\n", text.Line(coverage.Source), coverage.Window)
 	for _, month := range coverage.Months() {
 		marks := ""
 		for _, day := range month.Days {
@@ -58,7 +58,7 @@ func printCalendar(coverage *checker.Coverage) {
 		fmt.Printf("%s  %s\n", month.Name, marks)
 	}
 	for _, gap := range coverage.Gaps {
-		fmt.Printf("gap: %s (%s)\n", gap, crawl.Plural(gap.Len(), "day"))
+		fmt.Printf("gap: %s (%s)\n", gap, text.Plural(gap.Len(), "day"))
 	}
 	fmt.Println()
 }

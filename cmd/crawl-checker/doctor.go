@@ -10,7 +10,7 @@ import (
 	"crawlwatch/checker"
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/config"
-	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 func doctorCommand(app *cli.App) *cobra.Command {
@@ -27,10 +27,10 @@ func doctorCommand(app *cli.App) *cobra.Command {
 				err = say("No problems found.", nil)
 			}
 			for i := 0; i < len(mistakes) && !asJSON; i++ {
-				fmt.Printf("%s\n  Remedy: %s\n", crawl.Line(mistakes[i].Problem), crawl.Line(mistakes[i].Remedy))
+				fmt.Printf("%s\n  Remedy: %s\n", text.Line(mistakes[i].Problem), text.Line(mistakes[i].Remedy))
 			}
 			if len(mistakes) > 0 {
-				err = fmt.Errorf("%s found", crawl.Plural(len(mistakes), "problem"))
+				err = fmt.Errorf("%s found", text.Plural(len(mistakes), "problem"))
 			}
 			return err
 		}),

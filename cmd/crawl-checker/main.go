@@ -13,8 +13,8 @@ import (
 	"crawlwatch/checker"
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/config"
-	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/store"
+	"crawlwatch/internal/text"
 )
 
 func main() {
@@ -37,7 +37,7 @@ func withChecker(app *cli.App, run func(ctx context.Context, c *checker.Checker,
 // say prints the outcome of an action that worked.
 func say(outcome string, err error) error {
 	if err == nil {
-		_, err = fmt.Println(crawl.Line(outcome))
+		_, err = fmt.Println(text.Line(outcome))
 	}
 	return err
 }
@@ -49,7 +49,7 @@ func newTable() table { return table{tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' '
 
 func (t table) row(cells ...string) {
 	for i, cell := range cells {
-		cells[i] = crawl.Line(cell)
+		cells[i] = text.Line(cell)
 	}
 	fmt.Fprintln(t, strings.TrimRight(strings.Join(cells, "\t"), " "))
 }

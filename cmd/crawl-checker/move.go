@@ -10,9 +10,9 @@ import (
 	"crawlwatch/checker"
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/config"
-	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/spool"
 	"crawlwatch/internal/store"
+	"crawlwatch/internal/text"
 )
 
 func moveCommand(app *cli.App) *cobra.Command {
@@ -37,7 +37,7 @@ func moveCommand(app *cli.App) *cobra.Command {
 				c.Log.Warn("the spool was not emptied; its runs will follow the move", "error", flushed.Err())
 			}
 			runs, err := c.DB.CopyTo(ctx, target)
-			return say(fmt.Sprintf("Copied %s to %s. Point the config at it; the old database is kept.", crawl.Plural(runs, "run"), target.Name()), err)
+			return say(fmt.Sprintf("Copied %s to %s. Point the config at it; the old database is kept.", text.Plural(runs, "run"), target.Name()), err)
 		}),
 	}
 }

@@ -12,7 +12,7 @@ import (
 
 	"crawlwatch/checker"
 	"crawlwatch/internal/cli"
-	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 func parityCommand(app *cli.App) *cobra.Command {
@@ -48,7 +48,7 @@ func parityCommand(app *cli.App) *cobra.Command {
 			err = cli.PrintJSON(os.Stdout, all)
 		}
 		if differing > 0 {
-			err = fmt.Errorf("the sinks differ on %s", crawl.Plural(differing, "id"))
+			err = fmt.Errorf("the sinks differ on %s", text.Plural(differing, "id"))
 		}
 		return err
 	})
@@ -58,17 +58,17 @@ func parityCommand(app *cli.App) *cobra.Command {
 func printParity(parity *checker.Parity) {
 	var counts []string
 	for _, sink := range slices.Sorted(maps.Keys(parity.Rows)) {
-		counts = append(counts, sink+" "+crawl.Plural(parity.Rows[sink], "row"))
+		counts = append(counts, sink+" "+text.Plural(parity.Rows[sink], "row"))
 	}
-	fmt.Printf("%s: %s; spread %s\n", parity.Source, strings.Join(counts, ", "), crawl.Number(parity.Spread))
+	fmt.Printf("%s: %s; spread %s\n", parity.Source, strings.Join(counts, ", "), text.Number(parity.Spread))
 	for _, difference := range parity.Differences {
 		what := "its hashes differ"
 		if len(difference.MissingFrom) > 0 {
 			what = "missing from " + strings.Join(difference.MissingFrom, ", ")
 		}
-		fmt.Printf("  %s: %s\n", crawl.Line(difference.ID), what)
+		fmt.Printf("  %s: %s\n", text.Line(difference.ID), what)
 	}
 	if parity.Differing != nil {
-		fmt.Printf("  verified: %s, %d listed\n", crawl.Plural(*parity.Differing, "difference"), len(parity.Differences))
+		fmt.Printf("  verified: %s, %d listed\n", text.Plural(*parity.Differing, "difference"), len(parity.Differences))
 	}
 }

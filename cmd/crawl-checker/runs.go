@@ -8,7 +8,7 @@ import (
 
 	"crawlwatch/checker"
 	"crawlwatch/internal/cli"
-	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 func runsCommand(app *cli.App) *cobra.Command {
@@ -30,8 +30,8 @@ func runsCommand(app *cli.App) *cobra.Command {
 		t := newTable()
 		t.row("RUN", "SOURCE", "STARTED", "TOOK", "STATUS", "ITEMS", "ERRORS", "429s")
 		for _, run := range runs {
-			t.row(run.ID, run.Source, crawl.Moment(run.StartedAt), run.Took(), run.Outcome(),
-				crawl.Known(run.Items, "-"), crawl.Known(run.Errors, "-"), crawl.Known(run.HTTP429, "-"))
+			t.row(run.ID, run.Source, text.Moment(run.StartedAt), run.Took(), run.Outcome(),
+				text.Known(run.Items, "-"), text.Known(run.Errors, "-"), text.Known(run.HTTP429, "-"))
 		}
 		return t.Flush()
 	})

@@ -13,6 +13,7 @@ import (
 	"crawlwatch/checker"
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 func showCommand(app *cli.App) *cobra.Command {
@@ -49,32 +50,32 @@ func printRun(run *crawl.Run, phases []crawl.Phase) error {
 	t.row("run", run.ID)
 	t.row("source", run.Source)
 	t.row("status", run.Outcome())
-	t.row("started", crawl.Moment(run.StartedAt)+" "+run.Host)
+	t.row("started", text.Moment(run.StartedAt)+" "+run.Host)
 	t.row("took", run.Took())
 	if run.PeakMemory > 0 {
-		t.row("peak memory", crawl.Number(run.PeakMemory>>20)+" MiB")
+		t.row("peak memory", text.Number(run.PeakMemory>>20)+" MiB")
 	}
 	for _, figure := range crawl.CountNames {
 		if figure == crawl.FigureDropped && run.Dropped == nil {
 			continue // few scrapers have such a figure
 		}
-		t.row(figure, crawl.Known(*run.Count(figure), "unknown")+from(figure))
+		t.row(figure, text.Known(*run.Count(figure), "unknown")+from(figure))
 	}
 	if len(run.Nulls) > 0 {
-		t.row("fields", crawl.Number(len(run.Nulls))+from(crawl.FigureNulls))
+		t.row("fields", text.Number(len(run.Nulls))+from(crawl.FigureNulls))
 	}
 	for _, field := range slices.Sorted(maps.Keys(run.Nulls)) {
-		text := "missing in " + crawl.Number(run.Nulls[field])
+		message := "missing in " + text.Number(run.Nulls[field])
 		if examples := run.Examples[field]; len(examples) > 0 {
-			text += ", such as " + strings.Join(examples, " ")
+			message += ", such as " + strings.Join(examples, " ")
 		}
-		t.row("  "+field, text)
+		t.row("  "+field, message)
 	}
 	for _, phase := range phases {
-		t.row("phase", phase.Name+" from +"+crawl.Span(phase.Since.Sub(run.StartedAt)))
+		t.row("phase", phase.Name+" from +"+text.Span(phase.Since.Sub(run.StartedAt)))
 	}
 	for i, attempt := range run.Attempts {
-		t.row(fmt.Sprint("attempt ", i+1), fmt.Sprintf("exit %d after %s", attempt.ExitCode, crawl.Span(attempt.FinishedAt.Sub(attempt.StartedAt))))
+		t.row(fmt.Sprint("attempt ", i+1), fmt.Sprintf("exit %d after %s", attempt.ExitCode, text.Span(attempt.FinishedAt.Sub(attempt.StartedAt))))
 	}
 	for _, days := range run.Coverage {
 		t.row("covered", days.String())
@@ -87,7 +88,7 @@ func printRun(run *crawl.Run, phases []crawl.Phase) error {
 	}
 	fmt.Println("\nEnd of its output:")
 	for line := range strings.Lines(run.Output) {
-		fmt.Println("  " + strings.TrimRight(crawl.Line(line), " "))
+		fmt.Println("  " + strings.TrimRight(text.Line(line), " "))
 	}
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/store"
+	"crawlwatch/internal/text"
 )
 
 func silenceCommand(app *cli.App) *cobra.Command {
@@ -31,7 +32,7 @@ func silenceCommand(app *cli.App) *cobra.Command {
 				if err == nil && removed == 0 {
 					err = fmt.Errorf("no silence has the id or source %q", remove)
 				}
-				return say("Removed "+crawl.Plural(removed, "silence")+".", err)
+				return say("Removed "+text.Plural(removed, "silence")+".", err)
 			case len(args) == 0 || length == 0:
 				return cli.Usagef("give a source and --for, as in: silence products --for 2h")
 			}
@@ -58,7 +59,7 @@ func listSilences(ctx context.Context, db *store.Store, asJSON bool) error {
 	t := newTable()
 	t.row("ID", "SOURCE", "UNTIL", "REASON")
 	for _, silence := range silences {
-		t.row(silence.ID, silence.Pattern, crawl.Moment(silence.EndsAt), silence.Reason)
+		t.row(silence.ID, silence.Pattern, text.Moment(silence.EndsAt), silence.Reason)
 	}
 	return t.Flush()
 }

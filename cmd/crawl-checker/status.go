@@ -10,7 +10,7 @@ import (
 
 	"crawlwatch/checker"
 	"crawlwatch/internal/cli"
-	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 	"crawlwatch/rules"
 )
 
@@ -44,7 +44,7 @@ func printStatus(report *checker.Report, everyFinding bool) error {
 	t.row("SOURCE", "STATE", "LAST GOOD RUN", "ITEMS / USUAL", "WHAT IS WRONG")
 	for i := range report.Sources {
 		source := &report.Sources[i]
-		state, items := string(source.Condition()), crawl.Known(source.State.LastOK.Items, "-")
+		state, items := string(source.Condition()), text.Known(source.State.LastOK.Items, "-")
 		if source.Condition() == rules.Firing {
 			state = "FIRING"
 		}
@@ -52,7 +52,7 @@ func printStatus(report *checker.Report, everyFinding bool) error {
 			state += ", running"
 		}
 		if usual := source.State.Usual; usual != nil {
-			items += " / " + crawl.Number(*usual)
+			items += " / " + text.Number(*usual)
 		}
 		wrong := problemLines(source)
 		t.row(source.Name, state, report.Ago(source.State.Good().At), items, wrong[0])
@@ -76,9 +76,9 @@ func printStatus(report *checker.Report, everyFinding bool) error {
 	}
 	printRemedies(report)
 	for _, fault := range report.Faults {
-		fmt.Println(crawl.Line("crawlwatch: " + fault.Title + ". " + fault.Message))
+		fmt.Println(text.Line("crawlwatch: " + fault.Title + ". " + fault.Message))
 	}
-	_, err := fmt.Println(crawl.Line(report.CheckerHealth()))
+	_, err := fmt.Println(text.Line(report.CheckerHealth()))
 	return err
 }
 
@@ -88,7 +88,7 @@ func printRemedies(report *checker.Report) {
 	for _, source := range report.Sources {
 		if unchecked := source.Unchecked; unchecked != nil && !said[unchecked.Remedy] {
 			said[unchecked.Remedy] = true
-			fmt.Println(crawl.Line("To have the data of a source such as " + source.Name + " checked: " + unchecked.Remedy))
+			fmt.Println(text.Line("To have the data of a source such as " + source.Name + " checked: " + unchecked.Remedy))
 		}
 	}
 }
@@ -98,7 +98,7 @@ func problemLines(source *checker.SourceReport) (lines []string) {
 	const most = 4
 	problems := source.Problems()
 	for _, problem := range problems[:min(len(problems), most)] {
-		lines = append(lines, problem.Title+": "+crawl.Clip(problem.Message, 160))
+		lines = append(lines, problem.Title+": "+text.Clip(problem.Message, 160))
 	}
 	if len(problems) > most {
 		lines = append(lines, fmt.Sprintf("and %d more", len(problems)-most))

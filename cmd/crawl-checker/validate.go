@@ -10,7 +10,7 @@ import (
 	"crawlwatch/alerts"
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/config"
-	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 func validateCommand(app *cli.App) *cobra.Command {
@@ -25,7 +25,7 @@ func validateCommand(app *cli.App) *cobra.Command {
 				return say("No config file was found, so every source gets the defaults.", nil)
 			}
 			return say(fmt.Sprintf("%s is valid: %s, %s.", setup.Config.Path,
-				crawl.Plural(len(setup.Config.Sources), "source"), crawl.Plural(len(setup.Config.Channels), "channel")), nil)
+				text.Plural(len(setup.Config.Sources), "source"), text.Plural(len(setup.Config.Channels), "channel")), nil)
 		}),
 	}
 }

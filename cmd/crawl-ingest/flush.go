@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"crawlwatch/internal/cli"
-	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 func flushCommand(app *cli.App) *cobra.Command {
@@ -16,7 +16,7 @@ func flushCommand(app *cli.App) *cobra.Command {
 		r := reporter()
 		defer r.Close()
 		result := r.Flush(command.Context())
-		fmt.Printf("Stored %s; %d still waiting.\n", crawl.Plural(result.Stored, "run"), result.Left)
+		fmt.Printf("Stored %s; %d still waiting.\n", text.Plural(result.Stored, "run"), result.Left)
 		return result.Err()
 	}
 	return command

@@ -14,8 +14,8 @@ import (
 	"crawlwatch/ingest"
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/config"
-	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/store"
+	"crawlwatch/internal/text"
 )
 
 func importCommand(app *cli.App) *cobra.Command {
@@ -37,7 +37,7 @@ func importCommand(app *cli.App) *cobra.Command {
 			}
 			read, stored, err := ingest.Import(ctx, db, args[0], options)
 			if _ = finish(); err == nil { // a bar that cannot be drawn is no failure
-				_, err = fmt.Printf("Imported %s; %s already there.\n", crawl.Plural(stored, "run"), crawl.Number(read-stored))
+				_, err = fmt.Printf("Imported %s; %s already there.\n", text.Plural(stored, "run"), text.Number(read-stored))
 			}
 			return err
 		}),

@@ -15,6 +15,7 @@ import (
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/secret"
+	"crawlwatch/internal/text"
 )
 
 func profileCommand(app *cli.App) *cobra.Command {
@@ -54,7 +55,7 @@ func profileCommand(app *cli.App) *cobra.Command {
 }
 
 func printProfile(reading crawl.Reading) error {
-	fmt.Println(crawl.Plural(*reading.Items, "item"))
+	fmt.Println(text.Plural(*reading.Items, "item"))
 	if *reading.Items == 0 {
 		return nil
 	}
@@ -62,8 +63,8 @@ func printProfile(reading crawl.Reading) error {
 	fmt.Fprintln(table, "FIELD\tMISSING\tSHARE\tSUCH AS")
 	for _, field := range slices.Sorted(maps.Keys(reading.Nulls)) {
 		missing := reading.Nulls[field]
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", field, crawl.Number(missing), crawl.Percent(float64(missing)/float64(*reading.Items)),
-			crawl.Line(secret.Scrub(strings.Join(reading.Examples[field], " "))))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", field, text.Number(missing), text.Percent(float64(missing)/float64(*reading.Items)),
+			text.Line(secret.Scrub(strings.Join(reading.Examples[field], " "))))
 	}
 	return table.Flush()
 }

@@ -8,6 +8,7 @@ import (
 
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 func recordCommand(app *cli.App) *cobra.Command {
@@ -39,7 +40,7 @@ func recordCommand(app *cli.App) *cobra.Command {
 		}
 		for _, pair := range nulls {
 			split := strings.LastIndexByte(pair, '=')
-			count, err := crawl.ParseCount(pair[split+1:])
+			count, err := text.ParseCount(pair[split+1:])
 			if split <= 0 || err != nil {
 				return cli.Usagef("--null takes FIELD=N, such as price=24, not %q", pair)
 			}

@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"time"
 
-	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 // ErrNoAnswer says that the limit was reached.
@@ -16,7 +16,7 @@ var ErrNoAnswer = errors.New("no answer")
 
 // Get returns the work's result, or an error at the limit. Abandoned work goes on in the background.
 func Get[T any](ctx context.Context, limit time.Duration, work func(context.Context) (T, error)) (T, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("%w within %s", ErrNoAnswer, crawl.Span(limit)))
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("%w within %s", ErrNoAnswer, text.Span(limit)))
 	defer cancel()
 	type result struct {
 		value T

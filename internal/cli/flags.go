@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/httpserve"
+	"crawlwatch/internal/text"
 )
 
 // parsedFlag is a flag that one of the project's own parsers reads.
@@ -31,14 +31,14 @@ func (f *parsedFlag[T]) Set(text string) (err error) {
 func DurationFlag(command *cobra.Command, target *time.Duration, name, usage string) {
 	initial := ""
 	if *target > 0 {
-		initial = crawl.Span(*target)
+		initial = text.Span(*target)
 	}
-	command.Flags().Var(&parsedFlag[time.Duration]{target, "duration", initial, crawl.ParseDuration}, name, usage)
+	command.Flags().Var(&parsedFlag[time.Duration]{target, "duration", initial, text.ParseDuration}, name, usage)
 }
 
 // TimeFlag takes ISO 8601 or epoch seconds.
 func TimeFlag(command *cobra.Command, target *time.Time, name, usage string) {
-	command.Flags().Var(&parsedFlag[time.Time]{target, "time", "", crawl.ParseTime}, name, usage)
+	command.Flags().Var(&parsedFlag[time.Time]{target, "time", "", text.ParseTime}, name, usage)
 }
 
 // CountFlag takes a count, which stays nil if the flag is not given.
@@ -47,8 +47,8 @@ func CountFlag(command *cobra.Command, target **int64, name, usage string) {
 	if *target != nil {
 		initial = strconv.FormatInt(**target, 10)
 	}
-	command.Flags().Var(&parsedFlag[*int64]{target, "count", initial, func(text string) (*int64, error) {
-		count, err := crawl.ParseCount(text)
+	command.Flags().Var(&parsedFlag[*int64]{target, "count", initial, func(written string) (*int64, error) {
+		count, err := text.ParseCount(written)
 		return &count, err
 	}}, name, usage)
 }

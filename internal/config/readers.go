@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/cron"
+	"crawlwatch/internal/text"
 	"crawlwatch/rules"
 )
 
@@ -60,7 +60,7 @@ func (n node) boolean() (bool, error) {
 }
 
 func (n node) count() (int64, error) {
-	count, err := crawl.ParseCount(fmt.Sprint(n.raw))
+	count, err := text.ParseCount(fmt.Sprint(n.raw))
 	if err != nil {
 		return 0, n.errorf("must be a whole number, 0 or more")
 	}
@@ -79,11 +79,11 @@ func between(least, most int) func(node) (int, error) {
 
 // wait is a duration that may be zero.
 func (n node) wait() (time.Duration, error) {
-	text, isText := n.raw.(string)
+	written, isText := n.raw.(string)
 	if !isText {
 		return 0, n.errorf("%v needs a unit (s, m, h, d or w) and quotes, such as \"%vh\"", n.raw, n.raw)
 	}
-	span, err := crawl.ParseDuration(text)
+	span, err := text.ParseDuration(written)
 	if err != nil {
 		return 0, n.errorf("%v", err)
 	}

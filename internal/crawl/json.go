@@ -5,10 +5,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 	"time"
+
+	"crawlwatch/internal/text"
 )
 
 // MarshalJSON writes the public form of a run, in which an unknown value is null.
@@ -105,12 +106,12 @@ func (r *Run) UnmarshalJSON(raw []byte) error {
 
 func (in *runInput) readTimes(r *Run) (err error) {
 	if in.StartedAt != "" {
-		if r.StartedAt, err = ParseTime(string(in.StartedAt)); err != nil {
+		if r.StartedAt, err = text.ParseTime(string(in.StartedAt)); err != nil {
 			return fmt.Errorf("started_at: %w", err)
 		}
 	}
 	if in.FinishedAt != "" {
-		if r.FinishedAt, err = ParseTime(string(in.FinishedAt)); err != nil {
+		if r.FinishedAt, err = text.ParseTime(string(in.FinishedAt)); err != nil {
 			return fmt.Errorf("finished_at: %w", err)
 		}
 	}
@@ -119,7 +120,7 @@ func (in *runInput) readTimes(r *Run) (err error) {
 	}
 	seconds, err := strconv.ParseFloat(string(in.Duration), 64)
 	if err != nil || !(seconds >= 0 && seconds < 1e9) {
-		return fmt.Errorf("duration_sec: %q is not a number of seconds", Clip(string(in.Duration), 60))
+		return fmt.Errorf("duration_sec: %q is not a number of seconds", text.Clip(string(in.Duration), 60))
 	}
 	took := time.Duration(seconds * float64(time.Second)).Truncate(time.Microsecond)
 	switch {
@@ -134,23 +135,23 @@ func (in *runInput) readTimes(r *Run) (err error) {
 }
 
 func (in *runInput) readFigures(r *Run) error {
-	for i, text := range []scalar{in.Items, in.Errors, in.HTTP429, in.Requests, in.Dropped} {
-		if text == "" {
+	for i, written := range []scalar{in.Items, in.Errors, in.HTTP429, in.Requests, in.Dropped} {
+		if written == "" {
 			continue
 		}
-		count, err := ParseCount(string(text))
+		count, err := text.ParseCount(string(written))
 		if err != nil {
 			return fmt.Errorf("%s: %w", CountNames[i], err)
 		}
 		*r.Count(CountNames[i]) = &count
 	}
-	for field, text := range in.Nulls {
-		if text == "" {
+	for field, written := range in.Nulls {
+		if written == "" {
 			continue
 		}
-		count, err := ParseCount(string(text))
+		count, err := text.ParseCount(string(written))
 		if err != nil {
-			return fmt.Errorf("nulls.%s: %w", Clip(field, 60), err)
+			return fmt.Errorf("nulls.%s: %w", text.Clip(field, 60), err)
 		}
 		if r.Nulls == nil {
 			r.Nulls = make(map[string]int64, len(in.Nulls))
@@ -160,18 +161,9 @@ func (in *runInput) readFigures(r *Run) error {
 	return nil
 }
 
-// ParseCount reads a whole number that is not negative. "12.0" is one.
-func ParseCount(text string) (int64, error) {
-	count, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	if err != nil || count < 0 || count > 1<<53 || count != math.Trunc(count) {
-		return 0, fmt.Errorf("%q is not a count", Clip(text, 60))
-	}
-	return int64(count), nil
-}
-
 // ParseStatus reads a status, and the words that other tools use for one.
-func ParseStatus(text string) (Status, error) {
-	switch strings.ToLower(strings.TrimSpace(text)) {
+func ParseStatus(written string) (Status, error) {
+	switch strings.ToLower(strings.TrimSpace(written)) {
 	case "ok", "success", "succeeded", "completed":
 		return OK, nil
 	case "failed", "fail", "failure", "error":
@@ -181,5 +173,5 @@ func ParseStatus(text string) (Status, error) {
 	case "skipped":
 		return Skipped, nil
 	}
-	return "", fmt.Errorf("status %q is not one of running, ok, failed, skipped", Clip(text, 60))
+	return "", fmt.Errorf("status %q is not one of running, ok, failed, skipped", text.Clip(written, 60))
 }

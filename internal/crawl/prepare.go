@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"crawlwatch/internal/text"
 )
 
 // Limits on what one run may hold.
@@ -25,7 +27,7 @@ func CheckName(what, name string) error {
 		return fmt.Errorf("%s is required", what)
 	case len(name) > MaxNameBytes:
 		return fmt.Errorf("%s is longer than %d bytes", what, MaxNameBytes)
-	case !utf8.ValidString(name) || Line(name) != name:
+	case !utf8.ValidString(name) || text.Line(name) != name:
 		return fmt.Errorf("%s %q holds a control character or is not UTF-8", what, name)
 	}
 	return nil
@@ -60,11 +62,11 @@ func (r *Run) Prepare(now time.Time) error {
 	if !r.FinishedAt.IsZero() && r.FinishedAt.Before(r.StartedAt) {
 		return errors.New("finished_at is before started_at")
 	}
-	if !Plausible(r.StartedAt) || !Plausible(r.At()) {
+	if !text.Plausible(r.StartedAt) || !text.Plausible(r.At()) {
 		return errors.New("the run's times are not between the years 1971 and 2200")
 	}
 	if r.Reason != "" && !slices.Contains(reasons, r.Reason) {
-		return fmt.Errorf("reason %q is not one of %v", Clip(string(r.Reason), 60), reasons)
+		return fmt.Errorf("reason %q is not one of %v", text.Clip(string(r.Reason), 60), reasons)
 	}
 	return errors.Join(CheckName("source", r.Source), CheckName("run_id", r.ID), r.checkNulls())
 }
@@ -86,7 +88,7 @@ func (r *Run) checkNulls() error {
 
 // Prepare gives a reported heartbeat its defaults and bounds.
 func (h *Heartbeat) Prepare(now time.Time) error {
-	h.Phase, h.Detail = Clip(Line(h.Phase), MaxNameBytes), Clip(h.Detail, MaxDetailBytes)
+	h.Phase, h.Detail = text.Clip(text.Line(h.Phase), MaxNameBytes), text.Clip(h.Detail, MaxDetailBytes)
 	if h.UpdatedAt.IsZero() || h.UpdatedAt.After(now) {
 		h.UpdatedAt = now
 	}

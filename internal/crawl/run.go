@@ -4,9 +4,12 @@ package crawl
 import (
 	"crypto/rand"
 	"encoding/hex"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
+
+	"crawlwatch/internal/text"
 )
 
 // Status is the value of crawl_runs.status.
@@ -206,4 +209,26 @@ func (r *Run) Close(exitCode int, reason Reason, at time.Time) {
 	if r.FinishedAt = Latest(at, r.StartedAt); reason != "" { // the clock may have been set back
 		r.Status = Failed
 	}
+}
+
+// Took writes a run's duration, or "-" if it is unknown.
+func (r *Run) Took() string {
+	if took, known := r.Duration(); known {
+		return text.Span(took)
+	}
+	return "-"
+}
+
+// Outcome writes a run's status with what qualifies it: "failed (timeout)".
+func (r *Run) Outcome() string {
+	text := string(r.Status)
+	if r.Reason == ReasonExit && r.ExitCode != nil {
+		text += fmt.Sprintf(" (exit %d)", *r.ExitCode)
+	} else if r.Reason != "" {
+		text += " (" + string(r.Reason) + ")"
+	}
+	if r.Excluded {
+		text += ", excluded"
+	}
+	return text
 }

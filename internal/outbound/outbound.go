@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/secret"
+	"crawlwatch/internal/text"
 )
 
 const (
@@ -44,7 +44,7 @@ type StatusError struct {
 }
 
 func (e *StatusError) Error() string {
-	return strings.TrimSpace(fmt.Sprintf("HTTP %d %s", e.Code, crawl.Clip(crawl.Line(secret.Scrub(crawl.Clip(e.Body, 2000))), 200)))
+	return strings.TrimSpace(fmt.Sprintf("HTTP %d %s", e.Code, text.Clip(text.Line(secret.Scrub(text.Clip(e.Body, 2000))), 200)))
 }
 
 // Temporary reports whether the same request may succeed soon.

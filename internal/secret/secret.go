@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 // Mask stands where a secret was.
@@ -110,17 +111,17 @@ func ScrubKnown(text string) string {
 // ScrubRun masks secrets in all of a run's free text, and bounds it.
 func ScrubRun(run *crawl.Run) {
 	const maxEntries = 20
-	scrubDetail := func(text string) string {
-		return crawl.Clip(Scrub(crawl.Clip(text, 4*crawl.MaxDetailBytes)), crawl.MaxDetailBytes)
+	scrubDetail := func(content string) string {
+		return text.Clip(Scrub(text.Clip(content, 4*crawl.MaxDetailBytes)), crawl.MaxDetailBytes)
 	}
 	scrubAll := func(texts []string) []string {
 		texts = texts[:min(len(texts), maxEntries)]
-		for i, text := range texts {
-			texts[i] = scrubDetail(text)
+		for i, content := range texts {
+			texts[i] = scrubDetail(content)
 		}
 		return texts
 	}
-	run.Output = crawl.Tail(Scrub(crawl.Tail(run.Output, 2*crawl.MaxOutputBytes)), crawl.MaxOutputBytes)
+	run.Output = text.Tail(Scrub(text.Tail(run.Output, 2*crawl.MaxOutputBytes)), crawl.MaxOutputBytes)
 	run.Notes, run.Samples = scrubAll(run.Notes), scrubAll(run.Samples)
 	for field, examples := range run.Examples {
 		run.Examples[field] = scrubAll(examples)

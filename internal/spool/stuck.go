@@ -7,7 +7,7 @@ import (
 	"os"
 	"time"
 
-	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 // patience is how long a run may wait for a server or another database before that is a fault.
@@ -44,7 +44,7 @@ func whyStuck(path string, now time.Time) string {
 	}
 	info, err := file.Stat()
 	if err == nil && now.Sub(info.ModTime()) > patience && Abandoned(path) {
-		return "has waited since " + crawl.Moment(info.ModTime())
+		return "has waited since " + text.Moment(info.ModTime())
 	}
 	return ""
 }

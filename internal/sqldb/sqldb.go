@@ -14,8 +14,8 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
 
-	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/secret"
+	"crawlwatch/internal/text"
 )
 
 // IsPostgres tells a PostgreSQL URL from the path of a SQLite file.
@@ -126,11 +126,11 @@ func Text(value any) string {
 
 // Time reads a column that holds a time in any spelling. NULL and blank give the zero time.
 func Time(value any) (time.Time, error) {
-	if at, isTime := value.(time.Time); isTime && crawl.Plausible(at) {
+	if at, isTime := value.(time.Time); isTime && text.Plausible(at) {
 		return at.UTC().Truncate(time.Microsecond), nil
 	}
-	if text := Text(value); text != "" {
-		return crawl.ParseTime(text)
+	if written := Text(value); written != "" {
+		return text.ParseTime(written)
 	}
 	return time.Time{}, nil
 }

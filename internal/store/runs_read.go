@@ -12,6 +12,7 @@ import (
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/sqldb"
+	"crawlwatch/internal/text"
 )
 
 // Row is a row of crawl_runs, which another program may have written.
@@ -92,11 +93,11 @@ func readColumns(run *crawl.Run, values []any) (err error) {
 	for i, name := range crawl.CountNames[:3] {
 		count, isNumber := values[5+i].(int64)
 		if !isNumber || count < 0 {
-			text := sqldb.Text(values[5+i])
-			if text == "" {
+			written := sqldb.Text(values[5+i])
+			if written == "" {
 				continue
 			}
-			if count, err = crawl.ParseCount(text); err != nil {
+			if count, err = text.ParseCount(written); err != nil {
 				return fmt.Errorf("%s: %w", name, err)
 			}
 		}

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 // Outcome is what became of a run that was saved.
@@ -173,8 +174,8 @@ func (s session) saveRound(ctx context.Context, runs []crawl.Run, pending map[st
 				}
 				return nil
 			}
-			text, err := detailOf(r, false)
-			details = append(details, []any{r.ID, text, flag(r.Excluded), flag(r.Accepted), flag(r.Presumed), crawl.Clean(r.Output)})
+			encoded, err := detailOf(r, false)
+			details = append(details, []any{r.ID, encoded, flag(r.Excluded), flag(r.Accepted), flag(r.Presumed), text.Clean(r.Output)})
 			return err
 		})
 	})

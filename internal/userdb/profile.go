@@ -11,6 +11,7 @@ import (
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/sqldb"
+	"crawlwatch/internal/text"
 )
 
 // Profile counts the rows that a run wrote, and those in which each column is null or blank.
@@ -44,10 +45,10 @@ func Profile(ctx context.Context, source *config.Source, own string, run *crawl.
 		identity := identityColumn(columns)
 		for i := 0; i < len(columns) && err == nil; i++ {
 			const fieldsWithExamples = 10 // each costs a query
-			name := crawl.Clip(crawl.Line(cmp.Or(strings.TrimSpace(columns[i].Name()), "(unnamed)")), crawl.MaxNameBytes)
+			name := text.Clip(text.Line(cmp.Or(strings.TrimSpace(columns[i].Name()), "(unnamed)")), crawl.MaxNameBytes)
 			if reading.Nulls[name], _ = values[i+1].(int64); reading.Nulls[name] > 0 && identity != "" && len(reading.Examples) < fieldsWithExamples {
 				err = r.each(ctx, "SELECT "+identity+scope+" AND "+lacks[i]+" AND "+identity+" IS NOT NULL LIMIT 3", 1, func(row []any) error {
-					reading.Examples[name] = append(reading.Examples[name], crawl.Clip(sqldb.Text(row[0]), crawl.MaxNameBytes))
+					reading.Examples[name] = append(reading.Examples[name], text.Clip(sqldb.Text(row[0]), crawl.MaxNameBytes))
 					return nil
 				})
 			}

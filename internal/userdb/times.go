@@ -10,6 +10,7 @@ import (
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/sqldb"
+	"crawlwatch/internal/text"
 )
 
 // timeColumn compares rightly however its times are spelled.
@@ -73,7 +74,7 @@ func (r *rows) newest(ctx context.Context, times timeColumn) (stamp, error) {
 	}
 	newest := stamp{text: sqldb.Text(values[1])}
 	if newest.at, err = sqldb.Time(values[0]); err != nil || newest.at.IsZero() {
-		return stamp{}, fmt.Errorf("the column %s holds %q, which is no ISO 8601 time or epoch number", r.table.TimeColumn, crawl.Clip(newest.text, 60))
+		return stamp{}, fmt.Errorf("the column %s holds %q, which is no ISO 8601 time or epoch number", r.table.TimeColumn, text.Clip(newest.text, 60))
 	}
 	return newest, nil
 }
@@ -126,7 +127,7 @@ func (r *rows) checkUTC(newest stamp, run *crawl.Run) (doubt string, err error) 
 	start := run.StartedAt.Truncate(time.Second)
 	latest := slices.MinFunc([]time.Time{crawl.Latest(crawl.Now(), run.At()), run.At().Add(lateWrites)}, time.Time.Compare).Add(clockSlack)
 	if newest.at.After(latest) {
-		return "", fmt.Errorf("read as UTC, its newest row is from %s after the run: %s", crawl.Span(newest.at.Sub(run.At())), remedy)
+		return "", fmt.Errorf("read as UTC, its newest row is from %s after the run: %s", text.Span(newest.at.Sub(run.At())), remedy)
 	}
 	_, offset := run.StartedAt.Local().Zone()
 	asLocal := newest.at.Add(-time.Duration(offset) * time.Second)
@@ -134,7 +135,7 @@ func (r *rows) checkUTC(newest stamp, run *crawl.Run) (doubt string, err error) 
 		return "", fmt.Errorf("its newest row falls in the run only if it is read as local time: %s", remedy)
 	}
 	if early := start.Sub(newest.at); early > 0 && early <= farthestWest {
-		return fmt.Sprintf("read as UTC, the table's newest row is from %s before the run: %s", crawl.Span(early), remedy), nil
+		return fmt.Sprintf("read as UTC, the table's newest row is from %s before the run: %s", text.Span(early), remedy), nil
 	}
 	return "", nil
 }

@@ -7,7 +7,7 @@ import (
 
 	"crawlwatch/alerts/internal/notice"
 	"crawlwatch/internal/config"
-	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 // pagerDutyGap keeps a flood just under the 120 events a minute that one routing key may send.
@@ -19,13 +19,13 @@ func openPagerDuty(s *settings) Channel {
 		e := post.Events[0]
 		request := map[string]any{"routing_key": key, "dedup_key": "crawlwatch-" + e.Alert.ID, "event_action": "trigger"}
 		if e.Kind != notice.Closed {
-			text, summary := plainStyle.render(post.Message), plainText(crawl.Line(e.Headline()+" "+e.Facts()))
+			content, summary := plainStyle.render(post.Message), plainText(text.Line(e.Headline()+" "+e.Facts()))
 			if post.Short {
-				summary = text
+				summary = content
 			}
 			request["payload"] = map[string]any{
-				"summary": crawl.Clip(summary, 1024), "source": notice.Name(e.Alert.Source), "severity": e.Alert.Severity,
-				"class": e.Alert.Rule, "custom_details": map[string]string{"message": text},
+				"summary": text.Clip(summary, 1024), "source": notice.Name(e.Alert.Source), "severity": e.Alert.Severity,
+				"class": e.Alert.Rule, "custom_details": map[string]string{"message": content},
 			}
 			if err := call(ctx, http.MethodPost, address, nil, request, nil); err != nil || e.Kind != notice.Blip && e.Kind != notice.Test {
 				return "", err

@@ -10,8 +10,8 @@ import (
 
 	"crawlwatch/alerts/internal/notice"
 	"crawlwatch/internal/config"
-	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/outbound"
+	"crawlwatch/internal/text"
 	"crawlwatch/rules"
 )
 
@@ -75,18 +75,18 @@ func (p *paperclip) send(ctx context.Context, post Post) (issue string, err erro
 	return issue, err
 }
 
-func (p *paperclip) create(ctx context.Context, post Post, text, priority string) (string, error) {
+func (p *paperclip) create(ctx context.Context, post Post, content, priority string) (string, error) {
 	if err := p.findLabel(ctx); err != nil {
 		return "", err
 	}
 	e := post.Events[0]
-	title := plainText(crawl.Line(e.Headline()))
+	title := plainText(text.Line(e.Headline()))
 	if post.Short {
-		title = text
+		title = content
 	}
 	// The key makes a retry harmless; allowDuplicate keeps a new incident from joining an old one of the same title.
 	request := map[string]any{
-		"title": crawl.Clip(title, 200), "description": text, "status": "todo", "priority": priority,
+		"title": text.Clip(title, 200), "description": content, "status": "todo", "priority": priority,
 		"labelIds": []string{p.labelID}, "idempotencyKey": "crawlwatch-" + e.Alert.ID, "allowDuplicate": true,
 	}
 	if p.project != "" {

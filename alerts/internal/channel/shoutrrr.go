@@ -16,9 +16,9 @@ import (
 	"github.com/nicholas-fedor/shoutrrr/pkg/types"
 
 	"crawlwatch/internal/bounded"
-	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/outbound"
 	"crawlwatch/internal/secret"
+	"crawlwatch/internal/text"
 )
 
 // Shoutrrr's errors are only text, so that is where a refusal of the content has to be recognised.
@@ -47,7 +47,7 @@ func openShoutrrr(s *settings) Channel {
 	return Channel{Gap: chatGap, style: plainStyle, Send: func(ctx context.Context, post Post) (string, error) {
 		params := types.Params{}
 		if title := post.Message.Lines[0].Bold; title != "" && takesTitle {
-			params.SetTitle(crawl.Clip(plainText(crawl.Line(title)), 150))
+			params.SetTitle(text.Clip(plainText(text.Line(title)), 150))
 		}
 		err := secret.Error(bounded.Do(ctx, 2*outbound.Timeout, func(context.Context) error {
 			sender, err := connect()

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"crawlwatch/alerts/internal/notice"
-	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 // style is one service's markup. Everything but a link's address goes through escape.
@@ -68,12 +68,12 @@ var (
 		link: func(l notice.Link) string { return "<" + inAddress.Replace(l.URL) + "|" + l.Label + ">" }}
 
 	markdownStyle = style{limit: 8000, bold: "**", fence: "```", inCode: plainText,
-		escape: quotingLinks(func(text string) string { return backslash.Replace(plainText(text)) }, plainText),
+		escape: quotingLinks(func(content string) string { return backslash.Replace(plainText(content)) }, plainText),
 		link:   func(l notice.Link) string { return "[" + l.Label + "](" + inAddress.Replace(l.URL) + ")" }}
 
 	plainStyle = style{limit: 3500, escape: plainText, inCode: plainText, link: plainLink}
 
-	terminalStyle = style{limit: 1 << 20, escape: crawl.Line, inCode: crawl.Line, link: plainLink}
+	terminalStyle = style{limit: 1 << 20, escape: text.Line, inCode: text.Line, link: plainLink}
 )
 
 func (s style) limitedTo(limit int) style {
@@ -84,18 +84,18 @@ func (s style) limitedTo(limit int) style {
 func (s style) line(line notice.Line) string {
 	var parts []string
 	if line.Bold != "" {
-		parts = append(parts, s.bold+s.escape(crawl.Line(line.Bold))+s.bold)
+		parts = append(parts, s.bold+s.escape(text.Line(line.Bold))+s.bold)
 	}
 	if line.Text != "" {
-		parts = append(parts, s.escape(crawl.Line(line.Text)))
+		parts = append(parts, s.escape(text.Line(line.Text)))
 	}
 	for _, link := range line.Links {
 		parts = append(parts, s.link(link))
 	}
 	if len(line.Code) > 0 {
 		code := make([]string, len(line.Code))
-		for i, text := range line.Code {
-			code[i] = s.inCode(crawl.Line(text))
+		for i, content := range line.Code {
+			code[i] = s.inCode(text.Line(content))
 		}
 		parts = append(parts, strings.TrimSpace(s.fence+"\n"+strings.Join(code, "\n")+"\n"+s.fence))
 	}
@@ -135,7 +135,7 @@ func (s style) fit(message notice.Message) (lines []notice.Line, shown int) {
 
 func (s style) shorten(line notice.Line, room int) notice.Line {
 	for len(s.line(line)) > room && len(line.Text)+len(line.Bold) > 20 {
-		line.Text, line.Bold = crawl.Clip(line.Text, len(line.Text)*3/4), crawl.Clip(line.Bold, max(len(line.Bold)*3/4, min(len(line.Text), 400)))
+		line.Text, line.Bold = text.Clip(line.Text, len(line.Text)*3/4), text.Clip(line.Bold, max(len(line.Bold)*3/4, min(len(line.Text), 400)))
 	}
 	return line
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"crawlwatch/alerts/internal/notice"
-	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 // Teams refuses a card of over 28 KB, and does so after it has answered 202. JSON may take six bytes for one.
@@ -40,7 +40,9 @@ func openTeams(s *settings) Channel {
 // teamsCard puts all text in runs, which Teams does not read as Markdown.
 func teamsCard(message notice.Message) map[string]any {
 	body, actions := []cardElement{}, []cardElement{}
-	run := func(text string) cardElement { return cardElement{Type: "TextRun", Text: teamsText(crawl.Line(text))} }
+	run := func(content string) cardElement {
+		return cardElement{Type: "TextRun", Text: teamsText(text.Line(content))}
+	}
 	paragraph := func(runs ...cardElement) {
 		if len(runs) > 0 {
 			body = append(body, cardElement{Type: "RichTextBlock", Inlines: runs})
@@ -58,8 +60,8 @@ func teamsCard(message notice.Message) map[string]any {
 			runs = append(runs, run(line.Text))
 		}
 		paragraph(runs...)
-		for _, text := range line.Code {
-			code := run(text)
+		for _, content := range line.Code {
+			code := run(content)
 			code.FontType = "Monospace"
 			paragraph(code)
 		}

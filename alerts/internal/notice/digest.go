@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 	"crawlwatch/rules"
 )
 
@@ -57,13 +57,13 @@ func Digest(notices []Notice) (Message, []Event) {
 			wrong[e.Alert.Source] = true
 			byRule[e.Alert.Rule]++
 		}
-		lines = append(lines, Line{Bold: e.Headline(), Text: crawl.Clip(e.Facts(), 200)})
+		lines = append(lines, Line{Bold: e.Headline(), Text: text.Clip(e.Facts(), 200)})
 	}
 
 	var totals, causes []string
 	total := func(count int, noun, what string) {
 		if count > 0 {
-			totals = append(totals, crawl.Plural(count, noun)+" "+what)
+			totals = append(totals, text.Plural(count, noun)+" "+what)
 		}
 	}
 	total(len(wrong), "source", "in trouble")
@@ -71,7 +71,7 @@ func Digest(notices []Notice) (Message, []Event) {
 	total(closed, "alert", "closed")
 	total(blips, "alert", "came and went")
 	for _, rule := range slices.SortedFunc(maps.Keys(byRule), func(a, b string) int { return cmp.Or(byRule[b]-byRule[a], strings.Compare(a, b)) }) {
-		causes = append(causes, rule+" "+crawl.Number(byRule[rule]))
+		causes = append(causes, rule+" "+text.Number(byRule[rule]))
 	}
 	var links []Link
 	if dashboard := notices[0].DashboardURL; dashboard != "" {
@@ -81,6 +81,6 @@ func Digest(notices []Notice) (Message, []Event) {
 		lines[0].Text = "By rule: " + strings.Join(causes, ", ") + ". Look for a shared cause first: a proxy, a host, a deploy."
 	}
 	return Message{lines, func(count int) Line {
-		return Line{Text: "And " + crawl.Number(count) + " more, left out here; see crawl-checker status.", Links: links}
+		return Line{Text: "And " + text.Number(count) + " more, left out here; see crawl-checker status.", Links: links}
 	}}, events
 }

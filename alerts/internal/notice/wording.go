@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 	"crawlwatch/rules"
 )
 
@@ -44,7 +44,7 @@ func (e *Event) Headline() string {
 // Facts is the number and the threshold, and for an ending how long it lasted.
 func (e *Event) Facts() string {
 	a := &e.Alert
-	lasted := crawl.Span(a.Lasted())
+	lasted := text.Span(a.Lasted())
 	switch e.Kind {
 	case Closed:
 		return sentences(a.Ending, "It lasted "+lasted+".")
@@ -72,11 +72,11 @@ func (e *Event) unacknowledged() string {
 // since names the first failing check, which may be well before the alert.
 func (e *Event) since() string {
 	a := &e.Alert
-	text := "Since " + crawl.Moment(cmp.Or(a.Since, a.OpenedAt))
+	message := "Since " + text.Moment(cmp.Or(a.Since, a.OpenedAt))
 	if a.SinceRunID != "" {
-		text += ", run " + a.SinceRunID
+		message += ", run " + a.SinceRunID
 	}
-	return text + "."
+	return message + "."
 }
 
 func sentences(parts ...string) string {
@@ -129,12 +129,12 @@ func (n *Notice) contextLines() (lines []Line) {
 	if len(n.Trend) > 1 {
 		counts := make([]string, len(n.Trend))
 		for i, items := range n.Trend {
-			counts[i] = crawl.Number(items)
+			counts[i] = text.Number(items)
 		}
 		facts = append(facts, "Recent items: "+strings.Join(counts, " → ")+".")
 	}
 	if good := n.LastGood; good.ID != "" {
-		facts = append(facts, "Last good run: "+good.ID+" at "+crawl.Moment(good.At)+".")
+		facts = append(facts, "Last good run: "+good.ID+" at "+text.Moment(good.At)+".")
 	}
 	for _, note := range n.Notes {
 		facts = append(facts, "Note: "+note+".")
@@ -170,7 +170,7 @@ func Short(events []Event) Message {
 				return c
 			}
 			return '?'
-		}, crawl.Clip(Name(e.Alert.Source), 60))
+		}, text.Clip(Name(e.Alert.Source), 60))
 		parts = append(parts, name+": "+e.Alert.Rule+" "+state+".")
 	}
 	if len(events) > ShortEvents {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 	"crawlwatch/rules"
 )
 
@@ -89,9 +90,9 @@ func NewCharts(runs []crawl.Run, bands map[string]rules.Band, episodes []rules.E
 		}
 	}
 	counted := func(count *int64) (float64, bool) { return float64(*cmp.Or(count, new(int64))), count != nil }
-	c.addSeries("Errors", runs, crawl.Number[float64], func(run *crawl.Run) (float64, bool) { return counted(run.Errors) })
-	c.addSeries("429s", runs, crawl.Number[float64], func(run *crawl.Run) (float64, bool) { return counted(run.HTTP429) })
-	c.addSeries("Duration", runs, func(nanoseconds float64) string { return crawl.Span(time.Duration(nanoseconds)) }, func(run *crawl.Run) (float64, bool) {
+	c.addSeries("Errors", runs, text.Number[float64], func(run *crawl.Run) (float64, bool) { return counted(run.Errors) })
+	c.addSeries("429s", runs, text.Number[float64], func(run *crawl.Run) (float64, bool) { return counted(run.HTTP429) })
+	c.addSeries("Duration", runs, func(nanoseconds float64) string { return text.Span(time.Duration(nanoseconds)) }, func(run *crawl.Run) (float64, bool) {
 		took, known := run.Duration()
 		return float64(took), known
 	})
@@ -115,19 +116,19 @@ func (c *Charts) drawItems(runs []crawl.Run, bands map[string]rules.Band) {
 	pen := 'M'
 	for i, run := range runs {
 		x, expected := float64(i), bands[run.ID]
-		label := crawl.Moment(run.At()) + ": " + crawl.Known(run.Items, "unknown") + " items"
+		label := text.Moment(run.At()) + ": " + text.Known(run.Items, "unknown") + " items"
 		if expected.Least != nil && *expected.Least > 0 {
 			least := heightOf(*expected.Least, top)
 			band.box(x, 1, 0, least)
 			fmt.Fprintf(&limit, "M%d %.3gh1", i, least)
-			label += ", at least " + crawl.Number(math.Ceil(*expected.Least)) + " expected"
+			label += ", at least " + text.Number(math.Ceil(*expected.Least)) + " expected"
 		}
 		if expected.Usual != nil {
 			fmt.Fprintf(&usual, "M%d %.3gh1", i, heightOf(*expected.Usual, top))
 		}
 		if run.Status == crawl.Failed {
 			fmt.Fprintf(&failed, "M%d.5 %dv-12", i, height)
-			label = crawl.Moment(run.At()) + ": " + run.Outcome()
+			label = text.Moment(run.At()) + ": " + run.Outcome()
 		} else if run.Items != nil {
 			y, marks := heightOf(float64(*run.Items), top), &dots
 			fmt.Fprintf(&line, "%c%d.5 %.3g", pen, i, y)
@@ -140,7 +141,7 @@ func (c *Charts) drawItems(runs []crawl.Run, bands map[string]rules.Band) {
 		}
 		c.Columns = append(c.Columns, Column{i, run.ID, label})
 	}
-	c.Top, c.Half = crawl.Number(top), crawl.Number(top/2)
+	c.Top, c.Half = text.Number(top), text.Number(top/2)
 	c.Line, c.Band, c.Limit, c.Usual, c.Dots, c.Low, c.Failed = line.String(), band.String(), limit.String(), usual.String(), dots.String(), low.String(), failed.String()
 }
 
@@ -195,7 +196,7 @@ func fieldRow(name string, runs []crawl.Run) FieldRow {
 			share = float64(missing) / float64(*run.Items)
 		}
 		level, _ := slices.BinarySearch(heatLevels, share+1e-12)
-		lowest, highest, row.Latest = min(lowest, share), max(highest, share), crawl.Percent(share)
+		lowest, highest, row.Latest = min(lowest, share), max(highest, share), text.Percent(share)
 		if last := len(row.Cells) - 1; last >= 0 && row.Cells[last].Level == level && row.Cells[last].X+row.Cells[last].Width == i {
 			row.Cells[last].Width++
 		} else {

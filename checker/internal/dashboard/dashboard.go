@@ -12,8 +12,8 @@ import (
 	"sync"
 	"time"
 
-	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/secret"
+	"crawlwatch/internal/text"
 )
 
 //go:embed pages static
@@ -22,20 +22,20 @@ var files embed.FS
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"when":   when,
-		"span":   crawl.Span,
-		"count":  func(count *int64) string { return crawl.Known(count, "unknown") },
-		"cell":   func(count *int64) string { return crawl.Known(count, "–") },
-		"number": crawl.Number[float64],
-		"plural": crawl.Plural[int],
+		"span":   text.Span,
+		"count":  func(count *int64) string { return text.Known(count, "unknown") },
+		"cell":   func(count *int64) string { return text.Known(count, "–") },
+		"number": text.Number[float64],
+		"plural": text.Plural[int],
 		"words":  func(name any) string { return strings.ReplaceAll(fmt.Sprint(name), "_", " ") },
-		"mib":    func(bytes int64) string { return crawl.Number(bytes>>20) + " MiB" },
+		"mib":    func(bytes int64) string { return text.Number(bytes>>20) + " MiB" },
 		"spark":  sparkline,
 	}).ParseFS(files, "pages/*.html"))
 })
 
 // when writes a time in UTC, which the page's script rewrites in the viewer's zone.
 func when(at time.Time) template.HTML {
-	return template.HTML(`<time datetime="` + at.UTC().Format(time.RFC3339) + `">` + crawl.Moment(at) + `</time>`) //nolint:gosec // only a formatted time
+	return template.HTML(`<time datetime="` + at.UTC().Format(time.RFC3339) + `">` + text.Moment(at) + `</time>`) //nolint:gosec // only a formatted time
 }
 
 // Page is what every page has.
@@ -74,6 +74,6 @@ func Refuse(w http.ResponseWriter, status int, reason string) {
 
 // Redirect ends an action, and has the next page say what came of it.
 func Redirect(w http.ResponseWriter, r *http.Request, to, outcome string) {
-	http.SetCookie(w, &http.Cookie{Name: flashCookie, Value: url.QueryEscape(crawl.Clip(outcome, 800)), Path: "/", MaxAge: 60, HttpOnly: true, SameSite: http.SameSiteStrictMode})
+	http.SetCookie(w, &http.Cookie{Name: flashCookie, Value: url.QueryEscape(text.Clip(outcome, 800)), Path: "/", MaxAge: 60, HttpOnly: true, SameSite: http.SameSiteStrictMode})
 	http.Redirect(w, r, to, http.StatusSeeOther)
 }

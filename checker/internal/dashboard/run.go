@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 // Comparison is one figure of a run beside the last good run's.
@@ -41,10 +42,10 @@ func NewRunView(run, good *crawl.Run, phases []crawl.Phase, now time.Time) RunVi
 		if name == crawl.FigureDropped && value == nil && earlier == nil {
 			continue // few scrapers have such a figure
 		}
-		row := Comparison{Name: name, Value: crawl.Known(value, "unknown"), Before: crawl.Known(earlier, "unknown"), Origin: run.Origins[name]}
+		row := Comparison{Name: name, Value: text.Known(value, "unknown"), Before: text.Known(earlier, "unknown"), Origin: run.Origins[name]}
 		if value != nil && earlier != nil && *value != *earlier {
 			difference := *value - *earlier
-			if row.Change, row.Notable = crawl.Number(difference), max(difference, -difference) > max(*earlier/5, 2); difference > 0 {
+			if row.Change, row.Notable = text.Number(difference), max(difference, -difference) > max(*earlier/5, 2); difference > 0 {
 				row.Change = "+" + row.Change
 			}
 		}
@@ -75,7 +76,7 @@ func missingShare(run *crawl.Run, field string) (float64, string) {
 		return 1, "in no item"
 	}
 	share := float64(missing) / float64(*run.Items)
-	return share, crawl.Percent(share) + " (" + crawl.Number(missing) + ")"
+	return share, text.Percent(share) + " (" + text.Number(missing) + ")"
 }
 
 func (v *RunView) compareFields(before *crawl.Run) {

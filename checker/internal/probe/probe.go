@@ -13,6 +13,7 @@ import (
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/secret"
+	"crawlwatch/internal/text"
 	"crawlwatch/internal/textfile"
 	"crawlwatch/internal/userdb"
 	"crawlwatch/rules"
@@ -54,7 +55,7 @@ func Try[T any](ctx context.Context, p *Prober, seen *rules.Observation, name st
 	if seen.ProbeFailures == nil {
 		seen.ProbeFailures = map[string]string{}
 	}
-	seen.ProbeFailures[name] = crawl.Clip(crawl.Line(secret.Scrub(err.Error())), 300)
+	seen.ProbeFailures[name] = text.Clip(text.Line(secret.Scrub(err.Error())), 300)
 	return found, false
 }
 
@@ -70,7 +71,7 @@ func (p *Prober) Look(ctx context.Context, source *config.Source, hasRuns bool, 
 		beat, _ = Try(ctx, p, seen, "heartbeat_table", func(ctx context.Context) (*crawl.Heartbeat, error) { return userdb.Heartbeat(ctx, source, p.Database) })
 	}
 	if beat != nil {
-		beat.Phase, beat.Detail = crawl.Clip(secret.Scrub(beat.Phase), crawl.MaxNameBytes), crawl.Clip(secret.Scrub(beat.Detail), crawl.MaxNameBytes)
+		beat.Phase, beat.Detail = text.Clip(secret.Scrub(beat.Phase), crawl.MaxNameBytes), text.Clip(secret.Scrub(beat.Detail), crawl.MaxNameBytes)
 		seen.Beat = beat
 	}
 	if source.Table.IsSet() && source.Table.TimeColumn != "" && !hasRuns {
@@ -98,11 +99,11 @@ func heartbeatFile(configured config.Value) (*crawl.Heartbeat, error) {
 	if !info.Mode().IsRegular() || info.Size() > largest {
 		return beat, nil
 	}
-	text, err := textfile.Read(path, 4*largest)
-	line, _, _ := strings.Cut(text, "\n")
+	content, err := textfile.Read(path, 4*largest)
+	line, _, _ := strings.Cut(content, "\n")
 	words := strings.Fields(line)
 	for n := min(len(words), 2); n > 0; n-- { // a time may have a space in it
-		if at, err := crawl.ParseTime(strings.Join(words[:n], " ")); err == nil && (n == 1 || strings.Contains(words[1], ":")) {
+		if at, err := text.ParseTime(strings.Join(words[:n], " ")); err == nil && (n == 1 || strings.Contains(words[1], ":")) {
 			if beat.UpdatedAt = at; len(words) > n {
 				beat.Phase, beat.Detail = words[n], strings.Join(words[n+1:], " ")
 			}

@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"crawlwatch/internal/config"
-	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/outbound"
+	"crawlwatch/internal/text"
 	"crawlwatch/rules"
 )
 
@@ -36,7 +36,7 @@ func (p *Prober) process(ctx context.Context, source *config.Source) (*rules.Pro
 	ctx, cancel := context.WithTimeout(ctx, p.Limit/2)
 	defer cancel()
 	if _, err := outbound.Do(ctx, http.MethodGet, address, nil, nil); err != nil {
-		process.Up, process.Condition = false, "failing ("+crawl.Clip(err.Error(), 120)+")"
+		process.Up, process.Condition = false, "failing ("+text.Clip(err.Error(), 120)+")"
 	}
 	return process, nil
 }
@@ -48,7 +48,7 @@ func output(ctx context.Context, environment []string, name string, args ...stri
 	out, err := command.Output()
 	if exit, failed := errors.AsType[*exec.ExitError](err); failed {
 		firstLine, _, _ := bytes.Cut(exit.Stderr, []byte("\n"))
-		return nil, fmt.Errorf("%s: %w: %s", name, cmp.Or(ctx.Err(), err), crawl.Clip(string(firstLine), 150))
+		return nil, fmt.Errorf("%s: %w: %s", name, cmp.Or(ctx.Err(), err), text.Clip(string(firstLine), 150))
 	}
 	return out, err
 }

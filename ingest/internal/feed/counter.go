@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 	"crawlwatch/internal/textfile"
 )
 
@@ -54,7 +55,7 @@ func newCounter(options *Options) *counter {
 	return &counter{options: options, skip: options.skipItems}
 }
 
-var errTooManyFields = fmt.Errorf("the feed has more than %s distinct fields", crawl.Number(crawl.MaxFields))
+var errTooManyFields = fmt.Errorf("the feed has more than %s distinct fields", text.Number(crawl.MaxFields))
 
 func (c *counter) child(parent *field, key string) (*field, error) {
 	if known := parent.children[key]; known != nil {
@@ -66,14 +67,14 @@ func (c *counter) child(parent *field, key string) (*field, error) {
 	if len(key) > maxKeyBytes {
 		return nil, fmt.Errorf("a field's name is longer than %d bytes", maxKeyBytes)
 	}
-	name := cmp.Or(strings.TrimSpace(crawl.Line(textfile.ToUTF8([]byte(key)))), "(unnamed)")
+	name := cmp.Or(strings.TrimSpace(text.Line(textfile.ToUTF8([]byte(key)))), "(unnamed)")
 	added := &field{path: name, examples: slices.Clone(c.earliest)} // every earlier item lacked it
 	if parent != &c.root {
 		added.path = parent.path + "." + name
 	} else if rank := slices.Index(crawl.IdentityKeys, strings.ToLower(name)); rank >= 0 {
 		added.identity = len(crawl.IdentityKeys) - rank
 	}
-	added.path = crawl.Clip(added.path, crawl.MaxNameBytes)
+	added.path = text.Clip(added.path, crawl.MaxNameBytes)
 	if parent.children == nil {
 		parent.children = map[string]*field{}
 	}
@@ -126,7 +127,7 @@ func (c *counter) abandon() {
 // wantsSample reports whether commit would keep the item's text.
 func (c *counter) wantsSample() bool { return len(c.samples) < exampleCount }
 
-func (c *counter) commit(text []byte) {
+func (c *counter) commit(item []byte) {
 	if c.skip > 0 {
 		c.skip--
 		c.abandon()
@@ -135,14 +136,14 @@ func (c *counter) commit(text []byte) {
 	c.items++
 	c.position++
 	if c.wantsSample() {
-		c.samples = append(c.samples, example{c.position, textfile.ToUTF8(text[:min(len(text), 4*crawl.MaxDetailBytes)])})
+		c.samples = append(c.samples, example{c.position, textfile.ToUTF8(item[:min(len(item), 4*crawl.MaxDetailBytes)])})
 	}
 	if c.identityRank == 0 {
 		return
 	}
 	this := func() example {
 		identity := textfile.ToUTF8(c.identity[:min(len(c.identity), 1000)])
-		return example{c.position, crawl.Clip(strings.ReplaceAll(identity, `\/`, "/"), crawl.MaxNameBytes)}
+		return example{c.position, text.Clip(strings.ReplaceAll(identity, `\/`, "/"), crawl.MaxNameBytes)}
 	}
 	if len(c.earliest) < exampleCount {
 		c.earliest = append(c.earliest, this())

@@ -13,6 +13,7 @@ import (
 
 	"crawlwatch/ingest/internal/tabular"
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 	"crawlwatch/internal/textfile"
 )
 
@@ -98,7 +99,7 @@ func (r *reader) emitRow(names, cells []string, delimiter byte) error {
 			run[name], err = plainTime(cell, r.DateOrder)
 		case name == "nulls", name == "exit_code":
 			if run[name] = json.RawMessage(strings.TrimSuffix(cell, ".0")); !json.Valid([]byte(cell)) {
-				err = fmt.Errorf("%q is not JSON", crawl.Clip(cell, 60))
+				err = fmt.Errorf("%q is not JSON", text.Clip(cell, 60))
 			}
 		case isNull:
 			nulls[field], err = plainNumber(cell, delimiter, true)

@@ -7,37 +7,37 @@ import (
 	"sync"
 	"time"
 
-	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 var grouped = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[1-9]\d{0,2}([.,])\d{3}$`) })
 
 // plainNumber removes thousands separators and turns a decimal comma into a point.
 func plainNumber(cell string, delimiter byte, whole bool) (string, error) {
-	text := strings.NewReplacer(" ", "", "\u00a0", "", "\u202f", "", "'", "", "’", "", "_", "").Replace(cell)
-	if match := grouped().FindStringSubmatch(text); match != nil {
+	written := strings.NewReplacer(" ", "", "\u00a0", "", "\u202f", "", "'", "", "’", "", "_", "").Replace(cell)
+	if match := grouped().FindStringSubmatch(written); match != nil {
 		// One separator before three digits: a count settles it unless they are 000, and else the file's style may.
 		commaStyle := delimiter != ';'
 		switch {
-		case whole && !strings.HasSuffix(text, "000"), match[1] == "," && commaStyle:
-			return strings.Replace(text, match[1], "", 1), nil
+		case whole && !strings.HasSuffix(written, "000"), match[1] == "," && commaStyle:
+			return strings.Replace(written, match[1], "", 1), nil
 		case !whole && match[1] == "." && commaStyle:
-			return text, nil
+			return written, nil
 		}
 		return "", fmt.Errorf("%q could have a decimal mark or a thousands separator; write it without either", cell)
 	}
-	last := strings.LastIndexAny(text, ".,")
+	last := strings.LastIndexAny(written, ".,")
 	if last < 0 {
-		return text, nil
+		return written, nil
 	}
 	dropMarks := strings.NewReplacer(".", "", ",", "")
-	if strings.Count(text, text[last:last+1]) > 1 {
-		if len(text)-last != 4 {
-			return "", fmt.Errorf("%q is not a number", crawl.Clip(cell, 60))
+	if strings.Count(written, written[last:last+1]) > 1 {
+		if len(written)-last != 4 {
+			return "", fmt.Errorf("%q is not a number", text.Clip(cell, 60))
 		}
-		return dropMarks.Replace(text), nil
+		return dropMarks.Replace(written), nil
 	}
-	return dropMarks.Replace(text[:last]) + "." + text[last+1:], nil
+	return dropMarks.Replace(written[:last]) + "." + written[last+1:], nil
 }
 
 var (
@@ -64,15 +64,15 @@ func parseWith(dates []string, text string) (time.Time, bool) {
 
 // plainTime rewrites a spreadsheet's date as ISO 8601, and refuses to guess between day and month.
 func plainTime(cell, order string) (string, error) {
-	_, isoErr := crawl.ParseTime(cell)
+	_, isoErr := text.ParseTime(cell)
 	if isoErr == nil {
 		return cell, nil
 	}
-	text := strings.ToUpper(strings.Join(strings.Fields(strings.ReplaceAll(crawl.Clip(cell, 100), ", ", " ")), " "))
-	at, known := parseWith(unambiguousDates, text)
+	written := strings.ToUpper(strings.Join(strings.Fields(strings.ReplaceAll(text.Clip(cell, 100), ", ", " ")), " "))
+	at, known := parseWith(unambiguousDates, written)
 	if !known {
-		dayFirst, asDay := parseWith(dayFirstDates, text)
-		monthFirst, asMonth := parseWith(monthFirstDates, text)
+		dayFirst, asDay := parseWith(dayFirstDates, written)
+		monthFirst, asMonth := parseWith(monthFirstDates, written)
 		switch asDay, asMonth = asDay && order != "mdy", asMonth && order != "dmy"; {
 		case asDay && asMonth && !dayFirst.Equal(monthFirst):
 			return "", fmt.Errorf("%q could have the day or the month first; pass --date-order dmy or mdy", cell)

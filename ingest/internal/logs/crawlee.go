@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 // crawlee adds up the final statistics of Crawlee for JavaScript and for Python.
@@ -44,7 +45,7 @@ func (s *Stream) readCrawlee(line []byte) bool {
 	if s.crawlee != nil && s.readTableRow(string(line)) {
 		return true
 	}
-	has := func(text string) bool { return bytes.Contains(line, []byte(text)) }
+	has := func(part string) bool { return bytes.Contains(line, []byte(part)) }
 	if !slices.ContainsFunc(crawleeMarks, has) {
 		return false
 	}
@@ -71,9 +72,9 @@ func (s *Stream) readCrawlee(line []byte) bool {
 		all.seen = true
 		all.started = max(all.started, all.ended+1)
 	case slices.ContainsFunc(crawleeCutShort, has):
-		all.cutShort = cmp.Or(all.cutShort, crawl.Clip(string(line), quoteBytes))
+		all.cutShort = cmp.Or(all.cutShort, text.Clip(string(line), quoteBytes))
 	case slices.ContainsFunc(crawleeStopped, has):
-		all.stopped = cmp.Or(all.stopped, crawl.Clip(string(line), quoteBytes))
+		all.stopped = cmp.Or(all.stopped, text.Clip(string(line), quoteBytes))
 	case slices.ContainsFunc(crawleeUncounted, has):
 		all.uncounted++
 	default:

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 const (
@@ -145,7 +146,7 @@ func (e *events) readStats(fields pairs) {
 		count, err := parseCount(p.value)
 		switch {
 		case err != nil:
-			e.complain("event=stats %s: %v", crawl.Clip(string(p.key), 60), err)
+			e.complain("event=stats %s: %v", text.Clip(string(p.key), 60), err)
 		case isNull:
 			figures.Nulls = e.withNull(figures.Nulls, field, count)
 		default:
@@ -155,19 +156,19 @@ func (e *events) readStats(fields pairs) {
 }
 
 // parseCount also takes thousands separators.
-func parseCount(text []byte) (int64, error) {
-	groups := strings.Split(strings.ReplaceAll(string(text), "_", ","), ",")
+func parseCount(written []byte) (int64, error) {
+	groups := strings.Split(strings.ReplaceAll(string(written), "_", ","), ",")
 	for _, group := range groups[1:] {
 		if len(group) != 3 {
-			return crawl.ParseCount(string(text))
+			return text.ParseCount(string(written))
 		}
 	}
-	return crawl.ParseCount(strings.Join(groups, ""))
+	return text.ParseCount(strings.Join(groups, ""))
 }
 
 func (e *events) readCoverage(fields pairs) {
-	from, fromErr := crawl.ParseTime(string(fields.get("from")))
-	to, toErr := crawl.ParseTime(string(fields.get("to", "from")))
+	from, fromErr := text.ParseTime(string(fields.get("from")))
+	to, toErr := text.ParseTime(string(fields.get("to", "from")))
 	if fromErr != nil || toErr != nil || to.Before(from) {
 		e.complain("event=coverage needs from and to as dates in order, such as from=2026-09-01 to=2026-09-07")
 		return

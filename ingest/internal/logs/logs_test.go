@@ -9,6 +9,7 @@ import (
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/testkit"
+	"crawlwatch/internal/text"
 )
 
 func read(text string, chunk int, options Options) (run crawl.Run) {
@@ -42,7 +43,7 @@ var logs = map[string]string{
 }
 
 func figures(run crawl.Run) string {
-	return fmt.Sprint(crawl.Known(run.Items, "?"), " ", crawl.Known(run.Errors, "?"), " ", crawl.Known(run.HTTP429, "?"), " ", crawl.Known(run.Requests, "?"), " ", run.Nulls)
+	return fmt.Sprint(text.Known(run.Items, "?"), " ", text.Known(run.Errors, "?"), " ", text.Known(run.HTTP429, "?"), " ", text.Known(run.Requests, "?"), " ", run.Nulls)
 }
 
 func TestFigures(t *testing.T) {

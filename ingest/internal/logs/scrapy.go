@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 // AnnouncedFeed is a feed that Scrapy said it had stored.
@@ -107,7 +108,7 @@ func (s *Stream) readScrapy(line []byte) bool {
 	if !found {
 		if s.scrapy.causeFollows && exceptionLine().Match(line) {
 			s.scrapy.causeFollows = false
-			all.lostBecause = crawl.Clip(string(line), quoteBytes)
+			all.lostBecause = text.Clip(string(line), quoteBytes)
 		}
 		return false
 	}
@@ -129,7 +130,7 @@ func beginsWithAny(message string, starts []string) bool {
 // readRecord reports whether the lines that follow may print an item.
 func (s *scrapy) readRecord(level, message string) (itemFollows bool) {
 	if reason, dropped := strings.CutPrefix(message, "Dropped: "); dropped {
-		s.firstDrop = cmp.Or(s.firstDrop, crawl.Clip(reason, quoteBytes))
+		s.firstDrop = cmp.Or(s.firstDrop, text.Clip(reason, quoteBytes))
 		return true
 	}
 	if level == "ERROR" {
@@ -153,9 +154,9 @@ func (s *scrapy) readRecord(level, message string) (itemFollows bool) {
 func (s *scrapy) readError(message string) {
 	switch {
 	case beginsWithAny(message, lostOutputRecords):
-		s.lostOutput = cmp.Or(s.lostOutput, crawl.Clip(message, quoteBytes))
+		s.lostOutput = cmp.Or(s.lostOutput, text.Clip(message, quoteBytes))
 	case beginsWithAny(message, cutShortRecords):
-		s.cutShort = cmp.Or(s.cutShort, crawl.Clip(message, quoteBytes))
+		s.cutShort = cmp.Or(s.cutShort, text.Clip(message, quoteBytes))
 	case beginsWithAny(message, uncountedRecords):
 		s.otherErrors++
 	case strings.HasPrefix(message, "Error downloading ") && !strings.Contains(message, "/robots.txt>"):
@@ -176,7 +177,7 @@ func (s *scrapy) readStored(message string) {
 // noteReason keeps a few of the spiders' own reasons, and every bad one.
 func (s *scrapy) noteReason(reason string) {
 	const maxOwnReasons = 10
-	reason = strings.TrimSpace(crawl.Clip(reason, quoteBytes))
+	reason = strings.TrimSpace(text.Clip(reason, quoteBytes))
 	if reason == "" || reason == "finished" || slices.Contains(s.reasons, reason) {
 		return
 	}
@@ -201,10 +202,10 @@ func (s *scrapy) summarise(summary *Summary) {
 	figures := crawl.Figures{Items: &t.items, Errors: &errors, HTTP429: &t.rateLimited, Requests: &t.requests, Dropped: &t.droppedItems}
 	if summary.Failure == crawl.ReasonOutputLost {
 		figures.Items = nil // how many of them were written is not known
-		summary.Notes = append(summary.Notes, "Scrapy had scraped "+crawl.Plural(t.items, "item"))
+		summary.Notes = append(summary.Notes, "Scrapy had scraped "+text.Plural(t.items, "item"))
 	}
 	if t.droppedItems > 0 && s.firstDrop != "" {
-		summary.Notes = append(summary.Notes, fmt.Sprintf("a pipeline dropped %s, the first with %q", crawl.Plural(t.droppedItems, "item"), s.firstDrop))
+		summary.Notes = append(summary.Notes, fmt.Sprintf("a pipeline dropped %s, the first with %q", text.Plural(t.droppedItems, "item"), s.firstDrop))
 	}
 	summary.Readings = append(summary.Readings, crawl.Reading{Origin: "Scrapy stats", Figures: figures})
 }
@@ -221,7 +222,7 @@ func (s *scrapy) summariseEnding(summary *Summary) {
 	if s.lostOutput != "" {
 		summary.fail(crawl.ReasonOutputLost, "Scrapy could not store its output: "+s.describeLoss())
 	} else if s.totals.failedFeeds > 0 {
-		summary.fail(crawl.ReasonOutputLost, "Scrapy could not store "+crawl.Plural(s.totals.failedFeeds, "feed"))
+		summary.fail(crawl.ReasonOutputLost, "Scrapy could not store "+text.Plural(s.totals.failedFeeds, "feed"))
 	}
 	if s.cutShort != "" {
 		summary.fail(crawl.ReasonInterrupted, "Scrapy did not make all of its start requests: "+s.cutShort)

@@ -11,6 +11,7 @@ import (
 	"crawlwatch/internal/httpserve"
 	"crawlwatch/internal/secret"
 	"crawlwatch/internal/store"
+	"crawlwatch/internal/text"
 )
 
 // measure returns how deeply a JSON text nests, and how many commas its outermost value has.
@@ -102,7 +103,7 @@ func (s *Server) postHeartbeats(ctx context.Context, r *request) (int, error) {
 		if err := json.Unmarshal(entry, beat); err != nil {
 			return err
 		}
-		beat.Detail = secret.Scrub(crawl.Clip(beat.Detail, 4*crawl.MaxDetailBytes))
+		beat.Detail = secret.Scrub(text.Clip(beat.Detail, 4*crawl.MaxDetailBytes))
 		return beat.Prepare(now)
 	})
 	for i := 0; i < len(beats) && err == nil; i++ {

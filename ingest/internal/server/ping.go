@@ -14,6 +14,7 @@ import (
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/secret"
 	"crawlwatch/internal/store"
+	"crawlwatch/internal/text"
 )
 
 const (
@@ -76,7 +77,7 @@ func (s *Server) storePing(ctx context.Context, run crawl.Run, isLog bool) error
 		_, err = s.save(ctx, run)
 		return err
 	}
-	beat := crawl.Heartbeat{Source: run.Source, RunID: run.ID, Phase: "log", Detail: crawl.Tail(strings.TrimSpace(run.Output), crawl.MaxDetailBytes)}
+	beat := crawl.Heartbeat{Source: run.Source, RunID: run.ID, Phase: "log", Detail: text.Tail(strings.TrimSpace(run.Output), crawl.MaxDetailBytes)}
 	if err := beat.Prepare(crawl.Now()); err != nil {
 		return err
 	}
@@ -122,10 +123,10 @@ func runOfPing(r *request, action string) (crawl.Run, error) {
 		if place == nil && !isNull || values[0] == "" { // an unset shell variable leaves the figure unknown
 			continue
 		}
-		count, err := crawl.ParseCount(values[0])
+		count, err := text.ParseCount(values[0])
 		switch {
 		case err != nil:
-			return run, refuse(http.StatusUnprocessableEntity, "%s: %v", crawl.Clip(key, 60), err)
+			return run, refuse(http.StatusUnprocessableEntity, "%s: %v", text.Clip(key, 60), err)
 		case place != nil:
 			*place = &count
 		case given.Nulls == nil:
