@@ -15,103 +15,119 @@ import (
 // maxFieldSeries bounds the fields of one source that get series, since a feed chooses their names.
 const maxFieldSeries = 50
 
+// gauge describes one metric.
+type gauge struct {
+	name, help string
+	labels     []string
+}
+
+func ofSource(name, help string) gauge {
+	return gauge{name: name, help: help, labels: []string{"source"}}
+}
+
+// Each rule may declare one more, for the value of its findings.
+var (
+	lastSuccess   = ofSource("source_last_success_timestamp_seconds", "When the latest ok run finished.")
+	items         = ofSource("source_items", "Items in the latest ok run.")
+	baselineItems = ofSource("source_baseline_items", "Median items of the latest good runs.")
+	http429       = ofSource("source_http_429", "Responses with status 429 in the latest ok run.")
+	runDuration   = ofSource("source_duration_seconds", "How long the latest ok run took.")
+	findingState  = gauge{name: "finding_state", help: "0 ok, 1 unknown, 2 pending, 3 firing.", labels: []string{"source", "rule", "field"}}
+
+	lastPass     = gauge{name: "checker_last_pass_timestamp_seconds", help: "When the latest pass ended."}
+	lastComplete = gauge{name: "checker_last_complete_pass_timestamp_seconds", help: "When a pass last checked every source and delivered every message."}
+	passDuration = gauge{name: "checker_pass_duration_seconds", help: "How long the latest pass took."}
+	queuedRuns   = gauge{name: "checker_queued_runs", help: "Queue entries that wait for a pass, unfinished runs among them."}
+	outbox       = gauge{name: "checker_outbox_messages", help: "Messages that wait for a channel.", labels: []string{"channel"}}
+	sourceCount  = gauge{name: "checker_sources", help: "Sources that are watched."}
+)
+
 // gauges collects values into a registry of their own.
 type gauges struct {
 	*prometheus.Registry
 	byName map[string]*prometheus.GaugeVec
 }
 
-var metricHelp = map[string][]string{ // help text, then labels
-	"source_last_success_timestamp_seconds":        {"When the latest ok run finished.", "source"},
-	"source_items":                                 {"Items in the latest ok run.", "source"},
-	"source_baseline_items":                        {"Median items of the latest good runs.", "source"},
-	"source_error_ratio":                           {"Errors divided by items in the latest ok run.", "source"},
-	"source_http_429":                              {"Responses with status 429 in the latest ok run.", "source"},
-	"source_duration_seconds":                      {"How long the latest ok run took.", "source"},
-	"source_null_ratio":                            {"Share of items that lack a field.", "source", "field"},
-	"finding_state":                                {"0 ok, 1 unknown, 2 pending, 3 firing.", "source", "rule", "field"},
-	"checker_last_pass_timestamp_seconds":          {"When the latest pass ended."},
-	"checker_last_complete_pass_timestamp_seconds": {"When a pass last checked every source and delivered every message."},
-	"checker_pass_duration_seconds":                {"How long the latest pass took."},
-	"checker_queued_runs":                          {"Queue entries that wait for a pass, unfinished runs among them."},
-	"checker_outbox_messages":                      {"Messages that wait for a channel.", "channel"},
-	"checker_sources":                              {"Sources that are watched."},
-}
-
-func (g gauges) set(name string, value float64, labels ...string) {
-	if g.byName[name] == nil {
-		g.byName[name] = prometheus.NewGaugeVec(prometheus.GaugeOpts{Namespace: "crawlwatch", Name: name, Help: metricHelp[name][0]}, metricHelp[name][1:])
-		g.MustRegister(g.byName[name])
+func (g gauges) set(metric gauge, value float64, labels ...string) {
+	series := g.byName[metric.name]
+	if series == nil {
+		series = prometheus.NewGaugeVec(prometheus.GaugeOpts{Namespace: "crawlwatch", Name: metric.name, Help: metric.help}, metric.labels)
+		g.byName[metric.name] = series
+		g.MustRegister(series)
 	}
 	for i, label := range labels {
 		labels[i] = text.Clean(label)
 	}
-	g.byName[name].WithLabelValues(labels...).Set(value)
+	series.WithLabelValues(labels...).Set(value)
 }
 
 // metrics has no series for a figure that is unknown.
 func (c *Checker) metrics(ctx context.Context, report *Report) (*prometheus.Registry, error) {
-	g := gauges{prometheus.NewRegistry(), map[string]*prometheus.GaugeVec{}}
+	g := gauges{Registry: prometheus.NewRegistry(), byName: map[string]*prometheus.GaugeVec{}}
 	for i := range report.Sources {
 		g.addSource(&report.Sources[i])
+		g.addFindings(&report.Sources[i])
 	}
 	for _, fault := range report.Faults {
-		g.set("finding_state", float64(fault.State.Weight()), "", fault.Rule, fault.Field)
+		g.set(findingState, float64(fault.State.Weight()), "", fault.Rule, fault.Field)
 	}
-	g.set("checker_sources", float64(len(report.Sources)))
-	if pass := report.Pass; pass != nil {
-		g.set("checker_last_pass_timestamp_seconds", float64(pass.At.Unix()))
-		g.set("checker_last_complete_pass_timestamp_seconds", float64(max(pass.CompleteAt.Unix(), 0)))
-		g.set("checker_pass_duration_seconds", pass.Took.Seconds())
+	g.set(sourceCount, float64(len(report.Sources)))
+	if report.Pass != nil {
+		g.set(lastPass, float64(report.Pass.At.Unix()))
+		g.set(lastComplete, float64(max(report.Pass.CompleteAt.Unix(), 0)))
+		g.set(passDuration, report.Pass.Took.Seconds())
 	}
 	depth, err := c.DB.QueueDepth(ctx)
 	if err != nil {
 		return nil, err
 	}
-	g.set("checker_queued_runs", float64(depth))
+	g.set(queuedRuns, float64(depth))
 	for _, channel := range alerts.Channels(c.Setup.Config) {
-		g.set("checker_outbox_messages", 0, channel.Name)
+		g.set(outbox, 0, channel.Name)
 	}
 	backlogs, err := c.DB.Backlogs(ctx)
 	for _, backlog := range backlogs {
-		g.set("checker_outbox_messages", float64(backlog.Waiting), backlog.Channel)
+		g.set(outbox, float64(backlog.Waiting), backlog.Channel)
 	}
 	return g.Registry, err
 }
 
 func (g gauges) addSource(source *SourceReport) {
 	last := source.State.LastOK
-	known := func(name string, value *float64) {
-		if value != nil {
-			g.set(name, *value, source.Name)
-		}
-	}
-	for name, count := range map[string]*int64{"source_items": last.Items, "source_http_429": last.HTTP429} {
-		if count != nil {
-			known(name, new(float64(*count)))
-		}
-	}
 	if last.ID != "" {
-		known("source_last_success_timestamp_seconds", new(float64(last.At.Unix())))
+		g.set(lastSuccess, float64(last.At.Unix()), source.Name)
+	}
+	if last.Items != nil {
+		g.set(items, float64(*last.Items), source.Name)
+	}
+	if last.HTTP429 != nil {
+		g.set(http429, float64(*last.HTTP429), source.Name)
 	}
 	if last.Took > 0 {
-		known("source_duration_seconds", new(last.Took.Seconds()))
+		g.set(runDuration, last.Took.Seconds(), source.Name)
 	}
-	known("source_baseline_items", source.State.Usual)
+	if source.State.Usual != nil {
+		g.set(baselineItems, *source.State.Usual, source.Name)
+	}
+}
 
-	findings, fields := slices.Clone(source.Findings), 0
-	slices.SortStableFunc(findings, func(a, b rules.Finding) int { return b.State.Weight() - a.State.Weight() }) // those in trouble are kept
+func (g gauges) addFindings(source *SourceReport) {
+	findings := slices.Clone(source.Findings)
+	slices.SortStableFunc(findings, worstFirst) // so that the fields in trouble are among those kept
+	fields := 0
 	for _, finding := range findings {
+		declared := rules.MetricOf(finding.Rule)
+		metric, labels := ofSource(declared.Name, declared.Help), []string{source.Name}
 		if finding.Field != "" {
-			if fields++; fields > maxFieldSeries {
+			fields++
+			if fields > maxFieldSeries {
 				continue
 			}
+			metric.labels, labels = append(metric.labels, "field"), append(labels, finding.Field)
 		}
-		g.set("finding_state", float64(finding.State.Weight()), source.Name, finding.Rule, finding.Field)
-		if finding.Rule == "error_rate" {
-			known("source_error_ratio", finding.Value)
-		} else if finding.Rule == "null_share" && finding.Value != nil {
-			g.set("source_null_ratio", *finding.Value, source.Name, finding.Field)
+		g.set(findingState, float64(finding.State.Weight()), source.Name, finding.Rule, finding.Field)
+		if declared.Name != "" && finding.Value != nil {
+			g.set(metric, *finding.Value, labels...)
 		}
 	}
 }

@@ -50,7 +50,7 @@ func sourceView(c *Checker, r *http.Request) (string, any, *Report, error) {
 	for _, finding := range p.Findings[:min(len(p.Findings), rulesListed)] {
 		p.Rules = append(p.Rules, ruleRow{finding, rules.Basis(&p.Config.Rules, finding)})
 	}
-	p.Acceptable = slices.ContainsFunc(p.Problems(), func(f rules.Finding) bool { return f.Rule == "volume" || f.Rule != "stale" && f.Learned != "" })
+	p.Acceptable = slices.ContainsFunc(p.Problems(), rules.Acceptable)
 	p.Coverage, p.CoverageError = c.Coverage(ctx, p.SourceReport, 0)
 
 	before, _ := text.ParseTime(r.FormValue("before")) // without one, the list starts at the latest

@@ -59,9 +59,11 @@ func (s *SourceReport) Condition() rules.Condition {
 // Problems lists the findings that are firing, and then those that are pending.
 func (s *SourceReport) Problems() []rules.Finding {
 	problems := slices.DeleteFunc(slices.Clone(s.Findings), func(f rules.Finding) bool { return f.State.Weight() < rules.Pending.Weight() })
-	slices.SortStableFunc(problems, func(a, b rules.Finding) int { return b.State.Weight() - a.State.Weight() })
+	slices.SortStableFunc(problems, worstFirst)
 	return problems
 }
+
+func worstFirst(a, b rules.Finding) int { return b.State.Weight() - a.State.Weight() }
 
 // MarshalJSON writes the public form.
 func (s SourceReport) MarshalJSON() ([]byte, error) {

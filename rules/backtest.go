@@ -1,7 +1,7 @@
 package rules
 
 import (
-	"slices"
+	"cmp"
 	"time"
 
 	"crawlwatch/internal/crawl"
@@ -23,75 +23,91 @@ type Band struct {
 	Least, Usual *float64
 }
 
+// passInterval is the time between the passes that a backtest imagines.
+const passInterval = 15 * time.Minute
+
 // Backtest replays finished runs, oldest first, through the steps that Judge takes, as if a
 // pass had come every 15 minutes until now. It also returns the volume band of each run id.
 func Backtest(settings *Settings, runs []crawl.Run, now time.Time) ([]Episode, map[string]Band) {
-	state, bands := State{Memory: newMemory()}, map[string]Band{}
-	var changes []Change
+	return BacktestFrom(settings, nil, runs, now)
+}
+
+// BacktestFrom is Backtest for the runs after a checkpoint, which it takes over. Nil is the beginning.
+func BacktestFrom(settings *Settings, checkpoint *Memory, runs []crawl.Run, now time.Time) ([]Episode, map[string]Band) {
+	m := cmp.Or(checkpoint, newMemory(settings))
+	state := State{Summary: m.summarise(settings), FirstSeen: m.Summary.Last.At}
+	bands := map[string]Band{}
+	var steps []Change
+	for _, open := range m.Trackers.Findings(Firing) {
+		steps = append(steps, Change{Kind: Fired, At: open.FiredAt, Finding: open})
+	}
 	for i := range runs {
 		run := &runs[i]
 		if !run.Counts() {
 			continue
 		}
-		if state.FirstSeen.IsZero() {
-			state.FirstSeen = run.At()
-		}
-		changes = append(changes, state.passesUntil(settings, run.At())...)
+		state.FirstSeen = cmp.Or(state.FirstSeen, run.At())
+		steps = append(steps, state.passesUntil(settings, run.At())...)
 		band := Band{Usual: state.Usual}
-		changes = append(changes, state.addRun(settings, run)...)
-		state.summarise(settings)
-		if t := state.Memory.Trackers.peek(key{rule: volume.name}); t.RunID == run.ID {
-			band.Least = t.Threshold
+		steps = append(steps, m.add(settings, run)...)
+		state.Summary = m.summarise(settings)
+		counted := m.Trackers.Peek(volumeName, "")
+		if counted.RunID == run.ID {
+			band.Least = counted.Threshold
 		}
 		bands[run.ID] = band
 		if len(state.Clock) > 0 {
-			changes = append(changes, state.passAt(settings, run.At())...)
+			steps = append(steps, state.passAt(settings, run.At())...)
 		}
 	}
 	if !state.FirstSeen.IsZero() {
-		changes = append(changes, state.passesUntil(settings, now)...)
+		steps = append(steps, state.passesUntil(settings, now)...)
 	}
-	return episodesOf(changes), bands
+	return episodesOf(steps), bands
 }
 
-// passesUntil makes the passes before a time that could find the source stale.
-func (s *State) passesUntil(settings *Settings, until time.Time) (changes []Change) {
-	const interval = 15 * time.Minute
+// passesUntil makes those passes before a time that could change whether the source is stale.
+func (s *State) passesUntil(settings *Settings, until time.Time) (steps []Change) {
 	d, judged := staleDeadline(settings, s, s.LastOK.At)
 	if !judged || settings.disabled(&stale) {
 		return nil
 	}
 	due := d.from.Add(d.limit)
-	for at := s.Last.At.Truncate(interval).Add(interval); len(s.Clock) > 0 && at.Before(until) && !at.After(due); at = at.Add(interval) {
-		changes = append(changes, s.passAt(settings, at)...)
+	passAfter := func(at time.Time) time.Time { return at.Truncate(passInterval).Add(passInterval) }
+	// While it is fresh, passes matter only as long as they wind down an earlier failure.
+	for at := passAfter(s.Last.At); at.Before(until) && !at.After(due) && len(s.Clock) > 0; at = passAfter(at) {
+		steps = append(steps, s.passAt(settings, at)...)
 	}
-	for at := crawl.Latest(due, s.Last.At).Truncate(interval).Add(interval); at.Before(until) && !s.Clock.peek(key{rule: stale.name}).firing(); at = at.Add(interval) {
-		changes = append(changes, s.passAt(settings, at)...)
+	firing := func() bool { return s.Clock.Peek(stale.name, "").Firing() }
+	for at := passAfter(crawl.Latest(due, s.Last.At)); at.Before(until) && !firing(); at = passAfter(at) {
+		steps = append(steps, s.passAt(settings, at)...)
 	}
-	return changes
+	return steps
 }
 
 // passAt judges staleness alone: stored runs do not say what the other time rules would have seen.
 func (s *State) passAt(settings *Settings, at time.Time) []Change {
-	onlyStale := *settings
-	onlyStale.Disable = slices.DeleteFunc(Names(), func(name string) bool { return name == stale.name })
-	changes, _ := s.addPass(&onlyStale, &Observation{}, at, false)
-	return changes
+	_, steps := s.addPass(settings, []*rule{&stale}, &Observation{}, at, false)
+	return steps
 }
 
-func episodesOf(changes []Change) []Episode {
+func episodesOf(steps []Change) []Episode {
+	type key struct{ rule, field string }
 	episodes, open := []Episode{}, map[key]int{}
-	for _, change := range changes {
-		switch change.Kind {
+	for _, step := range steps {
+		switch step.Kind {
 		case Fired:
-			open[change.key()] = len(episodes)
-			episodes = append(episodes, Episode{Rule: change.Rule, Field: change.Field, FiredAt: change.At, Title: change.Title, Message: change.Message})
+			open[key{step.Rule, step.Field}] = len(episodes)
+			episodes = append(episodes, Episode{
+				Rule: step.Rule, Field: step.Field, FiredAt: step.At, Title: step.Title, Message: step.Message,
+			})
 		case Closed:
-			episode, by := &episodes[open[change.key()]], change.ClosedBy
+			by := step.ClosedBy
 			if by == Accepted {
 				by = NewNormal
 			}
-			episode.ClosedAt, episode.ClosedBy = &change.At, &by
+			episode := &episodes[open[key{step.Rule, step.Field}]]
+			episode.ClosedAt, episode.ClosedBy = &step.At, &by
 		case Worsened:
 		}
 	}
@@ -100,9 +116,6 @@ func episodesOf(changes []Change) []Episode {
 
 // LastGood returns the id of the last of these runs, oldest first, that broke no rule, or "".
 func LastGood(settings *Settings, runs []crawl.Run) string {
-	state := State{Memory: newMemory()}
-	for i := range runs {
-		state.addRun(settings, &runs[i])
-	}
-	return state.Good().ID
+	result := Judge(settings, State{}, &Observation{Runs: runs, Replay: true}, time.Time{})
+	return result.State.Good().ID
 }

@@ -13,24 +13,25 @@ var blind = rule{
 	advice: "Until this is mended the source's data is not checked. Correct the path, the rights or the format; crawl-ingest profile tries a feed.",
 }
 
-func judgeBlind(v runView) []verdict {
+func judgeBlind(v *runView) []verdict {
 	run := v.run
-	if run.Status != crawl.OK || len(run.Blind) == 0 && v.finding("") == &untracked {
+	if run.Status != crawl.OK || len(run.Blind) == 0 && !v.memory.Trackers.Has(blindName, "") {
 		return nil
 	}
 	var places, causes []string
 	for _, place := range crawl.Places {
-		if cause := run.Blind[place]; cause != "" {
+		cause := run.Blind[place]
+		if cause != "" {
 			places, causes = append(places, place), append(causes, "the "+place+": "+cause)
 		}
 	}
 	if len(places) == 0 {
-		return []verdict{{outcome: pass, text: say("All of the latest run's output was read")}}
+		return []verdict{{Outcome: pass, Text: say("All of the latest run's output was read")}}
 	}
 	return []verdict{{
-		outcome: fail, title: "blind, its " + strings.Join(places, " and ") + " cannot be read",
-		text: say("Could not read %s", strings.Join(causes, "; ")),
+		Outcome: fail, Title: "blind, its " + strings.Join(places, " and ") + " cannot be read",
+		Text: say("Could not read %s", strings.Join(causes, "; ")),
 		// An empty run fires at once, and this is its likeliest cause.
-		conclusive: run.Items != nil && *run.Items == 0 && !incremental(v),
+		Conclusive: run.Items != nil && *run.Items == 0 && !v.memory.Volume.Incremental(v.ofCounts()),
 	}}
 }

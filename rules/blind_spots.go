@@ -30,12 +30,12 @@ func judgeProbes(v passView) []verdict {
 		causes = append(causes, name+": "+v.ProbeFailures[name])
 	}
 	if len(causes) > 0 {
-		return []verdict{{outcome: fail, immediate: true, title: "cannot be checked", text: say("%s", strings.Join(causes, "; "))}}
+		return []verdict{{Outcome: fail, Immediate: true, Title: "cannot be checked", Text: say("%s", strings.Join(causes, "; "))}}
 	}
-	if v.finding().idle() {
+	if v.finding().Idle() {
 		return nil
 	}
-	return []verdict{{outcome: pass, text: say("Its probes work again")}}
+	return []verdict{{Outcome: pass, Text: say("Its probes work again")}}
 }
 
 func judgeUnreadable(v passView) []verdict {
@@ -43,8 +43,8 @@ func judgeUnreadable(v passView) []verdict {
 		return nil
 	}
 	return []verdict{{
-		outcome: fail, immediate: true, title: "unreadable row", value: new(float64(len(v.Unreadable))), threshold: new(0.0),
-		text: say("%s in crawl_runs cannot be judged. The first is %s", text.Plural(len(v.Unreadable), "row"), v.Unreadable[0]),
+		Outcome: fail, Immediate: true, Title: "unreadable row", Value: new(float64(len(v.Unreadable))), Threshold: new(0.0),
+		Text: say("%s in crawl_runs cannot be judged. The first is %s", text.Plural(len(v.Unreadable), "row"), v.Unreadable[0]),
 	}}
 }
 
@@ -53,5 +53,5 @@ func (v passView) unprobed() []verdict {
 	if v.Glance || len(v.ProbeFailures) == 0 {
 		return nil
 	}
-	return []verdict{{threshold: v.finding().Threshold, text: say("Its probe could not run")}}
+	return []verdict{{Threshold: v.finding().Threshold, Text: say("Its probe could not run")}}
 }

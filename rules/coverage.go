@@ -35,11 +35,11 @@ func judgeCoverage(v passView) []verdict {
 	}
 	covered := append(slices.Clone(v.state.Covered), v.Covered...)
 	if len(covered) == 0 && (!v.owns("coverage_window") || v.state.LastOK.ID == "" && !v.ProbesCoverage) {
-		return []verdict{{text: say("No date range has been reported yet")}}
+		return []verdict{{Text: say("No date range has been reported yet")}}
 	}
 	if len(covered) == 0 {
-		return []verdict{{outcome: fail, noData: true, title: "coverage_window has no data",
-			text: say("coverage_window is set, but no run has reported a date range")}}
+		return []verdict{{Outcome: fail, Advice: noDataAdvice, Title: "coverage_window has no data",
+			Text: say("coverage_window is set, but no run has reported a date range")}}
 	}
 	window := CoverageDays(v.Settings, v.CoverageWindow, v.now)
 	missing, ranges := 0, []string{}
@@ -50,10 +50,10 @@ func judgeCoverage(v passView) []verdict {
 	if len(ranges) > listed {
 		ranges = append(ranges[:listed], "and "+text.Plural(len(ranges)-listed, "more range"))
 	}
-	result := verdict{outcome: pass, value: new(float64(missing)), threshold: new(0.0), text: say("Every day of %s came back", window)}
+	result := verdict{Outcome: pass, Value: new(float64(missing)), Threshold: new(0.0), Text: say("Every day of %s came back", window)}
 	if missing > 0 {
-		result.outcome, result.title = fail, "days are missing"
-		result.text = say("%d of the %s in the window never came back: %s", missing, text.Plural(window.Len(), "day"), strings.Join(ranges, ", "))
+		result.Outcome, result.Title = fail, "days are missing"
+		result.Text = say("%d of the %s in the window never came back: %s", missing, text.Plural(window.Len(), "day"), strings.Join(ranges, ", "))
 	}
 	return []verdict{result}
 }

@@ -12,12 +12,13 @@ const (
 )
 
 var errorRate = rule{
-	name: "error_rate", severity: Warning, onRun: judgeErrorRate,
+	name: "error_rate", severity: Warning, onRun: judgeErrorRate, suggest: suggestErrorRate,
+	metric: Metric{Name: "source_error_ratio", Help: "Errors divided by items in the latest ok run."},
 	set:    func(s *Settings, _ string) bool { return s.MaxErrorRate != nil },
 	advice: "Read the errors in the run's output with crawl-checker show.",
 }
 
-func judgeErrorRate(v runView) []verdict {
+func judgeErrorRate(v *runView) []verdict {
 	run := v.run
 	if run.Status != crawl.OK {
 		return nil
@@ -31,7 +32,7 @@ func judgeErrorRate(v runView) []verdict {
 		total, unit = run.Requests, "request"
 	}
 	if total == nil || *total == 0 {
-		return []verdict{{text: say("No items or requests to compare the errors with")}}
+		return []verdict{{Text: say("No items or requests to compare the errors with")}}
 	}
 	rate, limit := float64(*run.Errors)/float64(*total), defaultMaxErrorRate
 	if v.MaxErrorRate != nil {
@@ -39,10 +40,24 @@ func judgeErrorRate(v runView) []verdict {
 	}
 	stray := v.MaxErrorRate == nil && *run.Errors <= strayErrors
 	return []verdict{{
-		outcome: failsIf(rate > limit && !stray), title: "too many errors", value: &rate, threshold: &limit, loss: min(rate, 1),
-		text: func() string {
+		Outcome: failsIf(rate > limit && !stray), Title: "too many errors", Value: &rate, Threshold: &limit, Loss: min(rate, 1),
+		Text: func() string {
 			return text.Plural(*run.Errors, "error") + " for " + text.Plural(*total, unit) +
 				" is " + text.Percent(rate) + "; the limit is " + text.Percent(limit)
 		},
 	}}
+}
+
+func suggestErrorRate(p *proposal) {
+	const tightest = 0.02
+	high, known := p.high(func(run *crawl.Run) (float64, bool) {
+		if run.Errors == nil || run.Items == nil || *run.Items == 0 {
+			return 0, false
+		}
+		return float64(*run.Errors) / float64(*run.Items), true
+	})
+	if known {
+		p.MaxErrorRate = new(Share.roundUp(max(headroom*high, tightest)))
+		p.add(Suggestion{Key: "max_error_rate", Value: Share.literal(*p.MaxErrorRate), Why: "9 runs in 10 have at most " + text.Percent(high)})
+	}
 }

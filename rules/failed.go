@@ -13,32 +13,32 @@ var failed = rule{
 
 const unfinishedAdvice = "See whether the job crashes or hangs, and whether it reports its end as well as its start."
 
-func judgeFailed(v runView) []verdict {
+func judgeFailed(v *runView) []verdict {
 	run := v.run
 	if run.Status == crawl.OK {
-		return []verdict{{outcome: pass, text: say("The latest run succeeded")}}
+		return []verdict{{Outcome: pass, Text: say("The latest run succeeded")}}
 	}
-	result := verdict{outcome: fail, title: "runs are failing"}
+	result := verdict{Outcome: fail, Title: "runs are failing"}
 	what := "failed"
 	switch run.Reason {
 	case crawl.ReasonKilled:
-		result.title, what = "run was killed", "was killed: its wrapper died without closing it"
-		result.advice = "Look for an out-of-memory kill, a reboot or a kill -9 on its host."
+		result.Title, what = "run was killed", "was killed: its wrapper died without closing it"
+		result.Advice = "Look for an out-of-memory kill, a reboot or a kill -9 on its host."
 	case crawl.ReasonTimeout:
-		result.title, what = "run timed out", "was stopped at its timeout"
+		result.Title, what = "run timed out", "was stopped at its timeout"
 	case crawl.ReasonSignal:
 		what = "was ended by a signal"
 	case crawl.ReasonInterrupted:
-		result.title, what = "run was interrupted", "was interrupted before it had finished its work"
+		result.Title, what = "run was interrupted", "was interrupted before it had finished its work"
 	case crawl.ReasonNotStarted:
-		result.title, what = "command cannot start", "could not start its command"
-		result.advice = "Check the command's path and permissions for the user that runs it."
+		result.Title, what = "command cannot start", "could not start its command"
+		result.Advice = "Check the command's path and permissions for the user that runs it."
 	case crawl.ReasonOutputLost:
-		result.title, what = "output was lost", "could not write or store all of its output"
-		result.advice = "Check the disk, and the rights and credentials for the place that it writes to."
+		result.Title, what = "output was lost", "could not write or store all of its output"
+		result.Advice = "Check the disk, and the rights and credentials for the place that it writes to."
 	case crawl.ReasonUnfinished:
-		result.title, what = "runs start and never finish", "started and never reported its end"
-		result.advice = unfinishedAdvice
+		result.Title, what = "runs start and never finish", "started and never reported its end"
+		result.Advice = unfinishedAdvice
 	case crawl.ReasonExit:
 	}
 	if run.ExitCode != nil {
@@ -48,9 +48,9 @@ func judgeFailed(v runView) []verdict {
 		what += fmt.Sprintf(" after %d attempts", len(run.Attempts))
 	}
 	inARow := v.finding("").Failures + 1
-	result.value, result.text = new(float64(inARow)), say("The latest run %s", what)
+	result.Value, result.Text = new(float64(inARow)), say("The latest run %s", what)
 	if inARow > 1 {
-		result.text = say("%d runs in a row have failed; the latest %s", inARow, what)
+		result.Text = say("%d runs in a row have failed; the latest %s", inARow, what)
 	}
 	return []verdict{result}
 }

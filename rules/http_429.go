@@ -1,17 +1,19 @@
 package rules
 
 import (
+	"fmt"
+
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/text"
 )
 
 var http429 = rule{
-	name: "http_429", severity: Warning, onRun: judge429,
+	name: "http_429", severity: Warning, onRun: judge429, suggest: suggest429,
 	set:    func(s *Settings, _ string) bool { return s.Max429 != nil },
 	advice: "The site is rate limiting the scraper: lower its concurrency or add a delay.",
 }
 
-func judge429(v runView) []verdict {
+func judge429(v *runView) []verdict {
 	run := v.run
 	if run.Status != crawl.OK {
 		return nil
@@ -32,8 +34,8 @@ func judge429(v runView) []verdict {
 	}
 	v.noteReported("")
 	return []verdict{{
-		outcome: failsIf(value > limit.Value), title: "rate limited (HTTP 429)", value: &value, threshold: &limit.Value,
-		text: func() string {
+		Outcome: failsIf(value > limit.Value), Title: "rate limited (HTTP 429)", Value: &value, Threshold: &limit.Value,
+		Text: func() string {
 			message := text.Plural(*run.HTTP429, "response") + " with status 429"
 			if run.Requests != nil {
 				message += " in " + text.Plural(*run.Requests, "request")
@@ -47,4 +49,17 @@ func judge429(v runView) []verdict {
 			return message + "; the limit is " + text.Percent(limit.Value)
 		},
 	}}
+}
+
+func suggest429(p *proposal) {
+	high, known := p.high(func(run *crawl.Run) (float64, bool) {
+		if run.HTTP429 == nil {
+			return 0, false
+		}
+		return float64(*run.HTTP429), true
+	})
+	if known {
+		p.Max429 = &Limit429{Value: headroom * high}
+		p.add(Suggestion{Key: "max_429", Value: fmt.Sprintf("%.0f", p.Max429.Value), Why: "9 runs in 10 have at most " + text.Number(high)})
+	}
 }

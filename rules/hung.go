@@ -29,30 +29,31 @@ func judgeHung(v passView) []verdict {
 		beat := live.Beat
 		beat.UpdatedAt = crawl.Latest(beat.UpdatedAt, live.StartedAt)
 		result := judgeBeat(v, beat, subject)
-		result.runID = live.ID
+		result.RunID = live.ID
 		results = append(results, result)
 	}
 	// A bare timestamp cannot tell a stuck scraper from a finished one, unless the user says how often it beats.
-	if beat := v.Beat; beat != nil && !beat.Complete() && beat.UpdatedAt.After(v.state.Last.At) && (beat.Phase != "" || v.owns("max_silence")) {
+	beat := v.Beat
+	if beat != nil && !beat.Complete() && beat.UpdatedAt.After(v.state.Last.At) && (beat.Phase != "" || v.owns("max_silence")) {
 		results = append(results, judgeBeat(v, *beat, "The scraper"))
 	}
 	for _, result := range results {
-		if result.outcome == fail {
+		if result.Outcome == fail {
 			return []verdict{result}
 		}
 	}
 
 	previous, last := v.finding(), v.state.Last
 	switch {
-	case previous.firing() && last.Failed && last.At.After(v.state.LastOK.At) && (last.ID == previous.RunID || len(results) == 0):
-		return []verdict{{outcome: marginal, threshold: previous.Threshold, runID: last.ID,
-			text: say("The hung run ended in failure, and no run has succeeded since")}}
+	case previous.Firing() && last.Failed && last.At.After(v.state.LastOK.At) && (last.ID == previous.RunID || len(results) == 0):
+		return []verdict{{Outcome: marginal, Threshold: previous.Threshold, RunID: last.ID,
+			Text: say("The hung run ended in failure, and no run has succeeded since")}}
 	case len(results) > 0:
 		return results[:1]
-	case previous.idle():
+	case previous.Idle():
 		return nil
 	}
-	return []verdict{{outcome: pass, threshold: previous.Threshold, text: say("No run is stuck now")}}
+	return []verdict{{Outcome: pass, Threshold: previous.Threshold, Text: say("No run is stuck now")}}
 }
 
 func judgeBeat(v passView, beat crawl.Heartbeat, subject string) verdict {
@@ -65,18 +66,19 @@ func judgeBeat(v passView, beat crawl.Heartbeat, subject string) verdict {
 		}
 	}
 	phaseLimit, limited := lookUp(v.MaxPhase, beat.Phase)
-	if inPhase := v.now.Sub(cmp.Or(beat.PhaseSince, beat.UpdatedAt)); limited && beat.Phase != "" && inPhase > phaseLimit {
+	inPhase := v.now.Sub(cmp.Or(beat.PhaseSince, beat.UpdatedAt))
+	if limited && beat.Phase != "" && inPhase > phaseLimit {
 		return verdict{
-			outcome: fail, title: "hung in phase " + beat.Phase, value: new(inPhase.Seconds()), threshold: new(phaseLimit.Seconds()),
-			text: say("Stuck%s for %s; the limit is %s", where, text.Span(inPhase), text.Span(phaseLimit)),
+			Outcome: fail, Title: "hung in phase " + beat.Phase, Value: new(inPhase.Seconds()), Threshold: new(phaseLimit.Seconds()),
+			Text: say("Stuck%s for %s; the limit is %s", where, text.Span(inPhase), text.Span(phaseLimit)),
 		}
 	}
 	result := verdict{
-		outcome: failsIf(silence > limit), title: "hung", value: new(silence.Seconds()), threshold: new(limit.Seconds()),
-		text: say("The last progress%s was %s ago; the limit is %s", where, text.Span(silence), text.Span(limit)),
+		Outcome: failsIf(silence > limit), Title: "hung", Value: new(silence.Seconds()), Threshold: new(limit.Seconds()),
+		Text: say("The last progress%s was %s ago; the limit is %s", where, text.Span(silence), text.Span(limit)),
 	}
-	if result.outcome == fail {
-		result.text = say("%s has made no progress%s for %s; the limit is %s", subject, where, text.Span(silence), text.Span(limit))
+	if result.Outcome == fail {
+		result.Text = say("%s has made no progress%s for %s; the limit is %s", subject, where, text.Span(silence), text.Span(limit))
 	}
 	return result
 }
@@ -85,7 +87,7 @@ func judgeBeat(v passView, beat crawl.Heartbeat, subject string) verdict {
 // Runs may overlap, so it is the time after which a rule would have found fault with this one anyway.
 func (s *State) Patience(settings *Settings) time.Duration {
 	patience := cmp.Or(settings.MaxSilence, defaultMaxSilence)
-	for _, limit := range []time.Duration{settings.MaxAge, cmp.Or(settings.MaxDuration, s.DurationLimit)} {
+	for _, limit := range []time.Duration{settings.MaxAge, cmp.Or(settings.maxDuration(), s.DurationLimit)} {
 		if limit > 0 {
 			patience = min(patience, limit)
 		}

@@ -1,18 +1,22 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/rules/internal/baseline"
+	"crawlwatch/rules/internal/tracker"
 )
 
-const trendLength = 14
+// Passes closer together than this count once.
+const minPassGap = time.Minute
 
 // NeedsReplay reports whether these new runs, oldest first, cannot simply be added to the state:
-// the settings were edited, or a run belongs before one that was already judged.
+// it is of another version, an edit has changed how runs are judged, or a run belongs before one that was judged.
 func NeedsReplay(settings *Settings, earlier *State, runs []crawl.Run) bool {
-	if earlier.Fingerprint != settings.fingerprint() {
+	if earlier.Version != stateVersion || earlier.RunFingerprint != settings.runFingerprint() {
 		return true
 	}
 	first := slices.IndexFunc(runs, func(run crawl.Run) bool { return run.Counts() })
@@ -22,157 +26,103 @@ func NeedsReplay(settings *Settings, earlier *State, runs []crawl.Run) bool {
 // Judge applies the rules to a source. It takes over the earlier state, whose Memory
 // must be present if there are runs to add to it.
 func Judge(settings *Settings, earlier State, seen *Observation, now time.Time) Result {
-	state := earlier
+	result := Result{State: earlier}
+	state := &result.State
+	state.Fingerprint = settings.fingerprint()
 	if state.FirstSeen.IsZero() || state.FirstSeen.After(now) {
 		state.FirstSeen = now
 	}
-	before := append(slices.Clone(state.Trouble), state.Clock.findings(Firing)...)
-	edited := false
+	transition := &tracker.Transition{
+		Before: slices.Concat(earlier.Trouble, earlier.Clock.Findings(Firing)),
+		New:    seen.New,
+		Edited: earlier.Fingerprint != state.Fingerprint,
+		Now:    now,
+	}
+
 	if seen.Replay {
-		state.Fingerprint = settings.fingerprint()
-		edited = earlier.Fingerprint != state.Fingerprint
-		state.Summary, state.Memory = Summary{}, newMemory()
+		state.Memory = cmp.Or(seen.Checkpoint, newMemory(settings))
 	}
-
-	var steps []Change
-	for i := range seen.Runs {
-		steps = append(steps, state.addRun(settings, &seen.Runs[i])...)
-	}
-	if len(seen.Runs) > 0 {
-		state.summarise(settings)
-	}
-	clockChanges, clockFindings := state.addPass(settings, seen, now, edited)
-
-	findings := state.Trouble
+	ofRuns := state.Trouble
 	if state.Memory != nil {
-		findings = state.Memory.Trackers.findings(OK)
+		result.Checkpoints = state.addRuns(settings, seen, transition)
+		ofRuns = state.Memory.Trackers.Findings(OK)
 	}
-	findings = mergeFindings(append(clockFindings, findings...))
-	news := newsDesk{seen: seen, edited: edited, now: now, after: findings}
-	return Result{State: state, Findings: findings, Changes: news.report(before, steps, clockChanges)}
+	ofMoment, clockSteps := state.addPass(settings, registry, seen, now, transition.Edited)
+
+	result.Findings = mergeFindings(append(ofMoment, ofRuns...))
+	transition.ClockSteps, transition.After = clockSteps, result.Findings
+	result.Changes = transition.News()
+	for i := range result.Findings {
+		settings.present(&result.Findings[i])
+	}
+	for i := range result.Changes {
+		settings.present(&result.Changes[i].Finding)
+	}
+	return result
 }
 
-// addRun judges one finished run and lets it into the baselines whose rules it kept.
-func (s *State) addRun(settings *Settings, run *crawl.Run) []Change {
-	if !run.Counts() {
-		return nil
-	}
-	var changes []Change
-	good := run.Status == crawl.OK
-	for _, r := range registry {
-		if r.onRun == nil || settings.disabled(r) {
-			continue
-		}
-		for _, v := range r.onRun(runView{settings, run, s.Memory, r}) {
-			v.runID = run.ID
-			good = good && v.outcome != fail
-			t := s.Memory.Trackers.get(key{r.name, v.field})
-			if change, ok := t.step(check{verdict: v, rule: r, settings: settings, at: run.At(), ofRun: true}); ok {
-				changes = append(changes, change)
-			}
-		}
-	}
-
-	s.Last = RunBrief{ID: run.ID, At: run.At(), Items: run.Items, HTTP429: run.HTTP429, Failed: run.Status == crawl.Failed}
-	s.Last.Unfinished, s.Last.TableUnread = run.Reason == crawl.ReasonUnfinished, run.Blind[crawl.PlaceTable] != ""
-	if took, known := run.Duration(); known {
-		s.Last.Took = took
-	}
-	if run.Status == crawl.Failed {
-		s.Crashes = withCrash(s.Crashes, run)
-		return changes
-	}
-	if good {
-		s.LastGood = nil
-	} else if s.LastGood == nil {
-		s.LastGood = new(s.LastOK)
-	}
-	s.Memory.Gaps.add(s.LastOK.At, run.At())
-	s.LastOK = s.Last
-	if run.Items != nil {
-		s.Trend = lastOf(append(s.Trend, *run.Items), trendLength)
-	}
-	if len(run.Coverage) > 0 {
-		s.Covered = crawl.MergeDays(append(s.Covered, run.Coverage...))
-	}
-	return changes
-}
-
-// summarise copies from the memory what passes need when there is no new run.
-func (s *State) summarise(settings *Settings) {
+// addRuns folds the observed runs into the memory, and notes what happened on the way.
+func (s *State) addRuns(settings *Settings, seen *Observation, transition *tracker.Transition) (checkpoints []Checkpoint) {
 	m := s.Memory
-	s.Trouble = m.Trackers.findings(Pending)
-	s.Rhythm = m.Gaps.rhythm(s.LastOK.At)
-	s.DurationLimit = learnedDurationLimit(&m.Durations)
-	s.UnwatchedFields = m.UnwatchedFields
-	s.Usual = nil
-	if len(m.Volume.Good) > 0 {
-		s.Usual = new(m.Volume.usual(settings))
-	}
-	s.KeepFrom = s.Last.At
-	keep := func(at time.Time) {
-		if !at.IsZero() && at.Before(s.KeepFrom) {
-			s.KeepFrom = at
+	addPage := func(runs []crawl.Run) bool {
+		for i := range runs {
+			run := &runs[i]
+			checkpoint, due := m.checkpointBefore(run)
+			if due {
+				checkpoints = baseline.Last(append(checkpoints, checkpoint), checkpointsKept)
+			}
+			if run.Accepted {
+				transition.AcceptedAt = append(transition.AcceptedAt, run.At())
+			}
+			transition.RunSteps = append(transition.RunSteps, m.add(settings, run)...)
 		}
+		return true
 	}
-	keep(s.Good().At)
-	keep(s.LastOK.At)
-	keep(m.Volume.oldest())
-	keep(m.Durations.oldest())
-	keep(m.Dropped.oldest())
-	keep(m.Gaps.oldest())
-	for _, field := range m.Fields {
-		keep(field.oldest())
+	addPage(seen.Runs)
+	if seen.Pages != nil {
+		seen.Pages(addPage)
 	}
-	for _, finding := range s.Trouble {
-		keep(finding.Since)
-	}
+	s.Version, s.RunFingerprint, s.Summary = m.Version, m.RunFingerprint, m.summarise(settings)
+	m.Fields = m.Baselines[missingShare.name]
+	m.Durations = *cmp.Or(m.Baselines[finishedDuration.name][""], &baseline.Baseline{})
+	return checkpoints
 }
 
-// addPass judges the present moment.
-func (s *State) addPass(settings *Settings, seen *Observation, now time.Time, edited bool) (changes []Change, findings []Finding) {
-	var current trackers
-	for _, r := range registry {
+// addPass has these rules judge the present moment.
+func (s *State) addPass(settings *Settings, rules []*rule, seen *Observation, now time.Time, edited bool) (findings []Finding, steps []Change) {
+	var current tracker.Set
+	for _, r := range rules {
 		if r.onPass == nil || settings.disabled(r) {
 			continue
 		}
-		for _, v := range r.onPass(passView{settings, seen, s, now, r}) {
-			t := s.Clock.get(key{r.name, v.field})
+		for _, v := range r.onPass(passView{Settings: settings, Observation: seen, state: s, now: now, rule: r}) {
+			t := s.Clock.Get(r.name, v.Field)
 			current = append(current, t)
-			if edited && v.outcome != fail && !sameNumber(v.threshold, t.Threshold) {
-				v.closeAs = Edited
+			if edited && v.Outcome != fail && !sameNumber(v.Threshold, t.Threshold) {
+				v.CloseAs = Edited
 			}
+			check := settings.check(r, &v, now)
 			// A stamp in the future, left by a drill or a clock step, must not stop the count.
-			repeat := seen.Glance || now.Sub(t.CountedAt).Abs() < minPassGap
-			if !repeat || v.outcome == fail && t.Failures == 0 {
+			check.Repeat = seen.Glance || now.Sub(t.CountedAt).Abs() < minPassGap
+			if !check.Repeat || v.Outcome == fail && t.Failures == 0 {
 				t.CountedAt = now
 			}
-			if change, ok := t.step(check{verdict: v, rule: r, settings: settings, at: now, repeat: repeat}); ok {
-				changes = append(changes, change)
+			step := t.Step(check)
+			if step != nil {
+				steps = append(steps, *step)
 			}
 		}
 	}
 	for _, t := range s.Clock {
-		if seen.Glance && current.peek(t.key()) == &untracked && !edited {
+		if seen.Glance && !edited && !current.Has(t.Rule, t.Field) {
 			current = append(current, t) // a glance runs no probes, so the last pass still stands
 		}
 	}
-	findings = current.findings(OK)
-	s.Clock = current.withoutIdle()
-	return changes, findings
+	findings = current.Findings(OK)
+	s.Clock = slices.DeleteFunc(current, (*tracker.Tracker).Idle)
+	return findings, steps
 }
 
 func sameNumber(a, b *float64) bool {
 	return a == b || a != nil && b != nil && *a == *b
-}
-
-// mergeFindings sorts findings and keeps the worse where a rule judged both runs and the moment.
-func mergeFindings(findings []Finding) []Finding {
-	slices.SortStableFunc(findings, func(a, b Finding) int {
-		if order := compareFindings(a, b); order != 0 {
-			return order
-		}
-		return b.State.Weight() - a.State.Weight()
-	})
-	return slices.CompactFunc(findings, func(a, b Finding) bool { return a.key() == b.key() })
 }

@@ -1,43 +1,50 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/text"
+	"crawlwatch/rules/internal/baseline"
 )
 
-// maxLearnedFields bounds the state of a feed whose keys are data. Fields with a set limit do not wait for room.
-const maxLearnedFields = 1000
+const (
+	nullShareRise = 0.15
+	// maxLearnedFields bounds the state of a feed whose keys are data. Fields with a set limit do not wait for room.
+	maxLearnedFields = 1000
+)
 
-var missingShare = shareKind{minRise: 0.15, usually: "it is usually missing in %s of items, and in at most %s"}
-
-var nullShare = rule{
-	name: "null_share", severity: Warning, onRun: judgeNullShares,
-	set:    func(s *Settings, field string) bool { _, set := lookUp(s.MaxNullShare, field); return set },
-	advice: "Check that field's selector. If the site really dropped it, run crawl-checker accept.",
+var missingShare = learnedRule{
+	name:     "null_share",
+	metric:   Metric{Name: "source_null_ratio", Help: "Share of items that lack a field."},
+	model:    baseline.Share(nullShareRise),
+	setLimit: func(s *Settings, field string) (float64, bool) { return lookUp(s.MaxNullShare, field) },
+	usually:  "it is usually missing in %s of items, and in at most %s",
+	advice:   "Check that field's selector. If the site really dropped it, run crawl-checker accept.",
 }
 
-func judgeNullShares(v runView) []verdict {
+// nullShare has a finding for each field.
+var nullShare = func() rule {
+	r := *missingShare.rule()
+	r.onRun, r.suggest = judgeNullShares, suggestNullShares
+	return r
+}()
+
+func judgeNullShares(v *runView) []verdict {
 	run := v.run
 	if run.Status != crawl.OK || run.Items != nil && *run.Items == 0 {
 		return nil
 	}
-	forgetGoneFields(v)
-	admitNewFields(v)
-	fields := slices.AppendSeq(slices.AppendSeq(slices.Collect(maps.Keys(run.Nulls)), maps.Keys(v.memory.Fields)), maps.Keys(v.MaxNullShare))
-	slices.Sort(fields)
-	verdicts := make([]verdict, 0, len(run.Nulls))
-	for _, field := range slices.Compact(fields) {
-		if result, judged := judgeField(v, field); judged {
-			verdicts = append(verdicts, result)
-		}
+	fields := watchedFields(v)
+	verdicts := make([]verdict, len(fields))
+	for i, field := range fields {
+		verdicts[i] = judgeField(v, field)
 	}
 	if sparseNulls(run) {
-		v.memory.SparseRuns++
+		v.learn(func() { v.memory.SparseRuns++ })
 	}
 	return verdicts
 }
@@ -48,11 +55,12 @@ func sparseNulls(run *crawl.Run) bool {
 }
 
 // missingIn counts the items that lack a field, if the run reveals that.
-func missingIn(run *crawl.Run, field string, history *level) (missing int64, known bool) {
+func missingIn(run *crawl.Run, field string, history *baseline.Baseline) (missing int64, known bool) {
 	if run.Items == nil {
 		return 0, false
 	}
-	if missing, listed := run.Nulls[field]; listed || sparseNulls(run) {
+	missing, listed := run.Nulls[field]
+	if listed || sparseNulls(run) {
 		return min(missing, *run.Items), true
 	}
 	// A reporter that lists a field even when it is complete leaves it out only when it is gone.
@@ -60,47 +68,121 @@ func missingIn(run *crawl.Run, field string, history *level) (missing int64, kno
 	return *run.Items, vanished
 }
 
-func judgeField(v runView, field string) (verdict, bool) {
-	run, history := v.run, v.memory.Fields[field]
+func judgeField(v *runView, field string) verdict {
+	run, history := v.run, v.memory.Baselines[v.rule.name][field]
 	_, named := v.MaxNullShare[field]
 	missing, known := missingIn(run, field, history)
 	switch {
-	case field == Any:
-		return verdict{}, false
 	case !known && named:
-		return v.unjudged(field, "the field "+field, "max_null_share"), true
+		return v.unjudged(field, "the field "+field, "max_null_share")
 	case !known:
-		return verdict{field: field, text: say("The run did not report the field %s", field)}, history != nil
-	case history == nil && !named:
-		return verdict{}, false
-	case history == nil:
-		history = startField(v, field)
-	}
-	if named {
+		return verdict{Field: field, Text: func() string { return "The run did not report the field " + field }}
+	case named:
 		v.noteReported(field)
+	}
+	if history == nil {
+		history = v.startBaseline(field)
+		if sparseNulls(run) { // the earlier runs would have named it, had it been missing
+			complete := make([]float64, min(v.memory.SparseRuns, baseline.Length))
+			history.Add(missingShare.model, run.At(), complete...)
+		}
 	}
 
 	share := float64(missing) / float64(*run.Items)
-	result := verdict{field: field, outcome: pass, value: &share, loss: share}
-	if limit, set := lookUp(v.MaxNullShare, field); set {
-		result.outcome, result.threshold = failsIf(share > limit), &limit
-		history.addGood(run.At(), share)
-	} else {
-		missingShare.judge(v, history, float64(*run.Items), &result)
-	}
-	if result.outcome == fail {
-		result.title = field + " is missing"
-	}
-	limit := result.threshold
-	result.text = func() string {
+	words := func(failed bool) string {
 		message := fmt.Sprintf("%s missing in %s of %s (%s)", field, text.Number(missing), text.Plural(*run.Items, "item"), text.Percent(share))
-		if examples := run.Examples[field]; len(examples) > 0 && result.outcome == fail {
-			message += ", such as " + strings.Join(examples, " and ")
-		}
-		if limit != nil {
-			message += "; the limit is " + text.Percent(*limit)
+		if failed && len(run.Examples[field]) > 0 {
+			message += ", such as " + strings.Join(run.Examples[field], " and ")
 		}
 		return message
 	}
-	return result, true
+	result := missingShare.judge(v, history, measure{field: field, value: share, of: float64(*run.Items), words: words})
+	if result.Outcome == fail {
+		result.Title = field + " is missing"
+	}
+	return result
+}
+
+// watchedFields lists the fields to judge: the known ones that are not gone, those that
+// max_null_share names, and as many new ones as there is room for.
+func watchedFields(v *runView) []string {
+	known := v.memory.Baselines[v.rule.name]
+	var fresh []string
+	for field := range v.run.Nulls {
+		if known[field] == nil && field != Any {
+			fresh = append(fresh, field)
+		}
+	}
+	fields := make([]string, 0, len(known)+len(fresh))
+	for field, history := range known {
+		if isGone(v, field, history, len(fresh) > 0) {
+			v.forget(field)
+		} else {
+			fields = append(fields, field)
+		}
+	}
+	if v.run.Items != nil {
+		fields = admit(v, fields, fresh)
+	}
+	for field := range v.MaxNullShare {
+		if field != Any {
+			fields = append(fields, field)
+		}
+	}
+	slices.Sort(fields)
+	return slices.Compact(fields)
+}
+
+// isGone reports whether the run lacks a field, and that is no news.
+func isGone(v *runView, field string, history *baseline.Baseline, replaced bool) bool {
+	const alwaysMissing = 1
+	_, listed := v.run.Nulls[field]
+	_, named := v.MaxNullShare[field]
+	if listed || named {
+		return false
+	}
+	missing, known := missingIn(v.run, field, history)
+	previous := v.finding(field)
+	healthy := previous.Failures == 0 && !previous.Firing()
+	return known && missing > 0 && healthy && history.Forgettable(alwaysMissing, replaced)
+}
+
+// admit adds fresh fields while there is room: the least nested first, and then the best filled.
+func admit(v *runView, fields, fresh []string) []string {
+	slices.SortFunc(fresh, func(a, b string) int {
+		nesting := strings.Count(a, ".") - strings.Count(b, ".")
+		return cmp.Or(nesting, cmp.Compare(v.run.Nulls[a], v.run.Nulls[b]), strings.Compare(a, b))
+	})
+	_, allSet := v.MaxNullShare[Any]
+	room := maxLearnedFields
+	if allSet {
+		room = crawl.MaxFields
+	}
+	unwatched := 0
+	for _, field := range fresh {
+		_, named := v.MaxNullShare[field]
+		if named || len(fields) < room {
+			fields = append(fields, field)
+		} else {
+			unwatched++
+		}
+	}
+	v.learn(func() { v.memory.UnwatchedFields = unwatched })
+	return fields
+}
+
+func suggestNullShares(p *proposal) {
+	const loosest = 0.8 // a field that is missing nearly this often is not worth a limit
+	suggestion := Suggestion{Key: "max_null_share", Fields: map[string]string{}, Why: "each field's learned limit"}
+	p.MaxNullShare = map[string]float64{}
+	for field, history := range p.memory.Baselines[missingShare.name] {
+		limit, known := missingShare.proposed(p, history)
+		if known && limit.Line <= loosest {
+			p.MaxNullShare[field] = limit.Line
+			suggestion.Fields[field] = Share.literal(limit.Line)
+		}
+	}
+	if len(suggestion.Fields) > 0 {
+		p.add(suggestion)
+	}
 }

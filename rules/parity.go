@@ -13,7 +13,7 @@ var parity = rule{
 	advice: "Run crawl-checker parity --verify to list the differences, and look for write errors in the run's output.",
 }
 
-func judgeParity(v runView) []verdict {
+func judgeParity(v *runView) []verdict {
 	run := v.run
 	if len(v.Sinks) == 0 || run.Status != crawl.OK {
 		return nil
@@ -23,7 +23,7 @@ func judgeParity(v runView) []verdict {
 	for _, name := range v.Sinks {
 		rows, counted := run.Sinks[name]
 		if !counted {
-			return []verdict{{text: say("The sinks were not counted after this run")}}
+			return []verdict{{Text: say("The sinks were not counted after this run")}}
 		}
 		fewest, most = min(fewest, rows.Total), max(most, rows.Total)
 		counts = append(counts, name+" has "+text.Plural(rows.Total, "row"))
@@ -36,14 +36,14 @@ func judgeParity(v runView) []verdict {
 			short = append(short, name+" stored "+text.Number(stored))
 		}
 	}
-	result := verdict{outcome: pass, value: new(float64(most - fewest)), threshold: new(0.0), text: say("%s", strings.Join(counts, ", "))}
+	result := verdict{Outcome: pass, Value: new(float64(most - fewest)), Threshold: new(0.0), Text: say("%s", strings.Join(counts, ", "))}
 	switch {
 	case most > fewest:
-		result.outcome, result.title = fail, "sinks disagree"
-		result.text = say("%s: a spread of %s, where 0 is allowed", strings.Join(counts, ", "), text.Number(most-fewest))
+		result.Outcome, result.Title = fail, "sinks disagree"
+		result.Text = say("%s: a spread of %s, where 0 is allowed", strings.Join(counts, ", "), text.Number(most-fewest))
 	case unstored > 0:
-		result.outcome, result.title, result.value = fail, "items were not stored", new(float64(unstored))
-		result.text = say("The run scraped %s, but %s", text.Plural(*run.Items, "item"), strings.Join(short, " and "))
+		result.Outcome, result.Title, result.Value = fail, "items were not stored", new(float64(unstored))
+		result.Text = say("The run scraped %s, but %s", text.Plural(*run.Items, "item"), strings.Join(short, " and "))
 	}
 	return []verdict{result}
 }

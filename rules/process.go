@@ -8,6 +8,7 @@ import (
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/text"
+	"crawlwatch/rules/internal/baseline"
 )
 
 const (
@@ -68,24 +69,24 @@ func judgeProcessDown(v passView) []verdict {
 		return v.unprobed()
 	}
 	memory, limit := v.memoryOf(process), cmp.Or(v.MaxDown, defaultMaxDown)
-	result := verdict{outcome: pass, title: "process is down", immediate: true, value: new(0.0), threshold: new(limit.Seconds())}
+	result := verdict{Outcome: pass, Title: "process is down", Immediate: true, Value: new(0.0), Threshold: new(limit.Seconds())}
 	if process.Up {
 		memory.DownSince = time.Time{}
-		result.text = say("%s is %s", process.Name, process.Condition)
+		result.Text = say("%s is %s", process.Name, process.Condition)
 		return []verdict{result}
 	}
 	if process.Unsure {
-		return []verdict{{threshold: result.threshold, text: say("%s is %s", process.Name, process.Condition)}}
+		return []verdict{{Threshold: result.Threshold, Text: say("%s is %s", process.Name, process.Condition)}}
 	}
 	if memory.DownSince.IsZero() || memory.DownSince.After(v.now) {
 		memory.DownSince = cmp.Or(process.DownSince, v.now)
 	}
 	down := v.now.Sub(memory.DownSince)
-	result.value, result.outcome = new(down.Seconds()), unknown
+	result.Value, result.Outcome = new(down.Seconds()), unknown
 	if down > limit {
-		result.outcome = fail
+		result.Outcome = fail
 	}
-	result.text = say("%s is %s, and has been down for at least %s; the limit is %s", process.Name, process.Condition, text.Span(down), text.Span(limit))
+	result.Text = say("%s is %s, and has been down for at least %s; the limit is %s", process.Name, process.Condition, text.Span(down), text.Span(limit))
 	return []verdict{result}
 }
 
@@ -93,7 +94,7 @@ func judgeProcessDown(v passView) []verdict {
 func withCrash(crashes []time.Time, run *crawl.Run) []time.Time {
 	const most = 200
 	crashes = slices.DeleteFunc(crashes, func(at time.Time) bool { return run.StartedAt.Sub(at) > stormWindow })
-	return lastOf(append(crashes, run.StartedAt), most)
+	return baseline.Last(append(crashes, run.StartedAt), most)
 }
 
 // restartsLately records the counter and returns the restarts since the last reading that
@@ -108,7 +109,7 @@ func restartsLately(v passView) (restarts int64, over time.Duration) {
 			total -= memory.Counter
 		}
 	}
-	counts = append(counts, restartCount{v.now, total})
+	counts = append(counts, restartCount{At: v.now, Total: total})
 	for len(counts) > 2 && v.now.Sub(counts[1].At) >= stormWindow {
 		counts = counts[1:]
 	}
@@ -131,7 +132,8 @@ func judgeRestartStorm(v passView) []verdict {
 	counted := v.Process != nil && v.Process.Restarts != nil
 	if counted {
 		restarts, over := restartsLately(v)
-		if perWindow := float64(restarts) * float64(stormWindow) / float64(max(over, stormWindow)); perWindow >= rate {
+		perWindow := float64(restarts) * float64(stormWindow) / float64(max(over, stormWindow))
+		if perWindow >= rate {
 			rate, measured = perWindow, fmt.Sprintf("%s had %s in %s", v.Process.Name, text.Plural(restarts, "restart"), text.Span(over))
 			if over > stormWindow && restarts > 0 {
 				measured += fmt.Sprintf(", an average of %.1f per 10m", perWindow)
@@ -143,19 +145,20 @@ func judgeRestartStorm(v passView) []verdict {
 		if v.Supervised && v.Process == nil {
 			return v.unprobed()
 		}
-		if previous.idle() {
+		if previous.Idle() {
 			return nil
 		}
 	}
 	result := verdict{
-		outcome: failsIf(rate > limit), title: "restart storm", immediate: true, value: &rate, threshold: &limit,
-		text: say("%s; the limit is %s in 10m", measured, text.Number(limit)),
+		Outcome: failsIf(rate > limit), Title: "restart storm", Immediate: true, Value: &rate, Threshold: &limit,
+		Text: say("%s; the limit is %s in 10m", measured, text.Number(limit)),
 	}
 	if rate > 2*limit {
-		result.severity = Critical
+		result.Severity = Critical
 	}
-	if gaveUp := counted && !v.Process.Up || !counted && v.state.Last.Failed; result.outcome == pass && gaveUp {
-		result.outcome = marginal // it stopped restarting because it stopped
+	gaveUp := counted && !v.Process.Up || !counted && v.state.Last.Failed
+	if result.Outcome == pass && gaveUp {
+		result.Outcome = marginal // it stopped restarting because it stopped
 	}
 	return []verdict{result}
 }

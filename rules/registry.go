@@ -2,10 +2,8 @@ package rules
 
 import (
 	"slices"
-	"strings"
-	"time"
 
-	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/finding"
 )
 
 // rule is one kind of finding. It judges finished runs, the moment of a pass, or both.
@@ -13,15 +11,22 @@ type rule struct {
 	name     string
 	severity Severity
 	advice   string
+	onRun    func(*runView) []verdict
+	onPass   func(passView) []verdict
+
 	// set reports whether the user has chosen the limit. It is nil for a rule that has none to choose.
-	set    func(s *Settings, field string) bool
-	onRun  func(runView) []verdict
-	onPass func(passView) []verdict
+	set func(s *Settings, field string) bool
+	// The rest is optional.
+	key     Key
+	metric  Metric
+	suggest func(*proposal)
+	// accepts says that accept moves the rule's learned limit.
+	accepts bool
 }
 
 // registry lists the rules, the likeliest cause of the others first.
 var registry = []*rule{
-	&processDown, &restartStorm, &failed, &hung, &stale, &blind, &http429, &volume, &errorRate, &dropped,
+	&processDown, &restartStorm, &failed, &hung, &stale, &blind, &http429, &volume, &errorRate, dropped.rule(),
 	&nullShare, &duration, &coverage, &parity, &probe, &unreadable,
 }
 
@@ -39,15 +44,53 @@ func Rank(name string) int {
 	return slices.IndexFunc(registry, func(r *rule) bool { return r.name == name })
 }
 
-// Basis says where a finding's limit comes from: "learned", "set" or "default".
-func Basis(settings *Settings, finding Finding) string {
-	switch r := registry[Rank(finding.Rule)]; {
-	case strings.HasPrefix(finding.Learned, "Learned"):
-		return "learned"
-	case r.set != nil && r.set(settings, finding.Field):
-		return "set"
+// ruleNamed returns a blank rule for a name that is none, such as that of a fault of crawlwatch itself.
+func ruleNamed(name string) *rule {
+	rank := Rank(name)
+	if rank < 0 {
+		return &rule{}
 	}
-	return "default"
+	return registry[rank]
+}
+
+// Key is a config key that sets a learned limit. Its value goes into Settings.Limits.
+type Key struct {
+	Name string
+	Unit Unit
+}
+
+// Keys lists the config keys that the rules declare.
+func Keys() (keys []Key) {
+	for _, r := range registry {
+		if r.key.Name != "" {
+			keys = append(keys, r.key)
+		}
+	}
+	return keys
+}
+
+// Metric is the gauge for the value of a rule's findings.
+type Metric struct{ Name, Help string }
+
+// MetricOf returns a rule's gauge, whose name is empty if it has none.
+func MetricOf(rule string) Metric { return ruleNamed(rule).metric }
+
+// Acceptable reports whether accept can move a finding's limit.
+func Acceptable(f Finding) bool {
+	// Even min_volume is a share of a level that accept moves.
+	return ruleNamed(f.Rule).accepts && (f.Basis == finding.Learned || f.Rule == volume.name)
+}
+
+// Basis says where a finding's limit comes from: "learned", "set" or "default".
+func Basis(settings *Settings, f Finding) string {
+	set := ruleNamed(f.Rule).set
+	switch {
+	case f.Basis == finding.Learned:
+		return string(finding.Learned)
+	case set != nil && set(settings, f.Field):
+		return string(finding.Set)
+	}
+	return string(finding.Default)
 }
 
 // Explains reports whether an alert of one rule makes an alert of another no news.
@@ -64,51 +107,4 @@ func (s *State) Repeats(earlier, later string) bool {
 		return earlier == probe.name && s.LastOK.TableUnread
 	}
 	return false
-}
-
-// runView is what a rule sees of one finished run.
-type runView struct {
-	*Settings
-	run    *crawl.Run
-	memory *Memory
-	rule   *rule
-}
-
-// finding returns this rule's finding as the previous run left it.
-func (v runView) finding(field string) *tracker {
-	return v.memory.Trackers.peek(key{v.rule.name, field})
-}
-
-// unjudged is the verdict on a run that lacks a figure. A limit that the user set on this
-// source and that has never had data protects nothing, and that is a failure.
-func (v runView) unjudged(field, figure, limitKey string) verdict {
-	if v.owns(limitKey) && !v.unread() && !v.memory.Reported[v.rule.name+":"+field] {
-		return verdict{field: field, outcome: fail, title: limitKey + " has no data", noData: true,
-			text: say("%s is set, but no run has reported %s", limitKey, figure)}
-	}
-	return verdict{field: field, text: say("The run did not report %s", figure)}
-}
-
-// unread reports whether the run lacks figures for a cause that another rule reports.
-func (v runView) unread() bool {
-	return v.FromTable && !v.run.TableRead || len(v.run.Blind) > 0 && !slices.Contains(v.Disable, blindName)
-}
-
-func (v runView) noteReported(field string) {
-	if name := v.rule.name + ":" + field; !v.memory.Reported[name] {
-		v.memory.Reported[name] = true
-	}
-}
-
-// passView is what a rule sees of the present moment.
-type passView struct {
-	*Settings
-	*Observation
-	state *State
-	now   time.Time
-	rule  *rule
-}
-
-func (v passView) finding() *tracker {
-	return v.state.Clock.peek(key{rule: v.rule.name})
 }

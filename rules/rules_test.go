@@ -168,7 +168,7 @@ func TestRunRules(t *testing.T) {
 			nulls(4, fields{"price": 30}), nulls(7, nil)), want: "null_share price fired 5, null_share price closed recovered 7"},
 		"15 of 100 are dropped":        {runs: series("100x7 85x2", dropping(0, 0), dropping(7, 15)), want: "dropped fired 8"},
 		"dropping duplicates is usual": {runs: series("100x12", dropping(0, 400), dropping(8, 430)), want: ""},
-		"max_dropped applies exactly":  {rules.Settings{MaxDropped: new(0.2)}, series("80x4", dropping(0, 20), dropping(2, 21)), "dropped fired 3"},
+		"max_dropped applies exactly":  {rules.Settings{Limits: map[string]float64{"max_dropped": 0.2}}, series("80x4", dropping(0, 20), dropping(2, 21)), "dropped fired 3"},
 		"price after 200 attributes":   {runs: series("60x7", manyFields(200), lose("price", 5)), want: "null_share price fired 6"},
 		"a set limit has no cap":       {rules.Settings{MaxNullShare: anyField}, series("60x4", manyFields(1100), lose("z.z.z", 2)), "null_share z.z.z fired 3"},
 		"a key that changes every run": {runs: series("60x1107", changingKey, lose("price", 1105), without("price", 1100)), want: "null_share price fired 1106"},

@@ -3,11 +3,15 @@
 package rules
 
 import (
+	"cmp"
 	"encoding/json"
 	"hash/fnv"
 	"slices"
 	"strconv"
 	"time"
+
+	"crawlwatch/internal/finding"
+	"crawlwatch/rules/internal/tracker"
 )
 
 // Schedule gives the times at which a source should start.
@@ -48,9 +52,10 @@ type Settings struct {
 	MinItems     *int64             `json:",omitzero"`
 	MaxQuiet     time.Duration      `json:",omitzero"`
 	MaxErrorRate *float64           `json:",omitzero"`
-	MaxDropped   *float64           `json:",omitzero"`
 	Max429       *Limit429          `json:",omitzero"`
 	MaxNullShare map[string]float64 `json:",omitzero"`
+	// Limits holds the values of the keys that Keys lists.
+	Limits map[string]float64 `json:",omitzero"`
 
 	MaxRestarts    *int64        `json:",omitzero"`
 	MaxDown        time.Duration `json:",omitzero"`
@@ -69,7 +74,7 @@ func (s *Settings) disabled(r *rule) bool {
 	return slices.Contains(s.Disable, r.name)
 }
 
-// fingerprint changes when an edit may change a verdict.
+// fingerprint changes with any edit.
 func (s *Settings) fingerprint() string {
 	hash := fnv.New64a()
 	_ = json.NewEncoder(hash).Encode(s) // plain data into a hash cannot fail
@@ -79,10 +84,56 @@ func (s *Settings) fingerprint() string {
 	return strconv.FormatUint(hash.Sum64(), 36)
 }
 
-func lookUp[V any](table map[string]V, name string) (V, bool) {
-	if value, ok := table[name]; ok {
-		return value, true
+// runFingerprint changes when an edit may change the verdict on a run, so that the runs must be replayed.
+// It names what to leave out, so a setting that is forgotten here costs a replay and never a wrong verdict.
+func (s *Settings) runFingerprint() string {
+	ofRuns := *s
+	ofRuns.Listed, ofRuns.Severity = false, nil
+	ofRuns.MaxAge, ofRuns.Schedule, ofRuns.Grace, ofRuns.Jitter = 0, nil, 0, 0
+	ofRuns.MaxSilence, ofRuns.MaxPhase = 0, nil
+	ofRuns.MaxRestarts, ofRuns.MaxDown = nil, 0
+	ofRuns.CoverageWindow, ofRuns.CoverageLag = 0, 0
+	ofRuns.Own, ofRuns.Disable = nil, nil
+	for _, key := range s.Own {
+		if !slices.Contains(keysOfTheMoment, key) {
+			ofRuns.Own = append(ofRuns.Own, key)
+		}
 	}
-	value, ok := table[Any]
-	return value, ok
+	for _, r := range registry {
+		if r.onRun != nil && s.disabled(r) {
+			ofRuns.Disable = append(ofRuns.Disable, r.name)
+		}
+	}
+	return ofRuns.fingerprint()
+}
+
+// keysOfTheMoment are those for which no verdict on a run asks whether the source sets them itself.
+var keysOfTheMoment = []string{
+	"disable", "severity", "max_age", "grace", "max_silence", "max_phase",
+	"max_restarts", "max_down", "coverage_window", "coverage_lag",
+}
+
+// present gives a finding what is not stored with it, because it follows from the settings alone.
+func (s *Settings) present(f *Finding) {
+	severity, set := lookUp(s.Severity, f.Rule)
+	if set && f.Severity != "" {
+		f.Severity = severity
+	}
+	f.Basis = finding.Basis(Basis(s, *f))
+}
+
+// check puts a verdict into its circumstances.
+func (s *Settings) check(r *rule, v *verdict, at time.Time) tracker.Check {
+	v.Advice = cmp.Or(v.Advice, r.advice)
+	v.Severity = cmp.Or(v.Severity, r.severity)
+	_, fixed := lookUp(s.Severity, r.name)
+	return tracker.Check{Verdict: v, At: at, AlertAfter: s.AlertAfter, OwnAlertAfter: s.owns("alert_after"), FixedSeverity: fixed}
+}
+
+func lookUp[V any](table map[string]V, name string) (V, bool) {
+	value, listed := table[name]
+	if !listed {
+		value, listed = table[Any]
+	}
+	return value, listed
 }

@@ -12,45 +12,48 @@ import (
 const (
 	defaultMaxAge = 8 * crawl.Day
 	defaultGrace  = time.Hour
+	// A host whose clock is a little ahead starts this much before its slot.
+	earlyStart = 30 * time.Second
 )
 
 var stale = rule{
-	name: "stale", severity: Critical, onPass: judgeStale,
+	name: "stale", severity: Critical, onPass: judgeStale, suggest: suggestMaxAge,
 	set:    func(s *Settings, _ string) bool { return s.MaxAge > 0 || s.Schedule != nil },
 	advice: "Check that its timer or cron entry exists and that its host is up.",
 }
 
 // deadline is when a source turns stale.
 type deadline struct {
-	from    time.Time // its last success, or the first pass that saw it
-	limit   time.Duration
-	slot    time.Time // set if the limit comes from the schedule
-	learned func() string
+	from  time.Time // its last success, or the first pass that saw it
+	limit time.Duration
+	slot  time.Time // set if the limit comes from the schedule
+	// One of these explains a limit that is not set.
+	learned, provisional func() string
 }
 
 func staleDeadline(s *Settings, state *State, lastSuccess time.Time) (deadline, bool) {
 	d := deadline{from: cmp.Or(lastSuccess, state.FirstSeen), limit: s.MaxAge}
 	switch {
 	case s.Schedule != nil:
-		// A host whose clock is a little ahead starts just before its slot.
 		started := state.LastOK.At.Add(-state.LastOK.Took)
-		slot := s.Schedule.Next(crawl.Latest(d.from, started.Add(30*time.Second)))
+		slot := s.Schedule.Next(crawl.Latest(d.from, started.Add(earlyStart)))
 		bySchedule := slot.Add(cmp.Or(s.Grace, defaultGrace) + s.Jitter).Sub(d.from)
 		if !s.owns("max_age") || bySchedule < s.MaxAge {
 			d.slot, d.limit = slot, bySchedule
 		}
 	case s.MaxAge > 0:
 	case state.Rhythm.Limit > 0:
-		d.limit, d.learned = state.Rhythm.Limit, state.Rhythm.explain
+		d.limit, d.learned = state.Rhythm.Limit, state.Rhythm.Explain
 	case s.Listed:
-		d.limit, d.learned = defaultMaxAge, say("Until its rhythm is learned, the limit is %s", text.Span(defaultMaxAge))
+		d.limit, d.provisional = defaultMaxAge, say("Until its rhythm is learned, the limit is %s", text.Span(defaultMaxAge))
 	}
 	return d, d.limit > 0
 }
 
 // NextExpected returns when the source's next run should come, or the zero time if nothing says.
 func NextExpected(settings *Settings, state *State) time.Time {
-	if d, _ := staleDeadline(settings, state, state.LastOK.At); !d.slot.IsZero() {
+	d, _ := staleDeadline(settings, state, state.LastOK.At)
+	if !d.slot.IsZero() {
 		return d.slot
 	}
 	if state.Rhythm.Limit > 0 {
@@ -94,30 +97,30 @@ func judgeStale(v passView) []verdict {
 	// No zone is a day ahead. Such a stamp would hide every later silence.
 	if v.state.Last.ID == "" && last.Sub(v.now) > crawl.Day {
 		return []verdict{{
-			outcome: fail, title: "stamped in the future", advice: "Correct that time, and the clock or the code that wrote it.",
-			text: say("The last %s is stamped %s, so its age cannot be told", what, text.Moment(last)),
+			Outcome: fail, Title: "stamped in the future", Advice: "Correct that time, and the clock or the code that wrote it.",
+			Text: say("The last %s is stamped %s, so its age cannot be told", what, text.Moment(last)),
 		}}
 	}
 	age := max(v.now.Sub(d.from), 0)
 	result := verdict{
-		outcome: failsIf(age > d.limit), title: "stale", learned: d.learned,
-		value: new(age.Seconds()), threshold: new(d.limit.Seconds()),
+		Outcome: failsIf(age > d.limit), Title: "stale", Learned: d.learned, Provisional: d.provisional,
+		Value: new(age.Seconds()), Threshold: new(d.limit.Seconds()),
 	}
-	if last.IsZero() && result.outcome == pass {
-		result.outcome = unknown
+	if last.IsZero() && result.Outcome == pass {
+		result.Outcome = unknown
 	}
-	if result.outcome == fail && slotIsBeingRun(v, d, age) {
-		return []verdict{{threshold: result.threshold, text: say("A run is in progress")}}
+	if result.Outcome == fail && slotIsBeingRun(v, d, age) {
+		return []verdict{{Threshold: result.Threshold, Text: say("A run is in progress")}}
 	}
 	unfinished := len(v.Live) + v.Overtaken
 	if unfinished > 0 {
-		result.advice = unfinishedAdvice
+		result.Advice = unfinishedAdvice
 	}
 	neverStarted := last.IsZero() && v.state.Last.ID == "" && unfinished == 0
 	if neverStarted {
-		result.title = "stale, never started"
+		result.Title = "stale, never started"
 	}
-	result.text = func() string {
+	result.Text = func() string {
 		message := "The last " + what + " was " + text.Span(age) + " ago, at " + text.Moment(last)
 		switch {
 		case neverStarted && v.Watched != "":
@@ -137,4 +140,15 @@ func judgeStale(v passView) []verdict {
 		return message + "; its slot is " + text.Moment(d.slot) + ", with " + text.Span(d.from.Add(d.limit).Sub(d.slot)) + " of grace"
 	}
 	return []verdict{result}
+}
+
+func suggestMaxAge(p *proposal) {
+	r := p.memory.Gaps.AtAnyTime()
+	if r.Limit == 0 {
+		return
+	}
+	limit := Seconds.roundUp(r.Limit.Seconds())
+	p.MaxAge = seconds(limit)
+	why := "it runs every " + text.Span(r.Usual) + ", and at times after " + text.Span(max(r.Long, r.Pause))
+	p.add(Suggestion{Key: "max_age", Value: Seconds.literal(limit), Why: why})
 }

@@ -1,17 +1,27 @@
 package rules
 
 import (
+	"iter"
 	"time"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/rules/internal/rhythm"
+	"crawlwatch/rules/internal/tracker"
 )
+
+// stateVersion names the shape and the meaning of what is stored. State of another version is rebuilt from the runs.
+// Raise the number with any change to either; a new rule changes the version by itself.
+var stateVersion = "2." + (&Settings{Own: Names()}).fingerprint()
 
 // State is what one pass leaves for the next about a source. It is small, since every pass reads it.
 type State struct {
-	FirstSeen   time.Time `json:"first_seen"`
-	Fingerprint string    `json:"settings"`
+	Version   string    `json:"version"`
+	FirstSeen time.Time `json:"first_seen"`
+	// Fingerprint is that of the settings, and RunFingerprint that of those that the runs were judged by.
+	Fingerprint    string `json:"settings"`
+	RunFingerprint string `json:"run_settings"`
 	Summary
-	Clock   trackers      `json:"clock,omitempty"`
+	Clock   tracker.Set   `json:"clock,omitempty"`
 	Process processMemory `json:"process,omitzero"`
 	// Memory is stored apart, and needed only to judge runs and to list healthy findings.
 	Memory *Memory `json:"-"`
@@ -19,6 +29,7 @@ type State struct {
 
 // Summary is what the runs judged so far amount to.
 type Summary struct {
+	Runs   int      `json:"runs,omitempty"` // that count
 	Last   RunBrief `json:"last,omitzero"`
 	LastOK RunBrief `json:"last_ok,omitzero"`
 	// LastGood is the last ok run that broke no rule, if that is not LastOK.
@@ -30,7 +41,7 @@ type Summary struct {
 	KeepFrom time.Time `json:"keep_from,omitzero"`
 
 	Trouble       []Finding     `json:"trouble,omitempty"` // the run findings that are pending or firing
-	Rhythm        rhythm        `json:"rhythm,omitzero"`
+	Rhythm        rhythm.Rhythm `json:"rhythm,omitzero"`
 	DurationLimit time.Duration `json:"duration_limit,omitempty"`
 	Crashes       []time.Time   `json:"crashes,omitempty"`
 	Covered       []crawl.Days  `json:"covered,omitempty"`
@@ -59,30 +70,14 @@ type RunBrief struct {
 	TableUnread bool `json:"table_unread,omitempty"`
 }
 
-// Memory holds the baselines. It is a function of the settings and the runs alone,
-// so it can always be rebuilt by replaying them.
-type Memory struct {
-	Trackers  trackers          `json:"findings"`
-	Reported  map[string]bool   `json:"reported"`
-	Volume    volumeHistory     `json:"volume,omitzero"`
-	Fields    map[string]*level `json:"fields"`
-	Durations level             `json:"durations,omitzero"`
-	Dropped   level             `json:"dropped,omitzero"`
-	Gaps      gapHistory        `json:"gaps,omitzero"`
-	// SparseRuns counts the runs that named only the fields they missed.
-	SparseRuns      int `json:"sparse_runs,omitempty"`
-	UnwatchedFields int `json:"unwatched_fields,omitempty"`
-}
-
-func newMemory() *Memory {
-	return &Memory{Reported: map[string]bool{}, Fields: map[string]*level{}}
-}
-
 // Observation is what a pass has seen of a source.
 type Observation struct {
-	// Runs are finished runs, oldest first: the new ones or, if Replay, the whole history.
-	Runs   []crawl.Run
-	Replay bool
+	// Runs are finished runs, oldest first. They are the new ones or, if Replay, all after the
+	// Checkpoint, which is the whole history if that is nil. Pages, if not nil, gives more of them.
+	Runs       []crawl.Run
+	Pages      iter.Seq[[]crawl.Run]
+	Replay     bool
+	Checkpoint *Memory
 	// New holds the ids of runs that no pass has judged. True marks those that are news,
 	// as opposed to imported or older than the first pass.
 	New map[string]bool
@@ -119,4 +114,6 @@ type Result struct {
 	State    State
 	Findings []Finding
 	Changes  []Change
+	// Checkpoints are the latest that the runs passed, oldest first.
+	Checkpoints []Checkpoint
 }

@@ -1,141 +1,150 @@
 package rules
 
 import (
-	"cmp"
+	"fmt"
 	"math"
 	"slices"
+	"time"
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/text"
+	"crawlwatch/rules/internal/baseline"
+	"crawlwatch/rules/internal/counts"
 )
 
-// A failing run under this share of the median is a collapse, and fires at once.
-const collapseShare = 0.05
+const volumeName = "volume"
 
 var volume = rule{
-	name: "volume", severity: Warning, onRun: judgeVolume,
+	name: volumeName, severity: Warning, onRun: judgeVolume, suggest: suggestVolume, accepts: true,
 	set:    func(s *Settings, _ string) bool { return s.MinVolume != nil || s.MinItems != nil || s.MaxQuiet > 0 },
 	advice: "Check the list selector and pagination. If the site really has less, run crawl-checker accept.",
 }
 
-func judgeVolume(v runView) []verdict {
-	run, history := v.run, &v.memory.Volume
-	if run.Status != crawl.OK {
+func (s *Settings) ofCounts() counts.Settings {
+	return counts.Settings{MinShare: s.MinVolume, MinItems: s.MinItems, Window: s.Window, MayBeQuiet: s.MaxQuiet > 0}
+}
+
+func judgeVolume(v *runView) []verdict {
+	if v.run.Status != crawl.OK {
 		return nil
 	}
-	if run.Items == nil {
-		return []verdict{uncounted(v)}
+	if v.run.Items == nil {
+		return []verdict{judgeUncounted(v)}
 	}
 	v.noteReported("")
-	items := float64(*run.Items)
-	if run.Accepted {
-		history.accept(run.At(), items)
+	point := v.pointOf(measure{value: float64(*v.run.Items)})
+	if point.Value == 0 {
+		quiet, normal := v.memory.Volume.Quiet(v.ofCounts(), point)
+		if normal {
+			return []verdict{judgeQuiet(v, point, quiet)}
+		}
 	}
-	var result verdict
-	if items == 0 {
-		result = judgeEmpty(v)
-	} else {
-		result = judgeCount(v, items)
-	}
-	result.value = &items
-	if run.Accepted && result.outcome != fail {
-		result.closeAs = Accepted
-	}
-	return []verdict{result}
+	return []verdict{judgeCount(v, point)}
 }
 
-func uncounted(v runView) verdict {
+func judgeUncounted(v *runView) verdict {
 	history := &v.memory.Volume
 	if v.run.Accepted {
-		*history = volumeHistory{}
-		return verdict{closeAs: Accepted, text: say("The run did not report its items")}
+		v.learn(func() { *history = counts.History{} })
+		return verdict{CloseAs: Accepted, Text: say("The run did not report its items")}
 	}
-	if len(history.Good) >= minBaseline && !v.unread() {
+	if len(history.Good) >= baseline.MinRuns && !v.unread() {
 		return verdict{
-			outcome: fail, title: "items are no longer reported",
-			text:   say("The run gave no item count; earlier runs had about %s", text.Number(history.usual(v.Settings))),
-			advice: "Check that the scraper still prints its totals or writes its feed.",
+			Outcome: fail, Title: "items are no longer reported",
+			Text:   say("The run gave no item count; earlier runs had about %s", text.Number(history.Median(v.ofCounts()))),
+			Advice: "Check that the scraper still prints its totals or writes its feed.",
 		}
 	}
-	own := slices.IndexFunc(v.Own, func(key string) bool { return key == "min_volume" || key == "min_items" || key == "max_quiet" })
-	if own < 0 {
-		return v.unjudged("", "its items", "min_volume")
+	for _, key := range v.Own {
+		if slices.Contains([]string{"min_volume", "min_items", "max_quiet"}, key) {
+			return v.unjudged("", "its items", key)
+		}
 	}
-	return v.unjudged("", "its items", v.Own[own])
+	return v.unjudged("", "its items", "min_volume")
 }
 
-func judgeEmpty(v runView) verdict {
-	history, at := &v.memory.Volume, v.run.At()
-	if !incremental(v) {
-		limit := volumeLimitFor(v)
-		limit.least = max(limit.least, 1)
-		history.addOff(at, 0, limit)
-		advice := "Check the list selector, and whether the site is blocking the scraper."
-		if v.run.Blind[crawl.PlaceFeed] != "" {
-			advice = "Check where the scraper writes its items."
-		}
-		return verdict{
-			outcome: fail, conclusive: true, severity: Critical, loss: 1, title: "volume collapsed", threshold: &limit.least,
-			text: limit.describe(0), learned: limit.learned, advice: advice,
-		}
+// judgeQuiet judges an empty run of a source for which those are normal.
+func judgeQuiet(v *runView, point baseline.Point, quiet time.Duration) verdict {
+	history := &v.memory.Volume
+	v.learn(func() { history.LearnQuiet(point) })
+	result := verdict{
+		Title: "nothing new for too long", Value: new(0.0), Tolerated: true,
+		Advice: "Check that the site has really published nothing, and that the list selector still matches.",
 	}
-
-	quiet := history.addEmpty(at)
-	limit, learned := v.MaxQuiet, (func() string)(nil)
+	limit := v.MaxQuiet
 	if limit == 0 {
-		limit, learned = history.quietLimit()
+		limit, result.Learned, result.Provisional = history.QuietLimit()
 	}
-	result := verdict{
-		outcome: failsIf(quiet > limit), title: "nothing new for too long", learned: learned, tolerated: true,
-		advice: "Check that the site has really published nothing, and that the list selector still matches.",
-		text: func() string {
-			return "0 items, and none for " + text.Span(quiet) + "; the limit is " + text.Span(limit)
-		},
+	result.Text = func() string {
+		return "0 items, and none for " + text.Span(quiet) + "; the limit is " + text.Span(limit)
 	}
-	if previous := v.finding(""); result.outcome == pass && previous.firing() && previous.Relapses < flappingRelapses {
-		result.outcome = marginal // finding nothing is no recovery
+	result.Outcome = failsIf(quiet > limit)
+	if result.Outcome == pass && point.Firing && !v.finding("").Flapping() {
+		result.Outcome = marginal // finding nothing is no recovery
+	}
+	if point.Accepted && result.Outcome != fail {
+		result.CloseAs = Accepted
 	}
 	return result
 }
 
-func judgeCount(v runView, items float64) verdict {
-	history, at, previous := &v.memory.Volume, v.run.At(), v.finding("")
-	limit := volumeLimitFor(v)
-	result := verdict{
-		outcome: failsIf(items < limit.least), title: "volume dropped", threshold: &limit.least,
-		text: limit.describe(items), learned: limit.learned, cleanRuns: limit.cleanRuns,
-		tolerated: limit.expected < limit.median && items < limit.share*limit.median,
-	}
-	if limit.expected > 0 {
-		result.loss = max(0, 1-items/limit.expected)
-	}
-	if result.outcome == fail {
-		collapsed := items < collapseShare*limit.expected
-		result.conclusive = collapsed || v.MinItems != nil && items < float64(*v.MinItems)
-		switch {
-		case collapsed:
-			result.title, result.severity = "volume collapsed", Critical
-		case limit.bleeding:
-			result.title = "volume is bleeding away"
-		}
-	} else if previous.firing() && items < limit.clear {
-		result.outcome = marginal
-		result.text = say("%s, and %s to count as back to normal", limit.describe(items)(), text.Number(math.Ceil(limit.clear)))
-	}
+func judgeCount(v *runView, point baseline.Point) verdict {
+	history, settings, items := &v.memory.Volume, v.ofCounts(), point.Value
+	j := history.Judge(settings, point)
+	v.learn(func() { history.Learn(settings, j) })
 
-	// One good run of a noisy source may be luck, so it does not yet count as good.
-	if result.outcome == pass && (!previous.firing() || previous.Clean+1 >= limit.cleanRuns) {
-		history.addGood(at, items, limit, cmp.Or(v.Window, defaultWindow))
-		return result
+	expected := j.Expected
+	result := verdictOf("", &j.Judgement)
+	result.Text = func() string { return describeCount(j) }
+	result.Learned, result.Provisional = expected.Learned, expected.Provisional
+	result.Tolerated = expected.Count < expected.Median && items < expected.Share*expected.Median
+	if expected.Count > 0 {
+		result.Loss = max(0, 1-items/expected.Count)
 	}
-	history.addOff(at, items, limit)
-	underFloor := v.MinItems != nil && items < float64(*v.MinItems)
-	if previous.firing() && v.MinVolume == nil && !underFloor {
-		if level, ok := history.adoptNewNormal(at, limit); ok {
-			result.outcome, result.closeAs = pass, NewNormal
-			result.text = say("Steady at about %s items for %d runs or more, where it used to be %s",
-				text.Number(level), newNormalRuns, text.Number(limit.median))
+	collapsed := items == 0 || items < counts.CollapseShare*expected.Count
+	result.Conclusive = collapsed || settings.UnderFloor(items)
+	switch {
+	case collapsed:
+		result.Title, result.Severity = "volume collapsed", Critical
+	case expected.Bleeding:
+		result.Title = "volume is bleeding away"
+	default:
+		result.Title = "volume dropped"
+	}
+	if items == 0 {
+		result.Loss, result.Advice = 1, "Check the list selector, and whether the site is blocking the scraper."
+		if v.run.Blind[crawl.PlaceFeed] != "" {
+			result.Advice = "Check where the scraper writes its items."
 		}
 	}
 	return result
+}
+
+func describeCount(j *counts.Judgement) string {
+	switch j.Standing {
+	case baseline.NewNormal:
+		return fmt.Sprintf("Steady at about %s items for %d runs or more, where it used to be %s",
+			text.Number(j.Level), baseline.NewNormalRuns, text.Number(j.Expected.Median))
+	case baseline.Marginal:
+		return fmt.Sprintf("%s, and %s to count as back to normal",
+			j.Expected.Describe(j.Value), text.Number(math.Ceil(j.Expected.Clear)))
+	default:
+		return j.Expected.Describe(j.Value)
+	}
+}
+
+func suggestVolume(p *proposal) {
+	history := &p.memory.Volume
+	switch {
+	case history.Incremental(counts.Settings{}):
+		p.MinItems = new(int64(0))
+		p.add(Suggestion{Key: "min_items", Value: "0", Why: "runs that find nothing are normal for it"})
+	case history.HasCycle():
+		p.add(Suggestion{Key: "min_volume", Why: "it follows the time of day or week, which one share cannot"})
+	case len(history.Good) >= baseline.MinRuns:
+		spread := history.Spread()
+		p.MinVolume = &spread.Share
+		why := "of the median; its ordinary lows reach " + text.Percent(spread.Low)
+		p.add(Suggestion{Key: "min_volume", Value: Share.literal(spread.Share), Why: why})
+	}
 }

@@ -120,6 +120,22 @@ func (n node) share() (float64, error) {
 	return share, nil
 }
 
+func (n node) limitIn(unit rules.Unit) (float64, error) {
+	switch unit {
+	case rules.Seconds:
+		span, err := n.duration()
+		return span.Seconds(), err
+	case rules.Bytes:
+		count, err := text.ParseBytes(fmt.Sprint(n.raw))
+		if err != nil {
+			return 0, n.errorf("%v", err)
+		}
+		return float64(count), nil
+	default:
+		return n.share()
+	}
+}
+
 func (n node) limit429() (rules.Limit429, error) {
 	if count, err := n.count(); err == nil {
 		return rules.Limit429{Value: float64(count)}, nil

@@ -125,6 +125,23 @@ var sinkKeys = tableKeys.with(keys[Table]{
 	"hash_column": func(t *Table, n node) error { return set(&t.HashColumn, n, node.str) },
 })
 
+// declaredKeys are those that the rules' registry lists.
+func declaredKeys() keys[Source] {
+	declared := keys[Source]{}
+	for _, key := range rules.Keys() {
+		declared[key.Name] = func(s *Source, n node) error {
+			limit, err := n.limitIn(key.Unit)
+			limits := map[string]float64{}
+			maps.Copy(limits, s.Rules.Limits) // the inherited map is shared with [defaults]
+			limits[key.Name] = limit
+			s.Rules.Limits = limits
+			return err
+		}
+	}
+	return declared
+}
+
+// A key that is listed here outranks a declared one.
 var ruleKeys = keys[Source]{
 	"alert_after": func(s *Source, n node) error { return set(&s.Rules.AlertAfter, n, between(1, 1000)) },
 	"disable":     func(s *Source, n node) error { return set(&s.Rules.Disable, n, listOf(ruleName)) },
@@ -141,14 +158,13 @@ var ruleKeys = keys[Source]{
 	"min_items":       func(s *Source, n node) error { return set(&s.Rules.MinItems, n, optional(node.count)) },
 	"max_quiet":       func(s *Source, n node) error { return set(&s.Rules.MaxQuiet, n, node.duration) },
 	"max_error_rate":  func(s *Source, n node) error { return set(&s.Rules.MaxErrorRate, n, optional(node.share)) },
-	"max_dropped":     func(s *Source, n node) error { return set(&s.Rules.MaxDropped, n, optional(node.share)) },
 	"max_429":         func(s *Source, n node) error { return set(&s.Rules.Max429, n, optional(node.limit429)) },
 	"max_null_share":  func(s *Source, n node) error { return merge(&s.Rules.MaxNullShare, n, node.share) },
 	"max_restarts":    func(s *Source, n node) error { return set(&s.Rules.MaxRestarts, n, optional(node.count)) },
 	"max_down":        func(s *Source, n node) error { return set(&s.Rules.MaxDown, n, node.allowance) },
 	"coverage_window": func(s *Source, n node) error { return set(&s.Rules.CoverageWindow, n, node.duration) },
 	"coverage_lag":    func(s *Source, n node) error { return set(&s.Rules.CoverageLag, n, node.allowance) },
-}
+}.with(declaredKeys())
 
 var sourceKeys = ruleKeys.with(keys[Source]{
 	"command":        func(s *Source, n node) error { return set(&s.Command, n, node.command) },

@@ -57,7 +57,7 @@ func (s *Store) States(ctx context.Context, only ...string) (map[string]*StoredS
 func (s *Store) Memory(ctx context.Context, source string) (*rules.Memory, error) {
 	text, err := first[string](ctx, s.session, `SELECT memory FROM crawl_baselines WHERE source = ?`, source)
 	var memory rules.Memory
-	if readable := json.Unmarshal([]byte(text), &memory) == nil; !readable || memory.Fields == nil || memory.Reported == nil {
+	if readable := json.Unmarshal([]byte(text), &memory) == nil; !readable || memory.Baselines == nil || memory.Reported == nil {
 		return nil, err
 	}
 	return &memory, err

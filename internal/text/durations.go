@@ -9,6 +9,9 @@ import (
 
 const day = 24 * time.Hour
 
+// SpanInDays is the length from which Span writes days and hours, and so drops the minutes.
+const SpanInDays = 2 * day
+
 // Span writes a duration in its two largest units. It is also valid in the config.
 func Span(d time.Duration) string {
 	pair := func(major, minor time.Duration, majorUnit, minorUnit string) string {
@@ -18,8 +21,9 @@ func Span(d time.Duration) string {
 		}
 		return fmt.Sprintf("%d%s %d%s", d/major, majorUnit, d%major/minor, minorUnit)
 	}
-	switch d = max(d, 0); {
-	case d >= 2*day:
+	d = max(d, 0)
+	switch {
+	case d >= SpanInDays:
 		return pair(day, time.Hour, "d", "h")
 	case d >= time.Hour:
 		return pair(time.Hour, time.Minute, "h", "m")

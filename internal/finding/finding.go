@@ -1,0 +1,102 @@
+// Package finding is the vocabulary of judgement, which the rules write, the store keeps and the alerts tell.
+package finding
+
+import "time"
+
+// Condition is the state of a finding.
+type Condition string
+
+// The states of a finding.
+const (
+	OK      Condition = "ok"
+	Unknown Condition = "unknown"
+	Pending Condition = "pending"
+	Firing  Condition = "firing"
+)
+
+// Weight orders conditions from healthy to firing.
+func (c Condition) Weight() int {
+	switch c {
+	case Firing:
+		return 3
+	case Pending:
+		return 2
+	case Unknown:
+		return 1
+	default:
+		return 0
+	}
+}
+
+// Severity says how urgent a finding is.
+type Severity string
+
+// The severities.
+const (
+	Warning  Severity = "warning"
+	Critical Severity = "critical"
+)
+
+// Basis says where a finding's limit comes from.
+type Basis string
+
+// The origins of a limit.
+const (
+	Learned Basis = "learned"
+	Set     Basis = "set"
+	Default Basis = "default"
+)
+
+// Finding is one rule's judgement of one source, or of one of its fields.
+type Finding struct {
+	Rule      string    `json:"rule"`
+	Field     string    `json:"field"`
+	State     Condition `json:"state"`
+	Value     *float64  `json:"value"`
+	Threshold *float64  `json:"threshold"`
+	Message   string    `json:"message"`
+	Title     string    `json:"title,omitempty"`
+	Severity  Severity  `json:"severity,omitempty"`
+	Basis     Basis     `json:"basis,omitempty"`
+	// Learned explains the limit, if the user did not set it.
+	Learned string `json:"learned,omitempty"`
+	Advice  string `json:"advice,omitempty"`
+	RunID   string `json:"run_id,omitempty"`
+	// Since is the first of the failing checks that led here, and SinceRunID its run.
+	Since      time.Time `json:"since,omitzero"`
+	SinceRunID string    `json:"since_run_id,omitempty"`
+	FiredAt    time.Time `json:"fired_at,omitzero"`
+	// LastFailure is the latest failing check's message, while the finding fires on although that check is over.
+	LastFailure string `json:"last_failure,omitempty"`
+}
+
+// ChangeKind says what happened to a finding.
+type ChangeKind string
+
+// The changes that are worth a message.
+const (
+	Fired    ChangeKind = "fired"
+	Worsened ChangeKind = "worsened"
+	Closed   ChangeKind = "closed"
+)
+
+// ClosedBy says why a finding stopped firing.
+type ClosedBy string
+
+// The ways in which a finding closes.
+const (
+	Recovered ClosedBy = "recovered"
+	NewNormal ClosedBy = "new_normal"
+	Accepted  ClosedBy = "accepted"
+	Edited    ClosedBy = "edit"
+	Mended    ClosedBy = "mended"    // a fault of crawlwatch itself is over
+	Corrected ClosedBy = "corrected" // the runs that it rested on were excluded or changed
+)
+
+// Change is one step in a finding's life.
+type Change struct {
+	Kind     ChangeKind
+	ClosedBy ClosedBy
+	At       time.Time
+	Finding
+}

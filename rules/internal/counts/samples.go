@@ -1,0 +1,230 @@
+package counts
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sort"
+	"time"
+
+	"crawlwatch/internal/crawl"
+	"crawlwatch/rules/internal/baseline"
+)
+
+const (
+	week = 7 * crawl.Day
+	// sampleLength holds two weeks of hourly runs, which a weekly cycle needs.
+	sampleLength = 350
+	// spreadLength is how many of the latest samples show the noise.
+	spreadLength = 100
+	// A dip that ended by itself within this time may be part of a cycle.
+	longestDip = 10 * crawl.Day
+	// Of a longer dip only this many runs are kept, which show how suddenly it began.
+	onsetRuns = 3
+)
+
+// sample is one run's count as a share of what was expected of it.
+type sample struct {
+	At         int64   `json:"t"`
+	OfMedian   float64 `json:"m"`
+	OfExpected float64 `json:"e"`
+	// DipHours is the length of the dip that the run was part of, rounded up.
+	DipHours int `json:"d,omitempty"`
+}
+
+func (s sample) inDip() bool        { return s.DipHours > 0 }
+func (s sample) dip() time.Duration { return time.Duration(s.DipHours) * time.Hour }
+
+func wholePercent(share float64) float64 { return math.Round(share*100) / 100 }
+
+func sampleOf(j *Judgement) sample {
+	e := j.Expected
+	if e.Median == 0 {
+		return sample{At: j.At.Unix(), OfMedian: 1, OfExpected: 1}
+	}
+	return sample{
+		At:         j.At.Unix(),
+		OfMedian:   wholePercent(j.Value / e.Median),
+		OfExpected: wholePercent(j.Value / cmp.Or(e.Count, e.Median)),
+	}
+}
+
+func (h *History) addToDip(j *Judgement) {
+	collapsed := j.Value == 0 || j.Value < CollapseShare*j.Expected.Median
+	if !collapsed && len(h.Dip) < sampleLength {
+		h.Dip = append(h.Dip, sampleOf(j))
+	}
+}
+
+func (h *History) endDip(at time.Time) {
+	lasted := at.Sub(time.Unix(h.OffSince, 0))
+	if lasted > longestDip {
+		h.Dip = h.Dip[:min(len(h.Dip), onsetRuns)]
+	}
+	for _, s := range h.Dip {
+		s.DipHours = int(lasted.Hours()) + 1
+		h.Samples = append(h.Samples, s)
+	}
+	h.Dip = nil
+}
+
+// dipsAreAHabit is false for an otherwise steady source, in which a dip or two are incidents.
+func dipsAreAHabit(samples []sample) bool {
+	const (
+		incidentDips = 2
+		// A steady source strays by more than strayShare in at most one run of strayOneIn.
+		strayShare = 0.1
+		strayOneIn = 20
+	)
+	dips, strays := 0, 0
+	for i, s := range samples {
+		if s.inDip() {
+			continue
+		}
+		if i > 1 && samples[i-1].inDip() && samples[i-2].inDip() {
+			dips++
+		}
+		if math.Abs(s.OfExpected-1) > strayShare {
+			strays++
+		}
+	}
+	return dips > incidentDips || strays*strayOneIn > len(samples)
+}
+
+// lowPoint is the 2nd percentile of the better of each two consecutive runs, as a share of
+// what was expected: it takes two in a row to alert, so single blips do not loosen the limit.
+func lowPoint(samples []sample) float64 {
+	const (
+		// Dips under 17.5% of the expected count are ignored, since no limit would allow them.
+		deepestDip = loosestShare / 2
+		// A short history of a noisy source may not have shown its low point yet, but its jumpiness has.
+		// So the low point is at least stepFactor mean steps down, each counted as at most largestStep.
+		stepFactor  = 1.25
+		largestStep = 0.5
+	)
+	habit := dipsAreAHabit(samples)
+	counts := func(s *sample) bool { return !s.inDip() || habit && s.OfExpected >= deepestDip }
+	lowest, second := math.Inf(1), math.Inf(1)
+	pairs, steps := 0, 0.0
+	for i := 1; i < len(samples); i++ {
+		a, b := &samples[i-1], &samples[i]
+		if !counts(a) || !counts(b) {
+			continue
+		}
+		better := max(a.OfExpected, b.OfExpected)
+		if better < second {
+			second = max(lowest, better)
+			lowest = min(lowest, better)
+		}
+		pairs++
+		steps += min(math.Abs(a.OfExpected-b.OfExpected), largestStep)
+	}
+	if pairs > spreadLength/2 {
+		lowest = second
+	}
+	return min(lowest, 1-stepFactor*steps/float64(max(pairs, 1)))
+}
+
+type cycle struct {
+	name       string
+	period     time.Duration
+	repeats    int // how many periods in a row must have been low
+	longestDip time.Duration
+}
+
+var cycles = []cycle{
+	{name: "the week", period: week, repeats: 2, longestDip: longestDip},
+	{name: "day", period: crawl.Day, repeats: 3, longestDip: 20 * time.Hour},
+}
+
+// season returns the share of the median that is usual at this time, and the cycle that makes it less than 1.
+func (h *History) season(at time.Time) (factor float64, name string) {
+	factor = 1
+	for _, c := range cycles {
+		low := h.lowOf(c, at)
+		if low < factor {
+			factor, name = low, c.name
+		}
+	}
+	return factor, name
+}
+
+// lowOf is the mean share of the median at this time of the last periods if each was low, and else 1.
+func (h *History) lowOf(c cycle, at time.Time) float64 {
+	const (
+		lowShare = 0.75
+		// The same time means within this part of the period: half a day of a week.
+		tolerance = 14
+	)
+	sum, separate := 0.0, false
+	for back := 1; back <= c.repeats; back++ {
+		s, found := h.nearest(at.Add(-time.Duration(back)*c.period), c.period/tolerance)
+		if !found || s.OfMedian >= lowShare || s.dip() > c.longestDip {
+			return 1
+		}
+		sum += s.OfMedian
+		separate = separate || s.dip() < c.period
+	}
+	if !separate {
+		return 1 // one long dip is no cycle
+	}
+	return sum / float64(c.repeats)
+}
+
+func (h *History) nearest(at time.Time, within time.Duration) (best sample, found bool) {
+	wanted := at.Unix()
+	next := sort.Search(len(h.Samples), func(i int) bool { return h.Samples[i].At >= wanted })
+	for _, s := range h.Samples[max(0, next-1):min(len(h.Samples), next+1)] {
+		distance := at.Sub(time.Unix(s.At, 0)).Abs()
+		if distance <= within {
+			best, found, within = s, true, distance
+		}
+	}
+	return best, found
+}
+
+// HasCycle reports whether less was expected of some of the latest runs, for their time of day or week.
+func (h *History) HasCycle() bool {
+	return slices.ContainsFunc(h.Samples, func(s sample) bool { return s.OfExpected > s.OfMedian })
+}
+
+// dayLevel is the median at the end of a day.
+type dayLevel struct {
+	Day    int64   `json:"d"`
+	Median float64 `json:"m"`
+}
+
+const daysInWeek = 7
+
+func (h *History) noteDay(at time.Time, median float64) {
+	const kept = 4*daysInWeek + 1 // today, and four weeks to compare it with
+	today := dayLevel{Day: at.Unix() / int64(crawl.Day.Seconds()), Median: median}
+	last := len(h.Days) - 1
+	if last >= 0 && h.Days[last].Day == today.Day {
+		h.Days = h.Days[:last]
+	}
+	h.Days = baseline.Last(append(h.Days, today), kept)
+}
+
+// decline returns the level before a fall that has gone on for two weeks or more, or 0.
+func (h *History) decline() (before float64, days int) {
+	const weeklyFall = 0.93 // a week that kept more than this share ends the decline
+	if len(h.Days) == 0 {
+		return 0, 0
+	}
+	latest := h.Days[len(h.Days)-1]
+	later := latest
+	for _, earlier := range slices.Backward(h.Days) {
+		if later.Day-earlier.Day < daysInWeek {
+			continue
+		}
+		if later.Median > weeklyFall*earlier.Median {
+			break
+		}
+		if later != latest {
+			before, days = earlier.Median, int(latest.Day-earlier.Day)
+		}
+		later = earlier
+	}
+	return before, days
+}

@@ -1,0 +1,51 @@
+package tracker
+
+import (
+	"slices"
+
+	"crawlwatch/internal/finding"
+)
+
+// Set is a source's trackers.
+type Set []*Tracker
+
+var untracked Tracker
+
+// Peek returns a finding's tracker for reading. It is blank if there is none.
+func (s Set) Peek(rule, field string) *Tracker {
+	for _, t := range s {
+		if t.Field == field && t.Rule == rule {
+			return t
+		}
+	}
+	return &untracked
+}
+
+// Has reports whether a finding is tracked.
+func (s Set) Has(rule, field string) bool { return s.Peek(rule, field) != &untracked }
+
+// Get returns a finding's tracker, and starts one if there is none.
+func (s *Set) Get(rule, field string) *Tracker {
+	t := s.Peek(rule, field)
+	if t == &untracked {
+		t = &Tracker{Finding: finding.Finding{Rule: rule, Field: field, State: finding.OK}}
+		*s = append(*s, t)
+	}
+	return t
+}
+
+// Forget drops a finding's tracker.
+func (s *Set) Forget(rule, field string) {
+	*s = slices.DeleteFunc(*s, func(t *Tracker) bool { return t.Field == field && t.Rule == rule })
+}
+
+// Findings returns those in a condition or a worse one. Only after it does a tracker's JSON hold its words.
+func (s Set) Findings(atLeast finding.Condition) []finding.Finding {
+	var findings []finding.Finding
+	for _, t := range s {
+		if t.State.Weight() >= atLeast.Weight() {
+			findings = append(findings, t.worded())
+		}
+	}
+	return findings
+}

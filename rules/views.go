@@ -1,0 +1,65 @@
+package rules
+
+import (
+	"slices"
+	"time"
+
+	"crawlwatch/internal/crawl"
+	"crawlwatch/rules/internal/tracker"
+)
+
+const noDataAdvice = "Have the scraper report that figure, or remove the limit."
+
+// runView is what a rule sees of one finished run. A rule changes the memory only through learn.
+type runView struct {
+	*Settings
+	run     *crawl.Run
+	memory  *Memory
+	rule    *rule
+	lessons []func()
+}
+
+// learn puts off a change to the memory until every rule has judged, and the run is to be learned from.
+func (v *runView) learn(lesson func()) { v.lessons = append(v.lessons, lesson) }
+
+// finding returns this rule's finding as the previous run left it.
+func (v *runView) finding(field string) *tracker.Tracker {
+	return v.memory.Trackers.Peek(v.rule.name, field)
+}
+
+// unjudged is the verdict on a run that lacks a figure. A limit that the user set on this
+// source and that has never had data protects nothing, and that is a failure.
+func (v *runView) unjudged(field, figure, limitKey string) verdict {
+	if !v.owns(limitKey) || v.unread() || v.memory.Reported[v.rule.name+":"+field] {
+		return verdict{Field: field, Text: func() string { return "The run did not report " + figure }}
+	}
+	return verdict{
+		Field: field, Outcome: fail, Title: limitKey + " has no data", Advice: noDataAdvice,
+		Text: say("%s is set, but no run has reported %s", limitKey, figure),
+	}
+}
+
+// unread reports whether the run lacks figures for a cause that another rule reports.
+func (v *runView) unread() bool {
+	tableUnread := v.FromTable && !v.run.TableRead
+	return tableUnread || len(v.run.Blind) > 0 && !slices.Contains(v.Disable, blindName)
+}
+
+// noteReported remembers that the rule has had data.
+func (v *runView) noteReported(field string) {
+	if !v.memory.Reported[v.rule.name+":"+field] {
+		name := v.rule.name + ":" + field
+		v.learn(func() { v.memory.Reported[name] = true })
+	}
+}
+
+// passView is what a rule sees of the present moment.
+type passView struct {
+	*Settings
+	*Observation
+	state *State
+	now   time.Time
+	rule  *rule
+}
+
+func (v passView) finding() *tracker.Tracker { return v.state.Clock.Peek(v.rule.name, "") }
