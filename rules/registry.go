@@ -27,7 +27,7 @@ type rule struct {
 // registry lists the rules, the likeliest cause of the others first.
 var registry = []*rule{
 	&processDown, &restartStorm, &failed, &hung, &stale, &blind, &http429, &volume, &errorRate, dropped.rule(),
-	&nullShare, &duration, &coverage, &parity, &probe, &unreadable,
+	&nullShare, &duration, memory.rule(), &coverage, &parity, &probe, &unreadable,
 }
 
 // Names lists the rules, the likeliest cause of the others first.

@@ -1,0 +1,25 @@
+package rules
+
+import (
+	"crawlwatch/internal/crawl"
+	"crawlwatch/rules/internal/baseline"
+)
+
+// A small job that needs this much more is not worth a message.
+const memorySlack = 100 << 20
+
+var memory = learnedRule{
+	name:   "memory",
+	key:    Key{Name: "max_memory", Unit: Bytes},
+	metric: Metric{Name: "source_peak_memory_bytes", Help: "Peak memory of the latest ok run that reported it."},
+	model:  baseline.Size(memorySlack),
+	measure: func(run *crawl.Run) (measure, bool) {
+		return measure{value: float64(run.PeakMemory)}, run.PeakMemory > 0
+	},
+	growsWithWork: true,
+	title:         "memory use is too high",
+	figure:        "its peak memory",
+	says:          "The run's memory peaked at %s",
+	usually:       "it usually peaks at %s, and at most at %s",
+	advice:        "Look for a leak, or for pages or items that pile up. If the job really needs more now, run crawl-checker accept.",
+}
