@@ -18,26 +18,28 @@ type deadMan struct {
 	err            error // what could not
 }
 
-func (m *deadMan) resolve(settings *config.Checker) {
-	m.method = settings.HeartbeatMethod
-	if m.header, m.err = channel.Headers(settings.HeartbeatHeaders); m.err == nil {
-		m.urls = m.resolveAll(settings.DeadManURLs())
-		m.failURLs = m.resolveAll(settings.FailURLs)
+func newDeadMan(settings *config.Checker) deadMan {
+	header, err := channel.Headers(settings.HeartbeatHeaders)
+	if err != nil {
+		return deadMan{err: err}
 	}
+	urls, err := resolveURLs(settings.DeadManURLs())
+	failURLs, failErr := resolveURLs(settings.FailURLs)
+	return deadMan{urls: urls, failURLs: failURLs, method: settings.HeartbeatMethod, header: header, err: errors.Join(err, failErr)}
 }
 
-func (m *deadMan) resolveAll(values []config.Value) (addresses []string) {
+func resolveURLs(values []config.Value) (addresses []string, errs error) {
 	for _, value := range values {
 		address, err := value.Secret()
-		if badURL := outbound.CheckURL(address); err == nil && badURL != nil {
-			err = value.Errorf("the dead-man URL: %v", badURL)
-		}
-		if err == nil {
+		if err != nil {
+			errs = errors.Join(errs, err)
+		} else if err := outbound.CheckURL(address); err != nil {
+			errs = errors.Join(errs, value.Errorf("the dead-man URL: %v", err))
+		} else {
 			addresses = append(addresses, address)
 		}
-		m.err = errors.Join(m.err, err)
 	}
-	return addresses
+	return addresses, errs
 }
 
 // What became of a pass's dead-man ping.
@@ -52,7 +54,8 @@ const (
 func (d *Dispatcher) Ping(ctx context.Context, complete bool) (outcome string, err error) {
 	m := &d.deadMan
 	addresses, outcome := m.urls, PingSent
-	if err = m.err; !complete || err != nil {
+	err = m.err
+	if !complete || err != nil {
 		addresses, outcome = m.failURLs, PingWithheld
 	}
 	for i, address := range addresses {

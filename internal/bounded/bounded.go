@@ -46,3 +46,13 @@ func Do(ctx context.Context, limit time.Duration, work func(context.Context) err
 	_, err := Get(ctx, limit, func(ctx context.Context) (struct{}, error) { return struct{}{}, work(ctx) })
 	return err
 }
+
+// Wait pauses, and reports false if the context ends first.
+func Wait(ctx context.Context, pause time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(pause):
+		return true
+	}
+}

@@ -72,9 +72,9 @@ var openers = map[string]func(*settings) Channel{
 	"webhook": openWebhook, "pagerduty": openPagerDuty, "paperclip": openPaperclip, "shoutrrr": openShoutrrr,
 }
 
-// Open prepares a channel without contacting it. A channel of type stdout writes to out.
-func Open(configured *config.Channel, out io.Writer) (Channel, error) {
-	open, known := openers[configured.Type]
+// open prepares a channel without contacting it. A channel of type stdout writes to out.
+func open(configured *config.Channel, out io.Writer) (Channel, error) {
+	opener, known := openers[configured.Type]
 	if !known {
 		return Channel{style: terminalStyle, Send: func(_ context.Context, post Post) (string, error) {
 			_, err := fmt.Fprintln(out, terminalStyle.render(post.Message))
@@ -82,7 +82,7 @@ func Open(configured *config.Channel, out io.Writer) (Channel, error) {
 		}}, nil
 	}
 	s := &settings{Channel: configured}
-	channel := open(s)
+	channel := opener(s)
 	return channel, s.err
 }
 

@@ -1,8 +1,9 @@
-package alerts
+package outbox
 
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"net/http"
 	"time"
 
@@ -23,34 +24,44 @@ const (
 // throttledWaits follow a 429 that names no time. They add up to more than a minute, the usual window of a limit.
 var throttledWaits = [maxTries - 1]time.Duration{2 * time.Second, 15 * time.Second, 45 * time.Second}
 
+// Pacing is how a sender waits, and where it logs its failed tries.
+type Pacing struct {
+	Log *slog.Logger
+	// Wait reports false if the context ends first.
+	Wait func(context.Context, time.Duration) bool
+}
+
 // sender makes one channel's requests, at the service's pace.
 type sender struct {
-	*Dispatcher
-	outlet  *outlet
+	Pacing
+	outlet  *channel.Outlet
 	posts   int
 	failing bool // the last message was given up, so the next gets one try
 }
 
 // post sends one message, with retries, and in short form if its content is refused.
 func (s *sender) post(ctx context.Context, post channel.Post) (ref string, short bool, err error) {
-	if s.outlet.openErr != nil {
-		return "", false, s.outlet.openErr
+	if s.outlet.Err != nil {
+		return "", false, s.outlet.Err
 	}
-	if gap := s.outlet.service.Gap; s.posts >= burst && gap > 0 && !s.Wait(ctx, gap) {
+	service := s.outlet.Service
+	if s.posts >= burst && service.Gap > 0 && !s.Wait(ctx, service.Gap) {
 		return "", false, ctx.Err()
 	}
 	for try := 1; ; try++ {
-		if ref, err = s.outlet.service.Send(ctx, post); err == nil {
+		ref, err = service.Send(ctx, post)
+		if err == nil {
 			s.posts++
 			s.failing = false
 			return ref, post.Short, nil
 		}
-		s.log.Warn("delivery failed", "channel", s.outlet.Name, "try", try, "error", err)
+		s.Log.Warn("delivery failed", "channel", s.outlet.Name, "try", try, "error", err)
 		if errors.Is(err, channel.ErrContent) && !post.Short {
 			post.Message, post.Short = notice.Short(post.Events), true
 			continue
 		}
-		if pause, again := retryWait(err, try); !again || s.failing || !s.Wait(ctx, pause) {
+		pause, again := retryWait(err, try)
+		if !again || s.failing || !s.Wait(ctx, pause) {
 			s.failing = true
 			return "", false, err
 		}

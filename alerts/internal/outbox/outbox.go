@@ -1,0 +1,180 @@
+// Package outbox delivers the queued messages. Each is marked sent only after it has gone, so a crash repeats it and never loses it.
+package outbox
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"crawlwatch/alerts/internal/channel"
+	"crawlwatch/alerts/internal/notice"
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/secret"
+	"crawlwatch/internal/store"
+	"crawlwatch/internal/text"
+	"crawlwatch/rules"
+)
+
+const (
+	// channelLimit is how long a delivery spends on one channel. The rest waits for the next.
+	channelLimit = 3 * time.Minute
+	causeBytes   = 300
+)
+
+// Outbox is every channel's queue.
+type Outbox struct {
+	db       *store.Store
+	channels *channel.Set
+	pacing   Pacing
+	now      time.Time
+}
+
+// New returns the outbox of a database.
+func New(db *store.Store, channels *channel.Set, pacing Pacing, now time.Time) *Outbox {
+	return &Outbox{db: db, channels: channels, pacing: pacing, now: now}
+}
+
+// Deliver works through every channel's queue at once, apart from the channels named in skip.
+// A channel that fails is no error here: it shows in Stuck and Unheard.
+func (o *Outbox) Deliver(ctx context.Context, skip ...string) error {
+	queues, err := o.queues(ctx)
+	if err != nil {
+		return err
+	}
+	errs := make([]error, len(queues))
+	var running sync.WaitGroup
+	for i, q := range queues {
+		if !slices.Contains(skip, q.outlet.Name) {
+			running.Go(func() { errs[i] = o.drain(ctx, q) })
+		}
+	}
+	running.Wait()
+	return errors.Join(errs...)
+}
+
+func (o *Outbox) drain(ctx context.Context, q *queue) error {
+	limited, cancel := context.WithTimeout(ctx, channelLimit)
+	defer cancel()
+	err := q.deliver(limited)
+	onlySlow := limited.Err() != nil && q.posts > 0
+	if err == nil || onlySlow {
+		return nil
+	}
+	return o.db.NoteFailure(ctx, q.outlet.Name, text.Clip(text.Line(secret.Scrub(err.Error())), causeBytes))
+}
+
+// queues sorts the waiting messages by channel.
+func (o *Outbox) queues(ctx context.Context) (queues []*queue, err error) {
+	waiting, err := o.db.Waiting(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, delivery := range waiting {
+		n := noticeOf(delivery)
+		outlet := o.channels.Named(delivery.Channel)
+		if outlet == nil {
+			outlet, err = o.rehome(ctx, delivery, &n)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if outlet == nil {
+			continue
+		}
+		i := slices.IndexFunc(queues, func(q *queue) bool { return q.outlet == outlet })
+		if i < 0 {
+			i = len(queues)
+			queues = append(queues, &queue{sender: sender{Pacing: o.pacing, outlet: outlet}, db: o.db, now: o.now})
+		}
+		queues[i].ids = append(queues[i].ids, delivery.ID)
+		queues[i].notices = append(queues[i].notices, n)
+	}
+	return queues, nil
+}
+
+// noticeOf stands in for a message that is damaged, so that it is not lost in silence.
+func noticeOf(delivery store.Delivery) (n notice.Notice) {
+	if json.Unmarshal(delivery.Body, &n) == nil && len(n.Events) > 0 {
+		return n
+	}
+	alert := store.Alert{ID: crawl.NewID(), Source: delivery.Source, OpenedAt: delivery.CreatedAt, Finding: rules.Finding{
+		Rule: "outbox", Severity: rules.Warning,
+		Title: "a queued message was damaged", Message: "See crawl-checker status for how this source stands.",
+	}}
+	return notice.Notice{Source: delivery.Source, Events: []notice.Event{{ID: alert.ID, Kind: notice.Fired, Alert: alert}}}
+}
+
+// rehome handles a message for a channel that the config no longer has. Today's channels have
+// been told of every open alert, so only news of an alert that is over is passed on.
+func (o *Outbox) rehome(ctx context.Context, delivery store.Delivery, n *notice.Notice) (*channel.Outlet, error) {
+	var names []string
+	ending := slices.IndexFunc(n.Events, func(e notice.Event) bool { return e.Kind.Ends() })
+	if ending >= 0 {
+		names = o.channels.FirstToHear(&n.Events[ending].Alert)
+	}
+	if len(names) == 0 {
+		return nil, o.db.Finish(ctx, []int64{delivery.ID}, store.Outdated, o.now)
+	}
+	return o.channels.Named(names[0]), o.db.Redirect(ctx, delivery.ID, names[0])
+}
+
+// Unheard is an error if any piece of news has reached none of its channels.
+func (o *Outbox) Unheard(ctx context.Context) error {
+	waiting, err := o.db.Waiting(ctx)
+	if err != nil || len(waiting) == 0 {
+		return err
+	}
+	heard, err := o.db.HeardEvents(ctx)
+	if err != nil {
+		return err
+	}
+	unheard, cause := 0, "there was no time left in this pass"
+	for _, delivery := range waiting {
+		if !slices.ContainsFunc(delivery.EventIDs, func(id string) bool { return !heard[id] }) {
+			continue
+		}
+		unheard++
+		if delivery.LastError != "" {
+			cause = "channel " + delivery.Channel + ": " + delivery.LastError
+		}
+	}
+	if unheard == 0 {
+		return nil
+	}
+	return fmt.Errorf("%s could not be delivered and will be tried again; %s", text.Plural(unheard, "message"), cause)
+}
+
+// Stuck describes each channel whose queue is stuck, as a finding about crawlwatch itself.
+func Stuck(ctx context.Context, db *store.Store) (faults []rules.Finding, err error) {
+	backlogs, err := db.Backlogs(ctx)
+	for _, b := range backlogs {
+		if b.LastError != "" {
+			message := fmt.Sprintf("%s waiting since %s; the last error was: %s.",
+				text.Plural(b.Waiting, "message"), text.Moment(b.Since), b.LastError)
+			faults = append(faults, fault(b.Channel, b.Waiting, message))
+		}
+	}
+	return faults, err
+}
+
+// Unopened describes each channel that cannot be used in this environment, whether or not a message waits for it.
+func (o *Outbox) Unopened() (faults []rules.Finding) {
+	for _, outlet := range o.channels.Routed {
+		if outlet.Err != nil {
+			faults = append(faults, fault(outlet.Name, 0, text.Clip(secret.Scrub(outlet.Err.Error()), causeBytes)+"."))
+		}
+	}
+	return faults
+}
+
+func fault(name string, waiting int, message string) rules.Finding {
+	return rules.Finding{
+		Rule: channel.FaultRule, Field: name, State: rules.Firing, Severity: rules.Warning, Value: new(float64(waiting)),
+		Title: "channel " + name + " is failing", Message: message,
+		Advice: "Check its URL and credentials with crawl-checker test-alert.",
+	}
+}

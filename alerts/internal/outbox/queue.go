@@ -1,0 +1,223 @@
+package outbox
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"crawlwatch/alerts/internal/channel"
+	"crawlwatch/alerts/internal/notice"
+	"crawlwatch/internal/outbound"
+	"crawlwatch/internal/store"
+)
+
+const (
+	// More waiting messages than this, or than floodPerSource about one source, are a flood.
+	floodMessages  = 10
+	floodPerSource = 4
+	// mostFailures in a row show that the channel is at fault, and not the messages.
+	mostFailures = 5
+)
+
+// queue is one channel's waiting messages, in order.
+type queue struct {
+	sender
+	db  *store.Store
+	now time.Time
+
+	ids     []int64
+	notices []notice.Notice
+}
+
+func (q *queue) chat() bool {
+	return q.outlet.Service.Manner == channel.Chat || q.outlet.Service.Manner == channel.Threaded
+}
+
+func (q *queue) flooded() bool {
+	perSource := map[string]int{}
+	for _, n := range q.notices {
+		perSource[n.Source]++
+		if perSource[n.Source] > floodPerSource {
+			return true
+		}
+	}
+	return len(q.notices) > floodMessages
+}
+
+// finish records a delivery even if the pass is out of time, since the message has gone.
+func (q *queue) finish(ctx context.Context, fate store.Fate, ids ...int64) error {
+	return q.db.Finish(context.WithoutCancel(ctx), ids, fate, q.now)
+}
+
+func (q *queue) deliver(ctx context.Context) error {
+	flooded := q.flooded()
+	if flooded && q.chat() {
+		return q.deliverDigest(ctx)
+	}
+	if flooded && q.outlet.Service.Manner == channel.Tracker {
+		q.condense()
+	}
+	return q.deliverEach(ctx)
+}
+
+// deliverEach goes on past a message that the service refuses. Only later news of the same alerts waits behind it.
+func (q *queue) deliverEach(ctx context.Context) (firstErr error) {
+	held, failures := map[string]bool{}, 0
+	for i := range q.notices {
+		n := &q.notices[i]
+		if slices.ContainsFunc(n.Events, func(e notice.Event) bool { return held[e.Alert.ID] }) {
+			hold(held, n)
+			continue
+		}
+		fate, err := q.deliverNotice(ctx, n)
+		if err == nil {
+			failures = 0
+			if err := q.finish(ctx, fate, q.ids[i]); err != nil {
+				return err
+			}
+			continue
+		}
+		firstErr = cmp.Or(firstErr, err)
+		hold(held, n)
+		if !errors.Is(err, channel.ErrContent) {
+			failures++
+		}
+		if failures >= mostFailures || !mayConcernOnlyThis(err) {
+			break
+		}
+	}
+	return firstErr
+}
+
+func hold(held map[string]bool, n *notice.Notice) {
+	for _, e := range n.Events {
+		held[e.Alert.ID] = true
+	}
+}
+
+// mayConcernOnlyThis reports whether the service answered, and did not ask us to slow down.
+func mayConcernOnlyThis(err error) bool {
+	status, answered := errors.AsType[*outbound.StatusError](err)
+	return errors.Is(err, channel.ErrContent) || answered && !throttled(status)
+}
+
+func (q *queue) deliverDigest(ctx context.Context) error {
+	message, events := notice.Digest(q.notices)
+	_, short, err := q.post(ctx, channel.Post{Message: message, Events: events})
+	if err != nil {
+		return err
+	}
+	shown := q.outlet.Service.LinesShown(message) - 1 // the first line has the totals
+	if short {
+		shown = min(len(events), notice.ShortEvents)
+	}
+	named := map[string]bool{}
+	for _, e := range events[:shown] {
+		named[e.Alert.ID] = true
+	}
+	fates := map[store.Fate][]int64{}
+	for i, n := range q.notices {
+		fate := store.Counted
+		if slices.ContainsFunc(n.Events, func(e notice.Event) bool { return named[e.Alert.ID] }) {
+			fate = store.Summarised
+		}
+		fates[fate] = append(fates[fate], q.ids[i])
+	}
+	for fate, ids := range fates {
+		err = errors.Join(err, q.finish(ctx, fate, ids...))
+	}
+	return err
+}
+
+// condense keeps a tracker from paging anyone for the incidents that came and went during an outage.
+// Those at the head of the queue stay, since the service may have seen them.
+func (q *queue) condense() {
+	over := map[string]bool{}
+	for _, e := range notice.Latest(q.notices) {
+		over[e.Alert.ID] = e.Kind == notice.Blip
+	}
+	for _, e := range q.notices[0].Events {
+		delete(over, e.Alert.ID)
+	}
+	for i := range q.notices {
+		q.notices[i].Events = slices.DeleteFunc(q.notices[i].Events, func(e notice.Event) bool { return over[e.Alert.ID] })
+	}
+}
+
+// divide splits a notice into the posts that this channel wants.
+func (q *queue) divide(ctx context.Context, n *notice.Notice) (posts []channel.Post, err error) {
+	manner := q.outlet.Service.Manner
+	for _, e := range n.Events {
+		var ref string
+		if manner != channel.Chat {
+			ref, err = q.db.Thread(ctx, e.Alert.ID, q.outlet.Name)
+		}
+		if err != nil {
+			return nil, err
+		}
+		i := slices.IndexFunc(posts, func(p channel.Post) bool { return q.chat() && p.Ref == ref })
+		if i < 0 {
+			i = len(posts)
+			posts = append(posts, channel.Post{Notice: n, Ref: ref})
+		}
+		posts[i].Events = append(posts[i].Events, e)
+	}
+	return posts, nil
+}
+
+func (q *queue) deliverNotice(ctx context.Context, n *notice.Notice) (store.Fate, error) {
+	if len(n.Events) == 0 {
+		return store.Outdated, nil
+	}
+	posts, err := q.divide(ctx, n)
+	if err != nil {
+		return "", err
+	}
+	fate := store.Sent
+	for _, post := range posts {
+		short, err := q.deliverPost(ctx, post, len(posts) > 1)
+		if err != nil {
+			return "", err
+		}
+		if short {
+			fate = store.SentShort
+		}
+	}
+	return fate, nil
+}
+
+// deliverPost leaves a receipt for one of several posts, so that a failure of a later one does not repeat it.
+func (q *queue) deliverPost(ctx context.Context, post channel.Post, withReceipt bool) (short bool, err error) {
+	first := post.Events[0]
+	receipt := q.outlet.Name + "\n" + first.ID
+	if withReceipt {
+		sent, err := q.db.Thread(ctx, first.Alert.ID, receipt)
+		if err != nil || sent != "" {
+			return false, err
+		}
+	}
+	if post.Ref != "" && slices.ContainsFunc(post.Events, func(e notice.Event) bool { return e.Kind.Ends() }) {
+		post.Over, err = q.db.ThreadIsOver(ctx, q.outlet.Name, post.Ref)
+		if err != nil {
+			return false, err
+		}
+	}
+	post.Message = post.Notice.Message(post.Events)
+	ref, short, err := q.post(ctx, post)
+	if err != nil {
+		return false, err
+	}
+
+	ctx = context.WithoutCancel(ctx) // the message has gone
+	if ref != "" && ref != post.Ref {
+		for _, e := range post.Events {
+			err = errors.Join(err, q.db.SetThread(ctx, e.Alert.ID, q.outlet.Name, ref))
+		}
+	}
+	if withReceipt && err == nil {
+		err = q.db.SetThread(ctx, first.Alert.ID, receipt, string(store.Sent))
+	}
+	return short, err
+}

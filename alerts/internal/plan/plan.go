@@ -1,0 +1,183 @@
+// Package plan turns one pass's judgements into alerts and queued messages. It sends and stores nothing.
+package plan
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+	"time"
+
+	"crawlwatch/alerts/internal/channel"
+	"crawlwatch/alerts/internal/notice"
+	"crawlwatch/internal/config"
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/store"
+	"crawlwatch/rules"
+)
+
+// Planner holds what a pass knows of the alerts.
+type Planner struct {
+	db       *store.Store
+	config   *config.Config
+	channels *channel.Set
+	now      time.Time
+	silences []store.Silence
+	open     map[string][]*store.Alert // by source
+}
+
+// Load reads the open alerts and the silences.
+func Load(ctx context.Context, db *store.Store, cfg *config.Config, channels *channel.Set, now time.Time) (*Planner, error) {
+	p := &Planner{db: db, config: cfg, channels: channels, now: now, open: map[string][]*store.Alert{}}
+	open, err := db.OpenAlerts(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, alert := range open {
+		p.open[alert.Source] = append(p.open[alert.Source], alert)
+	}
+	p.silences, err = db.Silences(ctx, now)
+	return p, err
+}
+
+// Plan adds to a batch what follows from a source's judgement. The empty source is crawlwatch itself.
+func (p *Planner) Plan(ctx context.Context, batch *store.Batch, source string, result *rules.Result) error {
+	s := sourcePlan{Planner: p, source: source, state: &result.State, alerts: p.open[source]}
+	for _, change := range result.Changes {
+		s.apply(change)
+	}
+	s.reconcile(result.Findings)
+	if len(s.alerts) == 0 {
+		return nil
+	}
+
+	s.silenced = Silenced(p.config, p.silences, source, p.now) != ""
+	slices.SortStableFunc(s.alerts, func(a, b *store.Alert) int { return rules.Rank(a.Rule) - rules.Rank(b.Rule) })
+	for _, alert := range s.alerts {
+		s.route(alert)
+	}
+	p.open[source] = slices.DeleteFunc(slices.Clone(s.alerts), func(a *store.Alert) bool { return !a.Open() })
+	for _, alert := range s.alerts {
+		if s.changed[alert] {
+			batch.Alerts = append(batch.Alerts, alert)
+		}
+	}
+	if len(s.news) == 0 {
+		return nil
+	}
+	return s.enqueue(ctx, batch)
+}
+
+// sourcePlan is one source's alerts while they are being planned.
+type sourcePlan struct {
+	*Planner
+	source   string
+	state    *rules.State
+	silenced bool
+	alerts   []*store.Alert
+	changed  map[*store.Alert]bool
+	fresh    []*store.Alert            // opened in this pass
+	news     map[string][]notice.Event // by channel
+}
+
+func (s *sourcePlan) noteChanged(alert *store.Alert) {
+	if s.changed == nil {
+		s.changed = map[*store.Alert]bool{}
+	}
+	s.changed[alert] = true
+}
+
+func (s *sourcePlan) openAlertOf(finding rules.Finding) *store.Alert {
+	for _, alert := range s.alerts {
+		if alert.Open() && alert.Rule == finding.Rule && alert.Field == finding.Field {
+			return alert
+		}
+	}
+	return nil
+}
+
+func (s *sourcePlan) apply(change rules.Change) {
+	alert := s.openAlertOf(change.Finding)
+	switch {
+	case alert == nil && change.Kind == rules.Fired:
+		alert = &store.Alert{ID: crawl.NewID(), Source: s.source, Finding: change.Finding, OpenedAt: change.At}
+		s.alerts = append(s.alerts, alert)
+		s.fresh = append(s.fresh, alert)
+	case alert == nil:
+		return
+	case change.Kind == rules.Worsened:
+		alert.Finding = change.Finding
+		worsen(alert)
+	case change.Kind == rules.Closed:
+		alert.State, alert.ClosedBy, alert.Ending = rules.OK, change.ClosedBy, change.Message
+		alert.Message = cmp.Or(alert.LastFailure, alert.Message)
+		alert.LastFailure = ""
+		alert.ClosedAt = crawl.Latest(change.At, alert.OpenedAt)
+	}
+	s.noteChanged(alert)
+}
+
+// worsen also ends an acknowledgement, which was given for something milder.
+func worsen(alert *store.Alert) {
+	alert.Untold = true
+	if !alert.AckedAt.IsZero() {
+		alert.LapsedAck, alert.AckedAt = alert.AckedAt, time.Time{}
+	}
+}
+
+// reconcile makes the open alerts agree with the findings, for crawlwatch's own faults and after a lost state.
+func (s *sourcePlan) reconcile(findings []rules.Finding) {
+	var firing []*store.Alert
+	for _, finding := range findings {
+		if finding.State != rules.Firing {
+			continue
+		}
+		if s.openAlertOf(finding) == nil {
+			s.apply(rules.Change{Kind: rules.Fired, At: cmp.Or(finding.FiredAt, finding.Since, s.now), Finding: finding})
+		}
+		alert := s.openAlertOf(finding)
+		firing = append(firing, alert)
+		if finding.Severity == rules.Critical && alert.Severity != rules.Critical {
+			worsen(alert)
+		}
+		if alert.Message != finding.Message || alert.Severity != finding.Severity {
+			alert.Finding = finding
+			s.noteChanged(alert)
+		}
+	}
+	by := rules.Corrected
+	if s.source == "" {
+		by = rules.Mended
+	}
+	for _, alert := range s.alerts {
+		if alert.Open() && !slices.Contains(firing, alert) {
+			gone := rules.Finding{Rule: alert.Rule, Field: alert.Field}
+			s.apply(rules.Change{Kind: rules.Closed, ClosedBy: by, At: s.now, Finding: gone})
+		}
+	}
+}
+
+func (s *sourcePlan) enqueue(ctx context.Context, batch *store.Batch) error {
+	runs, err := s.runsBehind(ctx, batch)
+	if err != nil {
+		return err
+	}
+	n := notice.Notice{Source: s.source, Context: s.context(runs)}
+	for _, name := range slices.Sorted(maps.Keys(s.news)) {
+		n.Events = s.news[name]
+		delivery := store.Delivery{Channel: name, Source: s.source, CreatedAt: s.now}
+		for i := range n.Events {
+			e := &n.Events[i]
+			e.Run = describeRun(runs[e.Alert.RunID], &e.Alert)
+			delivery.AlertIDs = append(delivery.AlertIDs, e.Alert.ID)
+			delivery.EventIDs = append(delivery.EventIDs, e.ID)
+		}
+		delivery.Body, err = json.Marshal(n)
+		if err != nil {
+			return err
+		}
+		batch.Deliveries = append(batch.Deliveries, delivery)
+	}
+	return nil
+}
