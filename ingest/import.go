@@ -15,9 +15,10 @@ type ImportOptions = history.Options
 // Import stores every run in a file or another database or, after any error, none.
 // It returns how many it read and how many of those were new.
 func Import(ctx context.Context, db *store.Store, origin string, options ImportOptions) (read, stored int, err error) {
-	stored, err = db.Import(ctx, func(yield func(crawl.Run, error) bool) {
+	stored, err = db.Import(ctx, func(yield func([]crawl.Run, error) bool) {
 		for run, err := range history.Runs(ctx, origin, options) {
-			if read++; !yield(run, err) {
+			read++
+			if !yield([]crawl.Run{run}, err) {
 				return
 			}
 		}

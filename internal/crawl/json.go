@@ -25,13 +25,13 @@ func (r Run) MarshalJSON() ([]byte, error) {
 		Duration   *float64   `json:"duration_sec"`
 		Figures
 		Details
-		Excluded bool   `json:"excluded,omitempty"`
-		Accepted bool   `json:"accepted,omitempty"`
-		Output   string `json:"output,omitempty"`
+		Excluded bool `json:"excluded,omitempty"`
+		Marks
+		Output string `json:"output,omitempty"`
 	}{
 		ID: r.ID, Source: r.Source, StartedAt: unlessZero(r.StartedAt), FinishedAt: unlessZero(r.FinishedAt),
 		Status: r.Status, Reason: unlessZero(r.Reason), ExitCode: r.ExitCode,
-		Figures: r.Figures, Details: r.Details, Excluded: r.Excluded, Accepted: r.Accepted, Output: r.Output,
+		Figures: r.Figures, Details: r.Details, Excluded: r.Excluded, Marks: r.Marks, Output: r.Output,
 	}
 	if took, known := r.Duration(); known {
 		public.Duration = new(took.Seconds())
@@ -63,7 +63,8 @@ func (s *scalar) UnmarshalJSON(raw []byte) error {
 	return nil
 }
 
-type runInput struct {
+// posted is a run as a client may send it.
+type posted struct {
 	ID         scalar            `json:"run_id"`
 	Source     string            `json:"source"`
 	StartedAt  scalar            `json:"started_at"`
@@ -78,33 +79,60 @@ type runInput struct {
 	Nulls      map[string]scalar `json:"nulls"`
 	Details
 	Excluded bool   `json:"excluded"`
-	Accepted bool   `json:"accepted"`
 	Output   string `json:"output"`
 }
 
-// UnmarshalJSON reads the public form. Prepare fills in what it left out.
-func (r *Run) UnmarshalJSON(raw []byte) error {
-	var in runInput
-	if err := json.Unmarshal(raw, &in); err != nil {
-		if wrongType, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			if wrongType.Field == "" {
-				return fmt.Errorf("a run is a JSON object, not %s", wrongType.Value)
-			}
-			return fmt.Errorf("%s cannot be a JSON %s", strings.TrimPrefix(wrongType.Field, "Details."), wrongType.Value)
-		}
-		return err
+// ParsePosted reads a run from a client, which has no say in our marks. Prepare fills in what it left out.
+func ParsePosted(raw []byte) (Run, error) {
+	var in posted
+	if err := decode(raw, &in); err != nil {
+		return Run{}, err
 	}
-	*r = Run{ID: string(in.ID), Source: in.Source, Details: in.Details, Excluded: in.Excluded, Accepted: in.Accepted, Output: in.Output}
-	var err error
-	if in.Status != "" {
-		if r.Status, err = ParseStatus(in.Status); err != nil {
-			return err
-		}
-	}
-	return errors.Join(in.readTimes(r), in.readFigures(r))
+	return in.run()
 }
 
-func (in *runInput) readTimes(r *Run) (err error) {
+// UnmarshalJSON reads the public form, marks and all. Prepare fills in what it left out.
+func (r *Run) UnmarshalJSON(raw []byte) error {
+	var in struct {
+		posted
+		Marks
+	}
+	err := decode(raw, &in)
+	if err != nil {
+		return err
+	}
+	*r, err = in.run()
+	r.Marks = in.Marks
+	return err
+}
+
+// embeddingPath matches the names of our own structs, with which a decoder's error begins a field's path.
+var embeddingPath = strings.NewReplacer("posted.", "", "Details.", "", "Marks.", "")
+
+func decode(raw []byte, into any) error {
+	err := json.Unmarshal(raw, into)
+	wrongType, isWrongType := errors.AsType[*json.UnmarshalTypeError](err)
+	switch {
+	case !isWrongType:
+		return err
+	case wrongType.Field == "":
+		return fmt.Errorf("a run is a JSON object, not %s", wrongType.Value)
+	}
+	return fmt.Errorf("%s cannot be a JSON %s", embeddingPath.Replace(wrongType.Field), wrongType.Value)
+}
+
+func (in *posted) run() (r Run, err error) {
+	r = Run{ID: string(in.ID), Source: in.Source, Details: in.Details, Excluded: in.Excluded, Output: in.Output}
+	if in.Status != "" {
+		r.Status, err = ParseStatus(in.Status)
+	}
+	if err == nil {
+		err = errors.Join(in.readTimes(&r), in.readFigures(&r))
+	}
+	return r, err
+}
+
+func (in *posted) readTimes(r *Run) (err error) {
 	if in.StartedAt != "" {
 		if r.StartedAt, err = text.ParseTime(string(in.StartedAt)); err != nil {
 			return fmt.Errorf("started_at: %w", err)
@@ -134,7 +162,7 @@ func (in *runInput) readTimes(r *Run) (err error) {
 	return nil
 }
 
-func (in *runInput) readFigures(r *Run) error {
+func (in *posted) readFigures(r *Run) error {
 	for i, written := range []scalar{in.Items, in.Errors, in.HTTP429, in.Requests, in.Dropped} {
 		if written == "" {
 			continue

@@ -2,6 +2,7 @@
 package crawl
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/hex"
 	"fmt"
@@ -68,9 +69,11 @@ type Run struct {
 	Output string // the scrubbed end of what it printed
 
 	Excluded bool // --adhoc or exclude: the run counts for nothing
-	Accepted bool // accept: this run's level is the new normal
+	Marks
 	// Placed is the run's position in time when its own stamps lie in the future.
 	Placed time.Time
+	// Pruned says that only the run's figures are still stored, for replays.
+	Pruned bool
 
 	statedDuration time.Duration // from input that gave a duration and no times
 }
@@ -86,7 +89,7 @@ type Figures struct {
 	Nulls   map[string]int64 `json:"nulls"`
 }
 
-// Details is what is known of a run beyond its figures.
+// Details is what a reporter may say of a run beyond its figures.
 type Details struct {
 	Reason     Reason `json:"reason,omitempty"`
 	ExitCode   *int   `json:"exit_code,omitempty"`
@@ -104,15 +107,21 @@ type Details struct {
 	Sinks    map[string]SinkRows `json:"sinks,omitempty"`
 	// Blind maps each place that should have given figures, and could not be read, to the cause.
 	Blind map[string]string `json:"blind,omitempty"`
+	// TableRead says that the source's table has been profiled for this run.
+	TableRead bool `json:"table_read,omitempty"`
+	// Presumed marks a death that was inferred, which a late finish may correct.
+	Presumed bool `json:"presumed_dead,omitempty"`
+}
+
+// Marks are what crawlwatch itself notes on a stored run. No client can post them.
+type Marks struct {
+	// Accepted makes this run's level the new normal.
+	Accepted bool `json:"accepted,omitempty"`
+	Imported bool `json:"imported,omitempty"`
 	// PingID is the rid with which a ping paired the run's start and its end.
 	PingID string `json:"ping_rid,omitempty"`
 	// PingDigest identifies the ping that reported the run, so that its retry is known.
 	PingDigest string `json:"ping_digest,omitempty"`
-	// TableRead says that the source's table has been profiled for this run.
-	TableRead bool `json:"table_read,omitempty"`
-	Imported  bool `json:"imported,omitempty"`
-	// Presumed marks a death that was inferred, which a late finish may correct.
-	Presumed bool `json:"presumed_dead,omitempty"`
 }
 
 // Attempt is one try of a job that was retried.
@@ -145,6 +154,16 @@ func (r *Run) At() time.Time {
 		return r.FinishedAt
 	}
 	return r.StartedAt
+}
+
+// Place puts a run that is stamped after the horizon at the time it was first seen.
+// Otherwise one wrong clock would make it the latest run for as long as it was ahead.
+func (r *Run) Place(horizon time.Time) {
+	firstSeen := cmp.Or(r.Placed, horizon)
+	r.Placed = time.Time{}
+	if r.At().After(horizon) {
+		r.Placed = firstSeen
+	}
 }
 
 // Duration reports how long the run took, if it had a start of its own and has finished.
@@ -206,7 +225,8 @@ func CompareRuns(a, b Run) int {
 // Close finishes a run as its process ended. An empty reason is success.
 func (r *Run) Close(exitCode int, reason Reason, at time.Time) {
 	r.Status, r.ExitCode, r.Reason = OK, &exitCode, reason
-	if r.FinishedAt = Latest(at, r.StartedAt); reason != "" { // the clock may have been set back
+	r.FinishedAt = Latest(at, r.StartedAt) // the clock may have been set back
+	if reason != "" {
 		r.Status = Failed
 	}
 }

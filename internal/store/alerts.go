@@ -8,17 +8,17 @@ import (
 	"fmt"
 	"time"
 
-	"crawlwatch/rules"
+	"crawlwatch/internal/finding"
 )
 
 // Alert is one episode of a finding, and who has heard of it.
 type Alert struct {
 	ID     string `json:"id"`
 	Source string `json:"source"` // empty for a fault of crawlwatch itself
-	rules.Finding
-	OpenedAt time.Time      `json:"opened_at"`
-	ClosedAt time.Time      `json:"closed_at,omitzero"`
-	ClosedBy rules.ClosedBy `json:"closed_by,omitempty"`
+	finding.Finding
+	OpenedAt time.Time        `json:"opened_at"`
+	ClosedAt time.Time        `json:"closed_at,omitzero"`
+	ClosedBy finding.ClosedBy `json:"closed_by,omitempty"`
 	// Ending is the finding's message when it closed.
 	Ending  string    `json:"ending,omitempty"`
 	AckedAt time.Time `json:"acked_at,omitzero"`

@@ -22,6 +22,8 @@ var copied = []struct{ table, columns, order string }{
 	{"crawl_phases", "run_id, since, phase", ""},
 	{"crawl_sources", "source, state", ""},
 	{"crawl_baselines", "source, memory", ""},
+	{"crawl_checkpoints", "source, at, memory", ""},
+	{"crawl_pruned", "source, week_end, runs, body", " ORDER BY id"},
 	{"crawl_alerts", "id, source, opened_at, closed_at, acked_at, body", ""},
 	{"crawl_outbox", "event_ids, channel, source, alert_ids, created_at, done_at, fate, attempts, last_error, body", " ORDER BY id"},
 	{"crawl_threads", "alert_id, channel, ref", ""},
@@ -32,6 +34,11 @@ var copied = []struct{ table, columns, order string }{
 
 // CopyTo copies everything into a database that holds no runs, all or nothing, and returns the number of runs.
 func (s *Store) CopyTo(ctx context.Context, target *Store) (runs int, err error) {
+	release, err := s.excludeImports(ctx)
+	if err != nil {
+		return 0, err
+	}
+	defer release()
 	snapshot, err := s.db.BeginTx(ctx, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead})
 	if err != nil {
 		return 0, err
@@ -85,10 +92,14 @@ func copyTable(ctx context.Context, from, to session, table, columns, order stri
 		}
 		if table == "crawl_runs" {
 			var r crawl.Run
-			if err := readColumns(&r, values); err != nil {
+			var raw publicColumns
+			if err := rows.Scan(raw.places()...); err != nil {
+				return err
+			}
+			if err := raw.readInto(&r); err != nil {
 				return fmt.Errorf("run %q: %w; correct or delete it first", r.ID, err)
 			}
-			values = columnsOf(&r)
+			values = columnsOf(&r).values()
 		} else if i := slices.Index(names, "updated_at"); i >= 0 {
 			values[i] = sqldb.Text(values[i])
 		}

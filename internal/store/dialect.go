@@ -26,7 +26,7 @@ const enqueueNew = `INSERT INTO crawl_queue (run_id, source) VALUES (NEW.run_id,
 
 var sqlite = dialect{
 	words: strings.NewReplacer(
-		"{time}", "TEXT", "{serial}", "INTEGER PRIMARY KEY AUTOINCREMENT", "{same}", "IS", "{maybe_replaced}", "1",
+		"{time}", "TEXT", "{serial}", "INTEGER PRIMARY KEY AUTOINCREMENT", "{bytes}", "BLOB", "{same}", "IS", "{maybe_replaced}", "1",
 		"{now}", "CAST((julianday('now') - 2440587.5) * 86400000000 AS INTEGER)"),
 	tableExists:  `SELECT count(*) FROM sqlite_master WHERE type = 'table' AND name = ?`,
 	triggerCount: `SELECT count(*) FROM sqlite_master WHERE type = 'trigger' AND tbl_name = 'crawl_runs' AND name LIKE 'crawl_enqueue_%'`,
@@ -40,7 +40,7 @@ var sqlite = dialect{
 
 var postgres = dialect{
 	words: strings.NewReplacer(
-		"{time}", "timestamptz", "{serial}", "BIGSERIAL PRIMARY KEY", "{same}", "=", "{maybe_replaced}", "xmax <> 0",
+		"{time}", "timestamptz", "{serial}", "BIGSERIAL PRIMARY KEY", "{bytes}", "bytea", "{same}", "=", "{maybe_replaced}", "xmax <> 0",
 		"{now}", "(extract(epoch FROM clock_timestamp()) * 1000000)::bigint"),
 	tableExists:  `SELECT count(*) FROM pg_tables WHERE tablename = ? AND schemaname = ANY (current_schemas(false))`,
 	triggerCount: `SELECT count(*) FROM pg_trigger WHERE tgrelid = to_regclass('crawl_runs') AND tgname LIKE 'crawl_enqueue_%'`,

@@ -21,18 +21,19 @@ func ReadRuns(ctx context.Context, target string, visit func(Row) error) error {
 	if version, err := s.version(ctx); errors.Is(err, ErrNewerSchema) {
 		return err
 	} else if version > 0 {
-		query = `SELECT ` + rowColumns + `, d.output FROM crawl_runs r` + joinDetails + joinJudged
+		query = `SELECT ` + rowColumns + `, d.output` + fromRuns
 	}
 	return s.each(ctx, query, nil, func(rows *sql.Rows) error {
-		values, err := sqldb.ScanAll(rows, rowWidth+1)
-		if err != nil {
+		var raw rawRow
+		var output any
+		if err := raw.scan(rows, &output); err != nil {
 			return err
 		}
-		row := rowOf(values)
+		row := raw.row()
 		if row.Unreadable != nil {
 			return fmt.Errorf("run %q: %w", row.ID, row.Unreadable)
 		}
-		row.Output = sqldb.Text(values[rowWidth])
+		row.Output = sqldb.Text(output)
 		return visit(row)
 	})
 }

@@ -97,8 +97,7 @@ func (s *Store) Heartbeat(ctx context.Context, source, runID string) (crawl.Hear
 	return s.heartbeat(ctx, source, runID)
 }
 
-// NotePulseStopped remembers that a pass found this pulse overdue.
-func (s *Store) NotePulseStopped(ctx context.Context, beat crawl.Heartbeat) error {
+func (s session) notePulseStopped(ctx context.Context, beat crawl.Heartbeat) error {
 	return s.exec(ctx, `UPDATE crawl_heartbeats SET stopped_pulse = ? WHERE run_id = ? AND source = ?`, micros(beat.PulseAt), beat.RunID, beat.Source)
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/fnv"
+	"math"
 	"os"
 	"sync"
 	"syscall"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"crawlwatch/internal/bounded"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/sqldb"
 )
@@ -93,34 +95,54 @@ type Lead struct {
 
 // TakeLead waits up to patience for the checker's lock, and then returns ErrStandby.
 func (s *Store) TakeLead(ctx context.Context, patience time.Duration) (*Lead, error) {
-	try, release, err := s.checkerLock(ctx)
+	release, err := s.lock(ctx, "checker", patience)
+	if errors.Is(err, errHeld) {
+		return nil, ErrStandby
+	}
 	if err != nil {
 		return nil, err
 	}
-	lead := &Lead{s, crawl.NewID(), release}
-	for giveUp := time.After(patience); err == nil; {
-		var taken bool
-		if taken, err = try(); taken {
-			if err = s.setMeta(ctx, metaLeader, lead.token); err == nil {
-				return lead, nil
-			}
-		} else if err == nil {
-			select {
-			case <-ctx.Done():
-				err = ctx.Err()
-			case <-giveUp:
-				err = ErrStandby
-			case <-time.After(25 * time.Millisecond):
-			}
-		}
+	lead := &Lead{store: s, token: crawl.NewID(), Release: release}
+	if err := s.setMeta(ctx, metaLeader, lead.token); err != nil {
+		release()
+		return nil, err
 	}
-	release()
-	return nil, err
+	return lead, nil
 }
 
-func (s *Store) checkerLock(ctx context.Context) (try func() (bool, error), release func(), err error) {
+var errHeld = errors.New("the lock is held")
+
+const forever = time.Duration(math.MaxInt64)
+
+// lock waits up to patience for a named lock that ends with this process, and then returns errHeld.
+func (s *Store) lock(ctx context.Context, name string, patience time.Duration) (release func(), err error) {
+	const retryEvery = 10 * time.Millisecond
+	try, release, err := s.openLock(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	began := time.Now()
+	for {
+		taken, err := try()
+		switch {
+		case taken:
+			return release, nil
+		case err != nil:
+		case time.Since(began) >= patience:
+			err = errHeld
+		case !bounded.Wait(ctx, retryEvery):
+			err = ctx.Err()
+		}
+		if err != nil {
+			release()
+			return nil, err
+		}
+	}
+}
+
+func (s *Store) openLock(ctx context.Context, name string) (try func() (bool, error), release func(), err error) {
 	if s.dialect == &postgres {
-		lock, err := ConnectLock(ctx, s.target, "checker", "crawl-checker", nil)
+		lock, err := ConnectLock(ctx, s.target, name, "crawl-checker", nil)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -130,10 +152,11 @@ func (s *Store) checkerLock(ctx context.Context) (try func() (bool, error), rele
 		}, lock.Close, nil
 	}
 	// A file of its own: closing any descriptor of the database would drop SQLite's locks on it.
-	file, err := os.OpenFile(s.target+"-checker.lock", os.O_RDONLY|os.O_CREATE, 0o644)
+	file, err := os.OpenFile(s.target+"-"+name+".lock", os.O_RDONLY|os.O_CREATE, 0o644)
 	if err != nil {
-		return nil, nil, fmt.Errorf("the checker's lock: %w", err)
+		return nil, nil, fmt.Errorf("the %s's lock: %w", name, err)
 	}
+	_ = file.Chmod(0o644) // whatever the umask; it fails for another user's file, who has done the same
 	return func() (bool, error) {
 		err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
 		if errors.Is(err, syscall.EWOULDBLOCK) {

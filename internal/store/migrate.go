@@ -13,8 +13,11 @@ import (
 //go:embed schema_1.sql
 var schema1 string
 
+//go:embed schema_2.sql
+var schema2 string
+
 // migrations[n] takes the schema from version n to n+1. A released one is never edited.
-var migrations = []string{schema1}
+var migrations = []string{schema1, schema2}
 
 const runColumns = `run_id, source, started_at, finished_at, status, items, errors, http_429`
 

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 	"time"
 )
 
@@ -23,19 +24,17 @@ func (s *Store) SetPrunedAt(ctx context.Context, at time.Time) error {
 	return s.setMeta(ctx, metaPruned, at)
 }
 
-// inBatches runs the statements on the ids that a query selects, until it selects none.
-func (s *Store) inBatches(ctx context.Context, query string, args []any, statements ...string) (total int, err error) {
+// inBatches writes a step for each batch of the ids that a query selects, until it selects none.
+func inBatches[ID any](ctx context.Context, s *Store, query string, args []any, prepare func([]ID) ([]step, error)) (total int, err error) {
 	for {
-		ids, err := collect(ctx, s.session, single[any], query+` LIMIT ?`, append(args, pruneBatch)...)
+		ids, err := collect(ctx, s.session, single[ID], query+` LIMIT ?`, append(args, pruneBatch)...)
 		if err != nil || len(ids) == 0 {
 			return total, err
 		}
-		err = s.write(ctx, func(tx session) (err error) {
-			for i := 0; i < len(statements) && err == nil; i++ {
-				err = tx.execRows(ctx, statements[i], rowsOf(ids))
-			}
-			return err
-		})
+		steps, err := prepare(ids)
+		if err == nil {
+			err = s.writeAll(ctx, slices.Values(steps))
+		}
 		if err != nil {
 			return total, err
 		}
@@ -43,18 +42,50 @@ func (s *Store) inBatches(ctx context.Context, query string, args []any, stateme
 	}
 }
 
-// PruneRuns deletes a source's judged runs from before a time, and returns how many.
-// With keepRows it deletes only their output and heartbeats.
-func (s *Store) PruneRuns(ctx context.Context, source string, before time.Time, keepRows bool) (int, error) {
-	args := []any{source, micros(before)}
-	traces := []string{`DELETE FROM crawl_heartbeats WHERE run_id IN (%s)`, `DELETE FROM crawl_phases WHERE run_id IN (%s)`}
-	if keepRows {
-		_, err := s.inBatches(ctx, `SELECT j.run_id FROM crawl_judged j JOIN crawl_run_details d ON d.run_id = j.run_id WHERE j.source = ? AND j.at < ? AND d.output <> ''`,
-			args, append(traces, `UPDATE crawl_run_details SET output = '' WHERE run_id IN (%s)`)...)
-		return 0, err
+// applying prepares steps that run each statement on the ids.
+func applying[ID any](ctx context.Context, statements ...string) func([]ID) ([]step, error) {
+	return func(ids []ID) (steps []step, err error) {
+		for _, statement := range statements {
+			steps = append(steps, func(tx session) error { return tx.execRows(ctx, statement, rowsOf(ids)) })
+		}
+		return steps, nil
 	}
-	return s.inBatches(ctx, `SELECT run_id FROM crawl_judged WHERE source = ? AND at < ?`, args, append(traces,
-		`DELETE FROM crawl_runs WHERE run_id IN (%s)`, `DELETE FROM crawl_run_details WHERE run_id IN (%s)`, `DELETE FROM crawl_judged WHERE run_id IN (%s)`)...)
+}
+
+const (
+	deleteHeartbeats = `DELETE FROM crawl_heartbeats WHERE run_id IN (%s)`
+	deletePhases     = `DELETE FROM crawl_phases WHERE run_id IN (%s)`
+	deleteRuns       = `DELETE FROM crawl_runs WHERE run_id IN (%s)`
+	deleteDetails    = `DELETE FROM crawl_run_details WHERE run_id IN (%s)`
+	deleteJudged     = `DELETE FROM crawl_judged WHERE run_id IN (%s)`
+)
+
+// PruneRuns deletes a source's judged runs from before a time, and returns how many. Their figures stay, for replays.
+func (s *Store) PruneRuns(ctx context.Context, source string, before time.Time) (int, error) {
+	// A run that has been changed since it was judged waits for a pass.
+	const query = `SELECT run_id FROM crawl_judged WHERE source = ? AND at < ?
+		AND run_id NOT IN (SELECT coalesce(run_id, '') FROM crawl_queue WHERE source = ?) ORDER BY at`
+	deleting := applying[string](ctx, deleteHeartbeats, deletePhases, deleteRuns, deleteDetails, deleteJudged)
+	return inBatches(ctx, s, query, []any{source, micros(before), source}, func(ids []string) ([]step, error) {
+		keep, err := s.keepFigures(ctx, source, ids)
+		steps, _ := deleting(ids)
+		return append(steps, keep), err
+	})
+}
+
+// PruneOutput deletes only the output and heartbeats of a source's judged runs from before a time.
+func (s *Store) PruneOutput(ctx context.Context, source string, before time.Time) error {
+	const query = `SELECT j.run_id FROM crawl_judged j JOIN crawl_run_details d ON d.run_id = j.run_id
+		WHERE j.source = ? AND j.at < ? AND d.output <> ''`
+	_, err := inBatches(ctx, s, query, []any{source, micros(before)},
+		applying[string](ctx, deleteHeartbeats, deletePhases, `UPDATE crawl_run_details SET output = '' WHERE run_id IN (%s)`))
+	return err
+}
+
+// PruneCheckpoints deletes those from before a time, apart from each source's latest such.
+func (s *Store) PruneCheckpoints(ctx context.Context, before time.Time) error {
+	return s.exec(ctx, `DELETE FROM crawl_checkpoints WHERE EXISTS (SELECT 1 FROM crawl_checkpoints later
+		WHERE later.source = crawl_checkpoints.source AND later.at > crawl_checkpoints.at AND later.at < ?)`, micros(before))
 }
 
 // PruneAlerts deletes the alerts, deliveries and silences that ended before a time, and returns how many alerts.
@@ -63,11 +94,12 @@ func (s *Store) PruneAlerts(ctx context.Context, before time.Time) (int, error) 
 	if err := s.exec(ctx, `DELETE FROM crawl_silences WHERE ends_at < ?`, args...); err != nil {
 		return 0, err
 	}
-	_, err := s.inBatches(ctx, `SELECT id FROM crawl_outbox o WHERE done_at > 0 AND done_at < ?
-		AND NOT EXISTS (SELECT 1 FROM crawl_outbox w WHERE w.source = o.source AND w.created_at = o.created_at AND w.done_at = 0)`, args, `DELETE FROM crawl_outbox WHERE id IN (%s)`)
+	_, err := inBatches(ctx, s, `SELECT id FROM crawl_outbox o WHERE done_at > 0 AND done_at < ?
+		AND NOT EXISTS (SELECT 1 FROM crawl_outbox w WHERE w.source = o.source AND w.created_at = o.created_at AND w.done_at = 0)`,
+		args, applying[int64](ctx, `DELETE FROM crawl_outbox WHERE id IN (%s)`))
 	if err != nil {
 		return 0, err
 	}
-	return s.inBatches(ctx, `SELECT id FROM crawl_alerts WHERE closed_at > 0 AND closed_at < ?`, args,
-		`DELETE FROM crawl_threads WHERE alert_id IN (%s)`, `DELETE FROM crawl_alerts WHERE id IN (%s)`)
+	return inBatches(ctx, s, `SELECT id FROM crawl_alerts WHERE closed_at > 0 AND closed_at < ?`, args,
+		applying[string](ctx, `DELETE FROM crawl_threads WHERE alert_id IN (%s)`, `DELETE FROM crawl_alerts WHERE id IN (%s)`))
 }

@@ -143,6 +143,11 @@ func (s session) execRows(ctx context.Context, query string, rows [][]any) error
 	return inChunks(query, rows, func(query string, args ...any) error { return s.exec(ctx, query, args...) })
 }
 
+// eachOfRows is execRows for a query that returns rows.
+func (s session) eachOfRows(ctx context.Context, query string, rows [][]any, visit func(*sql.Rows) error) error {
+	return inChunks(query, rows, func(query string, args ...any) error { return s.each(ctx, query, args, visit) })
+}
+
 func rowsOf[T any](values []T) [][]any {
 	rows := make([][]any, len(values))
 	for i, value := range values {
@@ -180,14 +185,14 @@ func fromMicros(count int64) time.Time {
 }
 
 // iso is how times are written to the public columns. Python's fromisoformat reads it in every version.
-func iso(at time.Time) any {
+func iso(at time.Time) string {
 	if at.IsZero() {
-		return nil
+		return ""
 	}
 	return at.UTC().Format("2006-01-02T15:04:05.000000") + "+00:00"
 }
 
-func flag(set bool) int {
+func flag(set bool) int64 {
 	if set {
 		return 1
 	}

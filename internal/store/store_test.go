@@ -80,10 +80,10 @@ func TestARoleWithRightsOnCrawlRunsAloneAndALateCommit(t *testing.T) {
 	lead := testkit.Must(db.TakeLead(t.Context(), 0))
 	defer lead.Release()
 	var batch store.Batch
-	batch.Dequeue(testkit.Must(db.Queued(t.Context(), "a"))[0].QueueID)
+	batch.TakeIn(testkit.Must(db.Queue(t.Context(), "a", time.Time{})))
 	testkit.Check(t, late.Commit())
 	testkit.Check(t, lead.Commit(t.Context(), &batch))
-	left := testkit.Must(db.Queued(t.Context(), "a"))
+	left := testkit.Must(db.Queue(t.Context(), "a", time.Time{})).Finished
 	testkit.Equal(t, []any{len(left), left[0].ID}, []any{1, "late"})
 }
 
@@ -96,7 +96,7 @@ func TestOnlyOneCheckerLeads(t *testing.T) {
 		first.Release() // as when its connection is lost
 		defer testkit.Must(other.TakeLead(t.Context(), 0)).Release()
 		var batch store.Batch
-		batch.Dequeue(1)
+		batch.SetState("a", []byte("{}"))
 		testkit.Contains(t, first.Commit(t.Context(), &batch), "taken over")
 	})
 }

@@ -32,6 +32,10 @@ func (s *sourcePlan) runsBehind(ctx context.Context, batch *store.Batch) (map[st
 		if err != nil {
 			return nil, err
 		}
+		presumed, found := batch.Presumed(run.ID)
+		if found {
+			run = presumed
+		}
 		runs[run.ID] = &run
 	}
 	return runs, nil

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/secret"
+	"crawlwatch/internal/store"
 	"crawlwatch/internal/text"
 	"crawlwatch/internal/textfile"
 	"crawlwatch/internal/userdb"
@@ -40,14 +42,18 @@ func Describe(source *config.Source, seen *rules.Observation) {
 
 // Prober runs the probes of one pass.
 type Prober struct {
-	// Database is crawlwatch's own, where a table is unless the source says otherwise.
+	// DB is crawlwatch's own, at Database, where a table is unless the source says otherwise.
+	DB       *store.Store
 	Database string
 	Limit    time.Duration
-	pm2      pm2Lists
+	// Measure has what a source's tables say of its latest run stored with that run.
+	Measure bool
+	pm2     pm2Lists
 }
 
-// Try runs one probe under the time limit, even one that cannot be interrupted, and notes its failure.
-func Try[T any](ctx context.Context, p *Prober, seen *rules.Observation, name string, look func(context.Context) (T, error)) (found T, ok bool) {
+// try runs one probe under the time limit, even one that cannot be interrupted, and notes its failure.
+func try[T any](ctx context.Context, p *Prober, seen *rules.Observation, name string, look func(context.Context) (T, error)) (found T, ok bool) {
+	const causeBytes = 300
 	found, err := bounded.Get(ctx, p.Limit, look)
 	if err == nil {
 		return found, true
@@ -55,31 +61,57 @@ func Try[T any](ctx context.Context, p *Prober, seen *rules.Observation, name st
 	if seen.ProbeFailures == nil {
 		seen.ProbeFailures = map[string]string{}
 	}
-	seen.ProbeFailures[name] = text.Clip(text.Line(secret.Scrub(err.Error())), 300)
+	seen.ProbeFailures[name] = text.Clip(text.Line(secret.Scrub(err.Error())), causeBytes)
 	return found, false
 }
 
-// Look runs a source's probes. hasRuns spares the table's newest row, which matters only without them.
-func (p *Prober) Look(ctx context.Context, source *config.Source, hasRuns bool, seen *rules.Observation) {
+// Look runs a source's probes.
+func (p *Prober) Look(ctx context.Context, name string, source *config.Source) *rules.Observation {
+	const latestRuns = 20
+	seen := &rules.Observation{}
+	runs, _ := try(ctx, p, seen, "runs", func(ctx context.Context) ([]crawl.Run, error) { return p.DB.Runs(ctx, name, latestRuns) })
+	runs = slices.DeleteFunc(runs, func(run crawl.Run) bool { return run.Status == crawl.Skipped || run.Excluded })
+	hasRuns := slices.ContainsFunc(runs, func(run crawl.Run) bool { return run.Counts() })
+
 	if source.Supervised() {
-		seen.Process, _ = Try(ctx, p, seen, "process", func(ctx context.Context) (*rules.Process, error) { return p.process(ctx, source) })
+		seen.Process, _ = try(ctx, p, seen, "process", func(ctx context.Context) (*rules.Process, error) {
+			return p.process(ctx, source)
+		})
 	}
-	var beat *crawl.Heartbeat
-	if source.WatchFile.IsSet() {
-		beat, _ = Try(ctx, p, seen, "watch_file", func(context.Context) (*crawl.Heartbeat, error) { return heartbeatFile(source.WatchFile) })
-	} else if source.HeartbeatTable != "" {
-		beat, _ = Try(ctx, p, seen, "heartbeat_table", func(ctx context.Context) (*crawl.Heartbeat, error) { return userdb.Heartbeat(ctx, source, p.Database) })
-	}
-	if beat != nil {
-		beat.Phase, beat.Detail = text.Clip(secret.Scrub(beat.Phase), crawl.MaxNameBytes), text.Clip(secret.Scrub(beat.Detail), crawl.MaxNameBytes)
-		seen.Beat = beat
-	}
+	seen.Beat = p.heartbeat(ctx, source, seen)
 	if source.Table.IsSet() && source.Table.TimeColumn != "" && !hasRuns {
-		seen.NewestRow, _ = Try(ctx, p, seen, "table", func(ctx context.Context) (time.Time, error) { return userdb.Newest(ctx, &source.Table, p.Database) })
+		seen.NewestRow, _ = try(ctx, p, seen, "table", func(ctx context.Context) (time.Time, error) {
+			return userdb.Newest(ctx, &source.Table, p.Database)
+		})
 	}
 	if source.CoverageTable != "" {
-		seen.Covered, _ = Try(ctx, p, seen, "coverage_table", func(ctx context.Context) ([]crawl.Days, error) { return userdb.Coverage(ctx, source, p.Database) })
+		seen.Covered, _ = try(ctx, p, seen, "coverage_table", func(ctx context.Context) ([]crawl.Days, error) {
+			return userdb.Coverage(ctx, source, p.Database)
+		})
 	}
+	// Rows that a later run has begun to write would be counted as this one's.
+	if p.Measure && len(runs) > 0 && runs[0].Status == crawl.OK {
+		p.measure(ctx, source, runs[0], seen)
+	}
+	return seen
+}
+
+func (p *Prober) heartbeat(ctx context.Context, source *config.Source, seen *rules.Observation) (beat *crawl.Heartbeat) {
+	switch {
+	case source.WatchFile.IsSet():
+		beat, _ = try(ctx, p, seen, "watch_file", func(context.Context) (*crawl.Heartbeat, error) {
+			return heartbeatFile(source.WatchFile)
+		})
+	case source.HeartbeatTable != "":
+		beat, _ = try(ctx, p, seen, "heartbeat_table", func(ctx context.Context) (*crawl.Heartbeat, error) {
+			return userdb.Heartbeat(ctx, source, p.Database)
+		})
+	}
+	if beat != nil {
+		beat.Phase = text.Clip(secret.Scrub(beat.Phase), crawl.MaxNameBytes)
+		beat.Detail = text.Clip(secret.Scrub(beat.Detail), crawl.MaxNameBytes)
+	}
+	return beat
 }
 
 // heartbeatFile reads "TIME [phase [detail]]", or else takes the file's modification time. It is nil if there is no file.
@@ -103,12 +135,15 @@ func heartbeatFile(configured config.Value) (*crawl.Heartbeat, error) {
 	line, _, _ := strings.Cut(content, "\n")
 	words := strings.Fields(line)
 	for n := min(len(words), 2); n > 0; n-- { // a time may have a space in it
-		if at, err := text.ParseTime(strings.Join(words[:n], " ")); err == nil && (n == 1 || strings.Contains(words[1], ":")) {
-			if beat.UpdatedAt = at; len(words) > n {
-				beat.Phase, beat.Detail = words[n], strings.Join(words[n+1:], " ")
-			}
-			break
+		at, parseErr := text.ParseTime(strings.Join(words[:n], " "))
+		if parseErr != nil || n == 2 && !strings.Contains(words[1], ":") {
+			continue
 		}
+		beat.UpdatedAt = at
+		if len(words) > n {
+			beat.Phase, beat.Detail = words[n], strings.Join(words[n+1:], " ")
+		}
+		break
 	}
 	return beat, err
 }

@@ -123,7 +123,7 @@ func (r *reader) emit(run crawl.Run) error {
 	if err := run.Prepare(r.now.Add(time.Duration(r.rows) * time.Microsecond)); err != nil {
 		return err
 	}
-	run.Imported, run.Placed = true, time.Time{}
+	run.Placed = time.Time{}
 	secret.ScrubRun(&run)
 	if !r.yield(run, nil) {
 		return errStopped

@@ -71,11 +71,11 @@ type runsAnswer struct {
 
 func (s *Server) postRuns(ctx context.Context, r *request) (int, error) {
 	now := crawl.Now()
-	runs, err := decodeEach(r.body, func(entry []byte, run *crawl.Run) error {
-		if err := run.UnmarshalJSON(entry); err != nil {
+	runs, err := decodeEach(r.body, func(entry []byte, run *crawl.Run) (err error) {
+		*run, err = crawl.ParsePosted(entry)
+		if err != nil {
 			return err
 		}
-		run.Accepted, run.Imported = false, false // a reporter does not get to quieten its own alerts
 		return run.Prepare(now)
 	})
 	r.body = nil // it may be megabytes, and the wait for the database long

@@ -78,7 +78,7 @@ func (s *Server) save(ctx context.Context, runs ...crawl.Run) (stored int, err e
 			stored++
 			s.noteStored(runs[i].Source)
 		case store.Conflict:
-			err = refuse(http.StatusConflict, "%v", store.ConflictError(&runs[i]))
+			err = refuse(http.StatusConflict, "%v", store.ConflictError(runs[i].ID, runs[i].Source))
 		case store.Duplicate:
 		}
 	}

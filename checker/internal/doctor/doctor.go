@@ -1,10 +1,12 @@
-package checker
+// Package doctor finds the mistakes in a set-up that leave the monitor blind.
+package doctor
 
 import (
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"maps"
 	"slices"
 	"strings"
@@ -12,6 +14,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"crawlwatch/alerts"
+	"crawlwatch/checker/internal/fleet"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/secret"
@@ -29,29 +32,29 @@ type Mistake struct {
 }
 
 type examination struct {
-	*Checker
+	*fleet.Fleet
 	mistakes []Mistake
 }
 
 func (e *examination) found(check, remedy, format string, args ...any) {
-	e.mistakes = append(e.mistakes, Mistake{check, secret.Scrub(fmt.Sprintf(format, args...)), remedy})
+	e.mistakes = append(e.mistakes, Mistake{Check: check, Problem: secret.Scrub(fmt.Sprintf(format, args...)), Remedy: remedy})
 }
 
-// Doctor examines the installation as this process's environment shows it. It sends nothing.
-func (c *Checker) Doctor(ctx context.Context, scraperUser string) []Mistake {
-	e := &examination{Checker: c, mistakes: []Mistake{}}
+// Examine looks at the installation as this process's environment shows it. It sends nothing.
+func Examine(ctx context.Context, f *fleet.Fleet, scraperUser string) []Mistake {
+	e := &examination{Fleet: f, mistakes: []Mistake{}}
 	e.examineAlerting()
 	e.examineSpool()
-	opened, closeDB, err := c.opened(ctx)
+	opened, closeDB, err := f.Open(ctx)
 	if err == nil {
 		defer closeDB()
-		e.Checker = opened
+		e.Fleet = opened
 		err = e.examineSources(ctx)
 	}
 	if err != nil {
 		e.found("database", "Check the path or URL, and this user's rights to it.", "The database cannot be read: %v.", err)
 	}
-	if !sqldb.IsPostgres(c.Setup.Database) {
+	if !sqldb.IsPostgres(f.Setup.Database) {
 		e.examineFiles(scraperUser)
 	}
 	return e.mistakes
@@ -59,11 +62,14 @@ func (c *Checker) Doctor(ctx context.Context, scraperUser string) []Mistake {
 
 func (e *examination) examineAlerting() {
 	cfg := e.Setup.Config
-	if _, err := alerts.NewDispatcher(cfg, io.Discard, e.Log); err != nil {
-		e.found("channel", "Set it in the checker's environment, and run doctor in that environment.", "A channel or the dead-man URL cannot be used: %v.", err)
+	_, err := alerts.NewDispatcher(cfg, io.Discard, slog.New(slog.DiscardHandler))
+	if err != nil {
+		e.found("channel", "Set it in the checker's environment, and run doctor in that environment.",
+			"A channel or the dead-man URL cannot be used: %v.", err)
 	}
 	if !slices.ContainsFunc(alerts.Channels(cfg), func(channel *config.Channel) bool { return channel.Type != "stdout" }) {
-		e.found("channel", "Set ALERT_WEBHOOK_URL, or add a [channels.NAME] table; then run crawl-checker test-alert.", "There is no alert channel, so alerts are only printed.")
+		e.found("channel", "Set ALERT_WEBHOOK_URL, or add a [channels.NAME] table; then run crawl-checker test-alert.",
+			"There is no alert channel, so alerts are only printed.")
 	}
 	deadMen := cfg.Checker.DeadManURLs()
 	if len(deadMen) == 0 {
@@ -80,7 +86,8 @@ func (e *examination) examineAlerting() {
 			ours, _ := value.Secret()
 			return strings.TrimRight(ours, "/") == strings.TrimRight(theirs, "/")
 		}) {
-			e.found("dead_man", "Give the checker a dead-man URL of its own.", "The checker's dead-man URL is shared with %s, so a live scraper would hide a dead checker.", owner)
+			e.found("dead_man", "Give the checker a dead-man URL of its own.",
+				"The checker's dead-man URL is shared with %s, so a live scraper would hide a dead checker.", owner)
 			break
 		}
 	}
@@ -91,11 +98,14 @@ func (e *examination) examineSpool() {
 	if err != nil {
 		e.found("spool", "Give this user access to the state folder.", "The spool cannot be read: %v.", err)
 	}
-	if waiting := slices.DeleteFunc(entries, func(path string) bool { return !spool.Abandoned(path) }); len(waiting) > 0 {
-		e.found("spool", "Run crawl-ingest flush, which says why.", "The spool is not draining: %s in %s.", text.Plural(len(waiting), "run"), spool.Dir(e.Setup.StateDir))
+	waiting := slices.DeleteFunc(entries, func(path string) bool { return !spool.Abandoned(path) })
+	if len(waiting) > 0 {
+		e.found("spool", "Run crawl-ingest flush, which says why.",
+			"The spool is not draining: %s in %s.", text.Plural(len(waiting), "run"), spool.Dir(e.Setup.StateDir))
 	}
 	if len(damaged) > 0 {
-		e.found("spool", "Look at the file, record the run if it matters, and delete it.", "The spool has set aside %s, such as %s.", text.Plural(len(damaged), "file"), damaged[0])
+		e.found("spool", "Look at the file, record the run if it matters, and delete it.",
+			"The spool has set aside %s, such as %s.", text.Plural(len(damaged), "file"), damaged[0])
 	}
 }
 
@@ -109,7 +119,8 @@ func (e *examination) examineSources(ctx context.Context) error {
 			"The checker's timer is not running, or its passes fail. %s", report.CheckerHealth())
 	}
 	if len(report.Sources) == 0 {
-		e.found("sources", "Wrap a scraper with crawl-ingest run, as the same user or with the same CRAWLWATCH_DB.", "%v", e.nothingToWatch())
+		e.found("sources", "Wrap a scraper with crawl-ingest run, as the same user or with the same CRAWLWATCH_DB.",
+			"%v", e.NothingToWatch())
 	}
 	for _, fault := range report.Faults {
 		if fault.Rule != "spool" {
@@ -126,7 +137,10 @@ func (e *examination) examineSources(ctx context.Context) error {
 	for _, source := range report.Sources {
 		if source.State.Last.ID != "" {
 			err = errors.Join(err, e.examineFields(ctx, source.Name))
-		} else if twin := nearTwin(source.Name, unlisted); twin != "" && e.Setup.Config.Sources[source.Name] != nil {
+			continue
+		}
+		twin := nearTwin(source.Name, unlisted)
+		if twin != "" && e.Setup.Config.Sources[source.Name] != nil {
 			e.found("sources", "Make the name in the config and the one after --source the same.",
 				"The source %q is configured but has never reported, while %q reports and is not configured.", source.Name, twin)
 		}
@@ -135,7 +149,7 @@ func (e *examination) examineSources(ctx context.Context) error {
 }
 
 // examineSight finds the sources whose data no rule can see. Those that share a reason are one problem.
-func (e *examination) examineSight(report *Report) {
+func (e *examination) examineSight(report *fleet.Report) {
 	const named = 10
 	var reasons []rules.Unchecked
 	sources := map[rules.Unchecked][]string{}
@@ -169,7 +183,10 @@ func nearTwin(name string, candidates []string) string {
 		return ""
 	}
 	nearest := config.Nearest(name, candidates)
-	if levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(nearest)) > max(1, min(3, len(name)/4+1)) {
+	// A typo is one edit, and one more for every few letters.
+	const lettersPerEdit, mostEdits = 4, 3
+	edits := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(nearest))
+	if edits > min(1+len(name)/lettersPerEdit, mostEdits) {
 		return ""
 	}
 	return nearest
@@ -180,7 +197,8 @@ func (e *examination) examineFields(ctx context.Context, name string) error {
 	if !slices.Contains(source.Rules.Own, "max_null_share") {
 		return nil
 	}
-	runs, err := e.DB.Runs(ctx, name, 30)
+	const latestRuns = 30
+	runs, err := e.DB.Runs(ctx, name, latestRuns)
 	reported := map[string]int64{}
 	for _, run := range runs {
 		if run.Origins[crawl.FigureNulls] == crawl.OriginEvents {
@@ -190,7 +208,8 @@ func (e *examination) examineFields(ctx context.Context, name string) error {
 	}
 	for _, field := range slices.Sorted(maps.Keys(source.Rules.MaxNullShare)) {
 		_, inherited := e.Setup.Config.Defaults.Rules.MaxNullShare[field]
-		if _, seen := reported[field]; seen || inherited || field == rules.Any {
+		_, seen := reported[field]
+		if seen || inherited || field == rules.Any {
 			continue
 		}
 		remedy := "Give the source a feed or a table, so that its fields are counted."

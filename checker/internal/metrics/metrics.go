@@ -1,4 +1,5 @@
-package checker
+// Package metrics writes a report as Prometheus gauges.
+package metrics
 
 import (
 	"context"
@@ -8,6 +9,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"crawlwatch/alerts"
+	"crawlwatch/checker/internal/fleet"
 	"crawlwatch/internal/text"
 	"crawlwatch/rules"
 )
@@ -61,8 +63,8 @@ func (g gauges) set(metric gauge, value float64, labels ...string) {
 	series.WithLabelValues(labels...).Set(value)
 }
 
-// metrics has no series for a figure that is unknown.
-func (c *Checker) metrics(ctx context.Context, report *Report) (*prometheus.Registry, error) {
+// Of has no series for a figure that is unknown.
+func Of(ctx context.Context, f *fleet.Fleet, report *fleet.Report) (*prometheus.Registry, error) {
 	g := gauges{Registry: prometheus.NewRegistry(), byName: map[string]*prometheus.GaugeVec{}}
 	for i := range report.Sources {
 		g.addSource(&report.Sources[i])
@@ -77,22 +79,22 @@ func (c *Checker) metrics(ctx context.Context, report *Report) (*prometheus.Regi
 		g.set(lastComplete, float64(max(report.Pass.CompleteAt.Unix(), 0)))
 		g.set(passDuration, report.Pass.Took.Seconds())
 	}
-	depth, err := c.DB.QueueDepth(ctx)
+	depth, err := f.DB.QueueDepth(ctx)
 	if err != nil {
 		return nil, err
 	}
 	g.set(queuedRuns, float64(depth))
-	for _, channel := range alerts.Channels(c.Setup.Config) {
+	for _, channel := range alerts.Channels(f.Setup.Config) {
 		g.set(outbox, 0, channel.Name)
 	}
-	backlogs, err := c.DB.Backlogs(ctx)
+	backlogs, err := f.DB.Backlogs(ctx)
 	for _, backlog := range backlogs {
 		g.set(outbox, float64(backlog.Waiting), backlog.Channel)
 	}
 	return g.Registry, err
 }
 
-func (g gauges) addSource(source *SourceReport) {
+func (g gauges) addSource(source *fleet.SourceReport) {
 	last := source.State.LastOK
 	if last.ID != "" {
 		g.set(lastSuccess, float64(last.At.Unix()), source.Name)
@@ -111,9 +113,9 @@ func (g gauges) addSource(source *SourceReport) {
 	}
 }
 
-func (g gauges) addFindings(source *SourceReport) {
+func (g gauges) addFindings(source *fleet.SourceReport) {
 	findings := slices.Clone(source.Findings)
-	slices.SortStableFunc(findings, worstFirst) // so that the fields in trouble are among those kept
+	slices.SortStableFunc(findings, fleet.WorstFirst) // so that the fields in trouble are among those kept
 	fields := 0
 	for _, finding := range findings {
 		declared := rules.MetricOf(finding.Rule)
@@ -132,12 +134,13 @@ func (g gauges) addFindings(source *SourceReport) {
 	}
 }
 
-func (c *Checker) writeTextfile(ctx context.Context, report *Report) error {
-	path, err := c.Setup.Config.Checker.Textfile.Path()
+// WriteTextfile writes the gauges where the config says, if it does.
+func WriteTextfile(ctx context.Context, f *fleet.Fleet, report *fleet.Report) error {
+	path, err := f.Setup.Config.Checker.Textfile.Path()
 	if path == "" {
 		return err
 	}
-	registry, err := c.metrics(ctx, report)
+	registry, err := Of(ctx, f, report)
 	if err == nil {
 		err = prometheus.WriteToTextfile(path, registry)
 	}

@@ -1,4 +1,4 @@
-package checker
+package fleet
 
 import (
 	"cmp"
@@ -43,9 +43,10 @@ type Month struct {
 
 // Months lays the window out as whole months.
 func (c *Coverage) Months() (months []Month) {
-	first, _ := time.Parse("2006-01", c.Window.From[:7]) // the window was written from times
-	for at := first; at.Format("2006-01") <= c.Window.To[:7]; at = at.AddDate(0, 0, 1) {
-		day := CalendarDay{at.Format(time.DateOnly), DayCovered}
+	const month = "2006-01"
+	first, _ := time.Parse(month, c.Window.From[:len(month)]) // the window was written from times
+	for at := first; at.Format(month) <= c.Window.To[:len(month)]; at = at.AddDate(0, 0, 1) {
+		day := CalendarDay{Date: at.Format(time.DateOnly), State: DayCovered}
 		within := func(days crawl.Days) bool { return days.From <= day.Date && day.Date <= days.To }
 		if !within(c.Window) {
 			day.State = DayOutside
@@ -53,7 +54,7 @@ func (c *Coverage) Months() (months []Month) {
 			day.State = DayMissing
 		}
 		if at.Day() == 1 {
-			months = append(months, Month{Name: day.Date[:7]})
+			months = append(months, Month{Name: at.Format(month)})
 		}
 		months[len(months)-1].Days = append(months[len(months)-1].Days, day)
 	}
@@ -62,12 +63,13 @@ func (c *Coverage) Months() (months []Month) {
 
 // Coverage is nil for a source that neither reports ranges nor has a window.
 // A window of 0 means the source's coverage_window, or else 90 days.
-func (c *Checker) Coverage(ctx context.Context, report *SourceReport, window time.Duration) (*Coverage, error) {
-	source, covered := c.Setup.Config.Source(report.Name), report.State.Covered
+func (f *Fleet) Coverage(ctx context.Context, report *SourceReport, window time.Duration) (*Coverage, error) {
+	const defaultWindow = 90 * crawl.Day
+	source, covered := f.Setup.Config.Source(report.Name), report.State.Covered
 	if source.CoverageTable != "" {
-		ctx, cancel := context.WithTimeout(ctx, c.Setup.Config.Checker.ProbeTimeout)
+		ctx, cancel := context.WithTimeout(ctx, f.Setup.Config.Checker.ProbeTimeout)
 		defer cancel()
-		fromTable, err := userdb.Coverage(ctx, source, c.Setup.Database)
+		fromTable, err := userdb.Coverage(ctx, source, f.Setup.Database)
 		if err != nil {
 			return nil, fmt.Errorf("%s: coverage_table: %w", report.Name, err)
 		}
@@ -76,6 +78,6 @@ func (c *Checker) Coverage(ctx context.Context, report *SourceReport, window tim
 	if len(covered) == 0 && source.Rules.CoverageWindow == 0 && source.CoverageTable == "" {
 		return nil, nil
 	}
-	days := rules.CoverageDays(&source.Rules, cmp.Or(window, source.Rules.CoverageWindow, 90*crawl.Day), c.now())
-	return &Coverage{report.Name, days, append([]crawl.Days{}, days.Gaps(covered)...)}, nil
+	days := rules.CoverageDays(&source.Rules, cmp.Or(window, source.Rules.CoverageWindow, defaultWindow), f.Clock())
+	return &Coverage{Source: report.Name, Window: days, Gaps: append([]crawl.Days{}, days.Gaps(covered)...)}, nil
 }

@@ -1,6 +1,7 @@
-package checker
+package doctor
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"os/user"
@@ -11,7 +12,10 @@ import (
 	"syscall"
 )
 
-var networkFileSystems = []string{"nfs", "nfs4", "cifs", "smb3", "smbfs", "9p", "ceph", "afs", "lustre", "fuse.sshfs", "fuse.glusterfs", "fuse.s3fs", "fuse.gcsfuse", "fuse.rclone"}
+var networkFileSystems = []string{
+	"nfs", "nfs4", "cifs", "smb3", "smbfs", "9p", "ceph", "afs", "lustre",
+	"fuse.sshfs", "fuse.glusterfs", "fuse.s3fs", "fuse.gcsfuse", "fuse.rclone",
+}
 
 // examineFiles checks that SQLite can work where its file is.
 func (e *examination) examineFiles(scraperUser string) {
@@ -20,8 +24,10 @@ func (e *examination) examineFiles(scraperUser string) {
 		database = e.Setup.Database
 	}
 	mounts, _ := os.ReadFile("/proc/self/mounts") // only Linux has it
-	if kind := fileSystemOf(database, string(mounts)); slices.Contains(networkFileSystems, kind) {
-		e.found("database", "Move it to a local disk, or use PostgreSQL or crawl-ingest serve.", "The database is on a network file system (%s), where SQLite's locks do not hold.", kind)
+	kind := fileSystemOf(database, string(mounts))
+	if slices.Contains(networkFileSystems, kind) {
+		e.found("database", "Move it to a local disk, or use PostgreSQL or crawl-ingest serve.",
+			"The database is on a network file system (%s), where SQLite's locks do not hold.", kind)
 	}
 	account, err := user.Current()
 	if scraperUser != "" {
@@ -52,11 +58,11 @@ func (e *examination) examineFiles(scraperUser string) {
 func fileSystemOf(path, mounts string) (kind string) {
 	deepest := -1
 	for line := range strings.Lines(mounts) {
-		if fields := strings.Fields(line); len(fields) >= 3 {
-			point := strings.TrimSuffix(strings.ReplaceAll(fields[1], `\040`, " "), "/")
-			if strings.HasPrefix(path, point+"/") && len(point) >= deepest {
-				kind, deepest = fields[2], len(point)
-			}
+		var device, point, lineKind string
+		_, err := fmt.Sscan(line, &device, &point, &lineKind)
+		point = strings.TrimSuffix(strings.ReplaceAll(point, `\040`, " "), "/")
+		if err == nil && strings.HasPrefix(path, point+"/") && len(point) >= deepest {
+			kind, deepest = lineKind, len(point)
 		}
 	}
 	return kind
@@ -68,13 +74,14 @@ func permitted(account *user.User, path string, needs os.FileMode) bool {
 	if err != nil || account.Uid == "0" {
 		return true // a file that is not there yet is a matter for its folder
 	}
+	const ownerShift, groupShift = 6, 3
 	owner, _ := info.Sys().(*syscall.Stat_t)
 	groups, _ := account.GroupIds()
 	switch {
 	case strconv.Itoa(int(owner.Uid)) == account.Uid:
-		needs <<= 6
+		needs <<= ownerShift
 	case slices.Contains(groups, strconv.Itoa(int(owner.Gid))):
-		needs <<= 3
+		needs <<= groupShift
 	}
 	return info.Mode()&needs == needs
 }

@@ -1,4 +1,4 @@
-package checker
+package doctor
 
 import (
 	"testing"

@@ -1,4 +1,5 @@
-package checker
+// Package web is crawl-checker serve: passes on a timer, the pages, the JSON API, metrics and the health routes.
+package web
 
 import (
 	"context"
@@ -11,35 +12,23 @@ import (
 	"github.com/coreos/go-systemd/v22/daemon"
 
 	"crawlwatch/alerts"
-	"crawlwatch/checker/internal/dashboard"
+	"crawlwatch/checker/internal/fleet"
+	"crawlwatch/checker/internal/pass"
+	"crawlwatch/checker/internal/web/dashboard"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/httpserve"
 	"crawlwatch/internal/store"
 )
 
-// Repeat makes a pass at once and then every interval, each with the config as it then is, until the context ends.
-func (c *Checker) Repeat(ctx context.Context, options PassOptions, after func(*Checker, *Report, error)) {
-	for ticks := time.Tick(options.Interval); ctx.Err() == nil; {
-		current := *c
-		current.Setup = c.Setup.Reload()
-		report, err := current.Pass(ctx, options)
-		after(&current, report, err)
-		select {
-		case <-ctx.Done():
-		case <-ticks:
-		}
-	}
-}
-
-// ServeOptions say where to listen and how often to make a pass.
-type ServeOptions struct {
+// Options say where to listen and how often to make a pass.
+type Options struct {
 	httpserve.Options
 	Interval time.Duration
 }
 
 // service is a running crawl-checker serve.
 type service struct {
-	base     *Checker
+	runner   pass.Runner
 	interval time.Duration
 	db       *store.Lazy
 	setup    atomic.Pointer[config.Setup]     // the latest sound one
@@ -48,9 +37,9 @@ type service struct {
 }
 
 // Serve makes passes and serves the dashboard, the JSON API, metrics and the health routes until the context ends.
-func (c *Checker) Serve(ctx context.Context, options ServeOptions) error {
+func Serve(ctx context.Context, runner pass.Runner, options Options) error {
 	token, _ := config.FromEnvironment(config.EnvToken).Secret()
-	dispatcher, _ := alerts.NewDispatcher(c.Setup.Config, c.Out, c.Log) // each pass reports what is only partly wrong
+	dispatcher, _ := alerts.NewDispatcher(runner.Setup.Config, runner.Out, runner.Log) // each pass reports what is only partly wrong
 	if err := dispatcher.Unusable(); err != nil {
 		return err
 	}
@@ -58,16 +47,16 @@ func (c *Checker) Serve(ctx context.Context, options ServeOptions) error {
 	if err != nil {
 		return err
 	}
-	s := &service{base: c, interval: options.Interval, db: &store.Lazy{Target: c.Setup.Database}}
+	s := &service{runner: runner, interval: options.Interval, db: &store.Lazy{Target: runner.Setup.Database}}
 	defer s.db.Close()
-	s.setup.Store(c.Setup)
+	s.setup.Store(runner.Setup)
 	s.passedAt.Store(time.Now().UnixNano())
 
 	var background sync.WaitGroup
 	defer background.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	background.Go(func() { c.Repeat(ctx, PassOptions{Interval: options.Interval}, s.afterPass) })
+	background.Go(func() { runner.Repeat(ctx, pass.Options{Interval: options.Interval}, s.afterPass) })
 	background.Go(func() { s.notifySystemd(ctx) })
 
 	gate := dashboard.Gate{Token: token, Address: listener.Addr().String(), PublicURL: func() string {
@@ -75,41 +64,42 @@ func (c *Checker) Serve(ctx context.Context, options ServeOptions) error {
 		return address
 	}}
 	guarded := gate.Guard(httpserve.Mux(s.apiRoutes(), s.pageRoutes()))
-	return httpserve.Serve(ctx, listener, httpserve.Mux(httpserve.HealthRoutes(s.live, s.ready), map[string]http.HandlerFunc{"/": guarded.ServeHTTP}), c.Log)
+	routes := httpserve.Mux(httpserve.HealthRoutes(s.live, s.ready), map[string]http.HandlerFunc{"/": guarded.ServeHTTP})
+	return httpserve.Serve(ctx, listener, routes, runner.Log)
 }
 
-func (s *service) afterPass(c *Checker, report *Report, err error) {
+func (s *service) afterPass(f *fleet.Fleet, report *fleet.Report, err error) {
+	log := s.runner.Log
 	s.passedAt.Store(time.Now().UnixNano())
-	if c.Setup.Err == nil && c.Setup.Database == s.db.Target {
-		s.setup.Store(c.Setup)
-	} else if c.Setup.Err == nil {
-		c.Log.Warn("restart the server for its pages to show the new database")
+	if f.Setup.Err == nil && f.Setup.Database == s.db.Target {
+		s.setup.Store(f.Setup)
+	} else if f.Setup.Err == nil {
+		log.Warn("restart the server for its pages to show the new database")
 	}
 	var failure *store.PassRecord
 	if errors.Is(err, store.ErrStandby) {
-		c.Log.Info("standing by", "reason", err)
+		log.Info("standing by", "reason", err)
 	} else if err != nil && !errors.Is(err, context.Canceled) {
-		failure = &store.PassRecord{At: c.now(), Interval: s.interval, Error: describeFailure(err), Ping: alerts.PingWithheld}
+		failure = &store.PassRecord{At: f.Clock(), Interval: s.interval, Error: pass.Describe(err), Ping: alerts.PingWithheld}
 		if report != nil && report.Pass != nil {
 			failure.Ping, failure.Took = report.Pass.Ping, report.Pass.Took
 		}
 	}
 	s.failure.Store(failure)
 	if failure != nil {
-		c.Log.Error("the pass failed", "error", err)
+		log.Error("the pass failed", "error", err)
 	}
 }
 
-// checker returns a checker for one request.
-func (s *service) checker(ctx context.Context) (_ *Checker, err error) {
-	c := *s.base
-	c.Setup, c.failure = s.setup.Load(), s.failure.Load()
-	c.DB, err = s.db.Get(ctx)
-	return &c, err
+// fleet returns the installation as it is for one request.
+func (s *service) fleet(ctx context.Context) (*fleet.Fleet, error) {
+	db, err := s.db.Get(ctx)
+	return &fleet.Fleet{Setup: s.setup.Load(), DB: db, Clock: s.runner.Clock, Failure: s.failure.Load()}, err
 }
 
 func (s *service) live(context.Context) error {
-	if time.Since(time.Unix(0, s.passedAt.Load())) > s.interval+passLimit+2*time.Minute {
+	const wrapUp = 2 * time.Minute // for the ping and the tidying after a pass
+	if time.Since(time.Unix(0, s.passedAt.Load())) > s.interval+pass.Limit+wrapUp {
 		return errors.New("the passes have stalled")
 	}
 	return nil
@@ -118,8 +108,9 @@ func (s *service) live(context.Context) error {
 // ready needs a recent complete pass, by this checker or by the one it stands by for.
 func (s *service) ready(ctx context.Context) error {
 	return s.db.Use(ctx, func(db *store.Store) error {
-		pass, err := db.LastPass(ctx)
-		if err == nil && s.base.now().Sub(pass.CompleteAt) > 2*s.interval+pass.Took+5*time.Second {
+		const slack = 5 * time.Second
+		last, err := db.LastPass(ctx)
+		if err == nil && s.runner.Clock().Sub(last.CompleteAt) > 2*s.interval+last.Took+slack {
 			err = errors.New("no recent complete pass")
 		}
 		return err
@@ -130,12 +121,13 @@ func (s *service) ready(ctx context.Context) error {
 func (s *service) notifySystemd(ctx context.Context) {
 	notify := func(state string) {
 		if _, err := daemon.SdNotify(false, state); err != nil {
-			s.base.Log.Warn("systemd was not notified", "error", err)
+			s.runner.Log.Warn("systemd was not notified", "error", err)
 		}
 	}
 	notify(daemon.SdNotifyReady)
 	patience, _ := daemon.SdWatchdogEnabled(false) // 0, for no watchdog, never ticks
-	for ticks := time.Tick(patience / 2); ; {
+	ticks := time.Tick(patience / 2)
+	for {
 		select {
 		case <-ctx.Done():
 			notify(daemon.SdNotifyStopping)

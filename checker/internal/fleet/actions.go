@@ -1,4 +1,4 @@
-package checker
+package fleet
 
 import (
 	"context"
@@ -15,8 +15,8 @@ import (
 )
 
 // Accept makes the level of a source's latest ok run its new normal, and says what follows.
-func (c *Checker) Accept(ctx context.Context, name string) (string, error) {
-	report, err := c.Look(ctx, false, name)
+func (f *Fleet) Accept(ctx context.Context, name string) (string, error) {
+	report, err := f.Look(ctx, false, name)
 	if err != nil {
 		return "", err
 	}
@@ -24,10 +24,11 @@ func (c *Checker) Accept(ctx context.Context, name string) (string, error) {
 	if latest.ID == "" {
 		return "", fmt.Errorf("%s has no successful run whose level could be accepted", name)
 	}
-	if err := c.DB.Accept(ctx, latest.ID); err != nil {
+	if err := f.DB.Accept(ctx, latest.ID); err != nil {
 		return "", err
 	}
-	if report, err = c.Look(ctx, false, name); err != nil {
+	report, err = f.Look(ctx, false, name)
+	if err != nil {
 		return "", err
 	}
 	outcome := fmt.Sprintf("Run %s (%s items) is the new normal for %s.", latest.ID, text.Known(latest.Items, "unknown"), name)
@@ -41,10 +42,10 @@ func (c *Checker) Accept(ctx context.Context, name string) (string, error) {
 }
 
 // Acknowledge stops the reminders and escalation of a source's open alerts.
-func (c *Checker) Acknowledge(ctx context.Context, name string) (string, error) {
-	count, err := c.DB.Acknowledge(ctx, name, c.now())
+func (f *Fleet) Acknowledge(ctx context.Context, name string) (string, error) {
+	count, err := f.DB.Acknowledge(ctx, name, f.Clock())
 	if err == nil && count == 0 && name == "crawlwatch" {
-		count, err = c.DB.Acknowledge(ctx, "", c.now())
+		count, err = f.DB.Acknowledge(ctx, "", f.Clock())
 	}
 	if err == nil && count == 0 {
 		err = fmt.Errorf("%s has no open alert", name)
@@ -53,18 +54,23 @@ func (c *Checker) Acknowledge(ctx context.Context, name string) (string, error) 
 }
 
 // Silence holds back the alerts of a source, or of those that a pattern matches.
-func (c *Checker) Silence(ctx context.Context, pattern string, length time.Duration, reason string) (string, error) {
-	names, err := c.SourceNames(ctx)
+func (f *Fleet) Silence(ctx context.Context, pattern string, length time.Duration, reason string) (string, error) {
+	const reasonBytes = 500
+	names, err := f.SourceNames(ctx)
 	if err != nil {
 		return "", err
 	}
-	now := c.now()
-	silence := store.Silence{ID: crawl.NewID(), Pattern: text.Clean(pattern), Reason: text.Clip(text.Line(secret.Scrub(reason)), 500), StartsAt: now, EndsAt: now.Add(length)}
+	now := f.Clock()
+	silence := store.Silence{
+		ID: crawl.NewID(), Pattern: text.Clean(pattern), Reason: text.Clip(text.Line(secret.Scrub(reason)), reasonBytes),
+		StartsAt: now, EndsAt: now.Add(length),
+	}
 	outcome := fmt.Sprintf("Silenced %s until %s (silence %s).", pattern, text.Moment(silence.EndsAt), silence.ID)
 	if !slices.ContainsFunc(names, config.Patterns{pattern}.Match) {
-		if outcome += " No source matches it yet."; len(names) > 0 && !strings.Contains(pattern, "*") {
+		outcome += " No source matches it yet."
+		if len(names) > 0 && !strings.Contains(pattern, "*") {
 			outcome += fmt.Sprintf(" Did you mean %q?", config.Nearest(pattern, names))
 		}
 	}
-	return outcome, c.DB.AddSilence(ctx, silence)
+	return outcome, f.DB.AddSilence(ctx, silence)
 }

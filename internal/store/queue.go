@@ -1,0 +1,139 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"slices"
+	"time"
+
+	"crawlwatch/internal/crawl"
+)
+
+// notImporting leaves out the entries q of an import that has not ended.
+const notImporting = ` q.id > coalesce((SELECT last_id FROM crawl_importing WHERE first_id <= q.id ORDER BY first_id DESC LIMIT 1), 0)`
+
+// QueueSizes counts the entries of the named sources, or of all. One with none is left out.
+func (s *Store) QueueSizes(ctx context.Context, only ...string) (map[string]int, error) {
+	const query = `SELECT source, count(*) FROM crawl_queue q WHERE` + notImporting
+	sizes := map[string]int{}
+	read := func(rows *sql.Rows) error {
+		var source string
+		var size int
+		err := rows.Scan(&source, &size)
+		sizes[source] = size
+		return err
+	}
+	if len(only) > 0 {
+		return sizes, s.eachOfRows(ctx, query+` AND source IN (%s) GROUP BY source`, rowsOf(only), read)
+	}
+	return sizes, s.each(ctx, query+` GROUP BY source`, nil, read)
+}
+
+// QueueDepth counts the entries that wait for a pass, unfinished runs among them.
+func (s *Store) QueueDepth(ctx context.Context) (int, error) {
+	return first[int](ctx, s.session, `SELECT count(*) FROM crawl_queue`)
+}
+
+// Queue is a source's runs that are new, changed, unfinished or unreadable. The last two stay queued.
+type Queue struct {
+	Finished   []Arrival
+	Unfinished []Entry
+	Unreadable []Row
+	// LatestStart is that of the runs that may count.
+	LatestStart time.Time
+	// ChangedFrom is the earliest time at which the history differs from the one that was judged, or zero.
+	ChangedFrom time.Time
+
+	source string
+	done   []int64
+}
+
+// EmptyQueue is that of a source with no entries.
+func EmptyQueue(source string) *Queue { return &Queue{source: source} }
+
+// Entry is a run in the queue.
+type Entry struct {
+	Row
+	id int64
+}
+
+// Arrival is a finished run in the queue.
+type Arrival struct {
+	ID string
+	At time.Time
+	// Judged says that a pass has seen it before, and it has been changed or marked since.
+	Judged   bool
+	Imported bool
+	// run is nil in a long queue, whose runs are read again when their turn comes.
+	run *crawl.Run
+}
+
+// Queue reads a source's queue. A horizon that is not zero places the runs that are stamped after it.
+func (s *Store) Queue(ctx context.Context, source string, horizon time.Time) (*Queue, error) {
+	q, seen := EmptyQueue(source), map[string]bool{}
+	query := `SELECT ` + rowColumns + `, q.id` + fromQueue + ` AND q.source = ?`
+	return q, s.each(ctx, query, []any{source}, func(rows *sql.Rows) error {
+		var raw rawRow
+		var entry Entry
+		if err := raw.scan(rows, &entry.id); err != nil {
+			return err
+		}
+		entry.Row = raw.row()
+		deleted := raw.isNull()
+		if deleted || entry.Source != source || seen[entry.ID] {
+			q.done = append(q.done, entry.id)
+			return nil
+		}
+		seen[entry.ID] = true
+		if !horizon.IsZero() {
+			entry.Place(horizon)
+		}
+		q.sort(&entry)
+		return nil
+	})
+}
+
+func (c *publicColumns) isNull() bool {
+	columns := []any{c.id, c.source, c.startedAt, c.finishedAt, c.status, c.items, c.errors, c.http429}
+	return !slices.ContainsFunc(columns, func(value any) bool { return value != nil })
+}
+
+func (q *Queue) sort(e *Entry) {
+	switch {
+	case e.Unreadable != nil && e.Excluded:
+		q.done = append(q.done, e.id)
+		return
+	case e.Unreadable != nil:
+		q.Unreadable = append(q.Unreadable, e.Row)
+		return
+	case e.Status == crawl.Running:
+		q.Unfinished = append(q.Unfinished, *e)
+	default:
+		q.Finish(e)
+	}
+	if !e.Excluded && e.Status != crawl.Skipped {
+		q.LatestStart = crawl.Latest(q.LatestStart, e.StartedAt)
+	}
+}
+
+// Finish counts an entry among the finished runs. It is for one that has ended, or is presumed to have.
+func (q *Queue) Finish(e *Entry) {
+	a := Arrival{ID: e.ID, At: e.At(), Judged: !e.judgedAt.IsZero(), Imported: e.Imported}
+	differsFromRow := e.Presumed || !e.Placed.IsZero()
+	if len(q.Finished) < pageRuns || differsFromRow {
+		a.run = &e.Run
+	}
+	q.Finished, q.done = append(q.Finished, a), append(q.done, e.id)
+	if e.Counts() {
+		q.noteChange(a.At)
+	}
+	if a.Judged {
+		q.noteChange(e.judgedAt)
+	}
+}
+
+func (q *Queue) noteChange(at time.Time) {
+	if q.ChangedFrom.IsZero() || at.Before(q.ChangedFrom) {
+		q.ChangedFrom = at
+	}
+}

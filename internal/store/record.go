@@ -1,0 +1,107 @@
+package store
+
+import (
+	"encoding/json"
+	"math"
+	"reflect"
+
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
+)
+
+// detail is the JSON in crawl_run_details.
+type detail struct {
+	// Items overrides the column: a count from a table, or one too large for it.
+	Items    *int64           `json:"items,omitempty"`
+	Requests *int64           `json:"requests,omitempty"`
+	Dropped  *int64           `json:"dropped,omitempty"`
+	Nulls    map[string]int64 `json:"nulls,omitempty"`
+	crawl.Details
+	crawl.Marks
+}
+
+func detailOf(run *crawl.Run, withItems bool) (string, error) {
+	d := detail{Requests: run.Requests, Dropped: run.Dropped, Nulls: run.Nulls, Details: run.Details, Marks: run.Marks}
+	d.Accepted = false // it has a column
+	if withItems || tooManyItems(run) {
+		d.Items = run.Items
+	}
+	encoded, err := json.Marshal(&d)
+	return string(encoded), err
+}
+
+func tooManyItems(run *crawl.Run) bool { return run.Items != nil && *run.Items > math.MaxInt32 }
+
+// hasDetails reports whether a run needs a row beside the one in crawl_runs.
+func hasDetails(r *crawl.Run) bool {
+	moreFigures := r.Requests != nil || r.Dropped != nil || len(r.Nulls) > 0 || tooManyItems(r)
+	return moreFigures || r.Output != "" || r.Excluded || r.Marks != crawl.Marks{} || !reflect.ValueOf(r.Details).IsZero()
+}
+
+// columns is a run's row in crawl_runs. An empty time and a count of unknownCount are NULL.
+type columns struct {
+	ID, Source, StartedAt, FinishedAt string
+	Status                            crawl.Status
+	Items, Errors, HTTP429            int64
+}
+
+const unknownCount = -1
+
+func columnsOf(r *crawl.Run) columns {
+	fit := func(count *int64) int64 {
+		if count == nil {
+			return unknownCount
+		}
+		return min(*count, math.MaxInt32) // PostgreSQL's INTEGER
+	}
+	return columns{
+		ID: r.ID, Source: r.Source, StartedAt: iso(r.StartedAt), FinishedAt: iso(r.FinishedAt), Status: r.Status,
+		Items: fit(r.Items), Errors: fit(r.Errors), HTTP429: fit(r.HTTP429),
+	}
+}
+
+func (c columns) values() []any {
+	return []any{
+		c.ID, c.Source, nullIf(c.StartedAt, ""), nullIf(c.FinishedAt, ""), string(c.Status),
+		nullIf(c.Items, unknownCount), nullIf(c.Errors, unknownCount), nullIf(c.HTTP429, unknownCount),
+	}
+}
+
+func nullIf[T comparable](value, null T) any {
+	if value == null {
+		return nil
+	}
+	return value
+}
+
+// record is a run as it is stored. It is made before a transaction begins, and an import keeps it in a file.
+type record struct {
+	Columns columns
+	// Detail is empty for a run that needs no row in crawl_run_details.
+	Detail, Output               string
+	Excluded, Accepted, Presumed bool
+}
+
+func recordsOf(runs []crawl.Run) (records []record, err error) {
+	records = make([]record, len(runs))
+	for i := range runs {
+		run := &runs[i]
+		records[i] = record{
+			Columns: columnsOf(run), Output: text.Clean(run.Output),
+			Excluded: run.Excluded, Accepted: run.Accepted, Presumed: run.Presumed,
+		}
+		if hasDetails(run) {
+			records[i].Detail, err = detailOf(run, false)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return records, nil
+}
+
+func (r *record) detailValues() []any {
+	return []any{r.Columns.ID, r.Detail, flag(r.Excluded), flag(r.Accepted), flag(r.Presumed), r.Output}
+}
+
+func (r *record) conflict() error { return ConflictError(r.Columns.ID, r.Columns.Source) }

@@ -1,0 +1,10 @@
+-- The figures of the runs that were pruned, so that a replay still reads every run.
+-- A row holds one source's runs of one week, as gzipped JSON.
+CREATE TABLE crawl_pruned (id {serial}, source TEXT NOT NULL, week_end BIGINT NOT NULL, runs INTEGER NOT NULL, body {bytes} NOT NULL);
+CREATE INDEX crawl_pruned_source ON crawl_pruned (source, week_end);
+
+-- Earlier copies of crawl_baselines, from which a replay may start.
+CREATE TABLE crawl_checkpoints (source TEXT NOT NULL, at BIGINT NOT NULL, memory TEXT NOT NULL, PRIMARY KEY (source, at));
+
+-- The entries of crawl_queue that belong to an import that has not ended. They do not count yet.
+CREATE TABLE crawl_importing (first_id BIGINT PRIMARY KEY, last_id BIGINT NOT NULL);
