@@ -1,4 +1,4 @@
-package ingest
+package wrapper
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 
+	"crawlwatch/ingest/internal/reporter"
 	"crawlwatch/internal/bounded"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/secret"
@@ -22,15 +23,16 @@ const (
 
 // Beat stores a prepared heartbeat. Inside a wrapped run a failure is only a warning,
 // since the scraper may be a script that stops at the first error.
-func (r *Reporter) Beat(ctx context.Context, beat crawl.Heartbeat) error {
+func Beat(ctx context.Context, r *reporter.Reporter, beat crawl.Heartbeat) error {
 	const limit = 3 * time.Second
 	beat.Detail = secret.Scrub(beat.Detail)
-	err := bounded.Do(ctx, limit, func(ctx context.Context) error { return r.beat(ctx, beat) })
+	err := bounded.Do(ctx, limit, func(ctx context.Context) error { return r.SaveBeats(ctx, beat) })
 	if beat.RunID == "" {
 		return err
 	}
-	if err = errors.Join(err, writeHeartbeatFile(os.Getenv(envHeartbeatFile), beat.UpdatedAt)); err != nil {
-		r.log.Warn("heartbeat not stored", "source", beat.Source, "run_id", beat.RunID, "error", err)
+	err = errors.Join(err, writeHeartbeatFile(os.Getenv(envHeartbeatFile), beat.UpdatedAt))
+	if err != nil {
+		r.Log.Warn("heartbeat not stored", "source", beat.Source, "run_id", beat.RunID, "error", err)
 	}
 	return nil
 }

@@ -1,7 +1,8 @@
-package ingest
+package wrapper
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/joho/godotenv"
 
+	"crawlwatch/ingest/internal/reporter"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/secret"
@@ -45,8 +47,8 @@ type plan struct {
 	unresolved map[string]error
 }
 
-func (r *Reporter) plan(job Job) *plan {
-	source := r.setup.Config.Source(job.Source)
+func planOf(r *reporter.Reporter, job Job) *plan {
+	source := r.Setup.Config.Source(job.Source)
 	p := &plan{Job: job, source: source, timeout: source.Timeout, retries: source.Retries, unresolved: map[string]error{}}
 	resolve := func(text string, err error) string {
 		if err != nil {
@@ -74,7 +76,8 @@ func (r *Reporter) plan(job Job) *plan {
 	if job.Retries != nil {
 		p.retries = int(min(*job.Retries, config.MaxRetries))
 	}
-	if off := os.Getenv("SCRAPER_LOCK"); job.Lock == "" && slices.Contains([]string{"0", "false", "off"}, strings.ToLower(off)) {
+	lockSetting := strings.ToLower(os.Getenv("SCRAPER_LOCK"))
+	if job.Lock == "" && slices.Contains([]string{"0", "false", "off"}, lockSetting) {
 		p.Lock = config.LockOff
 	}
 	p.Lock = cmp.Or(p.Lock, source.Lock, config.LockSkip)
@@ -98,9 +101,7 @@ func (p *plan) enter() error {
 	}
 	workdir, err := p.source.Workdir.Path()
 	if err == nil && workdir != "" {
-		if err = os.Chdir(workdir); err == nil {
-			err = os.Setenv("PWD", workdir)
-		}
+		err = errors.Join(os.Chdir(workdir), os.Setenv("PWD", workdir))
 	}
 	if err != nil {
 		return fmt.Errorf("workdir: %w", err)
@@ -109,7 +110,8 @@ func (p *plan) enter() error {
 }
 
 func loadEnvFile(path string) error {
-	text, err := textfile.Read(path, 1<<20)
+	const largest = 1 << 20
+	text, err := textfile.Read(path, largest)
 	if err != nil {
 		return err
 	}
@@ -118,8 +120,9 @@ func loadEnvFile(path string) error {
 		// The library's error quotes the rest of the file, secrets and all.
 		lines := strings.SplitAfter(text, "\n")
 		good := len(lines)
-		for ; err != nil; _, err = godotenv.Unmarshal(strings.Join(lines[:good], "")) {
+		for err != nil {
 			good--
+			_, err = godotenv.Unmarshal(strings.Join(lines[:good], ""))
 		}
 		return fmt.Errorf("%s:%d: expected NAME=value", path, good+1)
 	}
@@ -133,13 +136,13 @@ func loadEnvFile(path string) error {
 }
 
 // childEnvironment adds what crawl-ingest beat needs to find the run from any folder.
-func (r *Reporter) childEnvironment(p *plan, runID string) []string {
+func childEnvironment(r *reporter.Reporter, p *plan, runID string) []string {
 	added := map[string]string{
 		EnvRunID: runID, EnvSource: p.Source, envHeartbeatFile: p.HeartbeatFile,
-		config.EnvConfig: r.setup.Config.Path, config.EnvStateDir: r.setup.StateDir, config.EnvServer: r.server,
+		config.EnvConfig: r.Setup.Config.Path, config.EnvStateDir: r.Setup.StateDir, config.EnvServer: r.Server,
 	}
-	if r.setup.DatabaseGiven || !sqldb.IsPostgres(r.setup.Database) { // a password in the config stays there
-		added[config.EnvDatabase] = r.setup.Database
+	if r.Setup.DatabaseGiven || !sqldb.IsPostgres(r.Setup.Database) { // a password in the config stays there
+		added[config.EnvDatabase] = r.Setup.Database
 	}
 	environment := slices.DeleteFunc(os.Environ(), func(pair string) bool {
 		name, _, _ := strings.Cut(pair, "=")

@@ -1,4 +1,4 @@
-package ingest
+package wrapper
 
 import (
 	"cmp"
@@ -23,7 +23,8 @@ func (o *observer) readStatsFiles(keys map[string]string) (m measurement, err er
 		Histogram []uint32          `json:"requestRetryHistogram"`
 		Statuses  map[string]uint32 `json:"requestsWithStatusCode"`
 	}
-	if _, err := readWrittenJSON(o.crawleeStats, &crawlee); err == nil && crawlee.Finished != "" {
+	_, err = readWrittenJSON(o.crawleeStats, &crawlee)
+	if err == nil && crawlee.Finished != "" {
 		var attempts int64
 		for retries, requests := range crawlee.Histogram {
 			attempts += int64(retries+1) * int64(requests)
@@ -49,7 +50,8 @@ func (o *observer) readStatsFiles(keys map[string]string) (m measurement, err er
 		if list, isList := value.([]any); isList {
 			value = len(list)
 		}
-		if count, err := text.ParseCount(fmt.Sprint(value)); err == nil {
+		count, err := text.ParseCount(fmt.Sprint(value))
+		if err == nil {
 			*reading.Count(figure) = &count
 		} else if keys[figure] != "" {
 			missing = append(missing, strconv.Quote(key))

@@ -1,4 +1,4 @@
-package ingest
+package wrapper
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"crawlwatch/ingest/internal/logs"
+	"crawlwatch/ingest/internal/reporter"
 	"crawlwatch/internal/bounded"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/secret"
@@ -22,13 +23,14 @@ const (
 	// Progress is looked for this often, and stored at most this often.
 	watchInterval    = 500 * time.Millisecond
 	progressInterval = 2 * time.Second
+	retryInterval    = crawl.PulseInterval / 3
 	maxWaitingPhases = 100
 )
 
 // pulse keeps a running run's row, heartbeat and heartbeat file up to date. The
 // database is written from a goroutine of its own, so a stuck one holds up nothing else.
 type pulse struct {
-	reporter *Reporter
+	reporter *reporter.Reporter
 	run      crawl.Run
 	entry    *spool.Entry
 	file     string
@@ -45,7 +47,7 @@ type pulse struct {
 	storing sync.Mutex
 }
 
-func startPulse(r *Reporter, run crawl.Run, entry *spool.Entry, file string) *pulse {
+func startPulse(r *reporter.Reporter, run crawl.Run, entry *spool.Entry, file string) *pulse {
 	ctx, stop := context.WithCancel(context.Background())
 	p := &pulse{reporter: r, run: run, entry: entry, file: file, stop: stop, watched: make(chan struct{})}
 	p.progressed(run.StartedAt)
@@ -56,7 +58,8 @@ func startPulse(r *Reporter, run crawl.Run, entry *spool.Entry, file string) *pu
 
 func (p *pulse) progressed(at time.Time) {
 	var err error
-	if path := p.file; path != "" {
+	path := p.file
+	if path != "" {
 		err = doOnDisk(func() error { return writeHeartbeatFile(path, at) })
 	}
 	if errors.Is(err, bounded.ErrNoAnswer) {
@@ -64,20 +67,26 @@ func (p *pulse) progressed(at time.Time) {
 	}
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	if p.progressAt = at; err != nil {
+	p.progressAt = at
+	if err != nil {
 		p.fileErr = err
 	}
 }
 
 func (p *pulse) notePhase(phase, detail string) {
-	beat := crawl.Heartbeat{Source: p.run.Source, RunID: p.run.ID, Phase: phase, Detail: text.Clip(detail, 4*crawl.MaxDetailBytes), UpdatedAt: crawl.Now()}
+	beat := crawl.Heartbeat{
+		Source: p.run.Source, RunID: p.run.ID, UpdatedAt: crawl.Now(),
+		Phase: phase, Detail: text.Clip(detail, 4*crawl.MaxDetailBytes),
+	}
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if beat.Phase == p.lastPhase.Phase && beat.Detail == p.lastPhase.Detail {
 		return // saying the same again is no progress
 	}
 	// The first line of a phase gives its start and the last its detail; those between are dropped.
-	if n := len(p.phases); n >= maxWaitingPhases || n >= 2 && p.phases[n-1].Phase == phase && p.phases[n-2].Phase == phase {
+	n := len(p.phases)
+	between := n >= 2 && p.phases[n-1].Phase == phase && p.phases[n-2].Phase == phase
+	if between || n >= maxWaitingPhases {
 		p.phases = p.phases[:n-1]
 	}
 	p.lastPhase, p.phases = beat, append(p.phases, beat)
@@ -85,12 +94,14 @@ func (p *pulse) notePhase(phase, detail string) {
 
 func (p *pulse) watch(ctx context.Context) {
 	defer close(p.watched)
-	for tick, touched := time.Tick(watchInterval), time.Now(); ctx.Err() == nil; {
+	tick, touched := time.Tick(watchInterval), time.Now()
+	for ctx.Err() == nil {
 		select {
 		case <-ctx.Done():
 		case <-tick:
 		}
-		if reader := p.reader.Load(); reader != nil && reader.Progressed() {
+		reader := p.reader.Load()
+		if reader != nil && reader.Progressed() {
 			p.progressed(crawl.Now())
 		}
 		if p.entry != nil && time.Since(touched) >= crawl.PulseInterval {
@@ -103,34 +114,33 @@ func (p *pulse) watch(ctx context.Context) {
 func (p *pulse) store(ctx context.Context) {
 	started := false
 	var storedAt, storedProgress time.Time
-	if p.reporter.server == "" {
-		go func() { _, _ = p.reporter.database(context.WithoutCancel(ctx)) }() // ready by the time it is needed
+	if p.reporter.Server == "" {
+		go func() { _, _ = p.reporter.Database(context.WithoutCancel(ctx)) }() // ready by the time it is needed
 	}
-	for wait := startDelay; ; {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(wait):
-		}
+	wait := startDelay
+	for bounded.Wait(ctx, wait) {
+		wait = watchInterval / 2
 		p.mutex.Lock()
 		progressAt, newPhase := p.progressAt, len(p.phases) > 0
 		p.mutex.Unlock()
 		since := time.Since(storedAt)
-		if wait = watchInterval / 2; !newPhase && since < crawl.PulseInterval && (since < progressInterval || progressAt.Equal(storedProgress)) {
+		newProgress := since >= progressInterval && !progressAt.Equal(storedProgress)
+		if !newPhase && !newProgress && since < crawl.PulseInterval {
 			continue
 		}
 		// Failures are not logged here: the scraper's stderr gets one warning, at the end.
-		err := bounded.Do(context.WithoutCancel(ctx), storeLimit, func(ctx context.Context) error {
+		err := bounded.Do(context.WithoutCancel(ctx), reporter.StoreLimit, func(ctx context.Context) error {
 			if started {
 				return nil
 			}
-			return p.reporter.save(ctx, p.run)
+			return p.reporter.Save(ctx, p.run)
 		})
-		if started = err == nil; started {
-			err = bounded.Do(context.WithoutCancel(ctx), storeLimit, func(ctx context.Context) error { return p.sendBeats(ctx, true) })
+		started = err == nil
+		if started {
+			err = bounded.Do(context.WithoutCancel(ctx), reporter.StoreLimit, func(ctx context.Context) error { return p.sendBeats(ctx, true) })
 		}
 		if err != nil {
-			wait = crawl.PulseInterval / 3
+			wait = retryInterval
 			continue
 		}
 		storedAt, storedProgress = time.Now(), progressAt
@@ -156,7 +166,7 @@ func (p *pulse) sendBeats(ctx context.Context, withPulse bool) error {
 	if len(beats) == 0 {
 		return nil
 	}
-	err := p.reporter.beat(ctx, beats...)
+	err := p.reporter.SaveBeats(ctx, beats...)
 	if err != nil {
 		p.mutex.Lock()
 		p.phases = append(phases, p.phases...)

@@ -1,4 +1,4 @@
-package ingest
+package wrapper
 
 import (
 	"cmp"
@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"crawlwatch/ingest/internal/logs"
+	"crawlwatch/ingest/internal/reporter"
 	"crawlwatch/internal/bounded"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/secret"
@@ -35,7 +36,8 @@ type measurements struct{ statsFile, feed, table measurement }
 func (w *wrapper) measure(ctx context.Context, seen *observer, problem error) []crawl.Run {
 	run := &w.run
 	if problem != nil {
-		run.Notes, w.problems = append(run.Notes, problem.Error()), append(w.problems, problem)
+		run.Notes = append(run.Notes, problem.Error())
+		w.problems = append(w.problems, problem)
 	}
 	if seen == nil || run.Reason == crawl.ReasonNotStarted {
 		secret.ScrubRun(run)
@@ -47,7 +49,8 @@ func (w *wrapper) measure(ctx context.Context, seen *observer, problem error) []
 		found, unread = measurements{}, nil
 	}
 	for _, place := range crawl.Places {
-		if err := unread[place]; err != nil {
+		err := unread[place]
+		if err != nil {
 			run.NoteBlind(place, err.Error())
 			w.problems = append(w.problems, fmt.Errorf("the %s could not be read: %w", place, err))
 		}
@@ -66,15 +69,16 @@ func (w *wrapper) readPlaces(ctx context.Context, seen *observer) (found measure
 		return m
 	}
 	unread[crawl.PlaceLog] = cmp.Or(unread[crawl.PlaceLog], seen.logFileErr)
-	found.statsFile = read(crawl.PlaceStatsFile, storeLimit, func(context.Context) (measurement, error) {
+	found.statsFile = read(crawl.PlaceStatsFile, reporter.StoreLimit, func(context.Context) (measurement, error) {
 		return seen.readStatsFiles(w.source.StatsKeys)
 	})
 	found.feed = read(crawl.PlaceFeed, feedLimit, func(ctx context.Context) (measurement, error) {
 		return seen.readFeed(ctx, w.plan)
 	})
-	if finished := w.run; w.source.Table.IsSet() {
-		found.table = read(crawl.PlaceTable, w.setup.Config.Checker.ProbeTimeout, func(ctx context.Context) (m measurement, err error) {
-			m.reading, m.notes, err = userdb.Profile(ctx, w.source, w.setup.Database, &finished)
+	if w.source.Table.IsSet() {
+		finished := w.run // a query that was given up on may still be reading it
+		found.table = read(crawl.PlaceTable, w.Setup.Config.Checker.ProbeTimeout, func(ctx context.Context) (m measurement, err error) {
+			m.reading, m.notes, err = userdb.Profile(ctx, w.source, w.Setup.Database, &finished)
 			return m, err
 		})
 	}
@@ -99,7 +103,8 @@ func applyAll(run *crawl.Run, log *logs.Summary, found measurements) {
 		if run.Status == crawl.OK {
 			run.Apply(m.fallback)
 		}
-		readings, run.Notes = append(readings, m.reading), append(run.Notes, m.notes...)
+		readings = append(readings, m.reading)
+		run.Notes = append(run.Notes, m.notes...)
 	}
 	written := found.table.reading
 	if written.Items == nil {
@@ -128,8 +133,12 @@ func siteRuns(job *crawl.Run, sites map[string]*logs.Site) (runs []crawl.Run) {
 			continue
 		}
 		run := crawl.Run{
-			ID: fmt.Sprintf("%s-%d", job.ID, i+1), Source: name, StartedAt: job.StartedAt, FinishedAt: job.FinishedAt, Status: job.Status, Excluded: job.Excluded,
-			Details: crawl.Details{Reason: job.Reason, ExitCode: job.ExitCode, Host: job.Host, Notes: []string{"part of run " + job.ID + " of " + job.Source}},
+			ID: fmt.Sprintf("%s-%d", job.ID, i+1), Source: name,
+			StartedAt: job.StartedAt, FinishedAt: job.FinishedAt, Status: job.Status, Excluded: job.Excluded,
+			Details: crawl.Details{
+				Reason: job.Reason, ExitCode: job.ExitCode, Host: job.Host,
+				Notes: []string{"part of run " + job.ID + " of " + job.Source},
+			},
 		}
 		if sites[name].Failed && run.Status == crawl.OK {
 			run.Status, run.ExitCode = crawl.Failed, nil

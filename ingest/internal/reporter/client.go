@@ -1,4 +1,4 @@
-package ingest
+package reporter
 
 import (
 	"context"
@@ -14,6 +14,9 @@ import (
 	"crawlwatch/internal/sqldb"
 )
 
+// refusals are the answers that no retry would change.
+var refusals = []int{http.StatusConflict, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity}
+
 // post sends runs or heartbeats to crawl-ingest serve.
 func post(ctx context.Context, server, route string, payload any) error {
 	body, err := json.Marshal(payload)
@@ -21,15 +24,16 @@ func post(ctx context.Context, server, route string, payload any) error {
 		return err
 	}
 	header := http.Header{}
-	if token, _ := config.FromEnvironment(config.EnvToken).Secret(); token != "" {
+	token, _ := config.FromEnvironment(config.EnvToken).Secret()
+	if token != "" {
 		header.Set("Authorization", "Bearer "+token)
 	}
 	reply, err := outbound.Do(ctx, http.MethodPost, server+"/api/v1/"+route, header, body)
 	if err == nil && outbound.IsWebPage(reply) {
 		err = errors.New("the answer was a web page, not crawl-ingest serve")
 	}
-	if status, refused := errors.AsType[*outbound.StatusError](err); refused &&
-		slices.Contains([]int{http.StatusConflict, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity}, status.Code) {
+	status, answered := errors.AsType[*outbound.StatusError](err)
+	if answered && slices.Contains(refusals, status.Code) {
 		err = fmt.Errorf("%w: %w", spool.ErrRefused, err)
 	}
 	if err != nil {

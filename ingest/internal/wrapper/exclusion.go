@@ -1,4 +1,4 @@
-package ingest
+package wrapper
 
 import (
 	"cmp"
@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"crawlwatch/ingest/internal/lock"
+	"crawlwatch/ingest/internal/reporter"
 	"crawlwatch/internal/bounded"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
@@ -25,7 +26,8 @@ const (
 	// A server that has said nothing by then is taken to be down, so that the scraper starts within a second.
 	silenceLimit = 700 * time.Millisecond
 	// A server that is answering gets this long.
-	lockLimit = 10 * time.Second
+	lockLimit      = 10 * time.Second
+	retryLockEvery = 250 * time.Millisecond
 	// adhocMark begins the name of a holder whose run counts for nothing.
 	adhocMark = "adhoc "
 )
@@ -50,21 +52,22 @@ func (e *exclusion) release() {
 // fileNameOf makes a source's name safe as a file's.
 func fileNameOf(source string) string {
 	name := url.QueryEscape(source)
-	if len(name) > 200 {
-		name = fmt.Sprintf("%s-%08x", name[:190], crc32.ChecksumIEEE([]byte(source)))
+	const longest, keptOfLonger = 200, 190 // a file system allows 255 bytes, suffix and all
+	if len(name) > longest {
+		name = fmt.Sprintf("%s-%08x", name[:keptOfLonger], crc32.ChecksumIEEE([]byte(source)))
 	}
 	return name
 }
 
 // exclude takes the run's locks and its slot, or says why the run is to be skipped.
-func (r *Reporter) exclude(ctx context.Context, p *plan, run *crawl.Run) (held *exclusion, skip string) {
+func exclude(ctx context.Context, r *reporter.Reporter, p *plan, run *crawl.Run) (held *exclusion, skip string) {
 	holder := fmt.Sprintf("run %s pid %d on %s", run.ID, os.Getpid(), run.Host)
 	if p.Adhoc {
 		holder = adhocMark + holder
 	}
 	held = &exclusion{}
 	for waiting := false; p.Lock != config.LockOff; waiting = true {
-		heldBy := r.tryLocks(ctx, p, holder, held)
+		heldBy := tryLocks(ctx, r, p, holder, held)
 		if heldBy == "" {
 			break
 		}
@@ -76,12 +79,10 @@ func (r *Reporter) exclude(ctx context.Context, p *plan, run *crawl.Run) (held *
 			return held, "the lock is held by " + heldBy
 		}
 		if !waiting {
-			r.log.Info("waiting for the lock", "source", p.Source, "holder", heldBy)
+			r.Log.Info("waiting for the lock", "source", p.Source, "holder", heldBy)
 		}
-		select {
-		case <-ctx.Done():
+		if !bounded.Wait(ctx, retryLockEvery) {
 			return held, "it was stopped while it waited for " + heldBy
-		case <-time.After(250 * time.Millisecond):
 		}
 	}
 	if !p.Scheduled || p.source.Schedule == nil || held.session == nil {
@@ -89,7 +90,7 @@ func (r *Reporter) exclude(ctx context.Context, p *plan, run *crawl.Run) (held *
 	}
 	slot := p.source.Schedule.Latest(run.StartedAt)
 	claimedBy, err := bounded.Get(ctx, lockLimit, func(ctx context.Context) (string, error) {
-		db, err := r.database(ctx)
+		db, err := r.Database(ctx)
 		if err != nil {
 			return "", err
 		}
@@ -108,8 +109,8 @@ type localTry struct {
 	heldBy string
 }
 
-func (r *Reporter) tryLocks(ctx context.Context, p *plan, holder string, held *exclusion) (heldBy string) {
-	path := cmp.Or(p.lockFile, filepath.Join(r.setup.StateDir, "locks", fileNameOf(p.Source)+".lock"))
+func tryLocks(ctx context.Context, r *reporter.Reporter, p *plan, holder string, held *exclusion) (heldBy string) {
+	path := cmp.Or(p.lockFile, filepath.Join(r.Setup.StateDir, "locks", fileNameOf(p.Source)+".lock"))
 	local, err := onDisk(func() (tried localTry, err error) {
 		tried.file, tried.heldBy, err = lock.Try(path, holder)
 		return tried, err
@@ -121,7 +122,7 @@ func (r *Reporter) tryLocks(ctx context.Context, p *plan, holder string, held *e
 	if err != nil {
 		held.problems = fmt.Errorf("it ran without the local lock: %w", err)
 	}
-	if r.server != "" || !sqldb.IsPostgres(r.setup.Database) {
+	if r.Server != "" || !sqldb.IsPostgres(r.Setup.Database) {
 		return ""
 	}
 
@@ -130,7 +131,8 @@ func (r *Reporter) tryLocks(ctx context.Context, p *plan, holder string, held *e
 	silence := time.AfterFunc(silenceLimit, cancel)
 	defer silence.Stop()
 	taken := false
-	if held.session, err = store.ConnectLock(ctx, r.setup.Database, "source "+p.Source, holder, func() { silence.Stop() }); err == nil {
+	held.session, err = store.ConnectLock(ctx, r.Setup.Database, "source "+p.Source, holder, func() { silence.Stop() })
+	if err == nil {
 		taken, heldBy, err = held.session.Try(ctx)
 	}
 	if err != nil {

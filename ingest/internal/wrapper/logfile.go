@@ -1,4 +1,4 @@
-package ingest
+package wrapper
 
 import (
 	"context"
@@ -31,7 +31,8 @@ type logFollower struct {
 func followLog(path string, to io.Writer) *logFollower {
 	f := &logFollower{path: path, before: snapshot(path), to: to, stop: make(chan struct{}), done: make(chan error, 1)}
 	go func() {
-		for tick := time.Tick(watchInterval); ; {
+		tick := time.Tick(watchInterval)
+		for {
 			select {
 			case <-tick:
 				_ = f.catchUp() // it may not exist yet; the last try is reported
@@ -61,17 +62,20 @@ func (f *logFollower) catchUp() (err error) {
 	}
 	position, _ := f.file.Seek(0, io.SeekCurrent)
 	followed, _ := f.file.Stat()
-	if current, err := os.Stat(f.path); err == nil && (!os.SameFile(current, followed) || current.Size() < position) {
+	current, err := os.Stat(f.path)
+	if err == nil && (!os.SameFile(current, followed) || current.Size() < position) {
 		return errors.Join(f.file.Close(), f.copyFrom(0)) // rotated or truncated
 	}
 	return nil
 }
 
 func (f *logFollower) copyFrom(offset int64) (err error) {
-	if f.file, err = os.Open(f.path); err != nil {
+	f.file, err = os.Open(f.path)
+	if err != nil {
 		return err
 	}
-	if _, err = f.file.Seek(offset, io.SeekStart); err == nil {
+	_, err = f.file.Seek(offset, io.SeekStart)
+	if err == nil {
 		_, err = io.Copy(f.to, f.file)
 	}
 	return err

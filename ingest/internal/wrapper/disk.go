@@ -1,4 +1,4 @@
-package ingest
+package wrapper
 
 import (
 	"context"

@@ -1,4 +1,4 @@
-package ingest
+package wrapper
 
 import (
 	"context"
@@ -37,7 +37,8 @@ func (o *observer) readFeed(ctx context.Context, p *plan) (m measurement, err er
 	}
 	switch {
 	case o.feed != nil:
-		if parts, err = o.feed.Written(); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		parts, err = o.feed.Written()
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return m, err
 		}
 		if len(parts) == 0 {
@@ -45,7 +46,8 @@ func (o *observer) readFeed(ctx context.Context, p *plan) (m measurement, err er
 			m.unwritten = true
 		}
 	case len(o.Feeds) > 0:
-		if parts, m.notes, err = o.announcedParts(); err != nil {
+		parts, m.notes, err = o.announcedParts()
+		if err != nil {
 			return m, err
 		}
 	default:
@@ -54,8 +56,10 @@ func (o *observer) readFeed(ctx context.Context, p *plan) (m measurement, err er
 		if o.Crawlee && err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return m, err
 		}
-		if _, err := os.Stat(o.storage); len(parts) == 0 && o.Crawlee && err == nil && !p.source.Table.IsSet() {
-			m.fallback, m.notes = noItems("Crawlee dataset"), []string{"Crawlee left no default dataset; if the items go elsewhere, set feed or table"}
+		_, storageErr := os.Stat(o.storage)
+		if len(parts) == 0 && o.Crawlee && storageErr == nil && !p.source.Table.IsSet() {
+			m.fallback = noItems("Crawlee dataset")
+			m.notes = []string{"Crawlee left no default dataset; if the items go elsewhere, set feed or table"}
 		}
 	}
 	if len(parts) == 0 {
@@ -64,6 +68,9 @@ func (o *observer) readFeed(ctx context.Context, p *plan) (m measurement, err er
 	m.reading, m.notes, err = feed.Profile(ctx, parts, feedOptions(p.source))
 	return m, err
 }
+
+// coarsestStamp is how far a file system may round a modification time down.
+const coarsestStamp = 2 * time.Second
 
 var readableFormats = []string{"jl", "jsonl", "jsonlines", "json", "csv", "xml"}
 
@@ -77,14 +84,16 @@ func (o *observer) announcedParts() (parts []feed.Part, notes []string, err erro
 		everywhere += announced.Items
 		path := strings.TrimPrefix(announced.URI, "file://")
 		local := !strings.Contains(path, "://") && path != "stdout:"
-		if !local || !slices.Contains(readableFormats, announced.Format) || announced.Items <= 0 || format != "" && format != announced.Format {
+		readable := local && slices.Contains(readableFormats, announced.Format)
+		sameFormat := format == "" || format == announced.Format
+		if !readable || !sameFormat || announced.Items <= 0 {
 			continue
 		}
 		info, err := os.Stat(path)
 		if err == nil && !info.Mode().IsRegular() {
 			continue // such as /dev/stdout, which keeps nothing to read
 		}
-		if err != nil || info.ModTime().Before(o.startedAt.Add(-2*time.Second)) {
+		if err != nil || info.ModTime().Before(o.startedAt.Add(-coarsestStamp)) {
 			return nil, nil, fmt.Errorf("%s, which Scrapy said it had stored, was not found from this folder; name it with --feed", path)
 		}
 		format, total = announced.Format, total+announced.Items

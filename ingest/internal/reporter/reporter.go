@@ -1,0 +1,155 @@
+// Package reporter sends runs to the database or to a server, by way of the spool.
+package reporter
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"strings"
+	"time"
+
+	"crawlwatch/internal/bounded"
+	"crawlwatch/internal/config"
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/secret"
+	"crawlwatch/internal/spool"
+	"crawlwatch/internal/sqldb"
+	"crawlwatch/internal/store"
+)
+
+// StoreLimit is how long storing may delay a scraper's exit. After it the run waits in the spool.
+const StoreLimit = 8 * time.Second
+
+// Reporter works for one installation.
+type Reporter struct {
+	Setup *config.Setup
+	// Server is empty if runs go to the database.
+	Server string
+	Log    *slog.Logger
+	db     store.Lazy
+}
+
+// New reports to the server, if one is given here or in the environment, and else to the database.
+func New(setup *config.Setup, server string, log *slog.Logger) *Reporter {
+	server = strings.TrimRight(cmp.Or(server, os.Getenv(config.EnvServer)), "/")
+	return &Reporter{Setup: setup, Server: server, Log: log, db: store.Lazy{Target: setup.Database}}
+}
+
+// Close releases the database, unless it is still being waited for.
+func (r *Reporter) Close() {
+	_ = bounded.Do(context.Background(), time.Second, func(context.Context) error { return r.db.Close() }) // the process is about to end
+}
+
+// Database opens the database when it is first needed.
+func (r *Reporter) Database(ctx context.Context) (*store.Store, error) {
+	if r.Setup.Database == "" {
+		return nil, r.Setup.Err
+	}
+	return r.db.Get(ctx)
+}
+
+// databaseUnlessServer keeps a host that reports to a server from making a database of its own.
+func (r *Reporter) databaseUnlessServer(ctx context.Context) (*store.Store, error) {
+	_, err := os.Stat(r.Setup.Database)
+	if err != nil && r.Server != "" && !sqldb.IsPostgres(r.Setup.Database) {
+		return nil, err
+	}
+	return r.Database(ctx)
+}
+
+// Destination is where runs are meant to go.
+func (r *Reporter) Destination() spool.Destination {
+	if r.Server != "" {
+		return spool.Destination{Server: sqldb.Identity(r.Server)}
+	}
+	return spool.DestinationOf(r.Setup)
+}
+
+// Save stores runs, with no spool to fall back on.
+func (r *Reporter) Save(ctx context.Context, runs ...crawl.Run) error {
+	if r.Server != "" {
+		return post(ctx, r.Server, "runs", runs)
+	}
+	db, err := r.Database(ctx)
+	if err != nil {
+		return err
+	}
+	return spool.Save(ctx, db, runs)
+}
+
+// SaveBeats stores heartbeats.
+func (r *Reporter) SaveBeats(ctx context.Context, beats ...crawl.Heartbeat) error {
+	if r.Server != "" {
+		return post(ctx, r.Server, "heartbeats", beats)
+	}
+	db, err := r.Database(ctx)
+	if err != nil {
+		return err
+	}
+	return db.Beat(ctx, beats...)
+}
+
+// errSpooled wraps the reason why a run waits in the spool.
+var errSpooled = errors.New("the run waits in the spool")
+
+// Deliver stores runs or leaves them in the spool. entry, if not nil, is their place there.
+func (r *Reporter) Deliver(ctx context.Context, entry *spool.Entry, runs ...crawl.Run) error {
+	spoolErr := errors.New("not tried")
+	if entry != nil {
+		spoolErr = entry.Update(runs...)
+	}
+	err := bounded.Do(ctx, StoreLimit, func(ctx context.Context) error { return r.Save(ctx, runs...) })
+	if err == nil || entry == nil && errors.Is(err, spool.ErrRefused) {
+		if entry != nil {
+			entry.Remove()
+		}
+		return err
+	}
+	if spoolErr != nil {
+		if entry != nil {
+			entry.Remove() // it would be taken for a killed run
+		}
+		entry, spoolErr = spool.Create(r.Setup.StateDir, r.Destination(), runs...)
+	}
+	if spoolErr == nil {
+		spoolErr = entry.Leave()
+	}
+	if spoolErr == nil {
+		return fmt.Errorf("%w: %w", errSpooled, err)
+	}
+	for i := range runs {
+		runs[i].Output, runs[i].Samples = "", nil
+	}
+	text, _ := json.Marshal(runs)
+	return fmt.Errorf("neither stored (%w) nor spooled (%w); crawl-ingest import can take it from here: %s", err, spoolErr, text)
+}
+
+// Record stores a prepared run that happened elsewhere. One that has to wait in the spool is no error.
+func (r *Reporter) Record(ctx context.Context, run crawl.Run) error {
+	secret.ScrubRun(&run)
+	err := r.Deliver(ctx, nil, run)
+	if errors.Is(err, errSpooled) {
+		r.Log.Warn("run not stored yet", "source", run.Source, "run_id", run.ID, "error", err)
+		return nil
+	}
+	return err
+}
+
+// Flush stores the runs that wait in the spool, each where it was meant to go.
+func (r *Reporter) Flush(ctx context.Context) spool.Result {
+	return spool.Flush(ctx, r.Setup.StateDir, func(ctx context.Context, to spool.Destination, runs []crawl.Run) error {
+		return bounded.Do(ctx, StoreLimit, func(ctx context.Context) error {
+			switch {
+			case to == r.Destination():
+				return r.Save(ctx, runs...)
+			case to.Server != "" && r.Server == "":
+				return post(ctx, to.Server, "runs", runs)
+			}
+			return spool.ToDatabases(r.Setup, r.databaseUnlessServer)(ctx, to, runs)
+		})
+	})
+}
