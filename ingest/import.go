@@ -16,9 +16,9 @@ type ImportOptions = history.Options
 // It returns how many it read and how many of those were new.
 func Import(ctx context.Context, db *store.Store, origin string, options ImportOptions) (read, stored int, err error) {
 	stored, err = db.Import(ctx, func(yield func([]crawl.Run, error) bool) {
-		for run, err := range history.Runs(ctx, origin, options) {
-			read++
-			if !yield([]crawl.Run{run}, err) {
+		for runs, err := range history.Runs(ctx, origin, options) {
+			read += len(runs)
+			if !yield(runs, err) {
 				return
 			}
 		}

@@ -51,10 +51,7 @@ func explainDuration() string {
 // learnedDurationLimit is 0 until enough durations are known.
 func (m *Memory) learnedDurationLimit() time.Duration {
 	history := cmp.Or(m.Baselines[finishedDuration.name][""], &baseline.Baseline{})
-	limit := history.Limit(finishedDuration.model, baseline.Point{})
-	if limit == nil {
-		return 0
-	}
+	limit, _ := history.Limit(finishedDuration.model, baseline.Point{})
 	return seconds(limit.Line)
 }
 

@@ -101,30 +101,40 @@ func (v *runView) forget(field string) {
 	})
 }
 
+// judged is one measure held against its baseline.
+type judged struct {
+	*learnedRule
+	measure measure
+	baseline.Judgement
+}
+
 func (l *learnedRule) judge(v *runView, history *baseline.Baseline, m measure) verdict {
-	model := l.model
 	line, set := l.ceiling(v.Settings, m.field)
-	if set {
-		model = baseline.Ceiling(line)
-	}
-	j := history.Judge(model, v.pointOf(m))
+	model := l.modelFor(line, set)
+	j := &judged{learnedRule: l, measure: m, Judgement: history.Judge(model, v.pointOf(m))}
 	v.learn(func() {
 		cameBackShort := l.growsWithWork && v.memory.Trackers.Peek(volumeName, "").Failures > 0
 		if j.Standing != baseline.Good || j.Moved || !cameBackShort {
-			history.Learn(model, &j)
+			history.Learn(model, &j.Judgement)
 		}
 	})
 
-	result := verdictOf(m.field, &j)
-	result.Title = l.title
-	result.Text = func() string { return l.describe(m, &j) }
+	result := verdictOf(m.field, &j.Judgement)
+	result.Title, result.Text = l.title, j.describe
 	if l.key.Unit == Share {
 		result.Loss = m.value
 	}
-	if j.Limit != nil && !set {
-		result.Learned = func() string { return l.restsOn(j.Limit) }
+	if j.Warm && !set {
+		result.Learned = j.restsOn
 	}
 	return result
+}
+
+func (l *learnedRule) modelFor(line float64, set bool) *baseline.Model {
+	if set {
+		return baseline.Ceiling(line)
+	}
+	return l.model
 }
 
 func (v *runView) pointOf(m measure) baseline.Point {
@@ -138,7 +148,7 @@ func (v *runView) pointOf(m measure) baseline.Point {
 // verdictOf gives a baseline's judgement its meaning for an alert. The words are left to the rule.
 func verdictOf(field string, j *baseline.Judgement) verdict {
 	result := verdict{Field: field, Outcome: pass, Value: &j.Value}
-	if j.Limit != nil {
+	if j.Warm {
 		result.Threshold, result.CleanRuns = &j.Limit.Line, j.Limit.CleanRuns
 	}
 	switch j.Standing {
@@ -156,31 +166,34 @@ func verdictOf(field string, j *baseline.Judgement) verdict {
 	return result
 }
 
-func (l *learnedRule) describe(m measure, j *baseline.Judgement) string {
+func (j *judged) describe() string {
 	var message string
-	if m.words != nil {
-		message = m.words(j.Standing == baseline.Bad)
+	if j.measure.words != nil {
+		message = j.measure.words(j.Standing == baseline.Bad)
 	} else {
-		message = fmt.Sprintf(l.says, l.key.Unit.format(m.value))
+		message = fmt.Sprintf(j.says, j.key.Unit.format(j.Value))
 	}
-	if j.Limit == nil {
+	if !j.Warm {
 		return message
 	}
-	return message + "; the limit is " + l.key.Unit.format(j.Limit.Line)
+	return message + "; the limit is " + j.key.Unit.format(j.Limit.Line)
 }
 
-func (l *learnedRule) restsOn(limit *baseline.Limit) string {
-	if l.explain != nil {
-		return l.explain()
+func (j *judged) restsOn() string {
+	if j.explain != nil {
+		return j.explain()
 	}
-	usually := fmt.Sprintf(l.usually, l.key.Unit.format(limit.Usual), l.key.Unit.format(limit.Highest))
-	return fmt.Sprintf("%s over the last %d good runs", usually, limit.Runs)
+	return fmt.Sprintf("%s over the last %d good runs", j.describeUsual(j.Limit), j.Limit.Runs)
+}
+
+func (l *learnedRule) describeUsual(limit baseline.Limit) string {
+	return fmt.Sprintf(l.usually, l.key.Unit.format(limit.Usual), l.key.Unit.format(limit.Highest))
 }
 
 // proposed returns a learned limit in a form that the user could set. It does not wait for the warm-up.
-func (l *learnedRule) proposed(p *proposal, history *baseline.Baseline) (limit *baseline.Limit, known bool) {
+func (l *learnedRule) proposed(p *proposal, history *baseline.Baseline) (limit baseline.Limit, known bool) {
 	if history == nil || len(history.Good) < baseline.MinRuns {
-		return nil, false
+		return limit, false
 	}
 	items := cmp.Or(p.usualItems(), 1)
 	limit = l.model.Limit(history, baseline.Point{Of: items})
@@ -193,10 +206,6 @@ func (l *learnedRule) suggest(p *proposal) {
 	if !known {
 		return
 	}
-	unit := l.key.Unit
 	p.Limits[l.key.Name] = limit.Line
-	p.add(Suggestion{
-		Key: l.key.Name, Value: unit.literal(limit.Line),
-		Why: fmt.Sprintf(l.usually, unit.format(limit.Usual), unit.format(limit.Highest)),
-	})
+	p.add(Suggestion{Key: l.key.Name, Value: l.key.Unit.literal(limit.Line), Why: l.describeUsual(limit)})
 }

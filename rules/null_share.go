@@ -88,6 +88,11 @@ func judgeField(v *runView, field string) verdict {
 		}
 	}
 
+	return judgeMissing(v, history, field, missing)
+}
+
+func judgeMissing(v *runView, history *baseline.Baseline, field string, missing int64) verdict {
+	run := v.run
 	share := float64(missing) / float64(*run.Items)
 	words := func(failed bool) string {
 		message := fmt.Sprintf("%s missing in %s of %s (%s)", field, text.Number(missing), text.Plural(*run.Items, "item"), text.Percent(share))

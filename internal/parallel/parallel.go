@@ -2,6 +2,7 @@
 package parallel
 
 import (
+	"context"
 	"iter"
 	"runtime"
 	"slices"
@@ -21,19 +22,28 @@ func Each[T any](values []T, work func(T)) {
 	workers.Wait()
 }
 
+type outcome[T any] struct {
+	value T
+	err   error
+}
+
+type task[In, Out any] struct {
+	input In
+	done  chan outcome[Out]
+}
+
 // Map applies work to each input on every core, and yields the results in the order of the inputs.
-// It keeps at most ahead results waiting. No work is under way once the loop over it has ended.
-func Map[In, Out any](inputs iter.Seq[In], ahead int, work func(In) Out) iter.Seq[Out] {
-	type task struct {
-		input  In
-		result chan Out
-	}
-	return func(yield func(Out) bool) {
-		tasks := make(chan task)
-		inOrder := make(chan chan Out, ahead)
+// The first error, of the inputs or of the work, is the last thing that it yields. At most ahead
+// results wait. When the loop over it ends, the work that is under way is cancelled and waited for.
+func Map[In, Out any](ctx context.Context, inputs iter.Seq2[In, error], ahead int, work func(context.Context, In) (Out, error)) iter.Seq2[Out, error] {
+	return func(yield func(Out, error) bool) {
+		tasks := make(chan task[In, Out])
+		inOrder := make(chan chan outcome[Out], ahead)
 		stop := make(chan struct{})
+		ctx, cancel := context.WithCancel(ctx)
 		var workers sync.WaitGroup
 		defer workers.Wait()
+		defer cancel()
 		defer close(stop)
 
 		for range runtime.GOMAXPROCS(0) {
@@ -41,27 +51,37 @@ func Map[In, Out any](inputs iter.Seq[In], ahead int, work func(In) Out) iter.Se
 				for {
 					select {
 					case t := <-tasks:
-						t.result <- work(t.input)
+						value, err := work(ctx, t.input)
+						t.done <- outcome[Out]{value: value, err: err}
 					case <-stop:
 						return
 					}
 				}
 			})
 		}
-		// This one is not waited for, since it may be stuck on an input such as a pipe.
-		go func() {
-			defer close(inOrder)
-			for input := range inputs {
-				t := task{input: input, result: make(chan Out, 1)}
-				if !send(inOrder, t.result, stop) || !send(tasks, t, stop) {
-					return
-				}
-			}
-		}()
-		for result := range inOrder {
-			if !yield(<-result) {
+		go handOut(inputs, tasks, inOrder, stop) // not waited for, since it may be stuck on a pipe
+		for done := range inOrder {
+			o := <-done
+			if !yield(o.value, o.err) || o.err != nil {
 				return
 			}
+		}
+	}
+}
+
+func handOut[In, Out any](inputs iter.Seq2[In, error], tasks chan<- task[In, Out], inOrder chan<- chan outcome[Out], stop <-chan struct{}) {
+	defer close(inOrder)
+	for input, err := range inputs {
+		t := task[In, Out]{input: input, done: make(chan outcome[Out], 1)}
+		if !send(inOrder, t.done, stop) {
+			return
+		}
+		if err != nil {
+			t.done <- outcome[Out]{err: err}
+			return
+		}
+		if !send(tasks, t, stop) {
+			return
 		}
 	}
 }

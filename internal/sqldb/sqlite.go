@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	writerOptions = "_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=synchronous(FULL)"
+	writerOptions = "_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=synchronous(FULL)&_pragma=temp_store(memory)&_pragma=cache_size(-8000)"
 	readerOptions = "mode=ro&_pragma=busy_timeout(5000)&_pragma=query_only(1)"
 )
 

@@ -55,7 +55,7 @@ func (s *Store) CopyTo(ctx context.Context, target *Store) (runs int, err error)
 			if err := tx.exec(ctx, `DELETE FROM `+t.table); err != nil {
 				return err
 			}
-			count, err := copyTable(ctx, session{snapshot, s.dialect}, tx, t.table, t.columns, t.order)
+			count, err := copyTable(ctx, session{runner: snapshot, dialect: s.dialect}, tx, t.table, t.columns, t.order)
 			if err != nil {
 				return fmt.Errorf("%s: %w", t.table, err)
 			}

@@ -16,7 +16,7 @@ func ReadRuns(ctx context.Context, target string, visit func(Row) error) error {
 		return err
 	}
 	defer db.Close()
-	s := session{db, dialectOf(target)}
+	s := session{runner: db, dialect: dialectOf(target)}
 	query := `SELECT ` + runColumns + `, NULL, NULL, NULL, NULL, NULL FROM crawl_runs`
 	if version, err := s.version(ctx); errors.Is(err, ErrNewerSchema) {
 		return err

@@ -88,11 +88,13 @@ func (s *Store) queueShelf(q *Queue) shelf {
 			arrivals := q.Finished[firstAfter(after):firstAfter(until)]
 			rows := make([]Row, 0, len(arrivals))
 			var unread []string
-			for _, a := range arrivals {
+			for i := range arrivals {
+				a := &arrivals[i]
 				if a.run == nil {
 					unread = append(unread, a.ID)
 				} else {
 					rows = append(rows, Row{Run: *a.run})
+					a.run = nil
 				}
 			}
 			reread, err := s.rowsWithIDs(ctx, unread...)

@@ -17,7 +17,7 @@ func (s *Store) Import(ctx context.Context, pages Pages) (stored int, err error)
 	if s.dialect == &postgres {
 		return s.importAtOnce(ctx, pages)
 	}
-	staged, err := stage(filepath.Dir(s.target), pages)
+	staged, err := stage(filepath.Dir(s.target), recordPages(ctx, pages))
 	if err != nil {
 		return 0, err
 	}
@@ -46,7 +46,7 @@ func (s *Store) Import(ctx context.Context, pages Pages) (stored int, err error)
 func (s *Store) importAtOnce(ctx context.Context, pages Pages) (stored int, err error) {
 	im := &importer{}
 	err = s.write(ctx, func(tx session) error {
-		for records, err := range recordPages(pages) {
+		for records, err := range recordPages(ctx, pages) {
 			if err != nil {
 				return err
 			}
@@ -105,21 +105,24 @@ func (im *importer) add(ctx context.Context, tx session, records []record) error
 	if err != nil {
 		return err
 	}
+	added := make(map[string]bool, len(records))
 	var runs, details [][]any
-	var repeats []record
-	for i := range records {
+	var repeats []record // such as the end of a run whose start is in this chunk too
+	for i, id := range ids {
 		r := &records[i]
-		there, exists := existing[r.Columns.ID]
+		there, exists := existing[id]
 		switch {
 		case exists && there.source != r.Columns.Source:
 			return r.conflict()
 		case exists && there.replaceable:
 			im.endings = append(im.endings, *r)
 		case exists:
-		case i > 0 && ids[i] == ids[i-1]: // such as a start and its end, which the sorting has put together
+		case added[id]:
 			repeats = append(repeats, *r)
 		default:
-			runs, details = append(runs, r.Columns.values()), append(details, r.detailValues())
+			added[id] = true
+			runs = append(runs, r.Columns.values())
+			details = append(details, r.detailValues())
 		}
 	}
 	im.stored += len(runs)

@@ -64,15 +64,18 @@ type Arrival struct {
 	// Judged says that a pass has seen it before, and it has been changed or marked since.
 	Judged   bool
 	Imported bool
-	// run is nil in a long queue, whose runs are read again when their turn comes.
+	// run is kept until a page has taken it. A long queue keeps none, and reads them again then.
 	run *crawl.Run
 }
 
 // Queue reads a source's queue. A horizon that is not zero places the runs that are stamped after it.
 func (s *Store) Queue(ctx context.Context, source string, horizon time.Time) (*Queue, error) {
 	q, seen := EmptyQueue(source), map[string]bool{}
-	query := `SELECT ` + rowColumns + `, q.id` + fromQueue + ` AND q.source = ?`
-	return q, s.each(ctx, query, []any{source}, func(rows *sql.Rows) error {
+	// For a new source, which has the longest queue, there is nothing to look up in crawl_judged.
+	const query = `SELECT ` + rowColumns + `, q.id FROM crawl_queue q` + joinRuns + joinDetails + `
+		LEFT JOIN crawl_judged j ON j.run_id = CASE WHEN EXISTS (SELECT 1 FROM crawl_judged WHERE source = ?) THEN r.run_id END
+		WHERE q.source = ? AND` + notImporting
+	return q, s.each(ctx, query, []any{source, source}, func(rows *sql.Rows) error {
 		var raw rawRow
 		var entry Entry
 		if err := raw.scan(rows, &entry.id); err != nil {

@@ -27,11 +27,12 @@ type Row struct {
 const (
 	rowColumns = `r.run_id, r.source, r.started_at, r.finished_at, r.status, r.items, r.errors, r.http_429,
 		d.detail, d.is_excluded, d.is_accepted, j.at`
+	joinRuns    = ` LEFT JOIN crawl_runs r ON r.run_id {same} q.run_id`
 	joinDetails = ` LEFT JOIN crawl_run_details d ON d.run_id = r.run_id`
 	joinJudged  = ` LEFT JOIN crawl_judged j ON j.run_id = r.run_id`
 	fromRuns    = ` FROM crawl_runs r` + joinDetails + joinJudged
 	fromJudged  = ` FROM crawl_judged j CROSS JOIN crawl_runs r` + joinDetails + ` WHERE r.run_id = j.run_id AND r.source = j.source`
-	fromQueue   = ` FROM crawl_queue q LEFT JOIN crawl_runs r ON r.run_id {same} q.run_id` + joinDetails + joinJudged + ` WHERE` + notImporting
+	fromQueue   = ` FROM crawl_queue q` + joinRuns + joinDetails + joinJudged + ` WHERE` + notImporting
 )
 
 // publicColumns are the eight of crawl_runs, of whatever type their writer chose.

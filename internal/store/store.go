@@ -34,7 +34,7 @@ func Open(ctx context.Context, target string) (*Store, error) {
 		return nil, err
 	}
 	db.SetMaxOpenConns(8)
-	s := &Store{session{db, dialectOf(target)}, db, target}
+	s := &Store{session: session{runner: db, dialect: dialectOf(target)}, db: db, target: target}
 	if err := s.migrate(ctx); err != nil {
 		_ = db.Close() // the failure to open is the one to report
 		return nil, fmt.Errorf("database %s: %w", s.Name(), err)
@@ -59,11 +59,13 @@ func (s *Store) Ping(ctx context.Context) error {
 
 // session runs queries, written with ? for each argument, on a pool or in a transaction.
 type session struct {
-	runner interface {
-		sqldb.Querier
-		ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
-	}
+	runner  runner
 	dialect *dialect
+}
+
+type runner interface {
+	sqldb.Querier
+	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
 }
 
 func (s session) translate(query string) string {
@@ -162,7 +164,7 @@ func (s *Store) write(ctx context.Context, work func(session) error) error {
 	if err != nil {
 		return err
 	}
-	if err := work(session{tx, s.dialect}); err != nil {
+	if err := work(session{runner: tx, dialect: s.dialect}); err != nil {
 		_ = tx.Rollback() // the work's error is the one to report
 		return err
 	}

@@ -14,7 +14,7 @@ func Clean(text string) string {
 // Line makes text one line that a terminal shows as it is.
 func Line(text string) string {
 	return strings.Map(func(c rune) rune {
-		if unicode.IsControl(c) || unicode.In(c, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
+		if unicode.IsControl(c) || c > unicode.MaxASCII && unicode.In(c, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
 			return ' '
 		}
 		return c

@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/json"
 	"iter"
-	"slices"
 	"time"
 
 	"crawlwatch/checker/internal/probe"
@@ -35,24 +34,14 @@ type Judgement struct {
 // Judge judges sources on every core, and gives the results in their order. An error is the last thing that it gives.
 func (s *Survey) Judge(ctx context.Context, sources []*Source) iter.Seq2[*Judgement, error] {
 	const ahead = 64 // enough to keep the cores busy during a commit
-	type outcome struct {
-		*Judgement
-		err error
-	}
-	return func(yield func(*Judgement, error) bool) {
-		ctx, cancel := context.WithCancel(ctx)
-		defer cancel()
-		judge := func(source *Source) (o outcome) {
-			o.Judgement, o.err = s.judge(ctx, source)
-			return o
-		}
-		for o := range parallel.Map(slices.Values(sources), ahead, judge) {
-			if !yield(o.Judgement, o.err) || o.err != nil {
-				cancel() // or the work that is under way would be waited for
+	each := func(yield func(*Source, error) bool) {
+		for _, source := range sources {
+			if !yield(source, nil) {
 				return
 			}
 		}
 	}
+	return parallel.Map(ctx, each, ahead, s.judge)
 }
 
 func (s *Survey) judge(ctx context.Context, source *Source) (*Judgement, error) {

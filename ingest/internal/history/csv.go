@@ -57,7 +57,7 @@ func (r *reader) readCSV(source *bufio.Reader, head []byte) error {
 			line, err = syntax.StartLine, syntax.Err
 		} else if err == nil {
 			line, _ = rows.FieldPos(0)
-			err = r.emitRow(names, cells, layout.Delimiter)
+			err = r.emitRow(linesBefore+line, names, cells, layout.Delimiter)
 		}
 		if err != nil {
 			return fmt.Errorf("line %d: %w", linesBefore+line, err)
@@ -74,7 +74,7 @@ func (r returnsAsLineEnds) Read(buffer []byte) (int, error) {
 }
 
 // emitRow turns a row into the JSON form of a run, so that both are read by one set of rules.
-func (r *reader) emitRow(names, cells []string, delimiter byte) error {
+func (r *reader) emitRow(line int, names, cells []string, delimiter byte) error {
 	run, nulls := map[string]any{}, map[string]string{}
 	repeatsHeader := true
 	for i, cell := range cells {
@@ -120,5 +120,5 @@ func (r *reader) emitRow(names, cells []string, delimiter byte) error {
 	if err != nil {
 		return err
 	}
-	return r.emitJSON(raw)
+	return r.emit(row{line: line, json: raw})
 }

@@ -5,18 +5,13 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"os"
-	"time"
 
 	"crawlwatch/internal/crawl"
-	"crawlwatch/internal/secret"
+	"crawlwatch/internal/parallel"
 	"crawlwatch/internal/sqldb"
 	"crawlwatch/internal/store"
 	"crawlwatch/internal/textfile"
@@ -34,37 +29,76 @@ type Options struct {
 	Progress io.Writer
 }
 
+// One core parses a page at a time, which is full at either of these.
+const pageRows, pageBytes = 1000, 1 << 20
+
+// row is one run of the input. It comes as JSON or, from a database, as a run.
+type row struct {
+	line int
+	json []byte
+	run  crawl.Run
+	err  error // why its JSON is no run
+}
+
+// reader cuts the input into pages.
 type reader struct {
 	Options
-	now   time.Time
-	yield func(crawl.Run, error) bool
-	// timeless counts the rows with no time, by content, so that equal ones stay apart.
-	timeless map[string]int
-	rows     int
+	rows  []row
+	bytes int
+	yield func([]row, error) bool
 }
 
 var errStopped = errors.New("stopped")
 
 // Runs reads a file, standard input ("-"), a SQLite database or a PostgreSQL URL.
-func Runs(ctx context.Context, origin string, options Options) iter.Seq2[crawl.Run, error] {
-	return func(yield func(crawl.Run, error) bool) {
-		r := &reader{Options: options, now: crawl.Now(), yield: yield, timeless: map[string]int{}}
-		if err := r.read(ctx, origin); err != nil && !errors.Is(err, errStopped) {
-			yield(crawl.Run{}, fmt.Errorf("%s: %w", sqldb.Identity(origin), err))
+func Runs(ctx context.Context, origin string, options Options) store.Pages {
+	const ahead = 2
+	pages := func(yield func([]row, error) bool) {
+		r := &reader{Options: options, yield: yield}
+		err := r.read(ctx, origin)
+		// A fault in an earlier row is told first.
+		if !errors.Is(err, errStopped) && yield(r.rows, nil) && err != nil {
+			yield(nil, err)
+		}
+	}
+	return func(yield func([]crawl.Run, error) bool) {
+		c := &completer{source: options.Source, now: crawl.Now(), timeless: map[string]int{}}
+		for rows, err := range parallel.Map(ctx, pages, ahead, options.parse) {
+			var runs []crawl.Run
+			if err == nil {
+				runs, err = c.completeAll(rows)
+			}
+			if err != nil {
+				err = fmt.Errorf("%s: %w", sqldb.Identity(origin), err)
+			}
+			if !yield(runs, err) || err != nil {
+				return
+			}
 		}
 	}
 }
 
+func (r *reader) emit(next row) error {
+	r.rows = append(r.rows, next)
+	r.bytes += len(next.json)
+	if len(r.rows) < pageRows && r.bytes < pageBytes {
+		return nil
+	}
+	page := r.rows
+	r.rows, r.bytes = make([]row, 0, pageRows), 0
+	if !r.yield(page, nil) {
+		return errStopped
+	}
+	return nil
+}
+
 func (r *reader) read(ctx context.Context, origin string) error {
 	fromDatabase := func() error {
-		return store.ReadRuns(ctx, origin, func(row store.Row) error {
-			if row.Status != crawl.Running {
-				row.FinishedAt = crawl.Latest(row.FinishedAt, row.StartedAt)
+		return store.ReadRuns(ctx, origin, func(stored store.Row) error {
+			if stored.Status != crawl.Running {
+				stored.FinishedAt = crawl.Latest(stored.FinishedAt, stored.StartedAt)
 			}
-			if err := r.emit(row.Run); err != nil {
-				return fmt.Errorf("run %q: %w", row.ID, err)
-			}
-			return nil
+			return r.emit(row{run: stored.Run})
 		})
 	}
 	if sqldb.IsPostgres(origin) {
@@ -72,10 +106,11 @@ func (r *reader) read(ctx context.Context, origin string) error {
 	}
 	file := os.Stdin
 	if origin != "-" {
-		var err error
-		if file, err = os.Open(origin); err != nil {
+		opened, err := os.Open(origin)
+		if err != nil {
 			return errors.Unwrap(err)
 		}
+		file = opened
 		defer file.Close()
 	}
 	text, err := textfile.Decode(io.TeeReader(file, cmp.Or(r.Progress, io.Discard)))
@@ -83,7 +118,8 @@ func (r *reader) read(ctx context.Context, origin string) error {
 		return err
 	}
 	head, err := text.Peek(textfile.SniffBytes)
-	switch start := bytes.TrimSpace(head); {
+	start := bytes.TrimSpace(head)
+	switch {
 	case err != nil && !errors.Is(err, io.EOF):
 		return err
 	case len(start) == 0:
@@ -94,41 +130,6 @@ func (r *reader) read(ctx context.Context, origin string) error {
 		return r.readJSON(text, start[0] == '[')
 	}
 	return r.readCSV(text, head)
-}
-
-// emit gives a run with no id one that follows from its content, so that importing again changes nothing.
-func (r *reader) emit(run crawl.Run) error {
-	if run.Source = cmp.Or(run.Source, r.Source); run.Source == "" {
-		return errors.New("it names no source; add one, or pass --source")
-	}
-	if run.ID == "" {
-		// Only what was imported under an id before may go into it, or a repeat would be a new run.
-		figures := run.Figures
-		figures.Dropped = nil
-		content, err := json.Marshal([]any{run.Source, run.StartedAt, run.FinishedAt, cmp.Or(run.Status, crawl.OK), figures})
-		if err != nil {
-			return err
-		}
-		if run.At().IsZero() {
-			r.timeless[string(content)]++
-			content = fmt.Append(content, r.timeless[string(content)])
-		}
-		sum := sha256.Sum256(content)
-		run.ID = hex.EncodeToString(sum[:10])
-	}
-	if run.FinishedAt.IsZero() && run.Status != crawl.Running {
-		run.FinishedAt = run.StartedAt // an old run did not end just now
-	}
-	r.rows++
-	if err := run.Prepare(r.now.Add(time.Duration(r.rows) * time.Microsecond)); err != nil {
-		return err
-	}
-	run.Placed = time.Time{}
-	secret.ScrubRun(&run)
-	if !r.yield(run, nil) {
-		return errStopped
-	}
-	return nil
 }
 
 // boundedText counts lines, and stops a row that passes the size limit before it is all in memory.
@@ -155,7 +156,9 @@ func (b *boundedText) Read(buffer []byte) (int, error) {
 
 // startRow notes where a row begins, and returns its line.
 func (b *boundedText) startRow(offset int64) int {
-	for b.rowStart = offset; len(b.lineEnds) > 0 && b.lineEnds[0] < offset; b.lines++ {
+	b.rowStart = offset
+	for len(b.lineEnds) > 0 && b.lineEnds[0] < offset {
+		b.lines++
 		b.lineEnds = b.lineEnds[1:]
 	}
 	return b.lines + 1

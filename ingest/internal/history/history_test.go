@@ -9,11 +9,11 @@ import (
 )
 
 func readAll(t *testing.T, content string, options Options) (runs []crawl.Run, err error) {
-	for run, err := range Runs(t.Context(), testkit.Write(t, t.TempDir(), "runs", content), options) {
+	for page, err := range Runs(t.Context(), testkit.Write(t, t.TempDir(), "runs", content), options) {
 		if err != nil {
 			return nil, err
 		}
-		runs = append(runs, run)
+		runs = append(runs, page...)
 	}
 	return runs, nil
 }

@@ -2,6 +2,7 @@ package history
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -26,7 +27,7 @@ func (r *reader) readJSON(source io.Reader, array bool) error {
 		err := decoder.Decode(&raw)
 		if err == nil {
 			line = text.startRow(decoder.InputOffset() - int64(len(raw)))
-			err = r.emitJSON([]byte(textfile.ToUTF8(raw)))
+			err = r.emit(row{line: line, json: raw})
 		}
 		if err != nil {
 			return fmt.Errorf("line %d: %w", line, err)
@@ -45,17 +46,24 @@ func (r *reader) readJSON(source io.Reader, array bool) error {
 	return nil
 }
 
-func (r *reader) emitJSON(raw []byte) (err error) {
-	if bytes.Contains(raw, []byte(`"job_id"`)) {
-		if raw, err = r.fromJobSummary(raw); err != nil {
-			return err
+func (o Options) parse(_ context.Context, rows []row) ([]row, error) {
+	for i := range rows {
+		row := &rows[i]
+		if row.json != nil {
+			row.err = o.parseRun([]byte(textfile.ToUTF8(row.json)), &row.run)
 		}
 	}
-	var run crawl.Run
-	if err := run.UnmarshalJSON(raw); err != nil {
+	return rows, nil
+}
+
+func (o Options) parseRun(raw []byte, run *crawl.Run) (err error) {
+	if bytes.Contains(raw, []byte(`"job_id"`)) {
+		raw, err = o.fromJobSummary(raw)
+	}
+	if err != nil {
 		return err
 	}
-	return r.emit(run)
+	return run.UnmarshalJSON(raw)
 }
 
 var timeInJobID = sync.OnceValue(func() *regexp.Regexp {
@@ -63,7 +71,7 @@ var timeInJobID = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // fromJobSummary rewrites {"job_id":"job_2025-04-07_02:00","errors":[],…} as a run. Its id gives the start, in UTC.
-func (r *reader) fromJobSummary(raw []byte) ([]byte, error) {
+func (o Options) fromJobSummary(raw []byte) ([]byte, error) {
 	var job map[string]any
 	if err := json.Unmarshal(raw, &job); err != nil || job["job_id"] == nil {
 		return raw, err
@@ -73,7 +81,7 @@ func (r *reader) fromJobSummary(raw []byte) ([]byte, error) {
 	if stamp != nil && job["started_at"] == nil && job["finished_at"] == nil {
 		job["started_at"] = fmt.Sprintf("%sT%02s:%02s:%02s", stamp[1], stamp[2], stamp[3], stamp[4])
 	}
-	if job["source"] == nil && r.Source == "" && stamp != nil {
+	if job["source"] == nil && o.Source == "" && stamp != nil {
 		prefix, _, _ := strings.Cut(id, stamp[0])
 		job["source"] = strings.TrimRight(prefix, "_- ")
 	}

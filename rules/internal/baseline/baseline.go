@@ -63,7 +63,9 @@ const (
 type Judgement struct {
 	Point
 	Standing Standing
-	Limit    *Limit // nil during warm-up
+	// Warm says that there is a limit.
+	Warm  bool
+	Limit Limit
 	// Moved says that an accept has made the point's value the level.
 	Moved bool
 	// Level is that of a new normal.
@@ -76,9 +78,9 @@ func (b *Baseline) Judge(m *Model, p Point) Judgement {
 	if j.Moved {
 		b = startedAt(m, p.At, p.Value)
 	}
-	j.Limit = b.Limit(m, p)
+	j.Limit, j.Warm = b.Limit(m, p)
 	switch {
-	case j.Limit == nil:
+	case !j.Warm:
 	case j.Limit.beyond(p.Value, j.Limit.Line):
 		j.Standing = Bad
 	case p.Firing && j.Limit.beyond(p.Value, j.Limit.Clear):
@@ -119,12 +121,12 @@ func (b *Baseline) Learn(m *Model, j *Judgement) {
 	*b = *startedAt(m, j.At, level...)
 }
 
-// Limit is nil until the baseline has warmed up.
-func (b *Baseline) Limit(m *Model, p Point) *Limit {
+// Limit returns the model's limit, once the baseline has warmed up.
+func (b *Baseline) Limit(m *Model, p Point) (limit Limit, warm bool) {
 	if len(b.Good) < m.WarmUp {
-		return nil
+		return limit, false
 	}
-	return m.Limit(b, p)
+	return m.Limit(b, p), true
 }
 
 // Add takes values as good with no judgement, and ends any stretch.

@@ -9,11 +9,11 @@ import (
 type Model struct {
 	// WarmUp is how many good values the limit needs, and Length how many it reads, if more than usual.
 	WarmUp, Length int
-	Limit          func(b *Baseline, p Point) *Limit
+	Limit          func(b *Baseline, p Point) Limit
 	// Accepts reports whether accepting a run moves the baseline to its point.
 	Accepts func(b *Baseline, p Point) bool
 	// Settles reports whether a long stretch around a level is mild and steady enough to be a new normal.
-	Settles func(limit *Limit, level float64, stretch []float64) bool
+	Settles func(limit Limit, level float64, stretch []float64) bool
 }
 
 // Limit is what a point is held against.
@@ -37,16 +37,22 @@ func (l *Limit) beyond(value, line float64) bool {
 	return value > line
 }
 
-func restingOn(b *Baseline) *Limit {
-	return &Limit{Usual: b.Usual(), Highest: slices.Max(b.Good), Runs: len(b.Good)}
+func restingOn(b *Baseline) Limit {
+	limit := Limit{Usual: b.Usual(), Runs: len(b.Good)}
+	for _, value := range b.Good { // slices.Max minds NaN, and takes a twentieth of a replay for that
+		if value > limit.Highest {
+			limit.Highest = value
+		}
+	}
+	return limit
 }
 
 // Ceiling is a limit that the user has set. Nothing moves it.
 func Ceiling(line float64) *Model {
 	return &Model{
-		Limit:   func(*Baseline, Point) *Limit { return &Limit{Line: line, Clear: line} },
+		Limit:   func(*Baseline, Point) Limit { return Limit{Line: line, Clear: line} },
 		Accepts: func(*Baseline, Point) bool { return false },
-		Settles: func(*Limit, float64, []float64) bool { return false },
+		Settles: func(Limit, float64, []float64) bool { return false },
 	}
 }
 
@@ -62,7 +68,7 @@ func Share(minRise float64) *Model {
 	)
 	return &Model{
 		WarmUp: MinRuns,
-		Limit: func(b *Baseline, p Point) *Limit {
+		Limit: func(b *Baseline, p Point) Limit {
 			limit := restingOn(b)
 			// A share that has always been 0 or 1 may still be one item off by chance.
 			chance := min(max(limit.Usual, 1/(p.Of+1)), p.Of/(p.Of+1))
@@ -73,7 +79,7 @@ func Share(minRise float64) *Model {
 			return limit
 		},
 		Accepts: func(*Baseline, Point) bool { return true },
-		Settles: func(limit *Limit, level float64, stretch []float64) bool {
+		Settles: func(limit Limit, level float64, stretch []float64) bool {
 			mild := level-limit.Usual < mildLoss*(1-limit.Usual)
 			steady := slices.Max(Last(stretch, Window))-level <= steadyWithin
 			return mild && steady
@@ -91,7 +97,7 @@ func Size(slack float64) *Model {
 		// A new normal lies under this many times the old limit.
 		mildFactor = 2
 	)
-	limitOf := func(b *Baseline, _ Point) *Limit {
+	limitOf := func(b *Baseline, _ Point) Limit {
 		limit := restingOn(b)
 		limit.Line = math.Round(max(usualFactor*limit.Usual, highestFactor*limit.Highest, limit.Usual+slack))
 		limit.Clear = limit.Line
@@ -102,6 +108,6 @@ func Size(slack float64) *Model {
 		Limit:  limitOf,
 		// A run is often accepted because it came back short, and its low cost must not become the level.
 		Accepts: func(b *Baseline, p Point) bool { return len(b.Good) >= warmUp && p.Value > limitOf(b, p).Line },
-		Settles: func(limit *Limit, level float64, _ []float64) bool { return level < mildFactor*limit.Line },
+		Settles: func(limit Limit, level float64, _ []float64) bool { return level < mildFactor*limit.Line },
 	}
 }

@@ -55,12 +55,12 @@ func (h *History) Judge(s Settings, p baseline.Point) *Judgement {
 	j := &Judgement{}
 	j.model = &baseline.Model{
 		Length: s.Window,
-		Limit: func(b *baseline.Baseline, p baseline.Point) *baseline.Limit {
+		Limit: func(b *baseline.Baseline, p baseline.Point) baseline.Limit {
 			j.Expected = h.expect(b, s, p)
-			return &j.Expected.Limit
+			return j.Expected.Limit
 		},
 		Accepts: func(_ *baseline.Baseline, p baseline.Point) bool { return p.Value > 0 },
-		Settles: func(_ *baseline.Limit, level float64, stretch []float64) bool {
+		Settles: func(_ baseline.Limit, level float64, stretch []float64) bool {
 			return s.MinShare == nil && p.Value > 0 && !s.UnderFloor(p.Value) && j.Expected.settles(level, stretch)
 		},
 	}

@@ -23,9 +23,9 @@ const (
 // model rests on the second longest wait, so that one outage does not loosen the limit.
 var model = &baseline.Model{
 	WarmUp: 5,
-	Limit: func(b *baseline.Baseline, _ baseline.Point) *baseline.Limit {
+	Limit: func(b *baseline.Baseline, _ baseline.Point) baseline.Limit {
 		waits := slices.Sorted(slices.Values(b.Good))
-		return &baseline.Limit{Usual: baseline.Median(waits), Highest: waits[len(waits)-2]}
+		return baseline.Limit{Usual: baseline.Median(waits), Highest: waits[len(waits)-2]}
 	},
 }
 
@@ -142,8 +142,8 @@ func (h *History) AtAnyTime() Rhythm {
 
 func (h *History) allowing(pause time.Duration, firstWeekend bool) Rhythm {
 	const weekend = 2 * crawl.Day
-	limit := h.Waits.Limit(model, baseline.Point{})
-	if limit == nil {
+	limit, warm := h.Waits.Limit(model, baseline.Point{})
+	if !warm {
 		return Rhythm{}
 	}
 	r := Rhythm{

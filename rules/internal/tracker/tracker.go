@@ -61,8 +61,17 @@ func (t *Tracker) worded() finding.Finding {
 	} else if t.provisional != nil {
 		t.Learned = t.provisional() + "."
 	}
+	// A finding outlives its verdict, and must not keep the run behind that in memory.
 	t.text, t.learned, t.provisional = nil, nil, nil
+	t.Value, t.Threshold = copyOf(t.Value), copyOf(t.Threshold)
 	return t.Finding
+}
+
+func copyOf(number *float64) *float64 {
+	if number == nil {
+		return nil
+	}
+	return new(*number)
 }
 
 // Step applies a check and returns the change that it caused, or nil.
