@@ -81,7 +81,7 @@ var errOutOfTime = errors.New("out of time")
 // judge plans and commits a round as it goes, so that an interruption loses little. It returns how many sources it got to.
 func (p *pass) judge(ctx context.Context, sources *survey.Survey, r round, planner *alerts.Planner, report *fleet.Report) (done int, err error) {
 	var batch store.Batch
-	runs := 0
+	runs, batchRuns := 0, r.batchRuns()
 	for judged, err := range sources.Judge(ctx, r.sources) {
 		if err != nil {
 			return done, err
@@ -95,7 +95,7 @@ func (p *pass) judge(ctx context.Context, sources *survey.Survey, r round, plann
 		runs += judged.Source.Backlog()
 
 		late := r.mayWait && done < len(r.sources) && p.Clock().Sub(p.began) > catchUpLimit(p.Interval)
-		if late || batch.Size() >= commitRows || runs >= commitRuns {
+		if late || batch.Size() >= commitRows || runs >= batchRuns {
 			runs = 0
 			if err := p.lead.Commit(ctx, &batch); err != nil {
 				return done, err

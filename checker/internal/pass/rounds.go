@@ -14,9 +14,8 @@ const (
 	// A backlog of this many runs in all takes under a second, which is not worth parting one flood into two digests.
 	smallBacklog = 20_000
 
-	// A batch is committed once it has this many rows to write, or stands for this many runs.
-	commitRows = 100_000
-	commitRuns = 100_000
+	// A batch is committed once it has this many rows to write.
+	commitRows = 200_000
 )
 
 // catchUpLimit is how long a pass may work on backlogs before it makes way for the next, which looks for fresh incidents first.
@@ -30,6 +29,17 @@ type round struct {
 	sources []*survey.Source
 	// mayWait says that what there is no time for is left to the next pass.
 	mayWait bool
+}
+
+// batchRuns is how many runs a batch stands for. Larger ones fill an index faster; smaller ones
+// let the writing of one overlap the judging of the next, and lose less to an interruption.
+func (r round) batchRuns() int {
+	const batches, most = 8, 100_000
+	backlog := 0
+	for _, source := range r.sources {
+		backlog += source.Backlog()
+	}
+	return min(max(backlog/batches, smallBacklog), most)
 }
 
 // rounds puts first the sources with no backlog, then those that have one and fresh runs too, and then the rest.
