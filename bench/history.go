@@ -2,14 +2,16 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
+
+	"crawlwatch/internal/outbound"
 )
 
 const historyFile = "history.jsonl"
@@ -111,9 +113,7 @@ func (b *bench) waits(sources, runs int) {
 	defer server.stop()
 	post := func() time.Duration {
 		began := time.Now()
-		reply := must(http.Post(server.url+"/api/v1/runs", "application/json", strings.NewReader(`{"source":"posted"}`)))
-		check(reply.Body.Close())
-		expect(reply.StatusCode < http.StatusMultipleChoices, "the server answered %s", reply.Status)
+		must(outbound.Do(context.Background(), http.MethodPost, server.url+"/api/v1/runs", nil, []byte(`{"source":"posted"}`)))
 		return time.Since(began)
 	}
 

@@ -177,7 +177,7 @@ func TestWrappedIsTheSameAsBare(t *testing.T) {
 	testkit.Need(t, "setsid", "the package util-linux")
 	for scraperName, job := range scrapers {
 		for sinkName, to := range sinks {
-			if testing.Short() && sinkName != "pipe" && sinkName != "terminal" {
+			if testkit.Racing() && sinkName != "pipe" && sinkName != "terminal" {
 				continue
 			}
 			t.Run(scraperName+"/"+sinkName, func(t *testing.T) {

@@ -4,11 +4,11 @@ package e2e
 import (
 	"bytes"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -31,9 +31,14 @@ var (
 )
 
 func TestMain(m *testing.M) {
+	flag.Parse()
+	if testing.Short() {
+		fmt.Println("-short leaves out the tests of the built programs")
+		return
+	}
 	bin = testkit.Must(os.MkdirTemp("", "crawlwatch-bin-"))
 	var flags []string
-	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+	if testkit.Racing() {
 		flags = []string{"-race"}
 	}
 	code := 1

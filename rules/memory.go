@@ -21,5 +21,5 @@ var memory = learnedRule{
 	figure:        "its peak memory",
 	says:          "The run's memory peaked at %s",
 	usually:       "it usually peaks at %s, and at most at %s",
-	advice:        "Look for a leak, or for pages or items that pile up. If the job really needs more now, run crawl-checker accept.",
+	advice:        "Look for a leak. If the job really needs more now, run crawl-checker accept, or raise max_memory if it is set.",
 }

@@ -20,3 +20,12 @@ func TestAReportWithNoStatusFollowsItsExitCode(t *testing.T) {
 		testkit.Equal(t, []any{text, run.Status}, []any{text, want})
 	}
 }
+
+func TestAClientCannotPostOurMarks(t *testing.T) {
+	stored := crawl.Run{ID: "r", Source: "a", Marks: crawl.Marks{Accepted: true, Imported: true, PingID: "p", PingDigest: "d"}}
+	encoded := testkit.Must(stored.MarshalJSON())
+	var spooled crawl.Run
+	testkit.Check(t, spooled.UnmarshalJSON(encoded))
+	posted := testkit.Must(crawl.ParsePosted(encoded))
+	testkit.Equal(t, []any{spooled.Marks, posted.Marks, posted.ID}, []any{stored.Marks, crawl.Marks{}, "r"})
+}

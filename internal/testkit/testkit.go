@@ -8,6 +8,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -81,10 +83,16 @@ func OnBothDatabases(t *testing.T, test func(t *testing.T, database string)) {
 	})
 }
 
-// Size picks the smaller size under -short, which is for the much slower race detector.
-func Size(full, short int) int {
-	if testing.Short() {
-		return short
+// Racing reports whether the race detector is on.
+func Racing() bool {
+	info, _ := debug.ReadBuildInfo()
+	return slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}
+
+// Size picks the smaller size under -short, and under the much slower race detector.
+func Size(full, small int) int {
+	if testing.Short() || Racing() {
+		return small
 	}
 	return full
 }

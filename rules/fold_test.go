@@ -1,0 +1,69 @@
+package rules
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"math/rand/v2"
+	"regexp"
+	"testing"
+	"time"
+
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/testkit"
+)
+
+// roughRuns touch every rule of runs, and change their level now and then.
+func roughRuns() (runs []crawl.Run) {
+	random, level := rand.New(rand.NewPCG(1, 2)), int64(1000)
+	for i := range 600 {
+		if random.IntN(40) == 0 {
+			level = 1 + random.Int64N(2000)
+		}
+		at := time.Date(2026, 1, 1, 6*i, 0, 0, 0, time.UTC)
+		run := crawl.Run{ID: fmt.Sprint(i), Status: crawl.OK, StartedAt: at.Add(-time.Duration(level) * time.Second), FinishedAt: at}
+		run.Items, run.Errors, run.Dropped, run.HTTP429 = new(level), new(random.Int64N(20)), new(level%50), new(level%7)
+		run.Profiled, run.Nulls = true, map[string]int64{"price": level % 300, fmt.Sprint("key", i/50): 0}
+		run.PeakMemory, run.Accepted = level<<20, random.IntN(100) == 0
+		if random.IntN(30) == 0 {
+			run.Items, run.Nulls = new(int64(0)), nil
+		} else if random.IntN(30) == 0 {
+			run.Status = crawl.Failed
+		}
+		runs = append(runs, run)
+	}
+	return runs
+}
+
+func TestJudgingARunTeachesNothing(t *testing.T) {
+	settings := &Settings{}
+	m := newMemory(settings)
+	for _, run := range roughRuns() {
+		before := m.Encode()
+		m.judge(settings, &run)
+		testkit.Equal(t, string(m.Encode()), string(before))
+		m.add(settings, &run)
+	}
+}
+
+func TestAStoredMemoryCarriesOnAsOneThatWasKept(t *testing.T) {
+	settings := &Settings{}
+	kept, stored := newMemory(settings), newMemory(settings)
+	for _, run := range roughRuns() {
+		testkit.Equal(t, stored.add(settings, &run), kept.add(settings, &run))
+		stored = DecodeMemory(settings, stored.Encode())
+	}
+	testkit.Equal(t, string(stored.Encode()), string(kept.Encode()))
+}
+
+// If this fails with the same version, what is stored has changed: raise the number in stateVersion. Then put the new line here.
+func TestStoredStateChangesOnlyWithItsVersion(t *testing.T) {
+	const want = "2.3ize0e881cp9y 6f2b9f29b32a"
+	lastDigits := regexp.MustCompile(`(\.\d\d)\d+`) // which differ between processors
+	settings, sum := &Settings{}, sha256.New()
+	m := newMemory(settings)
+	for _, run := range roughRuns() {
+		m.add(settings, &run)
+		sum.Write(lastDigits.ReplaceAll(m.Encode(), []byte("$1")))
+	}
+	testkit.Equal(t, fmt.Sprintf("%s %.6x", stateVersion, sum.Sum(nil)), want)
+}
