@@ -12,12 +12,19 @@ linters:
     depguard:
       rules:
         vocabulary:
-          files: ["**/internal/crawl/*.go", "!$test"]
-          allow: [$gostd]
+          files: ["**/internal/crawl/*.go", "**/internal/finding/*.go", "!$test"]
+          allow: [$gostd, crawlwatch/internal/text]
         rules:
-          files: ["**/rules/*.go", "!$test"]
+          files: ["${base-path}/rules/**", "!$test"]
           list-mode: strict
-          allow: [cmp, embed, encoding/json, fmt, hash/fnv, maps, math, slices, sort, strconv, strings, time, crawlwatch/internal/crawl]
+          allow: [cmp, embed, encoding/json, fmt, hash/fnv, iter, maps, math, slices, sort, strconv, strings, time,
+            crawlwatch/internal/crawl, crawlwatch/internal/finding, crawlwatch/internal/text, crawlwatch/rules/internal]
+        store:
+          files: ["${base-path}/internal/store/**", "!$test"]
+          list-mode: lax
+          deny:
+            - { pkg: crawlwatch/rules, desc: rule state is bytes to the store }
+            - { pkg: crawlwatch/internal/config, desc: it would bring in the rules }
         internal:
           files: ["${base-path}/internal/**", "!$test"]
           list-mode: lax

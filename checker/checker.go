@@ -44,12 +44,12 @@ func (c *Checker) runner() pass.Runner {
 // Pass checks every source, delivers what is due and, if all of that worked, pings the dead-man URL.
 // If the database is not open, it opens it for the pass. A checker that stands by returns store.ErrStandby.
 func (c *Checker) Pass(ctx context.Context, options PassOptions) (*Report, error) {
-	return c.runner().Run(ctx, options)
+	return c.runner().Run(ctx, pass.Options(options))
 }
 
 // Repeat makes a pass at once and then every interval, each with the config as it then is, until the context ends.
 func (c *Checker) Repeat(ctx context.Context, options PassOptions, after func(*Checker, *Report, error)) {
-	c.runner().Repeat(ctx, options, func(f *fleet.Fleet, report *Report, err error) {
+	c.runner().Repeat(ctx, pass.Options(options), func(f *fleet.Fleet, report *Report, err error) {
 		current := *c
 		current.Setup = f.Setup
 		after(&current, report, err)
@@ -58,7 +58,7 @@ func (c *Checker) Repeat(ctx context.Context, options PassOptions, after func(*C
 
 // Serve makes passes and serves the dashboard, the JSON API, metrics and the health routes until the context ends.
 func (c *Checker) Serve(ctx context.Context, options ServeOptions) error {
-	return web.Serve(ctx, c.runner(), options)
+	return web.Serve(ctx, c.runner(), options.Options, options.Interval)
 }
 
 // Prune deletes what is older than the retention. An adopted crawl_runs is pruned only if that is asked for.

@@ -1,20 +1,34 @@
 package checker
 
 import (
+	"time"
+
 	"crawlwatch/checker/internal/doctor"
 	"crawlwatch/checker/internal/fleet"
 	"crawlwatch/checker/internal/parity"
 	"crawlwatch/checker/internal/pass"
-	"crawlwatch/checker/internal/web"
+	"crawlwatch/internal/httpserve"
 )
 
+// PassOptions vary one pass.
+type PassOptions struct {
+	Now    time.Time // for drills; zero means the clock
+	DryRun bool      // judge, but store and send nothing
+	// AllFindings also loads the healthy findings of sources with no new run.
+	AllFindings bool
+	// Interval is the time to the next pass, if this process will make it.
+	Interval time.Duration
+}
+
+// ServeOptions say where to listen and how often to make a pass.
+type ServeOptions struct {
+	httpserve.Options
+	Interval time.Duration
+}
+
 type (
-	// PassOptions vary one pass.
-	PassOptions = pass.Options
 	// Pruned is what a pruning removed.
 	Pruned = pass.Pruned
-	// ServeOptions say where to listen and how often to make a pass.
-	ServeOptions = web.Options
 	// Report is how the sources stand.
 	Report = fleet.Report
 	// SourceReport is how one source stands.
@@ -38,7 +52,11 @@ type (
 )
 
 // The states of a day.
-const DayCovered, DayMissing, DayOutside = fleet.DayCovered, fleet.DayMissing, fleet.DayOutside
+const (
+	DayCovered = fleet.DayCovered
+	DayMissing = fleet.DayMissing
+	DayOutside = fleet.DayOutside
+)
 
 // DefaultInterval is the time between passes that the shipped timer keeps.
 const DefaultInterval = fleet.DefaultInterval

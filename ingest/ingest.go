@@ -13,7 +13,10 @@ import (
 )
 
 // What the wrapper tells its child, for crawl-ingest beat.
-const EnvRunID, EnvSource = wrapper.EnvRunID, wrapper.EnvSource
+const (
+	EnvRunID  = wrapper.EnvRunID
+	EnvSource = wrapper.EnvSource
+)
 
 // Job is one call of crawl-ingest run. What it leaves unset comes from the source's config.
 type Job = wrapper.Job

@@ -27,16 +27,35 @@ type (
 
 // The values of those types.
 const (
-	OK, Unknown, Pending, Firing   = finding.OK, finding.Unknown, finding.Pending, finding.Firing
-	Warning, Critical              = finding.Warning, finding.Critical
-	Fired, Worsened, Closed        = finding.Fired, finding.Worsened, finding.Closed
-	Recovered, NewNormal, Accepted = finding.Recovered, finding.NewNormal, finding.Accepted
-	Edited, Mended, Corrected      = finding.Edited, finding.Mended, finding.Corrected
+	OK      = finding.OK
+	Unknown = finding.Unknown
+	Pending = finding.Pending
+	Firing  = finding.Firing
+
+	Warning  = finding.Warning
+	Critical = finding.Critical
+
+	Fired    = finding.Fired
+	Worsened = finding.Worsened
+	Closed   = finding.Closed
+
+	Recovered = finding.Recovered
+	NewNormal = finding.NewNormal
+	Accepted  = finding.Accepted
+
+	Edited    = finding.Edited
+	Mended    = finding.Mended
+	Corrected = finding.Corrected
 )
 
 type verdict = tracker.Verdict
 
-const unknown, pass, marginal, fail = tracker.Unknown, tracker.Pass, tracker.Marginal, tracker.Fail
+const (
+	unknown  = tracker.Unknown
+	pass     = tracker.Pass
+	marginal = tracker.Marginal
+	fail     = tracker.Fail
+)
 
 func failsIf(broken bool) tracker.Outcome {
 	if broken {

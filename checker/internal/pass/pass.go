@@ -37,14 +37,12 @@ type Runner struct {
 	Wait func(context.Context, time.Duration) bool
 }
 
-// Options vary one pass.
+// Options are checker.PassOptions.
 type Options struct {
-	Now    time.Time // for drills; zero means the clock
-	DryRun bool      // judge, but store and send nothing
-	// AllFindings also loads the healthy findings of sources with no new run.
+	Now         time.Time
+	DryRun      bool
 	AllFindings bool
-	// Interval is the time to the next pass, if this process will make it.
-	Interval time.Duration
+	Interval    time.Duration
 }
 
 // Repeat makes a pass at once and then every interval, each with the config as it then is, until the context ends.

@@ -20,12 +20,6 @@ import (
 	"crawlwatch/internal/store"
 )
 
-// Options say where to listen and how often to make a pass.
-type Options struct {
-	httpserve.Options
-	Interval time.Duration
-}
-
 // service is a running crawl-checker serve.
 type service struct {
 	runner   pass.Runner
@@ -37,17 +31,17 @@ type service struct {
 }
 
 // Serve makes passes and serves the dashboard, the JSON API, metrics and the health routes until the context ends.
-func Serve(ctx context.Context, runner pass.Runner, options Options) error {
+func Serve(ctx context.Context, runner pass.Runner, listen httpserve.Options, interval time.Duration) error {
 	token, _ := config.FromEnvironment(config.EnvToken).Secret()
 	dispatcher, _ := alerts.NewDispatcher(runner.Setup.Config, runner.Out, runner.Log) // each pass reports what is only partly wrong
 	if err := dispatcher.Unusable(); err != nil {
 		return err
 	}
-	listener, err := httpserve.Listen(ctx, options.Options, token != "")
+	listener, err := httpserve.Listen(ctx, listen, token != "")
 	if err != nil {
 		return err
 	}
-	s := &service{runner: runner, interval: options.Interval, db: &store.Lazy{Target: runner.Setup.Database}}
+	s := &service{runner: runner, interval: interval, db: &store.Lazy{Target: runner.Setup.Database}}
 	defer s.db.Close()
 	s.setup.Store(runner.Setup)
 	s.passedAt.Store(time.Now().UnixNano())
@@ -56,7 +50,7 @@ func Serve(ctx context.Context, runner pass.Runner, options Options) error {
 	defer background.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	background.Go(func() { runner.Repeat(ctx, pass.Options{Interval: options.Interval}, s.afterPass) })
+	background.Go(func() { runner.Repeat(ctx, pass.Options{Interval: interval}, s.afterPass) })
 	background.Go(func() { s.notifySystemd(ctx) })
 
 	gate := dashboard.Gate{Token: token, Address: listener.Addr().String(), PublicURL: func() string {

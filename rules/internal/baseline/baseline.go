@@ -15,7 +15,7 @@ const (
 	Length = 30
 	// MinRuns is the fewest good values that say anything.
 	MinRuns = 3
-	// A mild, steady shift under a learned limit becomes the new normal after both of these.
+	// NewNormalRuns and newNormalTime must both have passed before a mild, steady shift becomes the new normal.
 	NewNormalRuns = 14
 	newNormalTime = 3 * 24 * time.Hour
 	// The time of one good value in this many is kept, which is enough to know how far back they go.
