@@ -117,7 +117,8 @@ func startLimit(source *config.Source) string {
 
 // quote makes one word of a unit's line. Only the arguments of a command expand $.
 func quote(word string, expandsVariables bool) string {
-	if word = strings.ReplaceAll(word, "%", "%%"); expandsVariables {
+	word = strings.ReplaceAll(word, "%", "%%")
+	if expandsVariables {
 		word = strings.ReplaceAll(word, "$", "$$")
 	}
 	if needsNoQuotes(word) {

@@ -34,7 +34,8 @@ func backtestCommand(app *cli.App) *cobra.Command {
 			for _, e := range replay.Episodes {
 				episodes = append(episodes, episode{replay.Source, e})
 			}
-			if sources++; asJSON {
+			sources++
+			if asJSON {
 				return nil
 			}
 			return printReplay(&replay)

@@ -44,14 +44,16 @@ func checkCommand(app *cli.App) *cobra.Command {
 		ctx, stop := cli.UntilStopped(command.Context())
 		defer stop()
 		c := &checker.Checker{Setup: app.Setup(), Log: app.Log, Out: os.Stdout}
-		if options.AllFindings = asJSON; asJSON {
+		options.AllFindings = asJSON
+		if asJSON {
 			c.Out = os.Stderr
 		}
 		if options.Interval == 0 || c.Setup.Err != nil {
 			return show(c.Pass(ctx, options))
 		}
 		c.Repeat(ctx, options, func(_ *checker.Checker, report *checker.Report, err error) {
-			if err = show(report, err); err != nil && ctx.Err() == nil {
+			err = show(report, err)
+			if err != nil && ctx.Err() == nil {
 				app.Log.Error("the pass failed", "error", err)
 			}
 		})

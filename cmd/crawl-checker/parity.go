@@ -36,7 +36,8 @@ func parityCommand(app *cli.App) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if all = append(all, parity); verify {
+			all = append(all, parity)
+			if verify {
 				differing += *parity.Differing
 			}
 			if !asJSON {

@@ -36,7 +36,8 @@ func importCommand(app *cli.App) *cobra.Command {
 				options.Progress, finish = bar, bar.Finish
 			}
 			read, stored, err := ingest.Import(ctx, db, args[0], options)
-			if _ = finish(); err == nil { // a bar that cannot be drawn is no failure
+			_ = finish()
+			if err == nil { // a bar that cannot be drawn is no failure
 				_, err = fmt.Printf("Imported %s; %s already there.\n", text.Plural(stored, "run"), text.Number(read-stored))
 			}
 			return err

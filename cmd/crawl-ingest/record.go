@@ -35,7 +35,8 @@ func recordCommand(app *cli.App) *cobra.Command {
 	reporter := reporting(app, command)
 
 	command.RunE = func(command *cobra.Command, _ []string) (err error) {
-		if run.Status, err = crawl.ParseStatus(status); err != nil {
+		run.Status, err = crawl.ParseStatus(status)
+		if err != nil {
 			return cli.Usagef("%v", err)
 		}
 		for _, pair := range nulls {

@@ -134,12 +134,14 @@ func (in *posted) run() (r Run, err error) {
 
 func (in *posted) readTimes(r *Run) (err error) {
 	if in.StartedAt != "" {
-		if r.StartedAt, err = text.ParseTime(string(in.StartedAt)); err != nil {
+		r.StartedAt, err = text.ParseTime(string(in.StartedAt))
+		if err != nil {
 			return fmt.Errorf("started_at: %w", err)
 		}
 	}
 	if in.FinishedAt != "" {
-		if r.FinishedAt, err = text.ParseTime(string(in.FinishedAt)); err != nil {
+		r.FinishedAt, err = text.ParseTime(string(in.FinishedAt))
+		if err != nil {
 			return fmt.Errorf("finished_at: %w", err)
 		}
 	}

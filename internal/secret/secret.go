@@ -36,7 +36,8 @@ func Register(value string) {
 	mutex.Lock()
 	defer mutex.Unlock()
 	for _, value := range values {
-		if value = strings.TrimSpace(value); len(value) >= minLength && !slices.Contains(known, value) {
+		value = strings.TrimSpace(value)
+		if len(value) >= minLength && !slices.Contains(known, value) {
 			known = append(known, value)
 		}
 	}
@@ -61,7 +62,8 @@ func RegisterURL(address string) {
 func RegisterEnvironment(pairs []string) {
 	for _, pair := range pairs {
 		name, value, _ := strings.Cut(pair, "=")
-		if name = strings.ToUpper(name); secretName(name) && !isPath(name, value) {
+		name = strings.ToUpper(name)
+		if secretName(name) && !isPath(name, value) {
 			Register(value)
 		} else if strings.Contains(value, "://") && strings.Contains(value, "@") {
 			if parsed, err := url.Parse(value); err == nil {
@@ -91,7 +93,8 @@ func secretName(name string) bool {
 
 // Scrub masks registered values, secrets from the environment and text shaped like a credential.
 func Scrub(text string) string {
-	if text = ScrubKnown(text); len(text) < minLength {
+	text = ScrubKnown(text)
+	if len(text) < minLength {
 		return text
 	}
 	return maskShapes(text)

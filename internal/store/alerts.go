@@ -62,7 +62,8 @@ func (s *Store) alerts(ctx context.Context, condition string, args ...any) ([]*A
 		if err := json.Unmarshal(body, &alert); err != nil {
 			return nil, fmt.Errorf("row %s of crawl_alerts: %w", alert.ID, err)
 		}
-		if alert.AckedAt = fromMicros(acked); alert.AckedAt.Equal(alert.LapsedAck) {
+		alert.AckedAt = fromMicros(acked)
+		if alert.AckedAt.Equal(alert.LapsedAck) {
 			alert.AckedAt = time.Time{}
 		}
 		return &alert, nil

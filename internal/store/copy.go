@@ -103,7 +103,8 @@ func copyTable(ctx context.Context, from, to session, table, columns, order stri
 		} else if i := slices.Index(names, "updated_at"); i >= 0 {
 			values[i] = sqldb.Text(values[i])
 		}
-		if pending, count = append(pending, values), count+1; len(pending) < 1000 {
+		pending, count = append(pending, values), count+1
+		if len(pending) < 1000 {
 			return nil
 		}
 		return flush()

@@ -72,7 +72,8 @@ const heartbeatColumns = `source, run_id, phase, detail, updated_at, phase_since
 func scanHeartbeat(rows *sql.Rows) (beat crawl.Heartbeat, pulse Pulse, err error) {
 	var updated any
 	var since, pulseAt, stopped, now int64
-	if err = rows.Scan(&beat.Source, &beat.RunID, &beat.Phase, &beat.Detail, &updated, &since, &pulseAt, &stopped, &now); err != nil {
+	err = rows.Scan(&beat.Source, &beat.RunID, &beat.Phase, &beat.Detail, &updated, &since, &pulseAt, &stopped, &now)
+	if err != nil {
 		return beat, pulse, err
 	}
 	beat.UpdatedAt, _ = sqldb.Time(updated) // an unreadable time is no sign of progress

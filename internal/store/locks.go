@@ -57,7 +57,8 @@ func ConnectLock(ctx context.Context, target, name, holder string, heard func())
 
 // Try takes the lock or names its holder.
 func (l *SessionLock) Try(ctx context.Context) (taken bool, holder string, err error) {
-	if err = l.conn.QueryRow(ctx, `SELECT pg_try_advisory_lock($1)`, l.key).Scan(&taken); err != nil || taken {
+	err = l.conn.QueryRow(ctx, `SELECT pg_try_advisory_lock($1)`, l.key).Scan(&taken)
+	if err != nil || taken {
 		return taken, "", err
 	}
 	var name *string

@@ -71,7 +71,8 @@ func (s *Store) migrate(ctx context.Context) error {
 // switchToWAL retries, because this one statement can fail as locked in spite of the busy timeout.
 func (s *Store) switchToWAL(ctx context.Context) (err error) {
 	for range 200 {
-		if err = s.exec(ctx, `PRAGMA journal_mode = WAL`); err == nil || !strings.Contains(err.Error(), "locked") {
+		err = s.exec(ctx, `PRAGMA journal_mode = WAL`)
+		if err == nil || !strings.Contains(err.Error(), "locked") {
 			break
 		}
 		select {

@@ -23,7 +23,8 @@ func Line(text string) string {
 
 // Clip cleans text and shortens it to at most limit bytes, marking the cut.
 func Clip(text string, limit int) string {
-	if text = Clean(text); len(text) <= limit {
+	text = Clean(text)
+	if len(text) <= limit {
 		return text
 	}
 	end := max(0, limit-len("…"))
@@ -35,7 +36,8 @@ func Clip(text string, limit int) string {
 
 // Tail cleans text and keeps at most its last limit bytes, from the start of a line if it has several.
 func Tail(text string, limit int) string {
-	if text = Clean(text); len(text) <= limit {
+	text = Clean(text)
+	if len(text) <= limit {
 		return text
 	}
 	text = text[len(text)-limit:]

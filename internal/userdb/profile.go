@@ -46,7 +46,8 @@ func Profile(ctx context.Context, source *config.Source, own string, run *crawl.
 		for i := 0; i < len(columns) && err == nil; i++ {
 			const fieldsWithExamples = 10 // each costs a query
 			name := text.Clip(text.Line(cmp.Or(strings.TrimSpace(columns[i].Name()), "(unnamed)")), crawl.MaxNameBytes)
-			if reading.Nulls[name], _ = values[i+1].(int64); reading.Nulls[name] > 0 && identity != "" && len(reading.Examples) < fieldsWithExamples {
+			reading.Nulls[name], _ = values[i+1].(int64)
+			if reading.Nulls[name] > 0 && identity != "" && len(reading.Examples) < fieldsWithExamples {
 				err = r.each(ctx, "SELECT "+identity+scope+" AND "+lacks[i]+" AND "+identity+" IS NOT NULL LIMIT 3", 1, func(row []any) error {
 					reading.Examples[name] = append(reading.Examples[name], text.Clip(sqldb.Text(row[0]), crawl.MaxNameBytes))
 					return nil
@@ -67,7 +68,8 @@ func (r *rows) lacks(c *sql.ColumnType, nullValues []string) string {
 		blanks = append(blanks, "null", `""`)
 	}
 	for i, blank := range blanks {
-		if blanks[i] = "'" + strings.ReplaceAll(blank, "'", "''") + "'"; r.postgres {
+		blanks[i] = "'" + strings.ReplaceAll(blank, "'", "''") + "'"
+		if r.postgres {
 			blanks[i] = "E" + strings.ReplaceAll(blanks[i], `\`, `\\`)
 		}
 	}

@@ -73,7 +73,8 @@ func (r *rows) newest(ctx context.Context, times timeColumn) (stamp, error) {
 		return stamp{}, err
 	}
 	newest := stamp{text: sqldb.Text(values[1])}
-	if newest.at, err = sqldb.Time(values[0]); err != nil || newest.at.IsZero() {
+	newest.at, err = sqldb.Time(values[0])
+	if err != nil || newest.at.IsZero() {
 		return stamp{}, fmt.Errorf("the column %s holds %q, which is no ISO 8601 time or epoch number", r.table.TimeColumn, text.Clip(newest.text, 60))
 	}
 	return newest, nil

@@ -154,7 +154,8 @@ func blamingContent(err error) error {
 func call(ctx context.Context, method, address string, header http.Header, payload, reply any) (err error) {
 	var body []byte
 	if payload != nil {
-		if body, err = json.Marshal(payload); err != nil {
+		body, err = json.Marshal(payload)
+		if err != nil {
 			return err
 		}
 	}

@@ -30,7 +30,8 @@ type paperclipObject struct {
 
 func openPaperclip(s *settings) Channel {
 	need := func(value config.Value, key, variable string) config.Value {
-		if value = value.Or(config.FromEnvironment(variable)); !value.IsSet() {
+		value = value.Or(config.FromEnvironment(variable))
+		if !value.IsSet() {
 			s.note("", value.Errorf("channel %s: set %s in the config, or %s in the environment", s.Name, key, variable))
 		}
 		return value
@@ -59,8 +60,10 @@ func (p *paperclip) send(ctx context.Context, post Post) (issue string, err erro
 		priority = "high"
 	}
 	over := e.Kind.Ends() || e.Kind == notice.Test
-	if issue = post.Ref; issue == "" {
-		if issue, err = p.create(ctx, post, text, priority); err != nil || !over {
+	issue = post.Ref
+	if issue == "" {
+		issue, err = p.create(ctx, post, text, priority)
+		if err != nil || !over {
 			return issue, err
 		}
 	}

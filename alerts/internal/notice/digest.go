@@ -77,7 +77,8 @@ func Digest(notices []Notice) (Message, []Event) {
 	if dashboard := notices[0].DashboardURL; dashboard != "" {
 		links = []Link{{"Dashboard", dashboard}}
 	}
-	if lines[0].Bold = "crawlwatch: " + strings.Join(totals, ", ") + "."; len(wrong) > 1 {
+	lines[0].Bold = "crawlwatch: " + strings.Join(totals, ", ") + "."
+	if len(wrong) > 1 {
 		lines[0].Text = "By rule: " + strings.Join(causes, ", ") + ". Look for a shared cause first: a proxy, a host, a deploy."
 	}
 	return Message{lines, func(count int) Line {

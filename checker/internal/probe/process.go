@@ -28,7 +28,8 @@ func (p *Prober) process(ctx context.Context, source *config.Source) (*rules.Pro
 		return p.pm2App(ctx, source)
 	}
 	address, err := source.HealthURL.Secret()
-	if err = cmp.Or(err, outbound.CheckURL(address)); err != nil {
+	err = cmp.Or(err, outbound.CheckURL(address))
+	if err != nil {
 		return nil, err
 	}
 	process := &rules.Process{Name: "Its health URL", Up: true, Condition: "answering"}

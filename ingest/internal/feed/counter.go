@@ -186,7 +186,8 @@ func combine(counters []*counter) (crawl.Reading, error) {
 	}
 	const fieldsWithExamples = 200
 	for _, path := range slices.Sorted(maps.Keys(filled)) {
-		if reading.Nulls[path] = items - filled[path]; filled[path] == items || len(reading.Examples) >= fieldsWithExamples {
+		reading.Nulls[path] = items - filled[path]
+		if filled[path] == items || len(reading.Examples) >= fieldsWithExamples {
 			continue
 		}
 		var examples []example

@@ -78,7 +78,8 @@ func (r *reader) emitRow(line int, names, cells []string, delimiter byte) error 
 	run, nulls := map[string]any{}, map[string]string{}
 	repeatsHeader := true
 	for i, cell := range cells {
-		if cell = strings.TrimSpace(textfile.ToUTF8([]byte(cell))); cell == "" {
+		cell = strings.TrimSpace(textfile.ToUTF8([]byte(cell)))
+		if cell == "" {
 			continue
 		}
 		if i >= len(names) {
@@ -98,7 +99,8 @@ func (r *reader) emitRow(line int, names, cells []string, delimiter byte) error 
 		case slices.Contains(timeColumns, name):
 			run[name], err = plainTime(cell, r.DateOrder)
 		case name == "nulls", name == "exit_code":
-			if run[name] = json.RawMessage(strings.TrimSuffix(cell, ".0")); !json.Valid([]byte(cell)) {
+			run[name] = json.RawMessage(strings.TrimSuffix(cell, ".0"))
+			if !json.Valid([]byte(cell)) {
 				err = fmt.Errorf("%q is not JSON", text.Clip(cell, 60))
 			}
 		case isNull:

@@ -73,7 +73,8 @@ func plainTime(cell, order string) (string, error) {
 	if !known {
 		dayFirst, asDay := parseWith(dayFirstDates, written)
 		monthFirst, asMonth := parseWith(monthFirstDates, written)
-		switch asDay, asMonth = asDay && order != "mdy", asMonth && order != "dmy"; {
+		asDay, asMonth = asDay && order != "mdy", asMonth && order != "dmy"
+		switch {
 		case asDay && asMonth && !dayFirst.Equal(monthFirst):
 			return "", fmt.Errorf("%q could have the day or the month first; pass --date-order dmy or mdy", cell)
 		case asDay:

@@ -88,7 +88,8 @@ var crawleeMarks = []string{"rawle", "request statistics:", "Press CTRL+C again"
 
 func (s *Stream) readTableRow(line string) bool {
 	cells := strings.FieldsFunc(line, func(c rune) bool { return c == '│' || c == '|' })
-	switch line = strings.TrimSpace(line); {
+	line = strings.TrimSpace(line)
+	switch {
 	case strings.HasPrefix(line, "┌"):
 	case strings.HasPrefix(line, "│") && len(cells) >= 2 && len(s.crawlee) < 100:
 		s.crawlee[strings.TrimSpace(cells[len(cells)-2])] = json.RawMessage(cells[len(cells)-1])

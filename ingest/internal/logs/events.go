@@ -42,7 +42,8 @@ func (r *Reader) readEvent(line []byte) {
 	event, level := fields.get("event"), fields.get("level", "levelname", "severity")
 	if message := fields.get("msg", "message"); event == nil && bytes.Contains(message, []byte("event")) {
 		fields = parsePairs(nil, message)
-		if event = fields.get("event"); level == nil {
+		event = fields.get("event")
+		if level == nil {
 			level = fields.get("level")
 		}
 	}
@@ -173,7 +174,8 @@ func (e *events) readCoverage(fields pairs) {
 		e.complain("event=coverage needs from and to as dates in order, such as from=2026-09-01 to=2026-09-07")
 		return
 	}
-	if e.coverage = append(e.coverage, crawl.DaysBetween(from, to)); len(e.coverage) > 2*maxRanges {
+	e.coverage = append(e.coverage, crawl.DaysBetween(from, to))
+	if len(e.coverage) > 2*maxRanges {
 		merged := crawl.MergeDays(e.coverage)
 		e.coverage = merged[max(0, len(merged)-maxRanges):]
 	}

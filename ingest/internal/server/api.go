@@ -48,7 +48,8 @@ func decodeEach[T any](body []byte, decode func([]byte, *T) error) ([]T, error) 
 		if commas >= maxEntries {
 			return nil, refuse(http.StatusRequestEntityTooLarge, "the array has more than %d entries", maxEntries)
 		}
-		if entries = nil; json.Unmarshal(body, &entries) != nil {
+		entries = nil
+		if json.Unmarshal(body, &entries) != nil {
 			return nil, refuse(http.StatusBadRequest, "the body is not valid JSON")
 		}
 	}

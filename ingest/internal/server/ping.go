@@ -99,7 +99,8 @@ func runOfPing(r *request, action string) (crawl.Run, error) {
 	case code > 255:
 		return run, refuse(http.StatusBadRequest, "invalid url format")
 	default:
-		if run.ExitCode = new(int(code)); code != 0 {
+		run.ExitCode = new(int(code))
+		if code != 0 {
 			run.Status, run.Reason = crawl.Failed, crawl.ReasonExit
 		}
 	}

@@ -57,7 +57,8 @@ func (f *logFollower) catchUp() (err error) {
 		f.path = parts[0].Path
 		return f.copyFrom(parts[0].Offset)
 	}
-	if _, err = io.Copy(f.to, f.file); err != nil {
+	_, err = io.Copy(f.to, f.file)
+	if err != nil {
 		return err
 	}
 	position, _ := f.file.Seek(0, io.SeekCurrent)

@@ -132,7 +132,8 @@ func (c *Charts) drawItems(runs []crawl.Run, bands map[string]rules.Band) {
 		} else if run.Items != nil {
 			y, marks := heightOf(float64(*run.Items), top), &dots
 			fmt.Fprintf(&line, "%c%d.5 %.3g", pen, i, y)
-			if pen = 'L'; expected.Least != nil && float64(*run.Items) < *expected.Least {
+			pen = 'L'
+			if expected.Least != nil && float64(*run.Items) < *expected.Least {
 				marks = &low
 			}
 			if marks == &low || len(runs) <= 40 {
@@ -178,7 +179,8 @@ func (c *Charts) drawFields(runs []crawl.Run) {
 	// The fields that have moved most come first.
 	slices.SortStableFunc(c.Fields, func(a, b FieldRow) int { return cmp.Compare(math.Round(b.spread*10), math.Round(a.spread*10)) })
 	for i, cells := 0, 0; i < len(c.Fields); i++ {
-		if cells += len(c.Fields[i].Cells); i >= shown || i > 0 && cells > maxCells {
+		cells += len(c.Fields[i].Cells)
+		if i >= shown || i > 0 && cells > maxCells {
 			c.Fields, c.MoreFields = c.Fields[:i], len(c.Fields)-i
 		}
 	}

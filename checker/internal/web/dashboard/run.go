@@ -45,7 +45,8 @@ func NewRunView(run, good *crawl.Run, phases []crawl.Phase, now time.Time) RunVi
 		row := Comparison{Name: name, Value: text.Known(value, "unknown"), Before: text.Known(earlier, "unknown"), Origin: run.Origins[name]}
 		if value != nil && earlier != nil && *value != *earlier {
 			difference := *value - *earlier
-			if row.Change, row.Notable = text.Number(difference), max(difference, -difference) > max(*earlier/5, 2); difference > 0 {
+			row.Change, row.Notable = text.Number(difference), max(difference, -difference) > max(*earlier/5, 2)
+			if difference > 0 {
 				row.Change = "+" + row.Change
 			}
 		}
