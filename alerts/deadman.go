@@ -25,7 +25,10 @@ func newDeadMan(settings *config.Checker) deadMan {
 	}
 	urls, err := resolveURLs(settings.DeadManURLs())
 	failURLs, failErr := resolveURLs(settings.FailURLs)
-	return deadMan{urls: urls, failURLs: failURLs, method: settings.HeartbeatMethod, header: header, err: errors.Join(err, failErr)}
+	return deadMan{
+		urls: urls, failURLs: failURLs, method: settings.HeartbeatMethod, header: header,
+		err: errors.Join(err, failErr),
+	}
 }
 
 func resolveURLs(values []config.Value) (addresses []string, errs error) {

@@ -80,7 +80,8 @@ func (b *bench) historyOf(sources, runs int) {
 
 	for _, command := range [][]string{{"crawl-ingest", "import", historyFile}, {"crawl-checker", "check"}} {
 		took, peak := s.measured(command...)
-		report("%s: %s %v, %.0f MiB; %.1f times the shell", label, command[1], took.Round(10*time.Millisecond), peak, ratio(took, load))
+		report("%s: %s %v, %.0f MiB; %.1f times the shell",
+			label, command[1], took.Round(10*time.Millisecond), peak, ratio(took, load))
 	}
 
 	edits := 0
@@ -101,7 +102,8 @@ func (b *bench) historyOf(sources, runs int) {
 		{"max_age", afterEdit("max_age = %q", "3d", "4d")},
 	} {
 		times := medians(3, edit.timer, quiet)
-		report("%s: after a %s edit %v; quiet pass %v; %.1f times as long", label, edit.key, times[0], times[1], ratio(times[0], times[1]))
+		report("%s: after a %s edit %v; quiet pass %v; %.1f times as long",
+			label, edit.key, times[0], times[1], ratio(times[0], times[1]))
 	}
 }
 

@@ -53,7 +53,8 @@ func judgeCoverage(v passView) []verdict {
 	result := verdict{Outcome: pass, Value: new(float64(missing)), Threshold: new(0.0), Text: say("Every day of %s came back", window)}
 	if missing > 0 {
 		result.Outcome, result.Title = fail, "days are missing"
-		result.Text = say("%d of the %s in the window never came back: %s", missing, text.Plural(window.Len(), "day"), strings.Join(ranges, ", "))
+		result.Text = say("%d of the %s in the window never came back: %s",
+			missing, text.Plural(window.Len(), "day"), strings.Join(ranges, ", "))
 	}
 	return []verdict{result}
 }

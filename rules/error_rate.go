@@ -58,6 +58,7 @@ func suggestErrorRate(p *proposal) {
 	})
 	if known {
 		p.MaxErrorRate = new(Share.roundUp(max(headroom*high, tightest)))
-		p.add(Suggestion{Key: "max_error_rate", Value: Share.literal(*p.MaxErrorRate), Why: "9 runs in 10 have at most " + text.Percent(high)})
+		why := "9 runs in 10 have at most " + text.Percent(high)
+		p.add(Suggestion{Key: "max_error_rate", Value: Share.literal(*p.MaxErrorRate), Why: why})
 	}
 }

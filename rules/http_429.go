@@ -60,6 +60,7 @@ func suggest429(p *proposal) {
 	})
 	if known {
 		p.Max429 = &Limit429{Value: headroom * high}
-		p.add(Suggestion{Key: "max_429", Value: fmt.Sprintf("%.0f", p.Max429.Value), Why: "9 runs in 10 have at most " + text.Number(high)})
+		why := "9 runs in 10 have at most " + text.Number(high)
+		p.add(Suggestion{Key: "max_429", Value: fmt.Sprintf("%.0f", p.Max429.Value), Why: why})
 	}
 }

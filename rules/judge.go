@@ -115,7 +115,7 @@ func (s *State) addPass(settings *Settings, rules []*rule, seen *Observation, no
 	}
 	for _, t := range s.Clock {
 		if seen.Glance && !edited && !current.Has(t.Rule, t.Field) {
-			current = append(current, t) // a glance runs no probes, so the last pass still stands
+			current = append(current, t) // a look between passes runs no probes, so the last pass still stands
 		}
 	}
 	findings = current.Findings(OK)

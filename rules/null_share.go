@@ -95,7 +95,8 @@ func judgeMissing(v *runView, history *baseline.Baseline, field string, missing 
 	run := v.run
 	share := float64(missing) / float64(*run.Items)
 	words := func(failed bool) string {
-		message := fmt.Sprintf("%s missing in %s of %s (%s)", field, text.Number(missing), text.Plural(*run.Items, "item"), text.Percent(share))
+		message := fmt.Sprintf("%s missing in %s of %s (%s)",
+			field, text.Number(missing), text.Plural(*run.Items, "item"), text.Percent(share))
 		if failed && len(run.Examples[field]) > 0 {
 			message += ", such as " + strings.Join(run.Examples[field], " and ")
 		}

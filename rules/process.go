@@ -86,7 +86,8 @@ func judgeProcessDown(v passView) []verdict {
 	if down > limit {
 		result.Outcome = fail
 	}
-	result.Text = say("%s is %s, and has been down for at least %s; the limit is %s", process.Name, process.Condition, text.Span(down), text.Span(limit))
+	result.Text = say("%s is %s, and has been down for at least %s; the limit is %s",
+		process.Name, process.Condition, text.Span(down), text.Span(limit))
 	return []verdict{result}
 }
 

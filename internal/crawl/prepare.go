@@ -33,8 +33,8 @@ func CheckName(what, name string) error {
 	return nil
 }
 
-// ImpliedStatus is the status that was reported, or else the one that the rest of the report points to.
-func (r *Run) ImpliedStatus() Status {
+// impliedStatus is the status that was reported, or else the one that the rest of the report points to.
+func (r *Run) impliedStatus() Status {
 	switch {
 	case r.Status != "":
 		return r.Status
@@ -46,7 +46,7 @@ func (r *Run) ImpliedStatus() Status {
 
 // Prepare gives a reported run its defaults and refuses one that cannot be true.
 func (r *Run) Prepare(now time.Time) error {
-	r.Status = r.ImpliedStatus()
+	r.Status = r.impliedStatus()
 	if r.ID == "" {
 		r.ID = NewID()
 	}

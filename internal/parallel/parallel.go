@@ -35,7 +35,9 @@ type task[In, Out any] struct {
 // Map applies work to each input on every core, and yields the results in the order of the inputs.
 // The first error, of the inputs or of the work, is the last thing that it yields. At most ahead
 // results wait. When the loop over it ends, the work that is under way is cancelled and waited for.
-func Map[In, Out any](ctx context.Context, inputs iter.Seq2[In, error], ahead int, work func(context.Context, In) (Out, error)) iter.Seq2[Out, error] {
+func Map[In, Out any](ctx context.Context, inputs iter.Seq2[In, error], ahead int,
+	work func(context.Context, In) (Out, error),
+) iter.Seq2[Out, error] {
 	return func(yield func(Out, error) bool) {
 		tasks := make(chan task[In, Out])
 		inOrder := make(chan chan outcome[Out], ahead)

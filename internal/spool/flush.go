@@ -48,7 +48,7 @@ func Files(stateDir string) (entries, damaged []string, err error) {
 	for _, file := range files {
 		switch path := filepath.Join(Dir(stateDir), file.Name()); {
 		case strings.HasSuffix(path, ".tmp"), file.IsDir():
-		case strings.HasSuffix(path, DamagedExtension):
+		case strings.HasSuffix(path, damagedExtension):
 			damaged = append(damaged, path)
 		default:
 			entries = append(entries, path)
@@ -103,7 +103,7 @@ func (r *Result) flushFile(ctx context.Context, path string, save Saver) error {
 	}
 	defer file.Close()
 	setAside := func(cause error) error {
-		return errors.Join(fmt.Errorf("%w; it is kept as %s", cause, filepath.Base(path)+DamagedExtension), os.Rename(path, path+DamagedExtension))
+		return errors.Join(fmt.Errorf("%w; it is kept as %s", cause, filepath.Base(path)+damagedExtension), os.Rename(path, path+damagedExtension))
 	}
 	entry, err := read(file)
 	if errors.Is(err, errNewerFormat) {

@@ -21,8 +21,8 @@ import (
 const (
 	formatVersion = 1
 	extension     = ".jsonl"
-	// DamagedExtension marks a file that could not be read, and is kept for a person to look at.
-	DamagedExtension = ".damaged"
+	// damagedExtension marks a file that could not be read, and is kept for a person to look at.
+	damagedExtension = ".damaged"
 	maxEntryBytes    = 64 << 20
 )
 
@@ -63,7 +63,7 @@ func Create(stateDir string, destination Destination, runs ...crawl.Run) (*Entry
 	if err != nil {
 		return nil, err
 	}
-	entry := &Entry{file, name + ".tmp", destination}
+	entry := &Entry{file: file, path: name + ".tmp", destination: destination}
 	if err = errors.Join(lock(file), entry.Update(runs...)); err == nil {
 		err = os.Rename(entry.path, name+extension)
 	}
@@ -81,7 +81,7 @@ func lock(file *os.File) error {
 
 // Update replaces the entry's runs.
 func (e *Entry) Update(runs ...crawl.Run) error {
-	line, err := json.Marshal(record{formatVersion, e.destination, runs})
+	line, err := json.Marshal(record{Version: formatVersion, Destination: e.destination, Runs: runs})
 	if err == nil {
 		_, err = e.file.Write(append(line, '\n'))
 	}

@@ -14,7 +14,9 @@ import (
 )
 
 const (
-	writerOptions = "_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=synchronous(FULL)&_pragma=temp_store(memory)&_pragma=cache_size(-8000)"
+	// The last two keep an import's statement journals and hot index pages (8 MB) off the disk.
+	writerOptions = "_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=synchronous(FULL)" +
+		"&_pragma=temp_store(memory)&_pragma=cache_size(-8000)"
 	readerOptions = "mode=ro&_pragma=busy_timeout(5000)&_pragma=query_only(1)"
 )
 

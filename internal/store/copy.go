@@ -45,9 +45,11 @@ func (s *Store) CopyTo(ctx context.Context, target *Store) (runs int, err error)
 	}
 	defer func() { _ = snapshot.Rollback() }() // nothing was written
 	err = target.write(ctx, func(tx session) error {
-		if used, err := first[int](ctx, tx, `SELECT 1 FROM crawl_runs LIMIT 1`); err != nil {
+		used, err := first[bool](ctx, tx, `SELECT true FROM crawl_runs LIMIT 1`)
+		if err != nil {
 			return err
-		} else if used != 0 {
+		}
+		if used {
 			return errors.New("the target already holds runs; to add to it, use crawl-ingest import")
 		}
 		for _, t := range copied {
@@ -81,30 +83,22 @@ func (s *Store) Succeeds(ctx context.Context, name string) (bool, error) {
 func copyTable(ctx context.Context, from, to session, table, columns, order string) (count int, err error) {
 	var pending [][]any
 	names := strings.Split(columns, ", ")
+	scan := scanCopied
+	if table == "crawl_runs" {
+		scan = scanCopiedRun
+	}
 	flush := func() error {
 		defer func() { pending = nil }()
 		return to.execRows(ctx, `INSERT INTO `+table+` (`+columns+`) VALUES %s`, pending)
 	}
 	err = from.each(ctx, `SELECT `+columns+` FROM `+table+order, nil, func(rows *sql.Rows) error {
-		values, err := sqldb.ScanAll(rows, len(names))
+		values, err := scan(rows, names)
 		if err != nil {
 			return err
 		}
-		if table == "crawl_runs" {
-			var r crawl.Run
-			var raw publicColumns
-			if err := rows.Scan(raw.places()...); err != nil {
-				return err
-			}
-			if err := raw.readInto(&r); err != nil {
-				return fmt.Errorf("run %q: %w; correct or delete it first", r.ID, err)
-			}
-			values = columnsOf(&r).values()
-		} else if i := slices.Index(names, "updated_at"); i >= 0 {
-			values[i] = sqldb.Text(values[i])
-		}
-		pending, count = append(pending, values), count+1
-		if len(pending) < 1000 {
+		pending = append(pending, values)
+		count++
+		if len(pending) < stepRows {
 			return nil
 		}
 		return flush()
@@ -113,4 +107,26 @@ func copyTable(ctx context.Context, from, to session, table, columns, order stri
 		return 0, err
 	}
 	return count, flush()
+}
+
+func scanCopied(rows *sql.Rows, names []string) ([]any, error) {
+	values, err := sqldb.ScanAll(rows, len(names))
+	timeColumn := slices.Index(names, "updated_at")
+	if err == nil && timeColumn >= 0 {
+		values[timeColumn] = sqldb.Text(values[timeColumn])
+	}
+	return values, err
+}
+
+// scanCopiedRun respells what another program wrote, for a target with typed columns.
+func scanCopiedRun(rows *sql.Rows, _ []string) ([]any, error) {
+	var raw publicColumns
+	if err := rows.Scan(raw.places()...); err != nil {
+		return nil, err
+	}
+	var run crawl.Run
+	if err := raw.readInto(&run); err != nil {
+		return nil, fmt.Errorf("run %q: %w; correct or delete it first", run.ID, err)
+	}
+	return columnsOf(&run).values(), nil
 }

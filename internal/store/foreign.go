@@ -18,9 +18,11 @@ func ReadRuns(ctx context.Context, target string, visit func(Row) error) error {
 	defer db.Close()
 	s := session{runner: db, dialect: dialectOf(target)}
 	query := `SELECT ` + runColumns + `, NULL, NULL, NULL, NULL, NULL FROM crawl_runs`
-	if version, err := s.version(ctx); errors.Is(err, ErrNewerSchema) {
+	version, err := s.version(ctx)
+	if errors.Is(err, ErrNewerSchema) {
 		return err
-	} else if version > 0 {
+	}
+	if version > 0 {
 		query = `SELECT ` + rowColumns + `, d.output` + fromRuns
 	}
 	return s.each(ctx, query, nil, func(rows *sql.Rows) error {

@@ -29,7 +29,8 @@ func (s session) beat(ctx context.Context, beat crawl.Heartbeat) error {
 	}
 	entered := beat.Phase != "" && (beat.Phase != stored.Phase || stored.Complete())
 	if entered && beat.RunID != "" {
-		err = s.exec(ctx, `INSERT INTO crawl_phases (run_id, since, phase) VALUES (?, ?, ?) ON CONFLICT DO NOTHING`, beat.RunID, micros(beat.UpdatedAt), beat.Phase)
+		err = s.exec(ctx, `INSERT INTO crawl_phases (run_id, since, phase) VALUES (?, ?, ?) ON CONFLICT DO NOTHING`,
+			beat.RunID, micros(beat.UpdatedAt), beat.Phase)
 		if err != nil {
 			return err
 		}
@@ -99,7 +100,8 @@ func (s *Store) Heartbeat(ctx context.Context, source, runID string) (crawl.Hear
 }
 
 func (s session) notePulseStopped(ctx context.Context, beat crawl.Heartbeat) error {
-	return s.exec(ctx, `UPDATE crawl_heartbeats SET stopped_pulse = ? WHERE run_id = ? AND source = ?`, micros(beat.PulseAt), beat.RunID, beat.Source)
+	return s.exec(ctx, `UPDATE crawl_heartbeats SET stopped_pulse = ? WHERE run_id = ? AND source = ?`,
+		micros(beat.PulseAt), beat.RunID, beat.Source)
 }
 
 // UnwrappedBeats returns, by source, the heartbeats that belong to no run.

@@ -92,7 +92,8 @@ func (im *importer) adding(ctx context.Context, records []record, readErr error)
 		if err := im.add(ctx, tx, records); err != nil {
 			return err
 		}
-		return tx.exec(ctx, `INSERT INTO crawl_importing SELECT min(id), max(id) FROM crawl_queue WHERE id > ? HAVING count(*) > 0`, before)
+		return tx.exec(ctx, `INSERT INTO crawl_importing
+			SELECT min(id), max(id) FROM crawl_queue WHERE id > ? HAVING count(*) > 0`, before)
 	}
 }
 

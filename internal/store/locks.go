@@ -45,9 +45,10 @@ func ConnectLock(ctx context.Context, target, name, holder string, heard func())
 	if err != nil {
 		return nil, err
 	}
-	lock := &SessionLock{conn, lockKey(name)}
+	lock := &SessionLock{conn: conn, key: lockKey(name)}
 	// An idle holder must stay connected, and a vanished host must not hold the lock for hours.
-	_, err = conn.Exec(ctx, `SET idle_session_timeout = 0; SET tcp_keepalives_idle = 60; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 6`)
+	_, err = conn.Exec(ctx, `SET idle_session_timeout = 0; SET tcp_keepalives_idle = 60;
+		SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 6`)
 	if err != nil {
 		lock.Close()
 		return nil, err

@@ -8,6 +8,8 @@ import (
 	"math/rand/v2"
 	"strings"
 	"time"
+
+	"crawlwatch/internal/bounded"
 )
 
 //go:embed schema_1.sql
@@ -36,7 +38,8 @@ func (s *Store) migrate(ctx context.Context) error {
 	if err := s.db.PingContext(ctx); err != nil {
 		return err
 	}
-	if version, err := s.version(ctx); version >= len(migrations) {
+	version, err := s.version(ctx)
+	if version >= len(migrations) {
 		if err == nil && s.dialect == &sqlite {
 			// A backup made with VACUUM INTO comes without WAL. Where this fails, the next program tries again.
 			_ = s.exec(ctx, `PRAGMA journal_mode = WAL`)
@@ -61,7 +64,8 @@ func (s *Store) migrate(ctx context.Context) error {
 				return fmt.Errorf("migrate from version %d: %w", version, err)
 			}
 		}
-		if err := tx.execAll(ctx, `DELETE FROM crawl_schema`, fmt.Sprintf(`INSERT INTO crawl_schema VALUES (%d)`, len(migrations))); err != nil {
+		setVersion := fmt.Sprintf(`INSERT INTO crawl_schema VALUES (%d)`, len(migrations))
+		if err := tx.execAll(ctx, `DELETE FROM crawl_schema`, setVersion); err != nil {
 			return err
 		}
 		return tx.watchRuns(ctx)
@@ -70,15 +74,14 @@ func (s *Store) migrate(ctx context.Context) error {
 
 // switchToWAL retries, because this one statement can fail as locked in spite of the busy timeout.
 func (s *Store) switchToWAL(ctx context.Context) (err error) {
-	for range 200 {
+	const tries, longestPause = 200, 50 * time.Millisecond
+	for range tries {
 		err = s.exec(ctx, `PRAGMA journal_mode = WAL`)
 		if err == nil || !strings.Contains(err.Error(), "locked") {
 			break
 		}
-		select {
-		case <-ctx.Done():
-			return err
-		case <-time.After(rand.N(50 * time.Millisecond)):
+		if !bounded.Wait(ctx, rand.N(longestPause)) {
+			break
 		}
 	}
 	return err
@@ -107,27 +110,32 @@ func (s session) execAll(ctx context.Context, statements ...string) error {
 
 // watchRuns creates or adopts crawl_runs, and queues the rows that were written while nothing watched it.
 func (s session) watchRuns(ctx context.Context) error {
-	exists, err := first[int](ctx, s, s.dialect.tableExists, "crawl_runs")
-	if err != nil {
+	watched, err := s.isWatched(ctx)
+	if err != nil || watched {
 		return err
 	}
-	if exists == 0 {
-		err = s.exec(ctx, `CREATE TABLE crawl_runs (run_id TEXT PRIMARY KEY, source TEXT, started_at {time}, finished_at {time},
-			status TEXT, items INTEGER, errors INTEGER, http_429 INTEGER)`)
-		if err != nil {
-			return err
-		}
-	} else if watched, err := s.isWatched(ctx); err != nil || watched {
-		return err
-	} else if err := s.exec(ctx, `SELECT `+runColumns+` FROM crawl_runs LIMIT 0`); err != nil {
-		return fmt.Errorf("its crawl_runs table needs the columns %s: %w", runColumns, err)
-	} else if err := s.setMeta(ctx, metaAdopted, true); err != nil {
+	if err := s.createOrAdoptRuns(ctx); err != nil {
 		return err
 	}
 	if err := s.execAll(ctx, s.dialect.triggers...); err != nil {
 		return fmt.Errorf("add triggers to crawl_runs: %w", err)
 	}
 	return s.exec(ctx, `INSERT INTO crawl_queue (run_id, source) SELECT run_id, coalesce(source, '') FROM crawl_runs`)
+}
+
+func (s session) createOrAdoptRuns(ctx context.Context) error {
+	tables, err := first[int](ctx, s, s.dialect.tableExists, "crawl_runs")
+	if err != nil {
+		return err
+	}
+	if tables == 0 {
+		return s.exec(ctx, `CREATE TABLE crawl_runs (run_id TEXT PRIMARY KEY, source TEXT, started_at {time}, finished_at {time},
+			status TEXT, items INTEGER, errors INTEGER, http_429 INTEGER)`)
+	}
+	if err := s.exec(ctx, `SELECT `+runColumns+` FROM crawl_runs LIMIT 0`); err != nil {
+		return fmt.Errorf("its crawl_runs table needs the columns %s: %w", runColumns, err)
+	}
+	return s.setMeta(ctx, metaAdopted, true)
 }
 
 func (s session) isWatched(ctx context.Context) (bool, error) {
@@ -140,7 +148,8 @@ func (s *Store) EnsureWatched(ctx context.Context) error {
 	if err := s.Ping(ctx); err != nil {
 		return err
 	}
-	if watched, err := s.isWatched(ctx); err != nil || watched {
+	watched, err := s.isWatched(ctx)
+	if err != nil || watched {
 		return err
 	}
 	return s.changeSchema(ctx, func(tx session) error { return tx.watchRuns(ctx) })

@@ -10,7 +10,8 @@ import (
 )
 
 // notImporting leaves out the entries q of an import that has not ended.
-const notImporting = ` q.id > coalesce((SELECT last_id FROM crawl_importing WHERE first_id <= q.id ORDER BY first_id DESC LIMIT 1), 0)`
+const notImporting = ` q.id > coalesce(
+	(SELECT last_id FROM crawl_importing WHERE first_id <= q.id ORDER BY first_id DESC LIMIT 1), 0)`
 
 // QueueSizes counts the entries of the named sources, or of all. One with none is left out.
 func (s *Store) QueueSizes(ctx context.Context, only ...string) (map[string]int, error) {

@@ -175,7 +175,9 @@ func (s *Store) Runs(ctx context.Context, source string, limit int) ([]crawl.Run
 func (s *Store) RunsBefore(ctx context.Context, source string, before time.Time, limit int) ([]crawl.Run, error) {
 	judgedQuery, queueQuery, args := `SELECT `+rowColumns+fromJudged, `SELECT `+rowColumns+fromQueue, []any{}
 	if source != "" {
-		judgedQuery, queueQuery, args = judgedQuery+` AND j.source = ?`, queueQuery+` AND q.source = ? AND r.source = q.source`, []any{source}
+		judgedQuery += ` AND j.source = ?`
+		queueQuery += ` AND q.source = ? AND r.source = q.source`
+		args = append(args, source)
 	}
 	// The queue is read first: a pass moves runs from there to the judged ones, never back.
 	queued, err := collect(ctx, s.session, scanRow, queueQuery, args...)
@@ -217,7 +219,8 @@ func merge(lists ...[]Row) []crawl.Run {
 
 // Sources lists every source that has a run or has been judged.
 func (s *Store) Sources(ctx context.Context) ([]string, error) {
-	names, err := collect(ctx, s.session, single[string], `SELECT source FROM crawl_sources UNION SELECT source FROM crawl_queue q WHERE`+notImporting)
+	const query = `SELECT source FROM crawl_sources UNION SELECT source FROM crawl_queue q WHERE` + notImporting
+	names, err := collect(ctx, s.session, single[string], query)
 	slices.Sort(names)
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" }), err
 }

@@ -206,13 +206,15 @@ func (s *Store) Accept(ctx context.Context, runID string) error {
 // setDetail changes one column of a run's details, and has the run judged again.
 func (s *Store) setDetail(ctx context.Context, runID, name string, value any) error {
 	return s.write(ctx, func(tx session) error {
-		queued, err := tx.changed(ctx, `INSERT INTO crawl_queue (run_id, source) SELECT run_id, coalesce(source, '') FROM crawl_runs WHERE run_id = ?`, runID)
+		queued, err := tx.changed(ctx, `INSERT INTO crawl_queue (run_id, source)
+			SELECT run_id, coalesce(source, '') FROM crawl_runs WHERE run_id = ?`, runID)
 		if err != nil {
 			return err
 		}
 		if queued == 0 {
 			return fmt.Errorf("run %q: %w", runID, ErrNotFound)
 		}
-		return tx.exec(ctx, `INSERT INTO crawl_run_details (run_id, `+name+`) VALUES (?, ?) ON CONFLICT (run_id) DO UPDATE SET `+name+` = excluded.`+name, runID, value)
+		return tx.exec(ctx, `INSERT INTO crawl_run_details (run_id, `+name+`) VALUES (?, ?)
+			ON CONFLICT (run_id) DO UPDATE SET `+name+` = excluded.`+name, runID, value)
 	})
 }

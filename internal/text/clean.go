@@ -41,7 +41,8 @@ func Tail(text string, limit int) string {
 		return text
 	}
 	text = text[len(text)-limit:]
-	if _, rest, _ := strings.Cut(text, "\n"); rest != "" {
+	_, rest, _ := strings.Cut(text, "\n")
+	if rest != "" {
 		return rest
 	}
 	return strings.ToValidUTF8(text, "")

@@ -21,24 +21,37 @@ var isoLayouts = []string{
 // A time with no zone is UTC.
 func ParseTime(text string) (time.Time, error) {
 	iso := strings.ToUpper(strings.TrimSpace(text))
-	if len(iso) > 10 && iso[10] == ' ' {
-		iso = iso[:10] + "T" + iso[11:]
+	const dateEnd = len(time.DateOnly)
+	if len(iso) > dateEnd && iso[dateEnd] == ' ' {
+		iso = iso[:dateEnd] + "T" + iso[dateEnd+1:]
 	}
 	iso = strings.ReplaceAll(strings.TrimSuffix(iso, "UTC"), " ", "")
 	for _, layout := range isoLayouts {
-		if at, err := time.Parse(layout, iso); err == nil && Plausible(at.UTC()) {
+		at, err := time.Parse(layout, iso)
+		if err == nil && Plausible(at.UTC()) {
 			return at.UTC().Truncate(time.Microsecond), nil
 		}
 	}
-	if epoch, err := strconv.ParseFloat(iso, 64); err == nil {
-		if epoch >= 1e11 {
-			epoch /= 1000
-		}
-		if epoch >= 1e8 && epoch < 7e9 {
-			return time.UnixMicro(int64(epoch * 1e6)).UTC(), nil
-		}
+	at, isEpoch := parseEpoch(iso)
+	if !isEpoch {
+		return at, fmt.Errorf("%q is not a time; write it like 2026-09-30T06:30:00Z", Clip(text, quotedBytes))
 	}
-	return time.Time{}, fmt.Errorf("%q is not a time; write it like 2026-09-30T06:30:00Z", Clip(text, 60))
+	return at, nil
+}
+
+const quotedBytes = 60
+
+func parseEpoch(text string) (at time.Time, isEpoch bool) {
+	// Seconds from 1973 to 2191. The same span in milliseconds does not overlap it.
+	const earliest, latest = 1e8, 7e9
+	seconds, err := strconv.ParseFloat(text, 64)
+	if seconds >= earliest*1000 {
+		seconds /= 1000
+	}
+	if err == nil && seconds >= earliest && seconds < latest {
+		return time.UnixMicro(int64(seconds * 1e6)).UTC(), true
+	}
+	return at, false
 }
 
 // Plausible reports whether a time is one that every store and duration can hold.

@@ -1,4 +1,5 @@
-// Package outbox delivers the queued messages. Each is marked sent only after it has gone, so a crash repeats it and never loses it.
+// Package outbox delivers the queued messages.
+// Each is marked sent only after it has gone, so a crash repeats it and never loses it.
 package outbox
 
 import (

@@ -214,7 +214,8 @@ func (e *examination) examineFields(ctx context.Context, name string) error {
 		}
 		remedy := "Give the source a feed or a table, so that its fields are counted."
 		if len(reported) > 0 {
-			remedy = fmt.Sprintf("Correct the name in max_null_share; the nearest field is %q.", config.Nearest(field, slices.Sorted(maps.Keys(reported))))
+			nearest := config.Nearest(field, slices.Sorted(maps.Keys(reported)))
+			remedy = fmt.Sprintf("Correct the name in max_null_share; the nearest field is %q.", nearest)
 		}
 		e.found("fields", remedy, "The source %q watches the field %q, which none of its latest runs has.", name, field)
 	}

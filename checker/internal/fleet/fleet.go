@@ -38,7 +38,7 @@ func (f *Fleet) Open(ctx context.Context) (opened *Fleet, closeDB func(), err er
 // has seen yet, but stores nothing, runs no probe and adds to no count of failures.
 func (f *Fleet) Look(ctx context.Context, allFindings bool, names ...string) (*Report, error) {
 	now := f.Clock()
-	report, err := f.Survey(ctx, survey.Options{Now: now, Clock: now, Only: names, AllFindings: allFindings, Glance: true})
+	report, err := f.Survey(ctx, survey.Options{Now: now, Clock: now, Only: names, AllFindings: allFindings, BetweenPasses: true})
 	if err != nil {
 		return nil, err
 	}

@@ -55,7 +55,8 @@ func (s *SourceReport) Condition() rules.Condition {
 
 // Problems lists the findings that are firing, and then those that are pending.
 func (s *SourceReport) Problems() []rules.Finding {
-	problems := slices.DeleteFunc(slices.Clone(s.Findings), func(f rules.Finding) bool { return f.State.Weight() < rules.Pending.Weight() })
+	harmless := func(f rules.Finding) bool { return f.State.Weight() < rules.Pending.Weight() }
+	problems := slices.DeleteFunc(slices.Clone(s.Findings), harmless)
 	slices.SortStableFunc(problems, WorstFirst)
 	return problems
 }

@@ -37,7 +37,8 @@ var (
 	findingState  = gauge{name: "finding_state", help: "0 ok, 1 unknown, 2 pending, 3 firing.", labels: []string{"source", "rule", "field"}}
 
 	lastPass     = gauge{name: "checker_last_pass_timestamp_seconds", help: "When the latest pass ended."}
-	lastComplete = gauge{name: "checker_last_complete_pass_timestamp_seconds", help: "When a pass last checked every source and delivered every message."}
+	lastComplete = gauge{name: "checker_last_complete_pass_timestamp_seconds",
+		help: "When a pass last checked every source and delivered every message."}
 	passDuration = gauge{name: "checker_pass_duration_seconds", help: "How long the latest pass took."}
 	queuedRuns   = gauge{name: "checker_queued_runs", help: "Queue entries that wait for a pass, unfinished runs among them."}
 	outbox       = gauge{name: "checker_outbox_messages", help: "Messages that wait for a channel.", labels: []string{"channel"}}

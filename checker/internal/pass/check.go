@@ -58,7 +58,8 @@ func (p *pass) check(ctx context.Context) (*fleet.Report, error) {
 		judged, err := p.judge(ctx, sources, round, planner, report)
 		left -= judged
 		if errors.Is(err, errOutOfTime) {
-			err = fmt.Errorf("%s not checked yet: their history is still being replayed, and the next pass goes on with that", text.Plural(left, "source"))
+			err = fmt.Errorf("%s not checked yet: their history is still being replayed, and the next pass goes on with that",
+				text.Plural(left, "source"))
 		}
 		var deliveryErr error
 		failing, deliveryErr = p.deliver(ctx, outbox, failing) // what has been committed is worth sending in any case

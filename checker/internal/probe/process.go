@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -19,6 +18,9 @@ import (
 	"crawlwatch/internal/text"
 	"crawlwatch/rules"
 )
+
+// quotedBytes is how much of another program's complaint a message quotes.
+const quotedBytes = 150
 
 func (p *Prober) process(ctx context.Context, source *config.Source) (*rules.Process, error) {
 	switch {
@@ -37,7 +39,7 @@ func (p *Prober) process(ctx context.Context, source *config.Source) (*rules.Pro
 	ctx, cancel := context.WithTimeout(ctx, p.Limit/2)
 	defer cancel()
 	if _, err := outbound.Do(ctx, http.MethodGet, address, nil, nil); err != nil {
-		process.Up, process.Condition = false, "failing ("+text.Clip(err.Error(), 120)+")"
+		process.Up, process.Condition = false, "failing ("+text.Clip(err.Error(), quotedBytes)+")"
 	}
 	return process, nil
 }
@@ -49,7 +51,7 @@ func output(ctx context.Context, environment []string, name string, args ...stri
 	out, err := command.Output()
 	if exit, failed := errors.AsType[*exec.ExitError](err); failed {
 		firstLine, _, _ := bytes.Cut(exit.Stderr, []byte("\n"))
-		return nil, fmt.Errorf("%s: %w: %s", name, cmp.Or(ctx.Err(), err), text.Clip(string(firstLine), 150))
+		return nil, fmt.Errorf("%s: %w: %s", name, cmp.Or(ctx.Err(), err), text.Clip(string(firstLine), quotedBytes))
 	}
 	return out, err
 }
@@ -70,12 +72,17 @@ func systemdUnit(ctx context.Context, unit string) (*rules.Process, error) {
 		return nil, fmt.Errorf("systemd has no unit %s", unit)
 	}
 	// A oneshot job is "activating" while it works and "inactive" between runs.
-	working := values["Type"] == "oneshot" && (active == "activating" && sub == "start" || active == "inactive" && values["Result"] == "success")
-	process := &rules.Process{Name: "The unit " + unit, Condition: active + " (" + sub + ")", Up: working || slices.Contains([]string{"active", "reloading"}, active)}
-	if restarts, err := strconv.ParseInt(values["NRestarts"], 10, 64); err == nil {
+	working := active == "activating" && sub == "start"
+	resting := active == "inactive" && values["Result"] == "success"
+	process := &rules.Process{Name: "The unit " + unit, Condition: active + " (" + sub + ")"}
+	process.Up = active == "active" || active == "reloading" || values["Type"] == "oneshot" && (working || resting)
+
+	restarts, err := strconv.ParseInt(values["NRestarts"], 10, 64)
+	if err == nil {
 		process.Restarts = &restarts
 	}
-	if left, err := time.Parse("Mon 2006-01-02 15:04:05 UTC", values["ActiveExitTimestamp"]); err == nil && !process.Up {
+	left, err := time.Parse("Mon 2006-01-02 15:04:05 UTC", values["ActiveExitTimestamp"])
+	if err == nil && !process.Up {
 		process.DownSince = left
 	}
 	return process, nil

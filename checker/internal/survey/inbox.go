@@ -46,15 +46,15 @@ func (s *Survey) readInbox(ctx context.Context, source *Source) (in inbox, err e
 			silence := s.Now.Sub(crawl.Latest(beat.UpdatedAt, entry.StartedAt))
 			in.addOvertaken(entry, silence <= source.State.Patience(&source.Config.Rules))
 		} else {
-			in.addRunning(entry, beat, pulse, s.Glance)
+			in.addRunning(entry, beat, pulse, s.BetweenPasses)
 		}
 	}
 	slices.SortFunc(in.live, func(a, b rules.LiveRun) int { return a.StartedAt.Compare(b.StartedAt) })
 	return in, nil
 }
 
-func (in *inbox) addRunning(entry *store.Entry, beat crawl.Heartbeat, pulse store.Pulse, glance bool) {
-	overdue := pulse.Age >= pulseOverdue && !glance
+func (in *inbox) addRunning(entry *store.Entry, beat crawl.Heartbeat, pulse store.Pulse, betweenPasses bool) {
+	overdue := pulse.Age >= pulseOverdue && !betweenPasses
 	if overdue && pulse.SeenStopped {
 		entry.PresumeDead(beat.PulseAt)
 		in.presume(entry)

@@ -71,7 +71,7 @@ func (s *Survey) judge(ctx context.Context, source *Source) (*Judgement, error) 
 		return nil, readErr
 	}
 	j.Watched, err = s.watched(ctx, j, seen)
-	if err == nil && !s.Glance {
+	if err == nil && !s.BetweenPasses {
 		err = j.encode()
 	}
 	j.State.Memory = nil // thousands of them need not stay in memory
@@ -126,7 +126,7 @@ func UntilError(pages store.Pages, failure *error) iter.Seq[[]crawl.Run] {
 func (s *Survey) observe(source *Source, in *inbox) *rules.Observation {
 	seen := cmp.Or(s.Probed[source.Name], &rules.Observation{})
 	probe.Describe(source.Config, seen)
-	seen.Glance = s.Glance
+	seen.Glance = s.BetweenPasses
 	seen.Beat = cmp.Or(seen.Beat, s.beats[source.Name])
 	seen.Live, seen.Overtaken, seen.Unreadable = in.live, in.overtaken, Unreadable(in.queue)
 	if len(in.queue.Finished) > 0 {

@@ -26,8 +26,8 @@ type Options struct {
 	AllFindings bool
 	// Probed is what the probes saw, by source.
 	Probed map[string]*rules.Observation
-	// Glance marks a look between passes, which has run no probes and adds to no count.
-	Glance bool
+	// BetweenPasses marks a look that has run no probes and adds to no count.
+	BetweenPasses bool
 }
 
 // Survey is what is known of the sources before their runs are read.

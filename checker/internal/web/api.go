@@ -15,8 +15,10 @@ import (
 	"crawlwatch/internal/text"
 )
 
+type handler func(*fleet.Fleet, http.ResponseWriter, *http.Request) error
+
 // answer runs a handler on the fleet, and turns its error into a status.
-func (s *service) answer(refuse func(http.ResponseWriter, int, string), handle func(*fleet.Fleet, http.ResponseWriter, *http.Request) error) http.HandlerFunc {
+func (s *service) answer(refuse func(http.ResponseWriter, int, string), handle handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		f, err := s.fleet(r.Context())
 		if err == nil {

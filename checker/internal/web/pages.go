@@ -37,7 +37,8 @@ func (s *service) pageRoutes() map[string]http.HandlerFunc {
 				return err
 			}
 			healthy := !report.Overdue() && report.Pass.Error == ""
-			return dashboard.Render(w, r, http.StatusOK, name, dashboard.Page{Title: title, Healthy: healthy, Checker: vitalsOf(f, report), Data: data})
+			page := dashboard.Page{Title: title, Healthy: healthy, Checker: vitalsOf(f, report), Data: data}
+			return dashboard.Render(w, r, http.StatusOK, name, page)
 		})
 	}
 	return map[string]http.HandlerFunc{
@@ -81,7 +82,8 @@ func fleetView(f *fleet.Fleet, r *http.Request) (string, any, *fleet.Report, err
 		return "", nil, nil, err
 	}
 	p := fleetPage{
-		Query: parameter(r, "q"), State: parameter(r, "state"), Database: f.DB.Name(), Total: len(report.Sources), Counts: map[string]int{},
+		Query: parameter(r, "q"), State: parameter(r, "state"),
+		Database: f.DB.Name(), Total: len(report.Sources), Counts: map[string]int{},
 		States: []string{string(rules.Firing), string(rules.Pending), string(rules.Unknown), string(rules.OK)},
 	}
 	for i := range report.Sources {

@@ -98,7 +98,7 @@ func (c *counter) fill(f *field) {
 // fillText fills a field unless its text is blank or one of the source's null values.
 func (c *counter) fillText(f *field, text []byte) {
 	// A text whose first byte is printable ASCII cannot be blank.
-	if len(text) == 0 || (text[0]-'!' > '~'-'!' || c.options.NullValues != nil) && c.isNull(text) {
+	if len(text) == 0 || (!isPrintableASCII(text[0]) || c.options.NullValues != nil) && c.isNull(text) {
 		return
 	}
 	c.fill(f)
@@ -212,3 +212,6 @@ func earliestOf(examples []example) (texts []string) {
 	}
 	return texts
 }
+
+// isPrintableASCII is false for a space, so text that begins with such a byte is not blank.
+func isPrintableASCII(c byte) bool { return '!' <= c && c <= '~' }

@@ -125,7 +125,7 @@ func closingQuote(b []byte, i int) int {
 
 func blank(cells [][]byte) bool {
 	for _, cell := range cells {
-		if len(cell) > 0 && (cell[0]-'!' <= '~'-'!' || len(bytes.TrimSpace(cell)) > 0) {
+		if len(cell) > 0 && (isPrintableASCII(cell[0]) || len(bytes.TrimSpace(cell)) > 0) {
 			return false
 		}
 	}

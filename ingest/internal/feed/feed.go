@@ -21,13 +21,13 @@ import (
 // Limits on one item.
 const (
 	MaxItemBytes = 32 << 20
-	MaxDepth     = 100
+	maxDepth     = 100
 	maxKeyBytes  = 2000
 )
 
 var (
 	errItemTooLarge = fmt.Errorf("an item is larger than the limit of %d MiB", MaxItemBytes>>20)
-	errTooDeep      = fmt.Errorf("an item is nested deeper than the limit of %d", MaxDepth)
+	errTooDeep      = fmt.Errorf("an item is nested deeper than the limit of %d", maxDepth)
 )
 
 // Options adapt the reading to one source.
@@ -78,7 +78,8 @@ func profilePart(ctx context.Context, part Part, options Options, dataset *count
 	if err != nil {
 		return nil, err
 	}
-	source := &source{ctx, file, strings.TrimSuffix(strings.ToLower(filepath.Base(part.Path)), ".gz"), part.Offset, info.Size(), &options}
+	name := strings.TrimSuffix(strings.ToLower(filepath.Base(part.Path)), ".gz")
+	source := &source{ctx: ctx, file: file, name: name, offset: part.Offset, size: info.Size(), options: &options}
 	if isDatasetFile(part.Path) {
 		return nil, source.inOrder(part.Offset, 0, &jsonScanner{counter: dataset, arrays: true})
 	}

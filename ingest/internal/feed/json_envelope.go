@@ -69,7 +69,7 @@ func (s *envelopeScanner) member(b []byte, i int) (int, error) {
 	switch i = skipSpace(b, i); {
 	case i == len(b):
 		return 0, errShort
-	case b[i] == '{' && len(s.open) >= MaxDepth:
+	case b[i] == '{' && len(s.open) >= maxDepth:
 		return 0, errTooDeep
 	case b[i] == '{':
 		s.open = append(s.open, f)

@@ -176,7 +176,7 @@ func (s *jsonScanner) value(b []byte, i int, f *field, depth int) int {
 		s.fillText(f, text)
 		return end
 	case '{', '[':
-		if depth >= MaxDepth {
+		if depth >= maxDepth {
 			return s.fail(errTooDeep)
 		}
 		if b[i] == '{' {
@@ -203,7 +203,7 @@ func (s *jsonScanner) value(b []byte, i int, f *field, depth int) int {
 
 // mayBeNull reports whether a string with escapes must be decoded to tell if it is a value.
 func (s *jsonScanner) mayBeNull(text []byte) bool {
-	return text[0] == '\\' || text[0]-'!' > '~'-'!' || s.options.NullValues != nil && len(text) < 200
+	return text[0] == '\\' || !isPrintableASCII(text[0]) || s.options.NullValues != nil && len(text) < 200
 }
 
 func (s *jsonScanner) word(b []byte, i int, word string) int {

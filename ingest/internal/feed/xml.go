@@ -94,7 +94,7 @@ func enterElement(c *counter, open []*field, name string) (*field, error) {
 	case len(open) < 2:
 		c.begin()
 		return &c.root, nil
-	case len(open) > MaxDepth:
+	case len(open) > maxDepth:
 		return nil, errTooDeep
 	}
 	parent := open[len(open)-1]

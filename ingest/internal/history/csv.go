@@ -17,6 +17,8 @@ import (
 	"crawlwatch/internal/textfile"
 )
 
+var nullSpellings = []string{"null", "none", "nan", "n/a", "na", "#n/a", "-", `\n`}
+
 var (
 	textColumns  = []string{"run_id", "job_id", "source", "status", "reason"}
 	timeColumns  = []string{"started_at", "finished_at"}
@@ -93,7 +95,7 @@ func (r *reader) emitRow(line int, names, cells []string, delimiter byte) error 
 		field, isNull := strings.CutPrefix(name, "nulls.")
 		var err error
 		switch {
-		case slices.Contains([]string{"null", "none", "nan", "n/a", "na", "#n/a", "-", `\n`}, strings.ToLower(cell)) && name != "source" && name != "run_id":
+		case slices.Contains(nullSpellings, strings.ToLower(cell)) && name != "source" && name != "run_id":
 		case slices.Contains(textColumns, name):
 			run[name] = cell
 		case slices.Contains(timeColumns, name):

@@ -52,7 +52,7 @@ func Try(path, holder string) (lock *File, heldBy string, err error) {
 	if err != nil {
 		return nil, "", errors.Join(err, file.Close())
 	}
-	lock = &File{file, holder}
+	lock = &File{file: file, holder: holder}
 	lock.write(note{Holder: holder})
 	return lock, "", nil
 }
@@ -68,7 +68,7 @@ func (f *File) write(n note) {
 // NoteScraper records the process that the lock protects.
 func (f *File) NoteScraper(pid int) {
 	if identity, alive := process.Identify(pid); alive {
-		f.write(note{f.holder, identity})
+		f.write(note{Holder: f.holder, Scraper: identity})
 	}
 }
 

@@ -9,8 +9,8 @@ import (
 	"crawlwatch/internal/crawl"
 )
 
-// MaxLineBytes is how much of one line is read; the rest only passes through.
-const MaxLineBytes = 64 << 10
+// maxLineBytes is how much of one line is read; the rest only passes through.
+const maxLineBytes = 64 << 10
 
 // Options adapt a Reader to one source.
 type Options struct {
@@ -68,7 +68,7 @@ func (s *Stream) Write(chunk []byte) (int, error) {
 	s.keep(rest)
 	for len(rest) > 0 {
 		end := bytes.IndexByte(rest, '\n')
-		s.line(rest[:min(end, MaxLineBytes)])
+		s.line(rest[:min(end, maxLineBytes)])
 		rest = rest[end+1:]
 	}
 	s.hold(chunk[whole:])
@@ -86,12 +86,12 @@ func (s *Stream) Close() {
 
 func (s *Stream) hold(piece []byte) {
 	// A progress bar redraws one line without end, and only its latest drawings matter.
-	if len(s.partial)+len(piece) > MaxLineBytes {
+	if len(s.partial)+len(piece) > maxLineBytes {
 		if redraw := bytes.LastIndexByte(piece[:max(0, len(piece)-1)], '\r'); redraw >= 0 {
 			s.partial, piece = s.partial[:0], piece[redraw+1:]
 		}
 	}
-	s.partial = append(s.partial, piece[:min(len(piece), MaxLineBytes-len(s.partial))]...)
+	s.partial = append(s.partial, piece[:min(len(piece), maxLineBytes-len(s.partial))]...)
 }
 
 func (s *Stream) endPartial() {

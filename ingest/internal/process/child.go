@@ -39,7 +39,7 @@ func (c *child) wait(timeout time.Duration) Exit {
 	for killing := false; ; {
 		c.reap()
 		if c.exit != nil && c.relayedStop && poll == nil {
-			endAll(StopGrace)
+			endAll(stopGrace)
 		}
 		if c.exit != nil && (poll == nil || len(c.living()) == 0) {
 			return c.verdict()
@@ -52,7 +52,7 @@ func (c *child) wait(timeout time.Duration) Exit {
 			c.standby.restart() // its copy of the pipe would keep the child from noticing
 		case <-expired:
 			c.timedOut = c.exit == nil
-			endAll(TimeoutGrace)
+			endAll(timeoutGrace)
 		case <-kill:
 			if killing && c.exit != nil {
 				return c.verdict() // what is left belongs to another user, or is stuck in the kernel
@@ -128,7 +128,7 @@ func (c *child) verdict() Exit {
 	exit := *c.exit
 	switch {
 	case c.timedOut:
-		exit.Code, exit.Reason = ExitTimeout, crawl.ReasonTimeout
+		exit.Code, exit.Reason = exitTimeout, crawl.ReasonTimeout
 	case c.diedOfINT:
 		c.interrupted = true
 		c.noteStop(syscall.SIGINT)

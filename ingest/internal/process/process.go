@@ -22,16 +22,16 @@ import (
 
 // The exit codes that are the wrapper's own, as a shell and timeout(1) use them.
 const (
-	ExitTimeout       = 124
+	exitTimeout       = 124
 	ExitNotExecutable = 126
-	ExitNotFound      = 127
+	exitNotFound      = 127
 	exitSignalBase    = 128
 )
 
 // How long processes get between TERM and KILL.
 const (
-	TimeoutGrace = 5 * time.Second
-	StopGrace    = 30 * time.Second
+	timeoutGrace = 5 * time.Second
+	stopGrace    = 30 * time.Second
 )
 
 // Command is a child to run.
@@ -71,7 +71,7 @@ func (s *Supervisor) Run(command Command) Exit {
 	output.start()
 	exit := Exit{Code: ExitNotExecutable, Reason: crawl.ReasonNotStarted, Problem: err}
 	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
-		exit.Code = ExitNotFound
+		exit.Code = exitNotFound
 	}
 	if err == nil {
 		command.Started(pid)
@@ -83,7 +83,7 @@ func (s *Supervisor) Run(command Command) Exit {
 	ctx, done := s.Between(context.Background())
 	if hurried {
 		var cancel func()
-		ctx, cancel = context.WithTimeout(ctx, TimeoutGrace)
+		ctx, cancel = context.WithTimeout(ctx, timeoutGrace)
 		defer cancel()
 	}
 	finished := output.finish(ctx)

@@ -28,9 +28,9 @@ func TestHowAChildEnds(t *testing.T) {
 		{args: []string{"true"}},
 		{args: []string{script}, code: 7, reason: crawl.ReasonExit},
 		{args: []string{"sh", "-c", "kill -USR1 $$"}, code: exitSignalBase + int(syscall.SIGUSR1), reason: crawl.ReasonSignal},
-		{args: []string{"no-such-scraper"}, code: ExitNotFound, reason: crawl.ReasonNotStarted},
+		{args: []string{"no-such-scraper"}, code: exitNotFound, reason: crawl.ReasonNotStarted},
 		{args: []string{testkit.Write(t, dir, "data", "")}, code: ExitNotExecutable, reason: crawl.ReasonNotStarted},
-		{args: []string{"sleep", "600"}, timeout: time.Millisecond, code: ExitTimeout, reason: crawl.ReasonTimeout},
+		{args: []string{"sleep", "600"}, timeout: time.Millisecond, code: exitTimeout, reason: crawl.ReasonTimeout},
 	} {
 		exit := supervisor.Run(Command{
 			Args: c.args, Env: os.Environ(), Timeout: c.timeout,

@@ -136,7 +136,8 @@ func tryLocks(ctx context.Context, r *reporter.Reporter, p *plan, holder string,
 		taken, heldBy, err = held.session.Try(ctx)
 	}
 	if err != nil {
-		held.problems = errors.Join(held.problems, fmt.Errorf("the database lock could not be taken, so it ran under the local lock only: %w", err))
+		problem := fmt.Errorf("the database lock could not be taken, so it ran under the local lock only: %w", err)
+		held.problems = errors.Join(held.problems, problem)
 	}
 	if !taken && held.session != nil {
 		held.session.Close()

@@ -17,7 +17,8 @@ import (
 )
 
 func feedOptions(source *config.Source) feed.Options {
-	return feed.Options{Key: source.FeedKey, NullValues: source.NullValues, Fields: slices.Collect(maps.Keys(source.Rules.MaxNullShare))}
+	limited := slices.Collect(maps.Keys(source.Rules.MaxNullShare))
+	return feed.Options{Key: source.FeedKey, NullValues: source.NullValues, Fields: limited}
 }
 
 // Profile counts the items in a file, folder or glob, and those that lack each field. The notes name any file that is cut off.

@@ -30,10 +30,14 @@ func (w *wrapper) finish(entry *spool.Entry, runs ...crawl.Run) {
 	var pinging sync.WaitGroup
 	if run.Status == crawl.OK && w.HeartbeatURL != "" && !run.Excluded {
 		pinging.Go(func() {
-			pingErr = bounded.Do(ctx, pingLimit, func(ctx context.Context) error { return outbound.Ping(ctx, "", w.HeartbeatURL, nil) })
+			pingErr = bounded.Do(ctx, pingLimit, func(ctx context.Context) error {
+				return outbound.Ping(ctx, "", w.HeartbeatURL, nil)
+			})
 		})
 	}
-	err := bounded.Do(ctx, reporter.StoreLimit+config.DiskLimit, func(ctx context.Context) error { return w.Deliver(ctx, entry, runs...) })
+	err := bounded.Do(ctx, reporter.StoreLimit+config.DiskLimit, func(ctx context.Context) error {
+		return w.Deliver(ctx, entry, runs...)
+	})
 	if err == nil {
 		// What does not get done in this time is left for the next run or pass.
 		setAside, _ := bounded.Get(ctx, flushLimit, func(ctx context.Context) ([]error, error) {
@@ -84,7 +88,8 @@ func (w *wrapper) logSummary(run crawl.Run) {
 		return *n
 	}
 	took, _ := run.Duration()
-	attributes := []any{"status", string(run.Status), "duration", took.Round(time.Millisecond), "items", count(run.Items), "errors", count(run.Errors)}
+	attributes := []any{"status", string(run.Status), "duration", took.Round(time.Millisecond),
+		"items", count(run.Items), "errors", count(run.Errors)}
 	if run.Dropped != nil && *run.Dropped > 0 {
 		attributes = append(attributes, "dropped", *run.Dropped)
 	}

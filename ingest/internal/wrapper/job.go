@@ -69,7 +69,8 @@ func planOf(r *reporter.Reporter, job Job) *plan {
 	p.LogFile = placePath(crawl.PlaceLog, job.LogFile, source.LogFile)
 	p.statsFile = placePath(crawl.PlaceStatsFile, "", source.StatsFile)
 	p.HeartbeatFile, p.lockFile = path(job.HeartbeatFile, source.HeartbeatFile), path("", source.LockFile)
-	p.HeartbeatURL = resolve(config.Literal(job.HeartbeatURL).Or(source.HeartbeatURL).Or(config.FromEnvironment("HEARTBEAT_URL")).Secret())
+	heartbeatURL := config.Literal(job.HeartbeatURL).Or(source.HeartbeatURL).Or(config.FromEnvironment("HEARTBEAT_URL"))
+	p.HeartbeatURL = resolve(heartbeatURL.Secret())
 	if job.Timeout != nil {
 		p.timeout = *job.Timeout
 	}

@@ -137,7 +137,9 @@ func (p *pulse) store(ctx context.Context) {
 		})
 		started = err == nil
 		if started {
-			err = bounded.Do(context.WithoutCancel(ctx), reporter.StoreLimit, func(ctx context.Context) error { return p.sendBeats(ctx, true) })
+			err = bounded.Do(context.WithoutCancel(ctx), reporter.StoreLimit, func(ctx context.Context) error {
+				return p.sendBeats(ctx, true)
+			})
 		}
 		if err != nil {
 			wait = retryInterval

@@ -96,7 +96,10 @@ func (w *wrapper) attempts() (process.Exit, *observer) {
 	if err := w.enter(); err != nil {
 		return process.Exit{Code: process.ExitNotExecutable, Reason: crawl.ReasonNotStarted, Problem: err}, nil
 	}
-	command := process.Command{Args: w.Command, Env: childEnvironment(w.Reporter, w.plan, w.run.ID), Timeout: w.timeout, Started: func(int) {}}
+	command := process.Command{
+		Args: w.Command, Env: childEnvironment(w.Reporter, w.plan, w.run.ID),
+		Timeout: w.timeout, Started: func(int) {},
+	}
 	if w.held.file != nil {
 		command.Started = w.held.file.NoteScraper
 	}

@@ -41,7 +41,8 @@ func (t *Transition) News() []finding.Change {
 		}
 	}
 	for i := range t.After {
-		if after := &t.After[i]; after.State == finding.Firing {
+		after := &t.After[i]
+		if after.State == finding.Firing {
 			n.tell(finding.Change{Kind: finding.Fired, At: firedAt(after), Finding: *after})
 		}
 	}

@@ -26,11 +26,13 @@ func (p *path) box(x, width, top, bottom float64) {
 
 func heightOf(value, top float64) float64 { return height - height*min(value/max(top, 1e-9), 1) }
 
-// sparkline draws bars in a box of 14 by 100.
+// sparkline draws the latest count at the right.
 func sparkline(counts []int64) string {
+	const slots, barWidth, lowestTop = 14, 0.72, 94 // even a count of 0 shows
 	var p path
 	for i, count := range counts {
-		p.box(float64(14-len(counts)+i), 0.72, min(heightOf(float64(count), float64(slices.Max(counts))), 94), height)
+		top := heightOf(float64(count), float64(slices.Max(counts)))
+		p.box(float64(slots-len(counts)+i), barWidth, min(top, lowestTop), height)
 	}
 	return p.String()
 }
@@ -89,15 +91,23 @@ func NewCharts(runs []crawl.Run, bands map[string]rules.Band, episodes []rules.E
 			c.Incidents = append(c.Incidents, Span{X: from, Width: to - from, Label: e.Title})
 		}
 	}
-	counted := func(count *int64) (float64, bool) { return float64(*cmp.Or(count, new(int64))), count != nil }
+	counted := func(count *int64) (float64, bool) { return orZero(count), count != nil }
 	c.addSeries("Errors", runs, text.Number[float64], func(run *crawl.Run) (float64, bool) { return counted(run.Errors) })
 	c.addSeries("429s", runs, text.Number[float64], func(run *crawl.Run) (float64, bool) { return counted(run.HTTP429) })
-	c.addSeries("Duration", runs, func(nanoseconds float64) string { return text.Span(time.Duration(nanoseconds)) }, func(run *crawl.Run) (float64, bool) {
+	span := func(nanoseconds float64) string { return text.Span(time.Duration(nanoseconds)) }
+	c.addSeries("Duration", runs, span, func(run *crawl.Run) (float64, bool) {
 		took, known := run.Duration()
 		return float64(took), known
 	})
 	c.drawFields(runs)
 	return c
+}
+
+func orZero[N int64 | float64](number *N) float64 {
+	if number == nil {
+		return 0
+	}
+	return float64(*number)
 }
 
 // roundUp gives an axis an even end, so that its half is a round number too.
@@ -107,9 +117,11 @@ func roundUp(value float64) float64 {
 }
 
 func (c *Charts) drawItems(runs []crawl.Run, bands map[string]rules.Band) {
+	const mostDots = 40 // with more runs, only the low ones get a dot
 	top := 0.0
 	for _, run := range runs {
-		top = max(top, float64(*cmp.Or(run.Items, new(int64))), *cmp.Or(bands[run.ID].Least, new(0.0)), *cmp.Or(bands[run.ID].Usual, new(0.0)))
+		band := bands[run.ID]
+		top = max(top, orZero(run.Items), orZero(band.Least), orZero(band.Usual))
 	}
 	top = roundUp(top)
 	var line, band, limit, usual, dots, low, failed path
@@ -136,14 +148,15 @@ func (c *Charts) drawItems(runs []crawl.Run, bands map[string]rules.Band) {
 			if expected.Least != nil && float64(*run.Items) < *expected.Least {
 				marks = &low
 			}
-			if marks == &low || len(runs) <= 40 {
+			if marks == &low || len(runs) <= mostDots {
 				fmt.Fprintf(marks, "M%d.5 %.3gh0", i, y)
 			}
 		}
-		c.Columns = append(c.Columns, Column{i, run.ID, label})
+		c.Columns = append(c.Columns, Column{X: i, RunID: run.ID, Label: label})
 	}
 	c.Top, c.Half = text.Number(top), text.Number(top/2)
-	c.Line, c.Band, c.Limit, c.Usual, c.Dots, c.Low, c.Failed = line.String(), band.String(), limit.String(), usual.String(), dots.String(), low.String(), failed.String()
+	c.Line, c.Band, c.Limit, c.Usual = line.String(), band.String(), limit.String(), usual.String()
+	c.Dots, c.Low, c.Failed = dots.String(), low.String(), failed.String()
 }
 
 func (c *Charts) addSeries(name string, runs []crawl.Run, write func(float64) string, figure func(*crawl.Run) (float64, bool)) {
@@ -177,11 +190,14 @@ func (c *Charts) drawFields(runs []crawl.Run) {
 		c.Fields = append(c.Fields, fieldRow(name, runs))
 	}
 	// The fields that have moved most come first.
-	slices.SortStableFunc(c.Fields, func(a, b FieldRow) int { return cmp.Compare(math.Round(b.spread*10), math.Round(a.spread*10)) })
-	for i, cells := 0, 0; i < len(c.Fields); i++ {
+	tenths := func(row FieldRow) float64 { return math.Round(row.spread * 10) }
+	slices.SortStableFunc(c.Fields, func(a, b FieldRow) int { return cmp.Compare(tenths(b), tenths(a)) })
+	cells := 0
+	for i := range c.Fields {
 		cells += len(c.Fields[i].Cells)
 		if i >= shown || i > 0 && cells > maxCells {
 			c.Fields, c.MoreFields = c.Fields[:i], len(c.Fields)-i
+			return
 		}
 	}
 }
@@ -199,12 +215,20 @@ func fieldRow(name string, runs []crawl.Run) FieldRow {
 		}
 		level, _ := slices.BinarySearch(heatLevels, share+1e-12)
 		lowest, highest, row.Latest = min(lowest, share), max(highest, share), text.Percent(share)
-		if last := len(row.Cells) - 1; last >= 0 && row.Cells[last].Level == level && row.Cells[last].X+row.Cells[last].Width == i {
-			row.Cells[last].Width++
-		} else {
-			row.Cells = append(row.Cells, Span{X: i, Width: 1, Level: level, Label: row.Latest + " on " + run.At().Format(time.DateOnly)})
-		}
+		row.add(Span{X: i, Width: 1, Level: level, Label: row.Latest + " on " + run.At().Format(time.DateOnly)})
 	}
 	row.spread = highest - lowest
 	return row
+}
+
+// add joins a cell to a neighbour of the same shade.
+func (r *FieldRow) add(cell Span) {
+	if len(r.Cells) > 0 {
+		last := &r.Cells[len(r.Cells)-1]
+		if last.Level == cell.Level && last.X+last.Width == cell.X {
+			last.Width += cell.Width
+			return
+		}
+	}
+	r.Cells = append(r.Cells, cell)
 }

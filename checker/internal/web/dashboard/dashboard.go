@@ -35,7 +35,8 @@ var templates = sync.OnceValue(func() *template.Template {
 
 // when writes a time in UTC, which the page's script rewrites in the viewer's zone.
 func when(at time.Time) template.HTML {
-	return template.HTML(`<time datetime="` + at.UTC().Format(time.RFC3339) + `">` + text.Moment(at) + `</time>`) //nolint:gosec // only a formatted time
+	element := `<time datetime="` + at.UTC().Format(time.RFC3339) + `">` + text.Moment(at) + `</time>`
+	return template.HTML(element) //nolint:gosec // only a formatted time
 }
 
 // Page is what every page has.
@@ -69,11 +70,16 @@ func Render(w http.ResponseWriter, r *http.Request, status int, name string, pag
 
 // Refuse writes an error page.
 func Refuse(w http.ResponseWriter, status int, reason string) {
-	_ = Render(w, &http.Request{}, status, "error", Page{Title: http.StatusText(status), Data: secret.Scrub(reason)}) // it has nothing that could fail
+	page := Page{Title: http.StatusText(status), Data: secret.Scrub(reason)}
+	_ = Render(w, &http.Request{}, status, "error", page) // it has nothing that could fail
 }
 
 // Redirect ends an action, and has the next page say what came of it.
 func Redirect(w http.ResponseWriter, r *http.Request, to, outcome string) {
-	http.SetCookie(w, &http.Cookie{Name: flashCookie, Value: url.QueryEscape(text.Clip(outcome, 800)), Path: "/", MaxAge: 60, HttpOnly: true, SameSite: http.SameSiteStrictMode})
+	const flashBytes, flashSeconds = 800, 60
+	http.SetCookie(w, &http.Cookie{
+		Name: flashCookie, Value: url.QueryEscape(text.Clip(outcome, flashBytes)),
+		Path: "/", MaxAge: flashSeconds, HttpOnly: true, SameSite: http.SameSiteStrictMode,
+	})
 	http.Redirect(w, r, to, http.StatusSeeOther)
 }

@@ -20,7 +20,9 @@ import (
 const (
 	sessionCookie = "crawlwatch_session"
 	sessionLength = 30 * 24 * time.Hour
-	policy        = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+	maxFormBytes  = 64 << 10
+	policy        = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; " +
+		"connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 
 // Gate decides who reaches the pages and the API.
@@ -32,7 +34,8 @@ type Gate struct {
 
 // Guard adds the login, the static files and the protections of a page that shows scraped text.
 func (g Gate) Guard(next http.Handler) http.Handler {
-	logins := rate.NewLimiter(1, 20)
+	const loginsPerSecond, loginBurst = 1, 20
+	logins := rate.NewLimiter(loginsPerSecond, loginBurst)
 	mux := http.NewServeMux()
 	mux.Handle("GET /static/{file}", http.FileServerFS(files))
 	mux.HandleFunc("POST /login", func(w http.ResponseWriter, r *http.Request) {
@@ -54,17 +57,16 @@ func (g Gate) Guard(next http.Handler) http.Handler {
 	})
 	sameOrigin := http.NewCrossOriginProtection().Handler(mux)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		for name, value := range map[string]string{
-			"Content-Security-Policy": policy, "X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin", "Cache-Control": "no-store",
-		} {
-			w.Header().Set(name, value)
-		}
+		w.Header().Set("Content-Security-Policy", policy)
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		w.Header().Set("Referrer-Policy", "same-origin")
+		w.Header().Set("Cache-Control", "no-store")
 		// A page elsewhere can point its own name at this server. A program with the token is not that page.
 		if !g.knownHost(r.Host) && (!forMachines(r) || !g.hasToken(r)) {
 			http.Error(w, "This server does not go by that name. To use it, set checker.dashboard_url.", http.StatusForbidden)
 			return
 		}
-		r.Body = http.MaxBytesReader(w, r.Body, 64<<10)
+		r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
 		sameOrigin.ServeHTTP(w, r)
 	})
 }
@@ -75,7 +77,9 @@ func forMachines(r *http.Request) bool {
 
 func (g Gate) knownHost(hostAndPort string) bool {
 	host := (&url.URL{Host: hostAndPort}).Hostname()
-	if public, err := url.Parse(g.PublicURL()); httpserve.IsLoopback(host) || err == nil && host != "" && strings.EqualFold(host, public.Hostname()) {
+	public, err := url.Parse(g.PublicURL())
+	isPublic := err == nil && host != "" && strings.EqualFold(host, public.Hostname())
+	if isPublic || httpserve.IsLoopback(host) {
 		return true
 	}
 	own, _ := os.Hostname()
@@ -104,7 +108,8 @@ func (g Gate) hasSession(r *http.Request) bool {
 }
 
 func askToLogIn(w http.ResponseWriter, r *http.Request, next, complaint string) {
-	_ = Render(w, r, http.StatusUnauthorized, "login", Page{Title: "Log in", Flash: complaint, Data: next}) // it has nothing that could fail
+	page := Page{Title: "Log in", Flash: complaint, Data: next}
+	_ = Render(w, r, http.StatusUnauthorized, "login", page) // it has nothing that could fail
 }
 
 func (g Gate) logIn(w http.ResponseWriter, r *http.Request) {
@@ -116,9 +121,10 @@ func (g Gate) logIn(w http.ResponseWriter, r *http.Request) {
 		askToLogIn(w, r, next, "That is not the token.")
 		return
 	}
+	expiry := strconv.FormatInt(time.Now().Add(sessionLength).Unix(), 10)
 	// Lax, so that the link in an alert opens without a new login.
 	http.SetCookie(w, &http.Cookie{
-		Name: sessionCookie, Value: g.session(strconv.FormatInt(time.Now().Add(sessionLength).Unix(), 10)), Path: "/", MaxAge: int(sessionLength.Seconds()),
+		Name: sessionCookie, Value: g.session(expiry), Path: "/", MaxAge: int(sessionLength.Seconds()),
 		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: r.TLS != nil || r.Header.Get("X-Forwarded-Proto") == "https",
 	})
 	http.Redirect(w, r, next, http.StatusSeeOther)

@@ -42,30 +42,46 @@ func NewRunView(run, good *crawl.Run, phases []crawl.Phase, now time.Time) RunVi
 		if name == crawl.FigureDropped && value == nil && earlier == nil {
 			continue // few scrapers have such a figure
 		}
-		row := Comparison{Name: name, Value: text.Known(value, "unknown"), Before: text.Known(earlier, "unknown"), Origin: run.Origins[name]}
-		if value != nil && earlier != nil && *value != *earlier {
-			difference := *value - *earlier
-			row.Change, row.Notable = text.Number(difference), max(difference, -difference) > max(*earlier/5, 2)
-			if difference > 0 {
-				row.Change = "+" + row.Change
-			}
-		}
+		row := compareCounts(value, earlier)
+		row.Name, row.Origin = name, run.Origins[name]
 		view.Figures = append(view.Figures, row)
 	}
 	view.Figures = append(view.Figures, Comparison{Name: "duration", Value: run.Took(), Before: before.Took()})
 	view.compareFields(before)
+	view.Stages = stagesOf(phases, run.StartedAt, cmp.Or(run.FinishedAt, now))
+	return view
+}
 
-	end := cmp.Or(run.FinishedAt, now)
-	total := max(end.Sub(run.StartedAt), 1)
+func compareCounts(value, earlier *int64) Comparison {
+	const notablePart, notableCount = 5, 2 // a change is notable above a fifth, and above 2
+	row := Comparison{Value: text.Known(value, "unknown"), Before: text.Known(earlier, "unknown")}
+	if value == nil || earlier == nil || *value == *earlier {
+		return row
+	}
+	difference := *value - *earlier
+	row.Notable = max(difference, -difference) > max(*earlier/notablePart, notableCount)
+	row.Change = text.Number(difference)
+	if difference > 0 {
+		row.Change = "+" + row.Change
+	}
+	return row
+}
+
+func stagesOf(phases []crawl.Phase, start, end time.Time) (stages []Stage) {
+	const thinnest = 0.5
+	total := max(end.Sub(start), 1)
+	hundredths := func(d time.Duration) float64 { return min(max(100*float64(d)/float64(total), 0), 100-thinnest) }
 	for i, phase := range phases {
 		until := end
 		if i+1 < len(phases) {
 			until = phases[i+1].Since
 		}
-		share := func(d time.Duration) float64 { return min(max(100*float64(d)/float64(total), 0), 99.5) }
-		view.Stages = append(view.Stages, Stage{phase.Name, until.Sub(phase.Since), share(phase.Since.Sub(run.StartedAt)), share(until.Sub(phase.Since)) + 0.5})
+		took := until.Sub(phase.Since)
+		stages = append(stages, Stage{
+			Name: phase.Name, Took: took, X: hundredths(phase.Since.Sub(start)), Width: hundredths(took) + thinnest,
+		})
 	}
-	return view
+	return stages
 }
 
 func missingShare(run *crawl.Run, field string) (float64, string) {
@@ -81,7 +97,7 @@ func missingShare(run *crawl.Run, field string) (float64, string) {
 }
 
 func (v *RunView) compareFields(before *crawl.Run) {
-	const shown = 200
+	const shown, notablePoints = 200, 10
 	if v.Items != nil && *v.Items == 0 {
 		return
 	}
@@ -93,8 +109,9 @@ func (v *RunView) compareFields(before *crawl.Run) {
 		var now, earlier float64
 		now, row.Value = missingShare(v.Run, name)
 		earlier, row.Before = missingShare(before, name)
-		if points := 100 * (now - earlier); now >= 0 && earlier >= 0 && max(points, -points) >= 1 {
-			row.Change, row.Notable = fmt.Sprintf("%+.0f points", points), points >= 10
+		points := 100 * (now - earlier)
+		if now >= 0 && earlier >= 0 && max(points, -points) >= 1 {
+			row.Change, row.Notable = fmt.Sprintf("%+.0f points", points), points >= notablePoints
 		}
 		if row.Notable {
 			v.Fields = append(v.Fields, row)
