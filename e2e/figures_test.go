@@ -2,9 +2,13 @@ package e2e
 
 import (
 	"fmt"
+	"io"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
+
+	"crawlwatch/internal/testkit"
 )
 
 func TestFeedCountsOnlyWhatThisRunWrote(t *testing.T) {
@@ -104,6 +108,19 @@ func TestImportShowsABarOnATerminal(t *testing.T) {
 	p := s.command("crawl-ingest import", s.write("runs.jsonl", `{"source":"a"}`))
 	p.onTerminal()
 	p.exits(0).awaitOutput("importing").awaitOutput("Imported 1 run")
+}
+
+func TestAnImportThatIsStoppedLeavesNothing(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *site) {
+		p := s.command("crawl-ingest import -")
+		input := testkit.Must(p.StdinPipe())
+		p.start()
+		// This is more than a pipe holds, so the import is under way when it returns.
+		testkit.Must(io.WriteString(input, strings.Repeat(`{"source":"old","items":1}`+"\n", 20_000)))
+		s.record(1, "live")
+		contains(t, p.signal(syscall.SIGINT).exits(1).err.String(), "nothing was imported")
+		equal(t, sql(t, s.db, "SELECT source FROM crawl_runs"), []string{"live"})
+	})
 }
 
 func TestImport(t *testing.T) {

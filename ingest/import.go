@@ -23,6 +23,9 @@ func Import(ctx context.Context, db *store.Store, origin string, options ImportO
 			}
 		}
 	})
+	if err != nil && ctx.Err() != nil {
+		err = fmt.Errorf("it was stopped: %w", err)
+	}
 	if err != nil {
 		return 0, 0, fmt.Errorf("%w (nothing was imported)", err)
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"time"
@@ -28,22 +29,36 @@ func importCommand(app *cli.App) *cobra.Command {
 			if !slices.Contains([]string{"", "dmy", "mdy"}, options.DateOrder) {
 				return cli.Usagef("--date-order is dmy or mdy")
 			}
-			finish := func() error { return nil }
-			if info, err := os.Stat(args[0]); err == nil && info.Size() > 0 && term.IsTerminal(int(os.Stderr.Fd())) {
-				bar := progressbar.NewOptions64(info.Size(), progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription("importing"),
-					progressbar.OptionShowBytes(true), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish(),
-					progressbar.OptionSetRenderBlankState(true))
-				options.Progress, finish = bar, bar.Finish
-			}
+			ctx, stop := cli.UntilStopped(ctx) // so that it undoes what it has begun
+			defer stop()
+			context.AfterFunc(ctx, stop) // a second signal leaves that to the next pass
+
+			var finish func()
+			options.Progress, finish = progressBar(args[0])
 			read, stored, err := ingest.Import(ctx, db, args[0], options)
-			_ = finish()
-			if err == nil { // a bar that cannot be drawn is no failure
-				_, err = fmt.Printf("Imported %s; %s already there.\n", text.Plural(stored, "run"), text.Number(read-stored))
+			finish()
+			if err != nil {
+				return err
 			}
+			_, err = fmt.Printf("Imported %s; %s already there.\n", text.Plural(stored, "run"), text.Number(read-stored))
 			return err
 		}),
 	}
 	command.Flags().StringVar(&options.Source, "source", "", "the source `name` for rows that have none")
 	command.Flags().StringVar(&options.DateOrder, "date-order", "", "how to read 03/04/2026 in CSV: dmy or mdy (`order`)")
 	return command
+}
+
+// progressBar is nil unless there is a terminal to draw on, and a file whose size is known.
+func progressBar(path string) (progress io.Writer, finish func()) {
+	const redrawEvery = 100 * time.Millisecond
+	info, err := os.Stat(path)
+	if err != nil || info.Size() == 0 || !term.IsTerminal(int(os.Stderr.Fd())) {
+		return nil, func() {}
+	}
+	bar := progressbar.NewOptions64(info.Size(),
+		progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription("importing"),
+		progressbar.OptionShowBytes(true), progressbar.OptionThrottle(redrawEvery),
+		progressbar.OptionClearOnFinish(), progressbar.OptionSetRenderBlankState(true))
+	return bar, func() { _ = bar.Finish() } // a bar that cannot be drawn is no failure
 }

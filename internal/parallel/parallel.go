@@ -33,7 +33,7 @@ type task[In, Out any] struct {
 }
 
 // Map applies work to each input on every core, and yields the results in the order of the inputs.
-// The first error, of the inputs or of the work, is the last thing that it yields. At most ahead
+// The first error, of the inputs, the work or the context, is the last thing that it yields. At most ahead
 // results wait. When the loop over it ends, the work that is under way is cancelled and waited for.
 func Map[In, Out any](ctx context.Context, inputs iter.Seq2[In, error], ahead int,
 	work func(context.Context, In) (Out, error),
@@ -62,12 +62,24 @@ func Map[In, Out any](ctx context.Context, inputs iter.Seq2[In, error], ahead in
 			})
 		}
 		go handOut(inputs, tasks, inOrder, stop) // not waited for, since it may be stuck on a pipe
-		for done := range inOrder {
-			o := <-done
-			if !yield(o.value, o.err) || o.err != nil {
+		for {
+			o, more := next(ctx, inOrder)
+			if !more || !yield(o.value, o.err) || o.err != nil {
 				return
 			}
 		}
+	}
+}
+
+func next[Out any](ctx context.Context, inOrder <-chan chan outcome[Out]) (o outcome[Out], more bool) {
+	select {
+	case <-ctx.Done():
+		return outcome[Out]{err: context.Cause(ctx)}, true
+	case done, open := <-inOrder:
+		if !open {
+			return o, false
+		}
+		return <-done, true
 	}
 }
 

@@ -19,6 +19,15 @@ func TestTimesAndWords(t *testing.T) {
 		[]string{"-1,234,567", "0.004%", "40%", "26h", "3d 8h", "é…", "two\n"})
 }
 
+func TestSizes(t *testing.T) {
+	for written, want := range map[string]int64{
+		"1.5GiB": 1536 << 20, text.Bytes(1536 << 20): 1536 << 20, "500 mb": 500e6, "1,5 GiB": 0, "2048": 0, "-1GiB": 0,
+	} {
+		got, err := text.ParseBytes(written)
+		testkit.Equal(t, []any{written, got, err != nil}, []any{written, want, want == 0})
+	}
+}
+
 func FuzzTimesAndDurations(f *testing.F) {
 	for _, written := range append(times, "7290000000", "1d 12h", "1.5w", "90s") {
 		f.Add(written)
