@@ -2,6 +2,7 @@ package rules
 
 import (
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"regexp"
@@ -66,4 +67,18 @@ func TestStoredStateChangesOnlyWithItsVersion(t *testing.T) {
 		sum.Write(lastDigits.ReplaceAll(m.Encode(), []byte("$1")))
 	}
 	testkit.Equal(t, fmt.Sprintf("%s %.6x", stateVersion, sum.Sum(nil)), want)
+}
+
+func TestJudgeLeavesTheEarlierStateAlone(t *testing.T) {
+	settings, runs := &Settings{MaxAge: time.Hour}, roughRuns()[:20]
+	now := runs[19].At().Add(crawl.Day)
+	state := Judge(settings, State{}, &Observation{Runs: runs, Replay: true}, now).State
+	for restarts := range int64(5) {
+		now = now.Add(5 * time.Minute)
+		before := string(testkit.Must(json.Marshal(state)))
+		next := Judge(settings, state, &Observation{Supervised: true, Process: &Process{Name: "p", Restarts: &restarts}}, now).State
+		testkit.Equal(t, string(testkit.Must(json.Marshal(state))), before)
+		state = next
+	}
+	testkit.Equal(t, len(state.Clock), 2)
 }

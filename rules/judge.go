@@ -23,11 +23,12 @@ func NeedsReplay(settings *Settings, earlier *State, runs []crawl.Run) bool {
 	return first >= 0 && !runs[first].At().After(earlier.Last.At)
 }
 
-// Judge applies the rules to a source. It takes over the earlier state, whose Memory
-// must be present if there are runs to add to it.
+// Judge applies the rules to a source. Of the earlier state it changes only the Memory,
+// which must be present if there are runs to add to it.
 func Judge(settings *Settings, earlier State, seen *Observation, now time.Time) Result {
 	result := Result{State: earlier}
 	state := &result.State
+	state.Clock, state.Process.Counts = earlier.Clock.Clone(), slices.Clone(earlier.Process.Counts)
 	state.Fingerprint = settings.fingerprint()
 	if state.FirstSeen.IsZero() || state.FirstSeen.After(now) {
 		state.FirstSeen = now
@@ -119,7 +120,12 @@ func (s *State) addPass(settings *Settings, rules []*rule, seen *Observation, no
 		}
 	}
 	findings = current.Findings(OK)
-	s.Clock = slices.DeleteFunc(current, (*tracker.Tracker).Idle)
+	s.Clock = nil
+	for _, t := range current {
+		if !t.Idle() {
+			s.Clock = append(s.Clock, t)
+		}
+	}
 	return findings, steps
 }
 

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"iter"
+	"reflect"
 	"time"
 
 	"crawlwatch/checker/internal/probe"
@@ -153,6 +154,9 @@ func (s *Survey) watched(ctx context.Context, j *Judgement, seen *rules.Observat
 }
 
 func (j *Judgement) encode() error {
+	if reflect.DeepEqual(&j.State, &j.Source.State) { // as most are, and it is far cheaper than encoding
+		return nil
+	}
 	state, err := json.Marshal(&j.State)
 	if !bytes.Equal(state, j.Source.stored) {
 		j.state = state

@@ -34,6 +34,14 @@ func (s *Set) Get(rule, field string) *Tracker {
 	return t
 }
 
+// Clone returns a set whose steps leave this one as it is.
+func (s Set) Clone() (clone Set) {
+	for _, t := range s {
+		clone = append(clone, new(*t))
+	}
+	return clone
+}
+
 // Forget drops a finding's tracker.
 func (s *Set) Forget(rule, field string) {
 	*s = slices.DeleteFunc(*s, func(t *Tracker) bool { return t.Field == field && t.Rule == rule })
