@@ -50,9 +50,9 @@ func (s *site) writeHistory(sources, runs int, every time.Duration) {
 func (b *bench) history() {
 	const year = 365
 	sources := b.size(500, 5)
-	b.historyOf(sources, year)
-	b.historyOf(10*sources, year)
-	b.historyOf(sources, 10*year)
+	b.historyOf(sources, year, 3)
+	b.historyOf(10*sources, year, 1)
+	b.historyOf(sources, 10*year, 1)
 
 	b.waits(2*sources, year)
 
@@ -64,7 +64,7 @@ func (b *bench) history() {
 	report("one source of %d runs: first pass %v, %.0f MiB", runs, took.Round(10*time.Millisecond), peak)
 }
 
-func (b *bench) historyOf(sources, runs int) {
+func (b *bench) historyOf(sources, runs, rounds int) {
 	s := b.site("SQLite")
 	defer func() { check(os.RemoveAll(s.dir)) }()
 	s.write("crawlwatch.toml", `retention = "forever"`)
@@ -72,18 +72,23 @@ func (b *bench) historyOf(sources, runs int) {
 	s.writeHistory(sources, runs, 24*time.Hour)
 	label := fmt.Sprintf("%d sources of %d runs", sources, runs)
 
-	load := medians(3, func() time.Duration {
-		check(os.RemoveAll(filepath.Join(s.dir, "plain.db")))
+	shell := func() time.Duration {
+		for _, name := range []string{"plain.db", "ops.db", "ops.db-wal", "ops.db-shm"} {
+			check(os.RemoveAll(filepath.Join(s.dir, name)))
+		}
 		return s.timed("sqlite3", "-bail", "plain.db", ".read load.sql")
-	})[0]
-	report("%s: the sqlite3 shell %v", label, load)
-
-	for _, command := range [][]string{{"crawl-ingest", "import", historyFile}, {"crawl-checker", "check"}} {
-		took, peak := s.measured(command...)
-		report("%s: %s %v, %.0f MiB; %.1f times the shell",
-			label, command[1], took.Round(10*time.Millisecond), peak, ratio(took, load))
 	}
+	var importPeak, passPeak float64
+	times := medians(rounds, shell,
+		s.gauge(&importPeak, "crawl-ingest", "import", historyFile), s.gauge(&passPeak, "crawl-checker", "check"))
+	report("%s: the sqlite3 shell %v", label, times[0])
+	report("%s: import %v, %.0f MiB; %.1f times the shell", label, times[1], importPeak, ratio(times[1], times[0]))
+	report("%s: first pass %v, %.0f MiB; %.1f times the shell", label, times[2], passPeak, ratio(times[2], times[0]))
+	s.edits(label)
+}
 
+// edits times the pass after an edit of [defaults] that no verdict on a run depends on.
+func (s *site) edits(label string) {
 	edits := 0
 	afterEdit := func(template string, values ...string) func() time.Duration {
 		return func() time.Duration {

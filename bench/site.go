@@ -106,6 +106,14 @@ func (s *site) timer(args ...string) func() time.Duration {
 	return func() time.Duration { return s.timed(args...) }
 }
 
+// gauge is a timer that also leaves the peak memory of its latest round.
+func (s *site) gauge(mebibytes *float64, args ...string) func() time.Duration {
+	return func() (took time.Duration) {
+		took, *mebibytes = s.measured(args...)
+		return took
+	}
+}
+
 func ratio(a, b time.Duration) float64 { return float64(a) / float64(b) }
 
 // server is a running program that listens.

@@ -105,3 +105,9 @@ func (r *record) detailValues() []any {
 }
 
 func (r *record) conflict() error { return ConflictError(r.Columns.ID, r.Columns.Source) }
+
+// size is about how many bytes it takes in memory.
+func (r *record) size() int {
+	const columnBytes = 200
+	return columnBytes + len(r.Detail) + len(r.Output)
+}

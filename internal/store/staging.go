@@ -10,6 +10,7 @@ import (
 	"math"
 	"os"
 	"slices"
+	"strings"
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/parallel"
@@ -42,16 +43,38 @@ func stage(dir string, pages iter.Seq2[[]record, error]) (*staging, error) {
 	return s, nil
 }
 
+// fill sorts the records by id, a block at a time. In the input's order, each run would
+// change another page of a large index, and every turn would have to write them all.
 func (s *staging) fill(pages iter.Seq2[[]record, error]) error {
+	const blockBytes = 32 << 20
 	encoder := gob.NewEncoder(s.file)
+	var block []*record
+	size := 0
 	for records, err := range pages {
 		if err != nil {
 			return err
 		}
-		for chunk := range slices.Chunk(records, stepRows) {
-			if err := encoder.Encode(chunk); err != nil {
-				return fmt.Errorf("its temporary copy: %w", err)
-			}
+		for i := range records {
+			block = append(block, &records[i])
+			size += records[i].size()
+		}
+		if size < blockBytes {
+			continue
+		}
+		if err := writeSorted(encoder, block); err != nil {
+			return err
+		}
+		block, size = nil, 0
+	}
+	return writeSorted(encoder, block)
+}
+
+func writeSorted(encoder *gob.Encoder, block []*record) error {
+	// It is stable, so that a run's end stays after its start.
+	slices.SortStableFunc(block, func(a, b *record) int { return strings.Compare(a.Columns.ID, b.Columns.ID) })
+	for chunk := range slices.Chunk(block, stepRows) {
+		if err := encoder.Encode(chunk); err != nil {
+			return fmt.Errorf("its temporary copy: %w", err)
 		}
 	}
 	return nil
