@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/segmentio/encoding/json" // it decodes in half the time
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/sqldb"

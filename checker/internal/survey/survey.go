@@ -4,10 +4,11 @@ package survey
 
 import (
 	"context"
-	"encoding/json"
 	"maps"
 	"slices"
 	"time"
+
+	"github.com/segmentio/encoding/json" // it decodes in half the time
 
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
