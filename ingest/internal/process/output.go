@@ -9,6 +9,7 @@ import (
 	"os"
 	"sync"
 	"syscall"
+	"time"
 
 	"crawlwatch/internal/crawl"
 )
@@ -81,6 +82,10 @@ func (o *output) start() {
 	}
 }
 
+// lastChance is how long the output may still take once it is given up. The signal that
+// ended the child can reach the wrapper after that end, and must not cut its last lines off.
+const lastChance = time.Second
+
 // finish waits for the rest of the child's output. It reports false if the context ends first.
 func (o *output) finish(ctx context.Context) bool {
 	closeAll(o.childEnded.write)
@@ -91,9 +96,13 @@ func (o *output) finish(ctx context.Context) bool {
 	}()
 	select {
 	case <-done:
+	case <-ctx.Done():
+	}
+	select {
+	case <-done:
 		closeAll(o.childEnded.read)
 		return true
-	case <-ctx.Done():
+	case <-time.After(lastChance):
 		return false
 	}
 }

@@ -83,7 +83,7 @@ func (s *Supervisor) Run(command Command) Exit {
 	ctx, done := s.Between(context.Background())
 	if hurried {
 		var cancel func()
-		ctx, cancel = context.WithTimeout(ctx, timeoutGrace)
+		ctx, cancel = context.WithTimeout(ctx, timeoutGrace-lastChance)
 		defer cancel()
 	}
 	finished := output.finish(ctx)

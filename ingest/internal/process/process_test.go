@@ -2,6 +2,7 @@ package process
 
 import (
 	"bytes"
+	"context"
 	"io"
 	"os"
 	"os/exec"
@@ -53,6 +54,19 @@ func TestOnlyARequestToStopEndsTheWorkBetweenChildren(t *testing.T) {
 		done()
 		testkit.Equal(t, s.StoppedBy, syscall.SIGTERM)
 	})
+}
+
+func TestALateSignalCutsOffOnlyAReaderThatIsStuck(t *testing.T) {
+	for takes, finishes := range map[time.Duration]bool{linger: true, time.Minute: false} {
+		synctest.Test(t, func(t *testing.T) {
+			stopped, stop := context.WithCancel(t.Context())
+			stop()
+			o := &output{childEnded: testkit.Must(newPipe())}
+			o.copying.Go(func() { time.Sleep(takes) })
+			testkit.Equal(t, o.finish(stopped), finishes)
+			o.copying.Wait()
+		})
+	}
 }
 
 func TestAFamilyHoldsTheGrandchildren(t *testing.T) {
