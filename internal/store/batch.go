@@ -10,6 +10,9 @@ import (
 	"crawlwatch/internal/crawl"
 )
 
+// bulkRuns is more than an ordinary pass judges, and enough to outdate the database's statistics.
+const bulkRuns = 10_000
+
 // Batch is the work of a pass on some sources. A change of state and its message are never stored apart.
 type Batch struct {
 	Alerts     []*Alert
@@ -102,6 +105,12 @@ func (l *Lead) Commit(ctx context.Context, b *Batch) error {
 	for ids := range slices.Chunk(b.dequeued, stepRows) {
 		steps = append(steps, func(tx session) error {
 			return tx.execRows(ctx, `DELETE FROM crawl_queue WHERE id IN (%s)`, rowsOf(ids))
+		})
+	}
+	if l.store.dialect == &postgres && len(b.judged) >= bulkRuns {
+		// PostgreSQL keeps the plans that it made for empty tables, and would read them whole for every source.
+		steps = append(steps, func(tx session) error {
+			return tx.exec(ctx, `ANALYZE (SKIP_LOCKED) crawl_judged, crawl_checkpoints`)
 		})
 	}
 

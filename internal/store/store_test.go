@@ -87,6 +87,25 @@ func TestARoleWithRightsOnCrawlRunsAloneAndALateCommit(t *testing.T) {
 	testkit.Equal(t, []any{len(left), left[0].ID}, []any{1, "late"})
 }
 
+func TestPostgresLearnsOfABulkCommitAtOnce(t *testing.T) {
+	database := testkit.Postgres(t)
+	db := open(t, database)
+	exec(t, database, `ALTER TABLE crawl_judged SET (autovacuum_enabled = false); ANALYZE;
+		INSERT INTO crawl_runs SELECT n::text, 'a', now(), now(), 'ok', 1, 0, 0 FROM generate_series(1, 10000) n`)
+
+	lead := testkit.Must(db.TakeLead(t.Context(), 0))
+	defer lead.Release()
+	var batch store.Batch
+	batch.TakeIn(testkit.Must(db.Queue(t.Context(), "a", time.Time{})))
+	testkit.Check(t, lead.Commit(t.Context(), &batch))
+
+	catalog := testkit.Must(sqldb.Open(database, true))
+	defer catalog.Close()
+	var estimated int
+	testkit.Check(t, catalog.QueryRow(`SELECT reltuples::int FROM pg_class WHERE relname = 'crawl_judged'`).Scan(&estimated))
+	testkit.Equal(t, estimated, 10000)
+}
+
 func TestOnlyOneCheckerLeads(t *testing.T) {
 	testkit.OnBothDatabases(t, func(t *testing.T, database string) {
 		first := testkit.Must(open(t, database).TakeLead(t.Context(), 0))
