@@ -61,6 +61,9 @@ func printRun(run *crawl.Run, phases []crawl.Phase) error {
 		}
 		t.row(figure, text.Known(*run.Count(figure), "unknown")+from(figure))
 	}
+	if run.ItemsFound != "" {
+		t.row("found in", run.ItemsFound)
+	}
 	if len(run.Nulls) > 0 {
 		t.row("fields", text.Number(len(run.Nulls))+from(crawl.FigureNulls))
 	}

@@ -39,6 +39,10 @@ type Reading struct {
 	Profiled bool
 	Examples map[string][]string
 	Samples  []string
+	// Kinds names the kinds of value in each field.
+	Kinds map[string][]string
+	// ItemsFound says in which format, and where in it, the items were.
+	ItemsFound string
 }
 
 // The origins that take precedence over others.
@@ -66,7 +70,7 @@ func (r *Run) Apply(reading Reading) {
 	r.TableRead = r.TableRead || reading.Origin == OriginTable
 	if reading.Profiled {
 		r.Nulls, r.Profiled = nil, true
-		r.Examples, r.Samples = reading.Examples, reading.Samples
+		r.Examples, r.Samples, r.ItemsFound = reading.Examples, reading.Samples, reading.ItemsFound
 	}
 	if reading.Nulls != nil {
 		if r.Nulls == nil {

@@ -97,6 +97,8 @@ type Details struct {
 	PeakMemory int64  `json:"peak_memory_bytes,omitempty"`
 	// Origins maps a figure's name to where it was read.
 	Origins map[string]string `json:"origins,omitempty"`
+	// ItemsFound says in which format, and where in it, a feed's items were.
+	ItemsFound string `json:"items_found,omitempty"`
 	// Profiled says that Nulls lists every field, so a field that it lacks was in no item.
 	Profiled bool                `json:"profiled,omitempty"`
 	Examples map[string][]string `json:"examples,omitempty"`

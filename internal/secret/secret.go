@@ -125,6 +125,7 @@ func ScrubRun(run *crawl.Run) {
 		return texts
 	}
 	run.Output = text.Tail(Scrub(text.Tail(run.Output, 2*crawl.MaxOutputBytes)), crawl.MaxOutputBytes)
+	run.ItemsFound = scrubDetail(run.ItemsFound)
 	run.Notes, run.Samples = scrubAll(run.Notes), scrubAll(run.Samples)
 	for field, examples := range run.Examples {
 		run.Examples[field] = scrubAll(examples)

@@ -12,7 +12,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -21,26 +20,19 @@ import (
 // SniffBytes is how far a caller may Peek into what Decode returns.
 const SniffBytes = 64 << 10
 
-// Decode unpacks gzip, turns UTF-16 into UTF-8 and drops a byte-order mark.
+// Decode unpacks compressed text, turns UTF-16 into UTF-8 and drops a byte-order mark.
 // Windows-1252 cannot be told from the start of a file, so ToUTF8 mends it piece by piece.
 func Decode(raw io.Reader) (*bufio.Reader, error) {
-	text := bufio.NewReaderSize(raw, SniffBytes)
+	text, _, err := Unpack(raw)
+	if err != nil {
+		return nil, err
+	}
 	head, _ := text.Peek(4) // a short file has no mark; a read error comes back on the next read
 	utf16 := func(order unicode.Endianness) (*bufio.Reader, error) {
 		decoder := unicode.UTF16(order, unicode.UseBOM).NewDecoder()
 		return bufio.NewReaderSize(transform.NewReader(text, decoder), SniffBytes), nil
 	}
 	switch {
-	case bytes.HasPrefix(head, []byte{0x1f, 0x8b}):
-		unpacked, err := gzip.NewReader(text)
-		if err != nil {
-			return nil, fmt.Errorf("gzip: %w", err)
-		}
-		inner := bufio.NewReaderSize(unpacked, SniffBytes)
-		if again, _ := inner.Peek(2); bytes.Equal(again, []byte{0x1f, 0x8b}) {
-			return nil, errors.New("the file is gzipped twice")
-		}
-		return Decode(inner)
 	case bytes.HasPrefix(head, []byte("\xef\xbb\xbf")):
 		_, err := text.Discard(3)
 		return text, err

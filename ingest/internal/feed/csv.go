@@ -3,86 +3,141 @@ package feed
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
+	"io"
 	"math/bits"
-	"slices"
-	"strings"
 
 	"crawlwatch/ingest/internal/tabular"
+	"crawlwatch/internal/profile"
 )
 
-// csvScanner reads the rows under a header. It is written by hand because
-// encoding/csv copies every row and cannot start in the middle of a file.
-type csvScanner struct {
-	*counter
-	layout  tabular.Layout
-	names   []string
-	columns []*field // nil for a column with no name
-	cells   [][]byte
-	started bool
+// csvFormat is rows of cells with any of the usual delimiters.
+var csvFormat = format{extensions: csvExtensions, recognises: isCSV, read: readCSV}
+
+var csvExtensions = []string{".csv", ".tsv"}
+
+func isCSV(d *document) bool {
+	if d.hasExtension(csvExtensions...) {
+		return true
+	}
+	layout, err := tabular.Sniff(d.head)
+	return err == nil && layout.IsRegular()
 }
 
-func newCSVScanner(c *counter, layout tabular.Layout) (*csvScanner, error) {
-	s := &csvScanner{counter: c, layout: layout}
-	return s, s.setHeader(layout.Header)
-}
-
-func (s *csvScanner) setHeader(header []string) (err error) {
-	s.names, s.columns = make([]string, len(header)), make([]*field, len(header))
-	for i := 0; i < len(header) && err == nil; i++ {
-		name := tabular.Name(header[i])
-		s.names[i] = name
-		if watched := slices.IndexFunc(s.options.Fields, func(f string) bool { return tabular.Name(f) == name }); watched >= 0 {
-			name = s.options.Fields[watched]
-		}
-		if name != "" {
-			s.columns[i], err = s.child(&s.root, name)
+func readCSV(d *document) error {
+	layout, err := layoutOf(d)
+	if err != nil {
+		return err
+	}
+	head := tabular.FindHead(layout.Rows, d.options.Columns)
+	d.found = "CSV, an item in each row"
+	d.noteHead(head)
+	skip := layout.Starts[head.Body]
+	if d.Offset > 0 {
+		skip = 0
+	}
+	var closingNotes []string
+	start := func(p *profile.Profiler) pieceReader {
+		t, headerErr := newTable(p, d.options, head.Names)
+		r := &csvReader{table: t, delimiter: layout.Delimiter, lineEnd: layout.LineEnd}
+		return func(w *window) error {
+			if headerErr != nil {
+				return headerErr
+			}
+			err := r.read(w)
+			if w.partial {
+				t.release()
+			} else {
+				closingNotes = t.end()
+			}
+			return err
 		}
 	}
+	if !d.onAllCores(skip, func(block []byte) int { return rowBoundary(block, layout.LineEnd) }, start) {
+		err = d.inOrder(skip, start(d.profiler))
+	}
+	d.notes = append(d.notes, closingNotes...)
 	return err
 }
 
-// boundary guesses that a line end after an even number of quotes ends a row.
-func (s *csvScanner) boundary(block []byte) int {
+// layoutOf goes by the top of the file, even if only what was appended is to be read.
+func layoutOf(d *document) (layout tabular.Layout, err error) {
+	head := d.head
+	if d.Offset > 0 {
+		head, err = d.headAt(0)
+	}
+	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) {
+		return layout, err
+	}
+	layout, err = tabular.Sniff(head)
+	if err != nil {
+		return layout, fmt.Errorf("line 1: %w", err)
+	}
+	return layout, nil
+}
+
+// rowBoundary guesses that a line end after an even number of quotes ends a row.
+func rowBoundary(block []byte, lineEnd byte) int {
 	quotes := bytes.Count(block, []byte{'"'})
 	for {
-		end := bytes.LastIndexByte(block, s.layout.LineEnd)
-		if quotes -= bytes.Count(block[end+1:], []byte{'"'}); end < 0 || quotes%2 == 0 {
+		end := bytes.LastIndexByte(block, lineEnd)
+		quotes -= bytes.Count(block[end+1:], []byte{'"'})
+		if end < 0 || quotes%2 == 0 {
 			return end + 1
 		}
 		block = block[:end]
 	}
 }
 
-func (s *csvScanner) scan(b []byte, last bool) (int, error) {
-	for i := 0; i < len(b); {
-		end, ended := s.split(b, i)
-		if !ended && (!last || end < 0 || len(s.cells) < len(s.columns) && !blank(s.cells)) {
-			return i, errShort
+// csvReader reads the rows under a header. It is written by hand because
+// encoding/csv copies every row and cannot start in the middle of a file.
+type csvReader struct {
+	*table
+	delimiter, lineEnd byte
+	cells              [][]byte
+	unquoted           []byte // the cells of this row that had doubled quotes
+}
+
+func (r *csvReader) read(w *window) error {
+	for w.i < len(w.b) || !w.ended {
+		end, ended := r.split(w.b, w.i)
+		lacksOnlyItsLineEnd := w.atEnd() && end >= 0 && (len(r.cells) >= len(r.columns) || blank(r.cells) || isFence(r.cells[0]))
+		if !ended && !lacksOnlyItsLineEnd {
+			if err := w.more(); err != nil {
+				return err
+			}
+			continue
 		}
-		if err := s.row(); err != nil {
-			return i, err
+		if err := r.add(row{cells: r.cells}); err != nil {
+			if errors.Is(err, errTooManyCells) {
+				err = fmt.Errorf("%w; a cell that holds %q must be in quotes", err, r.delimiter)
+			}
+			return err
 		}
-		i = end
+		w.i = end
 	}
-	return len(b), nil
+	return nil
 }
 
 // split fills cells from the row at i. It returns -1 if the block ends inside quotes.
-func (s *csvScanner) split(b []byte, i int) (end int, ended bool) {
-	delimiter, lineEnd := s.layout.Delimiter, s.layout.LineEnd
+func (r *csvReader) split(b []byte, i int) (end int, ended bool) {
+	delimiter, lineEnd := r.delimiter, r.lineEnd
 	delimiters, lineEnds := uint64(delimiter)*ones, uint64(lineEnd)*ones
-	cells := s.cells[:0]
+	cells, width := r.cells[:0], len(r.columns)
+	r.unquoted = r.unquoted[:0]
 	for {
-		start, closing := i, -1
+		start := i
 		if i+1 < len(b) && b[i] == ' ' && b[i+1] == '"' {
 			i++
 		}
-		if i < len(b) && b[i] == '"' {
-			if start, closing = i+1, closingQuote(b, i+1); closing < 0 {
+		var cell []byte
+		quoted := i < len(b) && b[i] == '"'
+		if quoted {
+			cell, i = r.quoted(b, i+1)
+			if i < 0 {
 				return -1, false
 			}
-			i = closing
 		}
 		for i+8 <= len(b) {
 			word := binary.LittleEndian.Uint64(b[i:])
@@ -95,85 +150,43 @@ func (s *csvScanner) split(b []byte, i int) (end int, ended bool) {
 		for i < len(b) && b[i] != delimiter && b[i] != lineEnd {
 			i++
 		}
-		if closing < 0 {
-			closing = i
+		if !quoted {
+			cell = b[start:i]
+		}
+		isLast := i == len(b) || b[i] == lineEnd
+		if isLast && !quoted {
+			cell = bytes.TrimRight(cell, "\r")
 		}
 		// Past the header's width only a cell with text matters, and one is enough to refuse the row.
-		if len(cells) <= len(s.columns) || closing > start && len(cells) <= 2*len(s.columns)+1 {
-			cells = append(cells, b[start:closing])
+		if len(cells) <= width || len(cell) > 0 && len(cells) <= 2*width+1 {
+			cells = append(cells, cell)
 		}
-		if i == len(b) || b[i] == lineEnd {
-			s.cells = cells
+		if isLast {
+			r.cells = cells
 			return min(i+1, len(b)), i < len(b)
 		}
 		i++
 	}
 }
 
-func closingQuote(b []byte, i int) int {
+// quoted starts after an opening quote, and returns the cell and the position of the closing one, or -1.
+func (r *csvReader) quoted(b []byte, i int) (cell []byte, closing int) {
+	first := len(r.unquoted)
 	for {
-		next := bytes.IndexByte(b[i:], '"')
-		if next < 0 {
-			return -1
+		length := bytes.IndexByte(b[i:], '"')
+		if length < 0 {
+			return nil, -1
 		}
-		if i += next + 1; i == len(b) || b[i] != '"' {
-			return i - 1
+		closing = i + length
+		doubled := closing+1 < len(b) && b[closing+1] == '"'
+		if !doubled && len(r.unquoted) == first {
+			return b[i:closing], closing
 		}
-		i++
-	}
-}
-
-func blank(cells [][]byte) bool {
-	for _, cell := range cells {
-		if len(cell) > 0 && (isPrintableASCII(cell[0]) || len(bytes.TrimSpace(cell)) > 0) {
-			return false
+		r.unquoted = append(r.unquoted, b[i:closing]...)
+		if !doubled {
+			return r.unquoted[first:], closing
 		}
+		r.unquoted = append(r.unquoted, '"')
+		i = closing + 2
 	}
-	return true
-}
-
-func (s *csvScanner) row() error {
-	cells := s.cells
-	if blank(cells) {
-		return nil
-	}
-	if header := s.repeatedHeader(); header != nil {
-		return s.setHeader(header)
-	}
-	if len(cells) > len(s.columns) {
-		if !blank(cells[len(s.columns):]) {
-			return fmt.Errorf("the row has more cells than the header's %d; a cell that holds %q must be in quotes", len(s.columns), s.layout.Delimiter)
-		}
-		cells = cells[:len(s.columns)]
-	}
-	s.begin()
-	for i, cell := range cells {
-		if f := s.columns[i]; f != nil {
-			s.fillText(f, cell)
-		}
-	}
-	var sample []byte
-	for i := 0; s.wantsSample() && i < len(cells); i++ {
-		sample = fmt.Appendf(sample, "%s=%q ", s.names[i], bytes.TrimSpace(cells[i][:min(len(cells[i]), 1000)]))
-	}
-	s.commit(sample)
-	return nil
-}
-
-// repeatedHeader recognises the header that each append writes. At the start it may be in a new order.
-func (s *csvScanner) repeatedHeader() []string {
-	first, wasStarted := s.cells[0], s.started
-	if s.started = true; wasStarted && string(bytes.TrimPrefix(first, []byte("\uFEFF"))) != s.layout.Header[0] {
-		return nil
-	}
-	header, known := make([]string, len(s.cells)), 0
-	for i, cell := range s.cells {
-		if header[i] = strings.Trim(string(cell), "\"\uFEFF"); header[i] != "" && slices.Contains(s.names, tabular.Name(header[i])) {
-			known++
-		}
-	}
-	if known*3 < len(header)*2 {
-		return nil
-	}
-	return header
 }

@@ -7,6 +7,7 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -18,11 +19,11 @@ import (
 )
 
 func summary(t *testing.T, name, content string, options Options, offset int) string {
-	reading, notes, err := Profile(t.Context(), []Part{{Path: testkit.Write(t, t.TempDir(), name, content), Offset: int64(offset)}}, options)
+	reading, err := Profile(t.Context(), []Part{{Path: testkit.Write(t, t.TempDir(), name, content), Offset: int64(offset)}}, options)
 	if err != nil {
 		return err.Error()
 	}
-	return fmt.Sprint(*reading.Items, " ", reading.Nulls, notes)
+	return fmt.Sprint(*reading.Items, " ", reading.Nulls, reading.Notes)
 }
 
 func gzipped(text string) string {
@@ -72,7 +73,7 @@ func TestOptionsCutsAndErrors(t *testing.T) {
 		{"a.csv", "Unit Price,b\n,1\n", Options{Fields: []string{"Unit Price"}}, 0, "1 map[Unit Price:1 b:0]"},
 		{"a.csv", "a,b\n1,2\nb,a\n,3\n", Options{}, 8, "1 map[a:0 b:1]"},
 		{"a.csv", "a,b\n1,2\n3,\n", Options{}, 8, "1 map[a:0 b:1]"},
-		{"a.json", `{"x":[{"a":1}],"y":[{"b":1}]}`, Options{}, 0, "several lists (x, y)"},
+		{"a.json", `{"x":[{"a":1}],"y":[{"b":1}]}`, Options{}, 0, "set feed_key to 'x' (1 item) or 'y' (1 item)"},
 		{"a.json", `{"x":[{"a":1}],"y":[{"b":1}]}`, Options{Key: "y"}, 0, "1 map[b:0]"},
 		{"a.json", `{"products":[]}`, Options{}, 0, "0 map[]"},
 		{"000000001.json", `{"items":[{"a":1},{"a":2}]}`, Options{}, 0, "1 map[items:0 items.a:0]"},
@@ -115,15 +116,15 @@ func TestLargeFeeds(t *testing.T) {
 	rows.Flush()
 	strayQuote := strings.Replace(table.String(), ",plain,", `,12" mug,`, 1)
 	for name, content := range map[string]string{"a.jl": lines.String(), "a.csv": table.String(), "stray.csv": strayQuote} {
-		reading, notes, err := Profile(t.Context(), []Part{{Path: testkit.Write(t, t.TempDir(), name, content)}}, Options{})
-		testkit.Equal(t, []any{name, err, notes, reading.Items, reading.Nulls, reading.Examples["a"]}, []any{name, nil, nil, 30_000, missing, examples})
+		reading, err := Profile(t.Context(), []Part{{Path: testkit.Write(t, t.TempDir(), name, content)}}, Options{})
+		testkit.Equal(t, []any{name, err, reading.Notes, reading.Items, reading.Nulls, reading.Examples["a"]}, []any{name, nil, nil, 30_000, missing, examples})
 	}
 }
 
 func profileBytes(name string, content []byte) (crawl.Reading, error) {
-	counters, err := (&source{context.Background(), bytes.NewReader(content), name, 0, int64(len(content)), &Options{}}).profile()
-	reading, _ := combine(counters)
-	return reading, err
+	part := Part{Path: name, Content: io.NewSectionReader(bytes.NewReader(content), 0, int64(len(content)))}
+	result, err := Profile(context.Background(), []Part{part}, Options{})
+	return result.Reading, err
 }
 
 func FuzzFeeds(f *testing.F) {

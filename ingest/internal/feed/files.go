@@ -1,139 +1,102 @@
 package feed
 
 import (
-	"bytes"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
 )
 
-var feedExtensions = []string{".jl", ".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".xml"}
+// Match lists what a path names: itself if it exists, and otherwise what it matches as a glob. ** spans folders.
+func Match(path string) ([]string, error) {
+	_, err := os.Stat(path)
+	if err == nil {
+		return []string{path}, nil
+	}
+	matches, _ := doublestar.FilepathGlob(path, doublestar.WithNoFollow()) // a bad pattern is a name that does not exist
+	if len(matches) == 0 {
+		return nil, err
+	}
+	slices.Sort(matches)
+	return matches, nil
+}
 
-// Files lists the feed files at a path: the file itself, those in a folder, or those that a glob matches.
+// Files lists the feed files at a path: the file itself, those in and below a folder, or those that a glob matches.
 func Files(path string) ([]Part, error) {
-	matches := []string{path}
-	if _, err := os.Stat(path); err != nil {
-		if matches, _ = filepath.Glob(path); len(matches) == 0 {
-			return nil, err
-		}
+	matches, err := Match(path)
+	if err != nil {
+		return nil, err
 	}
 	var parts []Part
+	listed := map[string]bool{} // out/** matches a folder and its files too
 	for _, match := range matches {
-		if dataset := filepath.Join(match, "datasets", "default"); isDir(dataset) { // Crawlee's storage folder
-			match = dataset
-		}
-		if info, err := os.Stat(match); err == nil && info.Mode().IsRegular() {
-			parts = append(parts, Part{Path: match})
-			continue
-		} else if err == nil && !info.IsDir() {
-			return nil, fmt.Errorf("%s is not a regular file", match)
-		}
-		entries, err := os.ReadDir(match)
+		files, err := filesAt(match)
 		if err != nil {
 			return nil, err
 		}
-		for _, entry := range entries {
-			name := strings.TrimSuffix(strings.ToLower(entry.Name()), ".gz")
-			if entry.Type()&^fs.ModeSymlink == 0 && slices.Contains(feedExtensions, filepath.Ext(name)) && name[0] != '.' && name != "__metadata__.json" {
-				parts = append(parts, Part{Path: filepath.Join(match, entry.Name())})
+		for _, file := range files {
+			if !listed[file] {
+				parts = append(parts, Part{Path: file})
 			}
+			listed[file] = true
 		}
 	}
 	return parts, nil
 }
 
+func filesAt(path string) ([]string, error) {
+	crawleeDataset := filepath.Join(path, "datasets", "default")
+	if isDir(crawleeDataset) {
+		path = crawleeDataset
+	}
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case info.Mode().IsRegular():
+		return []string{path}, nil
+	case !info.IsDir():
+		return nil, fmt.Errorf("%s is not a regular file", path)
+	}
+	return filesBelow(path)
+}
+
+// filesBelow lists the files with a feed's extension. If there are none it lists the others,
+// to be read by their content or refused: a folder of unknown files is not an empty one.
+func filesBelow(folder string) ([]string, error) {
+	var known, others []string
+	// The separator makes it enter a folder that is a link.
+	err := filepath.WalkDir(folder+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || filepath.Clean(path) == filepath.Clean(folder) {
+			return err
+		}
+		switch name := entry.Name(); {
+		case entry.IsDir() && isBookkeeping(name):
+			return fs.SkipDir
+		case entry.Type()&^fs.ModeSymlink != 0, name[0] == '.', name == "__metadata__.json":
+		case hasFeedExtension(name):
+			known = append(known, path)
+		case !isBookkeeping(name) && extensionOf(name) != ".log" && !isDir(path):
+			others = append(others, path)
+		}
+		return nil
+	})
+	if len(known) == 0 {
+		return others, err
+	}
+	return known, err
+}
+
+// isBookkeeping recognises names such as .git, _SUCCESS and _delta_log, and the folder of Crawlee's that holds no items.
+func isBookkeeping(name string) bool {
+	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") || name == "key_value_stores" || name == "request_queues"
+}
+
 func isDir(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
-}
-
-// Snapshot is the files at a path as they were before a run.
-type Snapshot struct {
-	path   string
-	before map[string]*fileBefore
-	missed error
-}
-
-// Missed stands in for a snapshot that could not be taken.
-func Missed(path string, cause error) *Snapshot {
-	return &Snapshot{missed: fmt.Errorf("%s, before the run: %w", path, cause)}
-}
-
-type fileBefore struct {
-	fs.FileInfo
-	ending []byte // nil for a file that is not watched for appends
-	canary canary
-}
-
-// Take notes the files at a path, which need not exist.
-func Take(path string) *Snapshot {
-	const watchedForAppends = 64
-	snapshot := &Snapshot{path: path, before: map[string]*fileBefore{}}
-	parts, _ := Files(path) // what is wrong with the path is reported after the run
-	var appendable []string
-	for _, part := range parts {
-		if info, err := os.Stat(part.Path); err == nil {
-			snapshot.before[part.Path] = &fileBefore{FileInfo: info}
-			if info.Size() > 0 && !isDatasetFile(part.Path) {
-				appendable = append(appendable, part.Path)
-			}
-		}
-	}
-	modified := func(path string) time.Time { return snapshot.before[path].ModTime() }
-	slices.SortFunc(appendable, func(a, b string) int { return modified(b).Compare(modified(a)) })
-	for _, path := range appendable[:min(len(appendable), watchedForAppends)] {
-		file := snapshot.before[path]
-		file.ending, file.canary = endingAt(path, file.Size()), newCanary(path)
-	}
-	return snapshot
-}
-
-func endingAt(path string, size int64) []byte {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	ending := make([]byte, min(size, 4096))
-	if _, err := file.ReadAt(ending, size-int64(len(ending))); err != nil {
-		return nil
-	}
-	return ending
-}
-
-// Written returns what has been written at the path since the snapshot.
-func (s *Snapshot) Written() ([]Part, error) {
-	if s.missed != nil {
-		return nil, s.missed
-	}
-	parts, err := Files(s.path)
-	var written []Part
-	for _, part := range parts {
-		now, err := os.Stat(part.Path)
-		if err != nil {
-			return nil, err
-		}
-		if before := s.before[part.Path]; before != nil && os.SameFile(before.FileInfo, now) && now.Size() >= before.Size() {
-			if before.ending != nil && before.canary.survived(now.Size() > before.Size()) && bytes.Equal(before.ending, endingAt(part.Path, before.Size())) {
-				part.Offset = before.Size()
-			}
-			untouched := now.Size() == before.Size() && now.ModTime().Equal(before.ModTime()) && !before.canary.died()
-			if untouched || part.Offset > 0 && part.Offset == now.Size() {
-				continue
-			}
-		}
-		written = append(written, part)
-	}
-	return written, err
-}
-
-// Close releases the snapshot's hold on the files.
-func (s *Snapshot) Close() {
-	for _, file := range s.before {
-		file.canary.release()
-	}
 }

@@ -2,69 +2,164 @@ package feed
 
 import (
 	"bytes"
+	"cmp"
+	"encoding/json"
 	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"crawlwatch/ingest/internal/feed/outline"
+	"crawlwatch/ingest/internal/tabular"
+	"crawlwatch/internal/profile"
+	"crawlwatch/internal/text"
+	"crawlwatch/internal/textfile"
 )
 
-// jsonScanner reads items that follow one another: JSON Lines, indented objects,
-// an array, or the several arrays that appending leaves.
-type jsonScanner struct {
-	*counter
-	arrays  bool // whether arrays may hold the items
-	inArray bool
-	problem error
+// jsonFormat is JSON and JSON Lines. An outline is drawn first, to find the items, and then they are read.
+var jsonFormat = format{extensions: jsonExtensions, recognises: isJSON, read: readJSON}
+
+var (
+	jsonLinesExtensions = []string{".jl", ".jsonl", ".ndjson", ".jsonlines"}
+	jsonExtensions      = append([]string{".json", ".geojson"}, jsonLinesExtensions...)
+)
+
+func isJSON(d *document) bool {
+	if startsJSON(d.opening()) || d.hasExtension(jsonExtensions...) {
+		return true
+	}
+	return d.Printed && slices.ContainsFunc(bytes.Split(d.head, []byte{'\n'}), startsJSON)
 }
 
-func lineBoundary(block []byte) int { return bytes.LastIndexByte(block, '\n') + 1 }
+// isDatasetFile recognises Crawlee's 000000001.json, which is one item whatever lists it holds.
+func isDatasetFile(path string) bool {
+	const digits = 9
+	number, isJSON := strings.CutSuffix(textfile.PlainName(filepath.Base(path)), ".json")
+	return isJSON && len(number) == digits && strings.Trim(number, "0123456789") == ""
+}
 
-func (s *jsonScanner) scan(b []byte, last bool) (int, error) {
-	for i := 0; ; {
-		if i = skipSpace(b, i); i == len(b) {
-			if last && s.inArray {
-				return i, errShort
-			}
-			return i, nil
+// jsonPlan is how a JSON text is to be read.
+type jsonPlan struct {
+	outline.Place
+	// lines says that the values at the top level are the entries of a list, as in JSON Lines.
+	lines bool
+}
+
+func readJSON(d *document) error {
+	plan, err := planJSON(d)
+	if err != nil {
+		return err
+	}
+	d.found = plan.describe()
+	atTheTop := len(plan.Path) == 0
+	if atTheTop && plan.Layout == outline.Entries && objectsOnAllCores(d) {
+		return nil
+	}
+	r := &jsonReader{Profiler: d.profiler, printed: d.Printed}
+	r.cellNames, r.headerRows = cellNames(plan.Place, d.options.Columns)
+	lines := &jsonLines{jsonReader: r, opening: plan.opening()}
+	visit := func() error { return r.follow(plan.Path, plan.Layout, 0) }
+	if atTheTop && (plan.lines || plan.Layout == outline.Each) {
+		visit = lines.line
+	}
+	err = d.inOrder(0, func(w *window) error {
+		r.window = w
+		return r.eachValue(visit)
+	})
+	if r.chatter > 0 {
+		d.notes = append(d.notes, text.Plural(r.chatter, "line")+" of other output left out")
+	}
+	return cmp.Or(lines.verdict(d), err)
+}
+
+func planJSON(d *document) (jsonPlan, error) {
+	if isDatasetFile(d.Path) && bytes.HasPrefix(d.opening(), []byte{'{'}) {
+		return jsonPlan{Place: outline.Place{Layout: outline.Each, Sample: &outline.Node{}}}, nil
+	}
+	var values []*outline.Node
+	err := d.inOrder(0, func(w *window) (err error) {
+		outliner := jsonOutliner{jsonReader: &jsonReader{window: w, printed: d.Printed}, feedKey: d.options.Key}
+		values, err = outliner.values()
+		return err
+	})
+	_, isCut := errors.AsType[cutOff](err)
+	_, isDamage := errors.AsType[syntaxError](err)
+	lines := areLines(d, values)
+	if err != nil && !isCut && (!isDamage || !lines) {
+		return jsonPlan{}, err
+	}
+	if err != nil && lines && len(values) > 0 {
+		values = values[:len(values)-1]
+	}
+	root := &outline.Node{Kind: profile.List, Size: len(values), Entries: values}
+	if !lines && len(values) > 0 {
+		root = values[0]
+	}
+	hints := d.hints()
+	hints.Lenient = root.Kind == profile.List
+	place, err := outline.Find(root, hints)
+	return jsonPlan{Place: place, lines: lines}, err
+}
+
+// areLines tells JSON Lines from one document, and from the several lists of plain values that appending leaves.
+func areLines(d *document, values []*outline.Node) bool {
+	first, rest, _ := bytes.Cut(d.opening(), []byte{'\n'})
+	second, _, _ := bytes.Cut(rest, []byte{'\n'})
+	named := d.hasExtension(jsonLinesExtensions...)
+	if len(values) > 1 {
+		return named || values[0].Kind != profile.List || values[0].Size == values[1].Size
+	}
+	first = bytes.TrimSpace(first)
+	spansLines := len(first) <= 1 || bytes.HasSuffix(first, []byte{'['})
+	firstIsTorn := !d.Printed && bytes.HasPrefix(second, []byte{'{'}) && json.Valid(second)
+	return !spansLines && (named || firstIsTorn)
+}
+
+func (p jsonPlan) describe() string {
+	switch {
+	case p.lines && len(p.Path) == 0:
+		return "JSON Lines, an item on each line"
+	case p.lines:
+		return "JSON Lines, " + p.String() + " in each line"
+	}
+	return "JSON, " + p.String()
+}
+
+// opening is what the items at the top level begin with.
+func (p jsonPlan) opening() byte {
+	if !p.lines || len(p.Sample.Entries) == 0 {
+		return '{'
+	}
+	switch p.Sample.Entries[0].Kind {
+	case profile.List:
+		return '['
+	case profile.Text:
+		return '"'
+	default:
+		return '{'
+	}
+}
+
+// cellNames are for items that are rows. They come from feed_columns, from beside the rows, or from the first row.
+func cellNames(place outline.Place, given []string) (names []string, headerRows int) {
+	var rows [][]string
+	for _, row := range place.Sample.Entries {
+		if row.Kind != profile.List {
+			break
 		}
-		switch {
-		case s.inArray && b[i] == ',':
-			i++
-		case s.inArray && b[i] == ']', !s.inArray && s.arrays && b[i] == '[':
-			s.inArray = !s.inArray
-			i++
-		case bytes.HasPrefix(b[i:], []byte("\xef\xbb\xbf")): // each append may bring its own mark
-			i += 3
-		case b[i] != '{' && !s.inArray:
-			return i, errors.New("an item must be a JSON object")
-		default:
-			end, err := s.item(b, i)
-			if err != nil {
-				return i, err
-			}
-			i = end
+		cells := make([]string, len(row.Entries))
+		for i, cell := range row.Entries {
+			cells[i] = cell.Text
 		}
+		rows = append(rows, cells)
 	}
-}
-
-func (s *jsonScanner) item(b []byte, start int) (int, error) {
-	s.begin()
-	end := s.value(b, start, &s.root, 0)
-	if end < 0 {
-		s.abandon()
-		return start, s.errorFor(end)
+	if len(rows) > 0 && len(place.Names) == 0 && tabular.JudgeHeader(rows) == tabular.IsHeader {
+		names, headerRows = rows[0], 1
+	} else {
+		names = place.Names
 	}
-	s.commit(b[start:end])
-	return end, nil
-}
-
-func (s *jsonScanner) errorFor(code int) error {
-	if code == short {
-		return errShort
+	if len(given) > 0 {
+		names = given
 	}
-	return s.problem
-}
-
-// holdsSeveralObjects reports whether the text begins with one whole object and then something more.
-func holdsSeveralObjects(head []byte) bool {
-	s := jsonScanner{counter: newCounter(&Options{})}
-	end, err := s.item(head, skipSpace(head, 0))
-	return err == nil && skipSpace(head, end) < len(head)
+	return names, headerRows
 }

@@ -3,18 +3,24 @@ package feed
 import (
 	"bytes"
 	"encoding/binary"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"math/bits"
+
+
+	"crawlwatch/internal/profile"
 )
 
 // The functions here take a position in a block and return the position after what they read,
 // or one of these. JSON is read by hand because no library can guess keys or stop at a block's end.
 const (
 	short   = -1 // the block ends first
-	invalid = -2 // jsonScanner.problem says why
+	invalid = -2 // jsonReader.problem says why
 )
+
+// syntaxError is damage, as opposed to a limit that was passed.
+type syntaxError string
+
+func (e syntaxError) Error() string { return "not valid JSON: " + string(e) }
 
 const (
 	ones  = 0x0101010101010101
@@ -31,20 +37,20 @@ func skipSpace(b []byte, i int) int {
 	return i
 }
 
-func (s *jsonScanner) refuse(b []byte, i int, wanted string) int {
+func (r *jsonReader) refuse(b []byte, i int, wanted string) int {
 	if i >= len(b) {
 		return short
 	}
-	return s.fail(fmt.Errorf("not valid JSON: found %q where %s belongs", b[i:i+1], wanted))
+	return r.fail(syntaxError(fmt.Sprintf("found %q where %s belongs", b[i:i+1], wanted)))
 }
 
-func (s *jsonScanner) fail(err error) int {
-	s.problem = err
+func (r *jsonReader) fail(err error) int {
+	r.problem = err
 	return invalid
 }
 
 // stringEnd starts after the opening quote, and reads eight bytes at a time.
-func (s *jsonScanner) stringEnd(b []byte, i int) (end int, escaped bool) {
+func (r *jsonReader) stringEnd(b []byte, i int) (end int, escaped bool) {
 	for {
 		for i+8 <= len(b) {
 			word := binary.LittleEndian.Uint64(b[i:])
@@ -66,65 +72,85 @@ func (s *jsonScanner) stringEnd(b []byte, i int) (end int, escaped bool) {
 			if skipSpace(b, i) == len(b) {
 				return short, false
 			}
-			return s.fail(errors.New("not valid JSON: a string is not closed on its line")), false
+			return r.fail(syntaxError("a string is not closed on its line")), false
 		}
 		i++
 	}
 }
 
-func unescape(quoted []byte) []byte {
-	var text string
-	if json.Unmarshal(quoted, &text) != nil {
-		return quoted
+// text starts at a string's opening quote. What it returns lasts until the next call.
+func (r *jsonReader) text(b []byte, i int) (text []byte, end int) {
+	end, escaped := r.stringEnd(b, i+1)
+	switch {
+	case end < 0:
+		return nil, end
+	case escaped:
+		return r.unescape(b[i:end]), end
 	}
-	return []byte(text)
+	return b[i+1 : end-1], end
 }
 
-// key reads `"name":` and returns its field.
-func (s *jsonScanner) key(b []byte, i int, parent *field) (*field, int) {
-	if i >= len(b) || b[i] != '"' {
-		return nil, s.refuse(b, i, "a key")
+// unescape leaves a string with a bad escape as it is written.
+func (r *jsonReader) unescape(quoted []byte) []byte {
+	r.decoder.ResetBytes(quoted)
+	text, err := r.decoder.StrAppend(r.unescaped[:0])
+	if err != nil {
+		return quoted[1 : len(quoted)-1]
 	}
-	end, escaped := s.stringEnd(b, i+1)
+	r.unescaped = text
+	return text
+}
+
+// key reads `"name":`.
+func (r *jsonReader) key(b []byte, i int) (name []byte, end int) {
+	if i >= len(b) || b[i] != '"' {
+		return nil, r.refuse(b, i, "a key")
+	}
+	name, end = r.text(b, i)
 	if end < 0 {
 		return nil, end
 	}
 	colon := skipSpace(b, end)
 	if colon >= len(b) || b[colon] != ':' {
-		return nil, s.refuse(b, colon, "a colon")
+		return nil, r.refuse(b, colon, "a colon")
 	}
-	name := b[i+1 : end-1]
-	if escaped {
-		name = unescape(b[i:end])
+	return name, colon + 1
+}
+
+// field reads a key and returns its field.
+func (r *jsonReader) field(b []byte, i int, parent *profile.Field) (*profile.Field, int) {
+	name, end := r.key(b, i)
+	if end < 0 {
+		return nil, end
 	}
-	f := parent.children[string(name)]
-	if f == nil {
-		var err error
-		if f, err = s.child(parent, string(name)); err != nil {
-			return nil, s.fail(err)
-		}
-		f.quotedKey = append(bytes.Clone(b[i:end]), ':')
+	f, err := r.Child(parent, name)
+	if err != nil {
+		return nil, r.fail(err)
 	}
-	return f, colon + 1
+	if f.Spelling == nil {
+		f.Spelling = bytes.Clone(b[i:end])
+	}
+	return f, end
 }
 
 // object starts at its opening brace.
-func (s *jsonScanner) object(b []byte, i int, parent *field, depth int) int {
+func (r *jsonReader) object(b []byte, i int, parent *profile.Field, depth int) int {
 	if i = skipSpace(b, i+1); i < len(b) && b[i] == '}' {
+		r.Add(parent, profile.Null, nil)
 		return i + 1
 	}
-	s.fill(parent)
-	for guess := &parent.first; ; {
+	r.Add(parent, profile.Object, nil)
+	for guess := &parent.First; ; {
 		f := *guess
-		if f != nil && bytes.HasPrefix(b[i:], f.quotedKey) {
-			i += len(f.quotedKey)
-		} else if f, i = s.key(b, i, parent); i < 0 {
+		if f != nil && bytes.HasPrefix(b[i:], f.Spelling) {
+			i += len(f.Spelling)
+		} else if f, i = r.field(b, i, parent); i < 0 {
 			return i
 		} else {
 			*guess = f
 		}
-		guess = &f.next
-		if i = s.value(b, skipSpace(b, i), f, depth); i < 0 {
+		guess = &f.Next
+		if i = r.value(b, skipSpace(b, i), f, depth); i < 0 {
 			return i
 		}
 		switch i = skipSpace(b, i); {
@@ -133,19 +159,22 @@ func (s *jsonScanner) object(b []byte, i int, parent *field, depth int) int {
 		case i < len(b) && b[i] == '}':
 			return i + 1
 		default:
-			return s.refuse(b, i, "a comma or }")
+			return r.refuse(b, i, "a comma or }")
 		}
 	}
 }
 
-// list starts at its opening bracket. The fields of its objects are the list's own.
-func (s *jsonScanner) list(b []byte, i int, f *field, depth int) int {
+// list starts at its opening bracket. fieldOf says where each entry belongs.
+func (r *jsonReader) list(b []byte, i int, fieldOf func(index int) *profile.Field, depth int) int {
 	if i = skipSpace(b, i+1); i < len(b) && b[i] == ']' {
 		return i + 1
 	}
-	s.fill(f)
-	for {
-		if i = s.value(b, i, f, depth); i < 0 {
+	for index := 0; ; index++ {
+		f := fieldOf(index)
+		if f == nil {
+			return invalid
+		}
+		if i = r.value(b, i, f, depth); i < 0 {
 			return i
 		}
 		switch i = skipSpace(b, i); {
@@ -154,95 +183,100 @@ func (s *jsonScanner) list(b []byte, i int, f *field, depth int) int {
 		case i < len(b) && b[i] == ']':
 			return i + 1
 		default:
-			return s.refuse(b, i, "a comma or ]")
+			return r.refuse(b, i, "a comma or ]")
 		}
 	}
 }
 
-func (s *jsonScanner) value(b []byte, i int, f *field, depth int) int {
-	if i >= len(b) {
+// value hands a value to the profiler. The fields of a list's objects are the list's own.
+func (r *jsonReader) value(b []byte, i int, f *profile.Field, depth int) int {
+	switch {
+	case i >= len(b):
 		return short
-	}
-	switch b[i] {
-	case '"':
-		end, escaped := s.stringEnd(b, i+1)
-		if end < 0 {
-			return end
+	case b[i] == '"': // the commonest, so it takes the shortest way
+		end, escaped := r.stringEnd(b, i+1)
+		if escaped {
+			r.Add(f, profile.Text, r.unescape(b[i:end]))
+		} else if end >= 0 {
+			r.Add(f, profile.Text, b[i+1:end-1])
 		}
-		text := b[i+1 : end-1]
-		if escaped && s.mayBeNull(text) {
-			text = unescape(b[i:end])
-		}
-		s.fillText(f, text)
 		return end
-	case '{', '[':
-		if depth >= maxDepth {
-			return s.fail(errTooDeep)
+	case b[i] != '{' && b[i] != '[':
+		kind, text, end := r.plain(b, i)
+		if end >= 0 {
+			r.Add(f, kind, text)
 		}
-		if b[i] == '{' {
-			return s.object(b, i, f, depth+1)
-		}
-		return s.list(b, i, f, depth+1)
-	case 'n':
-		return s.word(b, i, "null")
-	case 'N':
-		return s.word(b, i, "NaN") // how Python writes a missing number
-	case 't':
-		s.fill(f)
-		return s.word(b, i, "true")
-	case 'f':
-		s.fill(f)
-		return s.word(b, i, "false")
+		return end
+	case depth >= maxDepth:
+		return r.fail(errTooDeep)
+	case b[i] == '{':
+		return r.object(b, i, f, depth+1)
 	}
-	end := s.number(b, i)
-	if end >= 0 {
-		s.fillText(f, b[i:end])
-	}
+	kind := profile.Null
+	end := r.list(b, i, func(int) *profile.Field {
+		kind = profile.List
+		return f
+	}, depth+1)
+	r.Add(f, kind, nil)
 	return end
 }
 
-// mayBeNull reports whether a string with escapes must be decoded to tell if it is a value.
-func (s *jsonScanner) mayBeNull(text []byte) bool {
-	return text[0] == '\\' || !isPrintableASCII(text[0]) || s.options.NullValues != nil && len(text) < 200
+// plain reads a value that is neither a list nor an object.
+func (r *jsonReader) plain(b []byte, i int) (kind profile.Kind, text []byte, end int) {
+	switch b[i] {
+	case '"':
+		text, end = r.text(b, i)
+		return profile.Text, text, end
+	case 'n':
+		return profile.Null, nil, r.word(b, i, "null")
+	case 'N':
+		return profile.Null, nil, r.word(b, i, "NaN") // how Python writes a missing number
+	case 't':
+		return profile.True, nil, r.word(b, i, "true")
+	case 'f':
+		return profile.False, nil, r.word(b, i, "false")
+	}
+	end = r.number(b, i)
+	return profile.Number, b[i:max(i, end)], end
 }
 
-func (s *jsonScanner) word(b []byte, i int, word string) int {
+func (r *jsonReader) word(b []byte, i int, word string) int {
 	if len(b)-i >= len(word) && string(b[i:i+len(word)]) == word {
 		return i + len(word)
 	}
 	if len(b)-i < len(word) && string(b[i:]) == word[:len(b)-i] {
 		return short
 	}
-	return s.refuse(b, i, "a value")
+	return r.refuse(b, i, "a value")
 }
 
-func (s *jsonScanner) number(b []byte, i int) int {
+func (r *jsonReader) number(b []byte, i int) int {
 	if b[i] == '-' {
 		i++
 	}
 	if i < len(b) && b[i] == 'I' {
-		return s.word(b, i, "Infinity")
+		return r.word(b, i, "Infinity")
 	}
-	if i = s.digits(b, i); i >= 0 && b[i] == '.' {
-		i = s.digits(b, i+1)
+	if i = r.digits(b, i); i >= 0 && b[i] == '.' {
+		i = r.digits(b, i+1)
 	}
 	if i >= 0 && b[i]|0x20 == 'e' {
 		if i++; i < len(b) && (b[i] == '+' || b[i] == '-') {
 			i++
 		}
-		i = s.digits(b, i)
+		i = r.digits(b, i)
 	}
 	return i
 }
 
 // digits reads one or more, and needs to see the byte after them.
-func (s *jsonScanner) digits(b []byte, start int) int {
+func (r *jsonReader) digits(b []byte, start int) int {
 	i := start
 	for i < len(b) && b[i]-'0' <= 9 {
 		i++
 	}
 	if i == start || i == len(b) {
-		return s.refuse(b, i, "a value")
+		return r.refuse(b, i, "a value")
 	}
 	return i
 }

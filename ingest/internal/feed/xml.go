@@ -1,118 +1,142 @@
 package feed
 
 import (
-	"bufio"
 	"bytes"
-	"context"
 	"encoding/xml"
 	"errors"
-	"fmt"
-	"io"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
+	"crawlwatch/ingest/internal/feed/outline"
+	"crawlwatch/internal/profile"
 )
 
-// xmlBytes feeds the decoder text that it accepts, and stops an item that passes the size limit.
-type xmlBytes struct {
-	*bufio.Reader
-	pending []byte
-	budget  int
+// xmlFormat is any XML. An outline is drawn first, to find the items, and then they are read.
+var xmlFormat = format{extensions: []string{".xml", ".rss", ".atom"}, recognises: isXML, read: readXML}
+
+// standardKeys say where RSS, Atom and sitemaps keep their items, by root element.
+var standardKeys = map[string]string{"rss": "channel.item", "RDF": "item", "feed": "entry", "urlset": "url", "sitemapindex": "sitemap"}
+
+func isXML(d *document) bool {
+	if d.hasExtension(csvExtensions...) {
+		return bytes.HasPrefix(d.opening(), []byte("<?xml"))
+	}
+	return bytes.HasPrefix(d.opening(), []byte{'<'}) || d.hasExtension(".xml")
 }
 
-func (x *xmlBytes) ReadByte() (byte, error) {
-	if x.budget--; x.budget < 0 {
-		return 0, errItemTooLarge
+func readXML(d *document) error {
+	place, err := placeInXML(d)
+	if err != nil {
+		return err
 	}
-	if len(x.pending) == 0 {
-		c, size, err := x.ReadRune()
-		switch {
-		case err != nil:
-			return 0, err
-		case c < ' ' && c != '\n':
-			return ' ', nil // Scrapy writes control characters that XML forbids
-		case c < utf8.RuneSelf:
-			return byte(c), nil
-		case c == utf8.RuneError && size == 1:
-			_ = x.UnreadRune() // it has just been read
-			b, _ := x.Reader.ReadByte()
-			c = charmap.Windows1252.DecodeByte(b)
-		}
-		x.pending = utf8.AppendRune(x.pending, c)
-	}
-	next := x.pending[0]
-	x.pending = x.pending[1:]
-	return next, nil
-}
-
-// scanXML reads Scrapy's XML: a root, one element for each item, <value> for a list's entries and None for null.
-func scanXML(ctx context.Context, text *bufio.Reader, c *counter) error {
-	source := &xmlBytes{Reader: text, budget: MaxItemBytes}
-	decoder := xml.NewDecoder(source)
-	decoder.Entity = xml.HTMLEntity
-	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
-	var open []*field
-	var content, sample []byte
-	for ctx.Err() == nil {
-		token, err := decoder.Token()
-		switch token := token.(type) {
-		case xml.StartElement:
-			var f *field
-			f, err = enterElement(c, open, token.Name.Local)
-			open, content = append(open, f), nil
-		case xml.CharData:
-			content = append(content, token...)
-		case xml.EndElement:
-			f := open[len(open)-1]
-			if open = open[:len(open)-1]; len(open) == 1 {
-				c.commit(sample)
-				source.budget, sample = MaxItemBytes, nil
-			} else if content = bytes.TrimSpace(content); len(open) > 1 && string(content) != "None" {
-				c.fillText(f, content)
-				if c.wantsSample() && len(content) > 0 {
-					sample = fmt.Appendf(sample, "%s=%q ", f.path, content)
-				}
+	d.found = "XML, " + place.String()
+	return withXMLTokens(d, func(tokens *xmlTokens) error {
+		r := &xmlReader{xmlTokens: tokens, Profiler: d.profiler}
+		return tokens.children(func(root xml.StartElement) error {
+			if place.Layout == outline.None {
+				return r.skip()
 			}
-			content = nil
+			return r.follow(root, place.Path)
+		})
+	})
+}
+
+func placeInXML(d *document) (outline.Place, error) {
+	root, err := outlineXML(d)
+	if _, isCut := errors.AsType[cutOff](err); err != nil && !isCut {
+		return outline.Place{}, err
+	}
+	if root.Key == "" && err == nil {
+		return outline.Place{}, errors.New("line 1: not valid XML: it has no element")
+	}
+	hints := d.hints()
+	hints.Standard, hints.ListsVanish, hints.Lenient = standardKeys[root.Key], true, true
+	if root.Member(root.Key) == nil {
+		hints.Key = strings.TrimPrefix(hints.Key, root.Key+".")
+	}
+	place, err := outline.Find(root, hints)
+	if err == nil && place.Layout == outline.Columns {
+		err = errors.New("it is not clear where its items are; set feed_key to the path of their element")
+	}
+	return place, err
+}
+
+// xmlReader hands elements to the profiler. Attributes are fields too.
+// As Scrapy writes them, <value> is an entry of a list and None is null.
+type xmlReader struct {
+	*xmlTokens
+	*profile.Profiler
+	sample []byte
+}
+
+// follow reads the items at a path within an element that has just begun.
+func (r *xmlReader) follow(element xml.StartElement, path []outline.Step) error {
+	if len(path) == 0 {
+		return r.item(element)
+	}
+	return r.children(func(child xml.StartElement) error {
+		if path[0].Matches(child.Name.Local) {
+			return r.follow(child, path[1:])
 		}
+		return r.skip()
+	})
+}
+
+func (r *xmlReader) item(element xml.StartElement) error {
+	r.Begin()
+	r.sample, r.inItem = r.sample[:0], true
+	err := r.element(element, r.Root())
+	r.inItem = false
+	if err != nil {
+		r.Abandon()
+		return err
+	}
+	r.Commit(r.sample)
+	return nil
+}
+
+func (r *xmlReader) element(element xml.StartElement, f *profile.Field) error {
+	for _, attribute := range ownAttributes(element) {
+		if err := r.addTo(f, attribute.Name.Local, []byte(attribute.Value)); err != nil {
+			return err
+		}
+	}
+	isItem, hasChildren := f == r.Root(), false
+	err := r.children(func(child xml.StartElement) error {
+		hasChildren = true
+		if child.Name.Local == "value" && !isItem {
+			r.Add(f, profile.List, nil)
+			return r.element(child, f)
+		}
+		r.Add(f, profile.Object, nil)
+		field, err := r.Child(f, []byte(child.Name.Local))
 		if err != nil {
-			if len(open) > 1 {
-				c.abandon()
-			}
-			line, _ := decoder.InputPos()
-			return xmlError(err, line)
+			return err
 		}
+		return r.element(child, field)
+	})
+	switch {
+	case err != nil, hasChildren:
+		return err
+	case !isItem:
+		r.add(f, r.content())
+	case len(r.content()) > 0:
+		return r.addTo(f, valueField, r.content())
 	}
-	return ctx.Err()
+	return nil
 }
 
-func enterElement(c *counter, open []*field, name string) (*field, error) {
-	switch {
-	case len(open) == 0 && strings.EqualFold(name, "html"):
-		return nil, errors.New("it is an HTML page, not a feed")
-	case len(open) < 2:
-		c.begin()
-		return &c.root, nil
-	case len(open) > maxDepth:
-		return nil, errTooDeep
+func (r *xmlReader) addTo(parent *profile.Field, name string, text []byte) error {
+	f, err := r.Child(parent, []byte(name))
+	if err == nil {
+		r.add(f, text)
 	}
-	parent := open[len(open)-1]
-	if c.fill(parent); name == "value" && len(open) > 2 {
-		return parent, nil
-	}
-	return c.child(parent, name)
+	return err
 }
 
-func xmlError(err error, line int) error {
-	syntax, isSyntax := errors.AsType[*xml.SyntaxError](err)
-	switch {
-	case errors.Is(err, io.EOF):
-		return nil
-	case errors.Is(err, io.ErrUnexpectedEOF), isSyntax && strings.HasPrefix(syntax.Msg, "unexpected EOF"):
-		return cutOff{line}
-	case isSyntax:
-		return fmt.Errorf("line %d: not valid XML: %s", line, syntax.Msg)
+func (r *xmlReader) add(f *profile.Field, text []byte) {
+	if string(text) == "None" {
+		text = nil
 	}
-	return fmt.Errorf("line %d: %w", line, err)
+	r.Add(f, profile.Text, text)
+	r.sample = r.AppendSample(r.sample, f, text)
 }

@@ -27,7 +27,8 @@ func Profile(ctx context.Context, path string, source *config.Source) (reading c
 	if err != nil {
 		return reading, nil, err
 	}
-	return feed.Profile(ctx, parts, feedOptions(source))
+	result, err := feed.Profile(ctx, parts, feedOptions(source))
+	return result.Reading, result.Notes, err
 }
 
 // readFeed profiles what this run wrote to the named feed, or else to one that Scrapy or Crawlee left.
@@ -66,7 +67,8 @@ func (o *observer) readFeed(ctx context.Context, p *plan) (m measurement, err er
 	if len(parts) == 0 {
 		return m, nil
 	}
-	m.reading, m.notes, err = feed.Profile(ctx, parts, feedOptions(p.source))
+	result, err := feed.Profile(ctx, parts, feedOptions(p.source))
+	m.reading, m.notes = result.Reading, result.Notes
 	return m, err
 }
 

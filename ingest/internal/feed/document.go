@@ -1,0 +1,126 @@
+package feed
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"slices"
+
+	"crawlwatch/ingest/internal/feed/outline"
+	"crawlwatch/internal/profile"
+	"crawlwatch/internal/textfile"
+)
+
+// headBytes is how much of a text is looked at to tell its format.
+const headBytes = 1 << 20
+
+// document is one part of a feed, which a format may read more than once.
+type document struct {
+	Part
+	ctx          context.Context
+	options      *Options
+	oneOfSeveral bool
+	start        int64 // the position of its first item in the feed
+	skipItems    int64
+	head         []byte // the start of its decoded text
+
+	profiler *profile.Profiler
+	workers  []*profile.Profiler
+	found    string
+	notes    []string
+}
+
+func (d *document) newProfiler() *profile.Profiler {
+	return profile.New(profile.Options{NullValues: d.options.NullValues, Skip: d.skipItems})
+}
+
+func (d *document) items() int64 {
+	items := d.profiler.Items()
+	for _, worker := range d.workers {
+		items += worker.Items()
+	}
+	return items
+}
+
+func (d *document) hints() outline.Hints {
+	return outline.Hints{Key: d.options.Key, OneOfSeveral: d.oneOfSeveral}
+}
+
+func (d *document) read() (err error) {
+	d.head, err = d.headAt(d.Offset)
+	if errors.Is(err, io.ErrUnexpectedEOF) && len(d.head) == 0 {
+		return cutOff{line: 1}
+	}
+	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) { // the format reports a cut
+		return err
+	}
+	if len(d.opening()) == 0 && len(d.head) < headBytes {
+		return nil
+	}
+	d.profiler.MoveTo(d.start)
+	i := slices.IndexFunc(formats, func(f format) bool { return f.recognises(d) })
+	return formats[i].read(d)
+}
+
+// opening is the head from its first word on, past the fence that text copied from a chat may have.
+func (d *document) opening() []byte {
+	opening := bytes.TrimLeft(d.head, " \t\r\n")
+	if isFence(opening) {
+		_, opening, _ = bytes.Cut(opening, []byte{'\n'})
+	}
+	return bytes.TrimLeft(opening, " \t\r\n")
+}
+
+func isFence(line []byte) bool { return bytes.HasPrefix(line, []byte("```")) }
+
+func (d *document) hasExtension(extensions ...string) bool {
+	return slices.Contains(extensions, extensionOf(d.Path))
+}
+
+func (d *document) textAt(offset int64) (io.Reader, error) {
+	return textfile.Decode(io.NewSectionReader(d.Content, offset, d.Content.Size()-offset))
+}
+
+func (d *document) headAt(offset int64) ([]byte, error) {
+	text, err := d.textAt(offset)
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(io.LimitReader(text, headBytes))
+}
+
+// inOrder reads the text through a window, from some bytes into its head, and names the line of any error.
+func (d *document) inOrder(skip int, read func(*window) error) error {
+	text, err := d.textAt(d.Offset)
+	if err != nil {
+		return err
+	}
+	_, err = io.CopyN(io.Discard, text, int64(skip))
+	if err != nil {
+		return err
+	}
+	w := &window{ctx: d.ctx, text: text, line: 1 + bytes.Count(d.head[:skip], []byte{'\n'}), held: notHeld, appended: d.Offset > 0}
+	return w.explain(read(w))
+}
+
+// withWhole gives a format that needs to seek the whole file, unpacked if it was compressed.
+func (d *document) withWhole(read func(*io.SectionReader) error) error {
+	content, compressed, err := textfile.Unpack(io.NewSectionReader(d.Content, 0, d.Content.Size()))
+	if err != nil {
+		return err
+	}
+	if !compressed {
+		return read(d.Content)
+	}
+	copied, err := CaptureAll(content)
+	if err != nil {
+		return err
+	}
+	defer copied.Close()
+	whole, err := copied.Content()
+	if err != nil {
+		return err
+	}
+	return read(whole)
+}

@@ -1,0 +1,31 @@
+package feed
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"crawlwatch/internal/textfile"
+)
+
+// format is one way in which items are written.
+type format struct {
+	// extensions are those of the files that are looked for in a folder.
+	extensions []string
+	// recognises goes by the content, and by the name only where that is not enough.
+	recognises func(*document) bool
+	// read hands the items to the document's profiler, and says where it found them.
+	read func(*document) error
+}
+
+// formats are tried in this order. The last takes whatever is left, or refuses it.
+var formats = []format{parquetFormat, xlsxFormat, webPageFormat, xmlFormat, jsonFormat, csvFormat, linesFormat}
+
+// extensionOf looks past that of a compression.
+func extensionOf(path string) string {
+	return strings.ToLower(filepath.Ext(textfile.PlainName(path)))
+}
+
+func hasFeedExtension(path string) bool {
+	return slices.ContainsFunc(formats, func(f format) bool { return slices.Contains(f.extensions, extensionOf(path)) })
+}

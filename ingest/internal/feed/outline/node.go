@@ -1,0 +1,126 @@
+// Package outline finds the repeated record in a document, by one set of rules for JSON, XML and workbooks.
+// It sees only an outline: the document's shape, with the first few entries of each list.
+package outline
+
+import (
+	"slices"
+	"strings"
+
+	"crawlwatch/internal/profile"
+)
+
+// How much of a document an outline holds.
+const (
+	// SampleSize is the most records of a list. Of a row, or of the names of its cells, it holds as many as of an object.
+	SampleSize = 20
+	// MaxNodes is the budget of a whole document. An entry may spend half of what its parent has left.
+	MaxNodes     = 100_000
+	maxMembers   = 200
+	maxTextBytes = 100
+)
+
+// Node is one value of a document.
+type Node struct {
+	Key     string // under which its parent holds it
+	Kind    profile.Kind
+	Text    string  // the start of a text or a number
+	Size    int     // how many entries a list or an object has
+	Entries []*Node // the first of them
+	// Lone marks an XML element that occurs once, and so may be a list of one.
+	Lone bool
+}
+
+// SetPlain makes it the node of a value that has no entries.
+func (n *Node) SetPlain(kind profile.Kind, text []byte) {
+	n.Kind, n.Text = kind, string(text[:min(len(text), maxTextBytes)])
+}
+
+// WantsEntry reports whether an outline keeps a list's next entry.
+func (n *Node) WantsEntry() bool {
+	isRow := len(n.Entries) < maxMembers && all(n.Entries, (*Node).isPlain)
+	return len(n.Entries) < SampleSize || isRow || len(n.Entries) < maxMembers && hasWord(n.Key, columnNames)
+}
+
+// WantsMember reports whether an outline keeps an object's next member.
+// After thousands of items may come the one that feed_key names, or the metadata.
+func (n *Node) WantsMember(key, feedKey string) bool {
+	if len(n.Entries) < maxMembers {
+		return true
+	}
+	if len(n.Entries) >= 2*maxMembers || isID(key) && feedKey == "" {
+		return false
+	}
+	return strings.Contains(feedKey, key) || roleOf(key) != ordinary || describesRun(key)
+}
+
+// Member returns the entry under a key, or nil.
+func (n *Node) Member(key string) *Node {
+	i := slices.IndexFunc(n.Entries, func(entry *Node) bool { return entry.Key == key })
+	if i < 0 {
+		return nil
+	}
+	return n.Entries[i]
+}
+
+func (n *Node) isObject() bool { return n.Kind == profile.Object }
+
+func (n *Node) isList() bool { return n.Kind == profile.List }
+
+func (n *Node) isNull() bool { return n.Kind == profile.Null }
+
+func (n *Node) isPlain() bool { return !n.isObject() && !n.isList() }
+
+// holdsRecords is false for a list or an object of plain values, and for an empty one.
+func (n *Node) holdsRecords() bool {
+	return n.Size > 0 && (len(n.Entries) == 0 || !all(n.Entries, (*Node).isPlain))
+}
+
+// isMetadata reports whether a member describes the run or the response, and not what was scraped.
+func (n *Node) isMetadata() bool {
+	if n.isPlain() {
+		return describesRun(n.Key) || roleOf(n.Key) >= metadata
+	}
+	return roleOf(n.Key) >= metadata
+}
+
+// content is an object's members apart from its metadata.
+func (n *Node) content() []*Node {
+	return slices.DeleteFunc(slices.Clone(n.Entries), (*Node).isMetadata)
+}
+
+// facts counts the plain values that an object holds about itself, at any depth.
+func (n *Node) facts() (count int) {
+	for _, member := range n.content() {
+		if member.isObject() {
+			count += member.facts()
+		} else if member.isPlain() && !member.isNull() {
+			count++
+		}
+	}
+	return count
+}
+
+// namesItself reports whether an object reads as one record: it has a name or an address, and something more.
+func (n *Node) namesItself() bool {
+	plain := only(n.content(), (*Node).isPlain)
+	return len(plain) >= 2 && slices.ContainsFunc(plain, func(member *Node) bool { return isIdentity(member.Key) })
+}
+
+// isLike reports whether two objects share at least half of the keys of the smaller.
+func (n *Node) isLike(other *Node) bool {
+	shared := only(n.Entries, func(member *Node) bool { return other.Member(member.Key) != nil })
+	return 2*len(shared) >= min(len(n.Entries), len(other.Entries))
+}
+
+func all[T any](values []T, holds func(T) bool) bool {
+	return !slices.ContainsFunc(values, func(value T) bool { return !holds(value) })
+}
+
+func only[T any](values []T, holds func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(values), func(value T) bool { return !holds(value) })
+}
+
+// most reports whether something holds for at least four values in five.
+func most[T any](values []T, holds func(T) bool) bool {
+	return len(values) > 0 && 5*len(only(values, holds)) >= 4*len(values)
+}

@@ -1,0 +1,98 @@
+package outline
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Layout is how the values at a path hold the items.
+type Layout int
+
+// The layouts.
+const (
+	// Entries says that each value is a list of items.
+	Entries Layout = iota
+	// Each says that each value is one item.
+	Each
+	// Columns says that the value is a table, with a member for each column.
+	Columns
+	// None says that the document has no items, and no place for them either.
+	None
+)
+
+// Step is one key of a path, or else every key but some.
+type Step struct {
+	Key    string
+	Any    bool
+	Except []string
+}
+
+// Matches reports whether the step leads into a member.
+func (s Step) Matches(key string) bool {
+	if s.Any {
+		return !slices.Contains(s.Except, key)
+	}
+	return key == s.Key
+}
+
+// String quotes a key that would otherwise read as something else.
+func (s Step) String() string {
+	quoted := strconv.Quote(s.Key)
+	switch {
+	case s.Any:
+		return "*"
+	case s.Key == "", strings.ContainsAny(s.Key, ".*,"), quoted != `"`+s.Key+`"`:
+		return quoted
+	}
+	return s.Key
+}
+
+// Place is where a document's items are. A list on the way is passed through, entry by entry.
+type Place struct {
+	Path   []Step
+	Layout Layout
+	// Names are those of the cells of rows, if the document gives them beside the rows.
+	Names []string
+	// Sample is the outline of the collection.
+	Sample *Node
+}
+
+// WholeKey is the feed_key of a document's top level.
+const WholeKey = "."
+
+// Key is the feed_key that names the place.
+func (p Place) Key() string {
+	if len(p.Path) == 0 {
+		return WholeKey
+	}
+	steps := make([]string, len(p.Path))
+	for i, step := range p.Path {
+		steps[i] = step.String()
+	}
+	return strings.Join(steps, ".")
+}
+
+// String describes the place to a user.
+func (p Place) String() string {
+	top := len(p.Path) == 0
+	switch {
+	case p.Layout == None:
+		return "it holds only metadata"
+	case p.Layout == Each && top:
+		return "the whole file is one item"
+	case p.Layout == Columns && top:
+		return "a table stored by columns"
+	case p.Layout == Columns:
+		return "a table stored by columns at " + p.Key()
+	case top:
+		return "the list at the top"
+	}
+	return "the items at " + p.Key()
+}
+
+// under returns the same place as seen from further up.
+func (p Place) under(steps ...Step) Place {
+	p.Path = slices.Concat(steps, p.Path)
+	return p
+}

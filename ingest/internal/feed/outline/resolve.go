@@ -1,0 +1,85 @@
+package outline
+
+import (
+	"slices"
+	"strings"
+)
+
+// resolve follows a feed_key through an outline.
+func resolve(n *Node, key string) (place Place, found bool) {
+	switch {
+	case key == WholeKey && n.isList():
+		return Place{Layout: Entries, Sample: n}, true
+	case key == WholeKey:
+		return Place{Layout: Each, Sample: n}, true
+	case key == "":
+		return named(n)
+	case n.isList():
+		return resolveInAny(n.Entries, key)
+	case key == "*" && n.isObject():
+		return membersOf(n), true
+	case n.isNull():
+		return nowhere, true
+	}
+	if rest, isAny := strings.CutPrefix(key, "*."); isAny {
+		place, found = resolveInAny(n.Entries, rest)
+		return place.under(Step{Any: true}), found
+	}
+	for _, member := range n.Entries {
+		step := Step{Key: member.Key}
+		for _, spelling := range []string{step.String(), member.Key} {
+			rest, matches := strings.CutPrefix(key+".", spelling+".")
+			if !matches {
+				continue
+			}
+			place, found = resolve(member, strings.TrimSuffix(rest, "."))
+			if found && rest == "" {
+				place.Names = namesBeside(n)
+			}
+			if found {
+				return place.under(step), true
+			}
+		}
+	}
+	return Place{}, false
+}
+
+// resolveInAny prefers an entry in which the key leads to something.
+func resolveInAny(entries []*Node, key string) (best Place, found bool) {
+	for _, entry := range entries {
+		place, resolved := resolve(entry, key)
+		if resolved && !entry.isNull() && (!found || best.Sample.Size == 0) {
+			best, found = place, true
+		}
+	}
+	return best, found
+}
+
+// named is the place that a user means by naming a value.
+func named(n *Node) (Place, bool) {
+	place, isCollection := asCollection(n)
+	content := n.content()
+	switch {
+	case n.isList(), n.isNull():
+		return Place{Layout: Entries, Sample: n}, true
+	case n.Lone && len(content) == 1 && content[0].isList():
+		return Place{Path: []Step{{Key: content[0].Key}}, Layout: Entries, Sample: content[0]}, true
+	case n.Lone && n.Size > 0:
+		return Place{Layout: Each, Sample: n}, true
+	case isCollection:
+		return place, true
+	case n.isObject():
+		return membersOf(n), true
+	}
+	return Place{}, false
+}
+
+// membersOf takes every member of an object for an item or, if it is a list, for several.
+func membersOf(n *Node) Place {
+	members, except := splitMembers(n)
+	place := Place{Path: []Step{{Any: true, Except: except}}, Layout: Each, Sample: n}
+	if slices.ContainsFunc(members, (*Node).isList) && (!isKeyed(members) || isGroups(members)) {
+		place.Layout = Entries
+	}
+	return place
+}

@@ -1,0 +1,90 @@
+package profile
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
+	"crawlwatch/internal/textfile"
+)
+
+const maxKeyBytes = 2000
+
+// MaxSampleBytes is how much of an item's text is kept: more than is stored, so that a secret on the cut is whole.
+const MaxSampleBytes = 4 * crawl.MaxDetailBytes
+
+var errTooManyFields = fmt.Errorf("the items have more than %s distinct fields", text.Number(crawl.MaxFields))
+
+// Field is one dotted path in the items.
+type Field struct {
+	Order
+
+	path        string
+	children    map[string]*Field
+	kinds       kindSet
+	filled      int64
+	lastItem    int64 // the last item that had a value, so that each counts once
+	itemsBefore int64 // when the field was first met
+	identity    int   // higher for a better identity key; 0 for other fields
+	examples    []example
+}
+
+// Order is for a reader's own use. Items nearly always repeat their keys in one order,
+// so a reader may guess the next field by its spelling, and skip the look-up.
+type Order struct {
+	Spelling    []byte
+	First, Next *Field
+}
+
+// Path is the field's name in a profile.
+func (f *Field) Path() string { return f.path }
+
+// Root stands for the item itself, as the parent of its fields.
+func (p *Profiler) Root() *Field { return &p.root }
+
+// Child returns the field under a key of its parent.
+func (p *Profiler) Child(parent *Field, key []byte) (*Field, error) {
+	known := parent.children[string(key)]
+	switch {
+	case known != nil:
+		return known, nil
+	case len(p.fields) >= crawl.MaxFields:
+		return nil, errTooManyFields
+	case len(key) > maxKeyBytes:
+		return nil, fmt.Errorf("a field's name is longer than %d bytes", maxKeyBytes)
+	}
+	name := cmp.Or(strings.TrimSpace(text.Line(textfile.ToUTF8(key))), "(unnamed)")
+	added := &Field{path: name, itemsBefore: p.items, examples: slices.Clone(p.earliest)} // every earlier item lacked it
+	if parent == &p.root {
+		added.identity = identityRank(name)
+	} else {
+		added.path = parent.path + "." + name
+	}
+	added.path = text.Clip(added.path, crawl.MaxNameBytes)
+	if parent.children == nil {
+		parent.children = map[string]*Field{}
+	}
+	parent.children[string(key)] = added
+	p.fields = append(p.fields, added)
+	p.wanting = append(p.wanting, added)
+	return added, nil
+}
+
+func identityRank(name string) int {
+	index := slices.Index(crawl.IdentityKeys, strings.ToLower(name))
+	if index < 0 {
+		return 0
+	}
+	return len(crawl.IdentityKeys) - index
+}
+
+// AppendSample adds a value to the text of an item whose format has none of its own to quote.
+func (p *Profiler) AppendSample(sample []byte, f *Field, value []byte) []byte {
+	if !p.WantsSample() || len(value) == 0 || len(sample) >= MaxSampleBytes {
+		return sample
+	}
+	return fmt.Appendf(sample, "%s=%q ", f.path, value[:min(len(value), MaxSampleBytes)])
+}

@@ -1,0 +1,112 @@
+package textfile
+
+import (
+	"bufio"
+	"bytes"
+	"compress/bzip2"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+	"github.com/ulikunitz/xz"
+	"github.com/ulikunitz/xz/lzma"
+)
+
+// maxWindowBytes bounds the memory that a compressed file may ask for. It allows xz -9 and zstd --long.
+const maxWindowBytes = 128 << 20
+
+type compression struct {
+	name       string
+	extensions []string
+	magics     []string
+	open       func(*bufio.Reader) (io.Reader, error)
+}
+
+var compressions = []compression{
+	{name: "gzip", extensions: []string{".gz"}, magics: []string{"\x1f\x8b"}, open: openGzip},
+	// pzstd begins with a frame that is to be skipped.
+	{name: "zstd", extensions: []string{".zst", ".zstd"}, magics: []string{"\x28\xb5\x2f\xfd", "\x50\x2a\x4d\x18"}, open: openZstd},
+	{name: "xz", extensions: []string{".xz"}, magics: []string{"\xfd7zXZ\x00"}, open: openXZ},
+	{name: "bzip2", extensions: []string{".bz2"}, magics: []string{"BZh"}, open: openBzip2},
+}
+
+func compressionOf(content *bufio.Reader) *compression {
+	const longestMagic = 6
+	head, _ := content.Peek(longestMagic) // a short file has no mark; a read error comes back on the next read
+	for i := range compressions {
+		if slices.ContainsFunc(compressions[i].magics, func(magic string) bool { return bytes.HasPrefix(head, []byte(magic)) }) {
+			return &compressions[i]
+		}
+	}
+	return nil
+}
+
+// Unpack returns a file's content, and whether that was compressed.
+func Unpack(raw io.Reader) (content *bufio.Reader, compressed bool, err error) {
+	content = bufio.NewReaderSize(raw, SniffBytes)
+	packing := compressionOf(content)
+	if packing == nil {
+		return content, false, nil
+	}
+	unpacked, err := packing.open(content)
+	if err != nil {
+		return nil, true, fmt.Errorf("%s: %w", packing.name, err)
+	}
+	content = bufio.NewReaderSize(&firstError{reader: unpacked}, SniffBytes)
+	if compressionOf(content) != nil {
+		return nil, true, errors.New("the file is compressed twice")
+	}
+	return content, true, nil
+}
+
+// firstError repeats an error, which a Peek would otherwise use up.
+type firstError struct {
+	reader io.Reader
+	err    error
+}
+
+func (f *firstError) Read(buffer []byte) (n int, err error) {
+	if f.err == nil {
+		n, f.err = f.reader.Read(buffer)
+	}
+	return n, f.err
+}
+
+// PlainName is a file's name without the extension of its compression.
+func PlainName(name string) string {
+	extension := filepath.Ext(name)
+	for _, packing := range compressions {
+		if slices.Contains(packing.extensions, strings.ToLower(extension)) {
+			return strings.TrimSuffix(name, extension)
+		}
+	}
+	return name
+}
+
+func openGzip(raw *bufio.Reader) (io.Reader, error) { return gzip.NewReader(raw) }
+
+func openBzip2(raw *bufio.Reader) (io.Reader, error) { return bzip2.NewReader(raw), nil }
+
+func openZstd(raw *bufio.Reader) (io.Reader, error) {
+	// With no concurrency it starts no goroutine, and so needs no Close.
+	return zstd.NewReader(raw, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindowBytes))
+}
+
+// openXZ looks at the window of the first block itself, since the library takes whatever that asks for.
+func openXZ(raw *bufio.Reader) (io.Reader, error) {
+	const lzma2Filter, longestHeaders = "\x21\x01", xz.HeaderLen + 32
+	head, _ := raw.Peek(longestHeaders) // the library reports a file that is too short
+	_, properties, _ := bytes.Cut(head[min(len(head), xz.HeaderLen):], []byte(lzma2Filter))
+	if len(properties) > 0 {
+		window, _ := lzma.DecodeDictCap(properties[0]) // and one that is damaged
+		if window > maxWindowBytes {
+			return nil, fmt.Errorf("it needs more than the limit of %d MiB to unpack", maxWindowBytes>>20)
+		}
+	}
+	return xz.NewReader(raw)
+}
