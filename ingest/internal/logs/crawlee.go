@@ -14,6 +14,7 @@ import (
 // crawlee adds up the final statistics of Crawlee for JavaScript and for Python.
 type crawlee struct {
 	seen           bool
+	logged         bool // any record of its own, which a warning alone does not make seen
 	started, ended int
 	// The first record of each kind, to be quoted.
 	cutShort, stopped  string
@@ -49,6 +50,7 @@ func (s *Stream) readCrawlee(line []byte) bool {
 	if !slices.ContainsFunc(crawleeMarks, has) {
 		return false
 	}
+	all.logged = all.logged || crawleeLogger().Match(line)
 	if _, rest, final := bytes.Cut(line, []byte("Final request statistics:")); final {
 		all.ended++
 		var stats crawleeTable
@@ -82,6 +84,10 @@ func (s *Stream) readCrawlee(line []byte) bool {
 	}
 	return true
 }
+
+// crawleeLogger matches how Crawlee's records begin: "WARN  HttpCrawler:", or "[HttpCrawler] WARN" in Python.
+var crawleeLogger = lazyRegexp(`^([A-Z]+ +|\[)(crawlee\.|RequestQueue\b|` +
+	`(Basic|Http|Cheerio|JSDOM|LinkeDOM|Puppeteer|(Adaptive)?Playwright|BeautifulSoup|Parsel)Crawler\b)`)
 
 // crawleeMarks are the names of Crawlee's loggers, and words that a crawler of any other name logs too.
 var crawleeMarks = []string{"rawle", "request statistics:", "Press CTRL+C again", "RequestQueue", "SitemapRequestList"}
@@ -118,6 +124,9 @@ func (c *crawlee) add(stats crawleeTable) {
 		c.retried = c.retried || retries > 0 && requests > 0
 	}
 }
+
+// ran reports whether the log is Crawlee's.
+func (c *crawlee) ran() bool { return c.seen || c.logged || c.retryLines > 0 }
 
 func (c *crawlee) summarise(summary *Summary) {
 	summary.Crawlee = c.seen

@@ -31,15 +31,12 @@ type events struct {
 	sites                                map[string]*Site
 	coverage                             []crawl.Days
 	complaint                            string
-	scratch                              pairs
 }
 
 // readEvent reads one line. A logger may have put the whole event inside its message.
-func (r *Reader) readEvent(line []byte) {
+func (r *Reader) readEvent(fields pairs) {
 	e := &r.events
-	fields := parsePairs(e.scratch[:0], line)
-	e.scratch = fields
-	event, level := fields.get("event"), fields.get("level", "levelname", "severity")
+	event, level := fields.get("event"), fields.get(levelKeys...)
 	if message := fields.get("msg", "message"); event == nil && bytes.Contains(message, []byte("event")) {
 		fields = parsePairs(nil, message)
 		event = fields.get("event")

@@ -4,6 +4,7 @@ package logs
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"sync"
 
 	"crawlwatch/internal/crawl"
@@ -31,6 +32,7 @@ type Reader struct {
 	scrapy   scrapy
 	crawlee  crawlee
 	patterns patterns
+	levels   levels
 	progress progress
 	tail     []byte
 }
@@ -47,6 +49,7 @@ type Stream struct {
 	scrapy  scrapyStream
 	crawlee crawleeTable
 	plain   []byte
+	fields  pairs
 }
 
 // Stream adds an output. Each may be written from its own goroutine.
@@ -127,12 +130,39 @@ func (s *Stream) line(line []byte) {
 			return
 		}
 	}
-	if s.readScrapy(line) || s.readCrawlee(line) {
+	s.readInFull(line)
+}
+
+func (s *Stream) readInFull(line []byte) {
+	if s.readScrapyJSON(line) || s.readScrapy(line) || s.readCrawlee(line) {
 		return
 	}
-	if bytes.Contains(line, []byte("event")) {
-		s.readEvent(line)
+	var fields pairs
+	if contains(line, "event") {
+		fields = s.parse(line)
+		s.readEvent(fields)
 	}
+	if s.countsLevels() {
+		s.readLevel(line, fields)
+	}
+}
+
+// underFramework reports whether the log is Scrapy's or Crawlee's.
+func (r *Reader) underFramework() bool { return r.scrapy.seen || r.crawlee.ran() }
+
+// countsLevels is false under a framework, whose levels mislead: Scrapy logs a 403 at INFO, and a lost page twice.
+func (r *Reader) countsLevels() bool { return !r.options.TotalsOnly && !r.underFramework() }
+
+// parse returns fields that last until the next call.
+func (s *Stream) parse(line []byte) pairs {
+	s.fields = parsePairs(s.fields[:0], line)
+	return s.fields
+}
+
+func contains(line []byte, part string) bool { return bytes.Contains(line, []byte(part)) }
+
+func containsAny(line []byte, parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return contains(line, part) })
 }
 
 const escape = 0x1b

@@ -31,7 +31,7 @@ var logs = map[string]string{
 	`12:00 {"level":"info","msg":"event=stats items=7"}`:                                                                                           "7 0 ? ? map[]",
 	`{"event":"stats","items":9,"nulls":{"a.b":2},"errors":null}`:                                                                                  "9 0 ? ? map[a.b:2]",
 	"\x1b[32mevent\x1b[0m=stats items=3":                                                                                                           "3 0 ? ? map[]",
-	"GET /a?event=item\nprevent=item\nlevel=ERROR msg=\"no such thing\"":                                                                           "? ? ? ? map[]",
+	"GET /a?event=item\nprevent=item\nlevel=ERROR msg=\"no such thing\"":                                                                           "? 1 ? ? map[]",
 	"event=stats items=many": "? 0 ? ? map[]",
 	"2026-12-25 08:24:22 [scrapy.core.scraper] DEBUG: Scraped from <200 http://x>\n{'text': 'a',\n 'b': 'x event=stats items=1 '}": "? ? ? ? map[]",
 	"Dumping Scrapy stats:\n{u'httperror/response_ignored_status_count/503': 4,\n u'spider_exceptions/KeyError': 1}":               "0 5 0 0 map[]",

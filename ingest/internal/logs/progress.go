@@ -3,6 +3,7 @@ package logs
 import (
 	"bytes"
 	"hash/crc32"
+	"io"
 	"regexp"
 	"slices"
 	"sync"
@@ -22,6 +23,21 @@ var clockwork = sync.OnceValue(func() *regexp.Regexp {
 		// Crawlee's clock, rates and load, and the padding of a table whose columns grow with them.
 		`|(crawler_runtime|_per_minute) +│.*|"(crawler_runtime|\w+_per_minute)": [\d.e+-]+|desired concurrency \d+|─+| +│`)
 })
+
+// Progress returns a writer for an output that is the scraper's feed and not its log.
+// What is written counts as progress, and is neither read for figures nor kept in the tail.
+func (r *Reader) Progress() io.Writer { return feedWatcher{reader: r} }
+
+type feedWatcher struct{ reader *Reader }
+
+func (w feedWatcher) Write(chunk []byte) (int, error) {
+	w.reader.mutex.Lock()
+	defer w.reader.mutex.Unlock()
+	if len(chunk) > 0 {
+		w.reader.progress.moved = true
+	}
+	return len(chunk), nil
+}
 
 func (p *progress) watch(chunk []byte) {
 	const flood = 4 << 10

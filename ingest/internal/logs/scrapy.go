@@ -4,10 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/text"
@@ -21,11 +19,12 @@ type AnnouncedFeed struct {
 
 // scrapy gathers what all the spiders of a run logged.
 type scrapy struct {
+	seen                  bool // any record of its own
 	opened, closed, dumps int
 	totals                scrapyDump
 	reasons               []string // every finish reason but "finished"
-	// Failures that no counter in the dump includes.
-	otherErrors, downloadErrors int64
+	eachDump              []*scrapyDump
+	loggedBySpider        map[string]scrapyDump // what the error records that name a spider add to its dump
 	// The first record of each kind, to be quoted.
 	lostOutput, cutShort, firstDrop string
 	lostBecause                     string // the exception behind lostOutput
@@ -33,7 +32,12 @@ type scrapy struct {
 	feeds                           []AnnouncedFeed
 }
 
-const exporterRecord = "Error caught on signal handler: <bound method FeedExporter."
+const (
+	dumpRecord      = "Dumping Scrapy stats:"
+	downloadRecord  = "Error downloading "
+	exporterRecord  = "Error caught on signal handler: <bound method FeedExporter."
+	unhandledRecord = "Unhandled error in Deferred"
+)
 
 // The records with which Scrapy 2.8 to 2.18 loses items and still exits 0, by how they begin.
 var (
@@ -61,7 +65,14 @@ var (
 
 const quoteBytes = 200
 
-var exceptionLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w.]+(: |$)`) })
+var (
+	exceptionLine = lazyRegexp(`^[\w.]+(: |$)`)
+	// scrapyLogger finds Scrapy's records under a LOG_FORMAT that leaves out the brackets.
+	scrapyLogger = lazyRegexp(`(^|[ :|])scrapy\.(core|utils|extensions|\w*middlewares?|crawler|statscollectors)\b`)
+)
+
+// scrapyRecord is the first line of a record, from a text log or a JSON one.
+type scrapyRecord struct{ level, spider, message string }
 
 type scrapyStream struct {
 	dump *scrapyDump // while inside one
@@ -69,6 +80,8 @@ type scrapyStream struct {
 	inItem bool
 	// causeFollows marks the traceback of the first record of lost output, whose last line says why.
 	causeFollows bool
+	// loggersUnnamed marks a JSON log of Scrapy's whose records do not say which logger wrote them.
+	loggersUnnamed bool
 }
 
 const scrapyPrefix = len("2026-12-25 08:24:22 ")
@@ -85,42 +98,80 @@ func (s *scrapyStream) skips(line []byte) bool {
 
 // readScrapy reports whether the line was Scrapy's own.
 func (s *Stream) readScrapy(line []byte) bool {
-	all := &s.Reader.scrapy
-	if bytes.HasSuffix(line, []byte("Dumping Scrapy stats:")) {
-		s.scrapy.dump = &scrapyDump{}
+	if header, isDump := bytes.CutSuffix(line, []byte(dumpRecord)); isDump {
+		s.beginRecord(scrapyRecord{spider: spiderInHeader(string(header)), message: dumpRecord})
 		return true
 	}
-	if dump := s.scrapy.dump; dump != nil && dump.read(line) {
-		if line[len(line)-1] == '}' {
-			all.dumps++
-			all.totals.add(dump)
-			all.noteReason(dump.reason)
-			s.scrapy.dump = nil
-		}
+	if s.continueDump(line) {
 		return true
 	}
 	line = line[:min(len(line), 4096)]
-	if bytes.Contains(line, []byte("[twisted] CRITICAL: Unhandled error in Deferred")) {
-		all.unhandled = true
+	if contains(line, "[twisted] CRITICAL: "+unhandledRecord) {
+		s.Reader.scrapy.seen = true
+		s.Reader.scrapy.unhandled = true
 		return true
 	}
-	_, record, found := bytes.Cut(line, []byte("[scrapy"))
+	_, rest, found := bytes.Cut(line, []byte("[scrapy"))
 	if !found {
-		if s.scrapy.causeFollows && exceptionLine().Match(line) {
-			s.scrapy.causeFollows = false
-			all.lostBecause = text.Clip(string(line), quoteBytes)
+		s.continueTraceback(line)
+		if contains(line, "scrapy.") && scrapyLogger().Match(line[:min(len(line), maxHeaderBytes)]) {
+			s.Reader.scrapy.seen = true
 		}
 		return false
 	}
+	_, rest, _ = bytes.Cut(rest, []byte("] "))
+	level, message, _ := bytes.Cut(rest, []byte(": "))
+	level = level[bytes.LastIndexByte(level, ' ')+1:] // the spider's name may come first
+	record := scrapyRecord{level: "DEBUG"}
+	if string(level) != record.level {
+		record = scrapyRecord{level: string(level), message: string(message)}
+	}
+	if record.level == "ERROR" {
+		record.spider = spiderInHeader(string(line[:len(line)-len(message)]))
+	}
+	s.beginRecord(record)
+	return true
+}
+
+func (s *Stream) beginRecord(record scrapyRecord) {
+	all := &s.Reader.scrapy
+	all.seen = true
 	s.scrapy.dump = nil
-	_, record, _ = bytes.Cut(record, []byte("] "))
-	level, message, _ := bytes.Cut(record, []byte(": "))
 	lostBefore := all.lostOutput
-	if string(level) != "DEBUG" {
-		s.scrapy.inItem = all.readRecord(string(level), string(message))
+	switch {
+	case record.message == dumpRecord:
+		s.scrapy.dump = &scrapyDump{spider: record.spider, feedsBefore: len(all.feeds)}
+	case strings.HasPrefix(record.message, unhandledRecord):
+		all.unhandled = true
+	case record.level != "DEBUG":
+		s.scrapy.inItem = all.readRecord(record)
 	}
 	s.scrapy.causeFollows = all.lostOutput != lostBefore
+}
+
+// continueDump reports whether the line was part of a stats dump.
+func (s *Stream) continueDump(line []byte) bool {
+	all, dump := &s.Reader.scrapy, s.scrapy.dump
+	if dump == nil || !dump.read(line) {
+		return false
+	}
+	if line[len(line)-1] == '}' {
+		all.dumps++
+		all.totals.add(*dump)
+		all.noteReason(dump.reason)
+		if len(all.eachDump) < maxSites {
+			all.eachDump = append(all.eachDump, dump)
+		}
+		s.scrapy.dump = nil
+	}
 	return true
+}
+
+func (s *Stream) continueTraceback(line []byte) {
+	if s.scrapy.causeFollows && exceptionLine().Match(line) {
+		s.scrapy.causeFollows = false
+		s.Reader.scrapy.lostBecause = text.Clip(string(line), quoteBytes)
+	}
 }
 
 func beginsWithAny(message string, starts []string) bool {
@@ -128,13 +179,14 @@ func beginsWithAny(message string, starts []string) bool {
 }
 
 // readRecord reports whether the lines that follow may print an item.
-func (s *scrapy) readRecord(level, message string) (itemFollows bool) {
+func (s *scrapy) readRecord(record scrapyRecord) (itemFollows bool) {
+	message := record.message
 	if reason, dropped := strings.CutPrefix(message, "Dropped: "); dropped {
 		s.firstDrop = cmp.Or(s.firstDrop, text.Clip(reason, quoteBytes))
 		return true
 	}
-	if level == "ERROR" {
-		s.readError(message)
+	if record.level == "ERROR" {
+		s.readError(message, record.spider)
 		return strings.HasPrefix(message, "Error processing ")
 	}
 	switch {
@@ -151,17 +203,29 @@ func (s *scrapy) readRecord(level, message string) (itemFollows bool) {
 	return false
 }
 
-func (s *scrapy) readError(message string) {
+func (s *scrapy) readError(message, spider string) {
+	var logged scrapyDump
 	switch {
 	case beginsWithAny(message, lostOutputRecords):
 		s.lostOutput = cmp.Or(s.lostOutput, text.Clip(message, quoteBytes))
+		logged.failed = true
 	case beginsWithAny(message, cutShortRecords):
 		s.cutShort = cmp.Or(s.cutShort, text.Clip(message, quoteBytes))
+		logged.failed = true
 	case beginsWithAny(message, uncountedRecords):
-		s.otherErrors++
-	case strings.HasPrefix(message, "Error downloading ") && !strings.Contains(message, "/robots.txt>"):
-		s.downloadErrors++
+		logged.otherErrors = 1
+	case strings.HasPrefix(message, downloadRecord) && !strings.Contains(message, "/robots.txt>"):
+		logged.downloadErrors = 1
 	}
+	s.totals.add(logged)
+	if spider == "" || len(s.loggedBySpider) > maxSites {
+		return
+	}
+	if s.loggedBySpider == nil {
+		s.loggedBySpider = map[string]scrapyDump{}
+	}
+	logged.add(s.loggedBySpider[spider])
+	s.loggedBySpider[spider] = logged
 }
 
 func (s *scrapy) readStored(message string) {
@@ -197,9 +261,7 @@ func (s *scrapy) summarise(summary *Summary) {
 		return
 	}
 	t := &s.totals
-	// A request that used up its retries is also ignored or logged; with retries off it is only that.
-	errors := max(t.gaveUp, t.ignoredRetryable+s.downloadErrors) + t.failures + s.otherErrors
-	figures := crawl.Figures{Items: &t.items, Errors: &errors, HTTP429: &t.rateLimited, Requests: &t.requests, Dropped: &t.droppedItems}
+	figures := t.figures()
 	if summary.Failure == crawl.ReasonOutputLost {
 		figures.Items = nil // how many of them were written is not known
 		summary.Notes = append(summary.Notes, "Scrapy had scraped "+text.Plural(t.items, "item"))
@@ -208,6 +270,7 @@ func (s *scrapy) summarise(summary *Summary) {
 		summary.Notes = append(summary.Notes, fmt.Sprintf("a pipeline dropped %s, the first with %q", text.Plural(t.droppedItems, "item"), s.firstDrop))
 	}
 	summary.Readings = append(summary.Readings, crawl.Reading{Origin: "Scrapy stats", Figures: figures})
+	s.summariseSpiders(summary)
 }
 
 func (s *scrapy) summariseEnding(summary *Summary) {

@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 // scrapyDump is one spider's stats, or the sum of several.
@@ -12,8 +15,15 @@ type scrapyDump struct {
 	items, droppedItems, requests, rateLimited int64
 	// gaveUp and ignoredRetryable are two views of the requests that used up their retries.
 	gaveUp, ignoredRetryable, failures int64
-	failedFeeds                        int64
-	reason                             string
+	// Failures that only a record tells of, as no counter in the dump includes them.
+	otherErrors, downloadErrors int64
+	storedFeeds, failedFeeds    int64
+	failed                      bool
+
+	// These are of one spider, and are not summed.
+	spider, reason        string
+	startTime, finishTime string // as Python prints them
+	feedsBefore           int    // how many feeds had been announced
 }
 
 var retriedStatuses = []string{"408", "429", "500", "502", "503", "504", "522", "524"}
@@ -42,8 +52,16 @@ func (d *scrapyDump) read(line []byte) bool {
 		d.gaveUp = count
 	case key == "finish_reason":
 		d.reason = strings.Trim(value, `'"`)
+		d.failed = d.failed || slices.Contains(badFinishReasons, d.reason)
+	case key == "start_time":
+		d.startTime = text.Clip(value, quoteBytes)
+	case key == "finish_time":
+		d.finishTime = text.Clip(value, quoteBytes)
+	case strings.HasPrefix(key, "feedexport/success_count/"):
+		d.storedFeeds += count
 	case strings.HasPrefix(key, "feedexport/failed_count/"):
 		d.failedFeeds += count
+		d.failed = d.failed || count > 0
 	case ignored && slices.Contains(retriedStatuses, status):
 		d.ignoredRetryable += count
 	case ignored, strings.HasPrefix(key, "spider_exceptions/") && key != "spider_exceptions/count":
@@ -52,7 +70,7 @@ func (d *scrapyDump) read(line []byte) bool {
 	return true
 }
 
-func (d *scrapyDump) add(other *scrapyDump) {
+func (d *scrapyDump) add(other scrapyDump) {
 	d.items += other.items
 	d.droppedItems += other.droppedItems
 	d.requests += other.requests
@@ -60,5 +78,23 @@ func (d *scrapyDump) add(other *scrapyDump) {
 	d.gaveUp += other.gaveUp
 	d.ignoredRetryable += other.ignoredRetryable
 	d.failures += other.failures
+	d.otherErrors += other.otherErrors
+	d.downloadErrors += other.downloadErrors
 	d.failedFeeds += other.failedFeeds
+	d.failed = d.failed || other.failed
+}
+
+func (d *scrapyDump) errors() int64 {
+	// A request that used up its retries is also ignored or logged; with retries off it is only that.
+	return max(d.gaveUp, d.ignoredRetryable+d.downloadErrors) + d.failures + d.otherErrors
+}
+
+func (d *scrapyDump) figures() crawl.Figures {
+	return crawl.Figures{
+		Items:    new(d.items),
+		Errors:   new(d.errors()),
+		HTTP429:  new(d.rateLimited),
+		Requests: new(d.requests),
+		Dropped:  new(d.droppedItems),
+	}
 }

@@ -12,6 +12,8 @@ type Summary struct {
 	Readings []crawl.Reading
 	Stats    crawl.Reading
 	Sites    map[string]*Site
+	// Spiders holds each spider's own figures by its label, if several ran and the log tells them apart.
+	Spiders  map[string]*Site
 	Coverage []crawl.Days
 	// Skipped says that the scraper claimed to have done nothing, and logged no work.
 	Skipped bool
@@ -32,6 +34,9 @@ func (r *Reader) Summary() Summary {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	summary := Summary{Tail: string(stripColours(nil, r.tail))}
+	if r.countsLevels() {
+		r.levels.summarise(&summary)
+	}
 	r.events.summarise(&summary, &r.options)
 	r.scrapy.summarise(&summary)
 	r.crawlee.summarise(&summary)

@@ -1,0 +1,198 @@
+package logs
+
+import (
+	"bytes"
+	"strings"
+)
+
+type level uint8
+
+const (
+	noLevel      level = iota
+	levelRoutine       // anything below a warning
+	levelWarning
+	levelError
+)
+
+// levelNamed knows the short forms of zerolog and logrus too. It takes capitals only.
+func levelNamed(word []byte) level {
+	switch string(word) {
+	case "TRACE", "DEBUG", "VERBOSE", "INFO", "NOTICE", "TRC", "DBG", "INF", "TRAC", "DEBU":
+		return levelRoutine
+	case "WARNING", "WARN", "WRN":
+		return levelWarning
+	case "ERROR", "CRITICAL", "FATAL", "PANIC", "DPANIC", "ERR", "FTL", "PNC", "ERRO", "FATA", "PANI":
+		return levelError
+	}
+	return noLevel
+}
+
+func levelInAnyCase(word []byte) level {
+	var capitals [len("CRITICAL")]byte
+	if len(word) > len(capitals) {
+		return noLevel
+	}
+	for i, c := range word {
+		if c >= 'a' && c <= 'z' {
+			c -= 'a' - 'A'
+		}
+		capitals[i] = c
+	}
+	return levelNamed(capitals[:len(word)])
+}
+
+// header is the start of a line, where a logger puts the time, its name and the level.
+type header struct {
+	level level
+	// end is how many bytes it took to decide.
+	end int
+	// hasFields says that logfmt or JSON begins before any level does.
+	hasFields bool
+	timed     bool
+}
+
+// headerScan is what has been passed on the way to a level.
+type headerScan struct {
+	header
+	line  []byte
+	depth int // of brackets
+	// bareWords counts the words that only spaces set off, as they do in a sentence.
+	bareWords int
+	// asctime says that the time is written as only Python's logging writes it.
+	asctime bool
+}
+
+const (
+	maxHeaderBytes = 160
+	maxDateWords   = 3 // Sat Dec 26
+	maxNameWords   = 1 // the logger's, between the time and the level
+)
+
+// readHeader finds the level of a text record. It gives up where the line turns into a sentence or data.
+func readHeader(line []byte) header {
+	scan := headerScan{line: line[:min(len(line), maxHeaderBytes)]}
+	if len(line) == 0 || line[0] == ' ' || line[0] == '\t' {
+		return header{end: 1} // the inside of a traceback or of an item
+	}
+	for more := true; more && scan.end < len(scan.line); {
+		if isWordByte(scan.line[scan.end]) {
+			more = scan.passWord()
+		} else {
+			more = scan.passPunctuation()
+		}
+	}
+	scan.end++
+	return scan.header
+}
+
+func isDigit(c byte) bool { return c >= '0' && c <= '9' }
+
+func isWordByte(c byte) bool {
+	return c >= 'a' && c <= 'z' || isDigit(c) || c >= 'A' && c <= 'Z' || c == '_' || c == '.'
+}
+
+func isOneOf(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
+
+// at pads the line with line ends.
+func (h *headerScan) at(i int) byte {
+	if i < 0 || i >= len(h.line) {
+		return '\n'
+	}
+	return h.line[i]
+}
+
+func (h *headerScan) passPunctuation() (more bool) {
+	switch h.line[h.end] {
+	case '[', '(', '{', '<':
+		h.depth++
+	case ']', ')', '}', '>':
+		h.depth = max(0, h.depth-1)
+	case '"', '\'':
+		h.hasFields = h.at(h.end-1) == '{' && h.depth == 1 && h.bareWords == 0
+		return false
+	case '=':
+		if h.depth == 0 {
+			h.hasFields = h.bareWords == 0
+			return false
+		}
+	}
+	h.end++
+	return true
+}
+
+func (h *headerScan) passWord() (more bool) {
+	start := h.end
+	for h.end < len(h.line) && isWordByte(h.line[h.end]) {
+		h.end++
+	}
+	word := h.line[start:h.end]
+	before, after := h.at(start-1), h.at(h.end)
+	if isDigit(word[0]) {
+		h.passNumber(word, before)
+		return true
+	}
+	if string(word) == "SUCCESS" {
+		return false // a level of loguru's, but as often a plain print, so it proves nothing
+	}
+	if named := levelNamed(word); named != noLevel {
+		if isOneOf(before, "\n \t[(<:|") && isOneOf(after, " \t])>:|/[") && h.allowsLevel() {
+			h.level = named
+		}
+		return false
+	}
+	if named := levelInAnyCase(word); named != noLevel && h.setsOffSmallLevel(word, before, after) {
+		h.level = named
+		return false
+	}
+	if h.isBare() {
+		h.bareWords++
+	}
+	if h.timed {
+		return h.bareWords <= maxNameWords
+	}
+	return h.bareWords <= maxDateWords
+}
+
+func (h *headerScan) passNumber(number []byte, before byte) {
+	const millisecondDigits = 3
+	switch {
+	case h.timed:
+		h.asctime = h.asctime || before == ',' && len(number) == millisecondDigits
+	case before == ':' && isDigit(h.at(h.end-len(number)-2)):
+		h.timed = true
+		h.bareWords = 0 // they were the date
+	case h.isBare():
+		h.bareWords++
+	}
+}
+
+// isBare reports whether the word just passed is followed as a word of a sentence is.
+func (h *headerScan) isBare() bool {
+	next := h.end
+	if isOneOf(h.at(next), ":,") {
+		next++
+	}
+	isSetOff := h.at(next) != ' ' || isOneOf(h.at(next+1), "-|") || h.timed && h.at(next+1) == ' '
+	return h.depth == 0 && !isSetOff
+}
+
+// allowsLevel tells "12:00:00 shop ERROR: gone" from "12:00:00 got ERROR from the shop".
+func (h *headerScan) allowsLevel() bool {
+	return h.bareWords == 0 || h.timed && (h.asctime || h.depth > 0 || !h.isBare() || h.at(h.end) == ':')
+}
+
+// setsOffSmallLevel knows the layouts of structlog, zap and winston. Elsewhere "error" is only a word.
+func (h *headerScan) setsOffSmallLevel(word []byte, before, after byte) bool {
+	if h.bareWords > 0 {
+		return false
+	}
+	switch before {
+	case '[':
+		return after == ']' || after == ' ' && h.timed && isOneOf(h.at(h.end+1), " ]")
+	case '\t':
+		return after == '\t' && h.timed
+	case '\n', ' ':
+		return after == ':' && bytes.Equal(word, bytes.ToLower(word)) // "Error:" begins a stack trace
+	}
+	return false
+}

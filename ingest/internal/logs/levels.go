@@ -1,0 +1,95 @@
+package logs
+
+import (
+	"bytes"
+
+	"crawlwatch/internal/crawl"
+)
+
+// The keys under which loggers write the parts of a record.
+var (
+	levelKeys   = []string{"level", "levelname", "severity"}
+	messageKeys = []string{"msg", "message", "event"}
+	timeKeys    = []string{"time", "timestamp", "ts", "asctime", "@timestamp", "created"}
+)
+
+// levels counts the records of ordinary loggers.
+type levels struct {
+	seen                bool
+	errors, rateLimited int64
+}
+
+// readLevel takes the line's fields if they are parsed already.
+func (s *Stream) readLevel(line []byte, fields pairs) {
+	line = unwrapLoguru(line)
+	head := readHeader(line)
+	found, message := head.level, line[min(head.end, len(line)):]
+	if head.hasFields && (contains(line, "level") || contains(line, "severity")) {
+		if fields == nil {
+			fields = s.parse(line)
+		}
+		found, message = levelOfRecord(fields, head.timed), line
+	}
+	// Python's own warnings come even from a scraper that logs nothing.
+	if found == noLevel || found == levelWarning && contains(line, "py.warnings") {
+		return
+	}
+	s.levels.seen = true
+	if found == levelError {
+		s.levels.errors++
+	}
+	if found != levelRoutine && tellsOf429(message) {
+		s.levels.rateLimited++
+	}
+}
+
+// unwrapLoguru returns the text record inside one that loguru serialised, and any other line as it is.
+func unwrapLoguru(line []byte) []byte {
+	inside, isWrapped := bytes.CutPrefix(line, []byte(`{"text": "`))
+	if !isWrapped {
+		return line
+	}
+	record, _, isLoguru := bytes.Cut(inside, []byte(`", "record": {`))
+	if !isLoguru {
+		return line
+	}
+	return record
+}
+
+// levelOfRecord wants a message or a time beside the level, since a scraped item may have a level too.
+func levelOfRecord(fields pairs, timed bool) level {
+	if !timed && fields.get(messageKeys...) == nil && fields.get(timeKeys...) == nil {
+		return noLevel
+	}
+	written := fields.get(levelKeys...)
+	named := levelInAnyCase(written)
+	if named == noLevel && fields.get("msg", "pid") != nil {
+		return levelNumbered(written)
+	}
+	return named
+}
+
+// levelNumbered knows the numbers of pino and bunyan.
+func levelNumbered(number []byte) level {
+	switch string(number) {
+	case "10", "20", "30":
+		return levelRoutine
+	case "40":
+		return levelWarning
+	case "50", "60":
+		return levelError
+	}
+	return noLevel
+}
+
+func (l *levels) summarise(summary *Summary) {
+	if !l.seen {
+		return
+	}
+	reading := crawl.Reading{Origin: "log levels", Figures: crawl.Figures{Errors: &l.errors}}
+	// Many clients retry a 429 in silence, so none in the log does not mean none.
+	if l.rateLimited > 0 {
+		reading.HTTP429 = &l.rateLimited
+	}
+	summary.Readings = append(summary.Readings, reading)
+}

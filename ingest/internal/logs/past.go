@@ -1,0 +1,131 @@
+package logs
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+)
+
+// Past is a run that has already ended, as its log tells it.
+type Past struct {
+	Summary
+	// Began and Ended are its first and last timestamps, or zero if it has none.
+	Began, Ended time.Time
+	// Finished says that Scrapy or Crawlee logged its end.
+	Finished bool
+}
+
+// ReadPast reads a whole log. It returns one Past for each Scrapy process in it, and one for any other log.
+func ReadPast(ctx context.Context, text io.Reader, options Options) ([]Past, error) {
+	var all []Past
+	process := newPastProcess(options, time.Local)
+	lines := bufio.NewReaderSize(text, maxLineBytes)
+	for {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		piece, err := lines.ReadSlice('\n')
+		process.stream.hold(bytes.TrimSuffix(piece, []byte("\n")))
+		if errors.Is(err, bufio.ErrBufferFull) {
+			continue
+		}
+		atEnd := errors.Is(err, io.EOF)
+		if err != nil && !atEnd {
+			return nil, fmt.Errorf("read the log: %w", err)
+		}
+		line := process.stream.partial
+		if startsProcess(line) {
+			if process.started || process.stream.Reader.scrapy.opened > 0 {
+				all = append(all, process.end())
+				process = newPastProcess(options, process.zone)
+				process.stream.hold(line)
+			}
+			process.started = true
+		}
+		if len(line) > 0 || !atEnd {
+			process.readHeldLine()
+		}
+		if atEnd {
+			return append(all, process.end()), nil
+		}
+	}
+}
+
+func startsProcess(line []byte) bool {
+	if !contains(line, " started (bot: ") {
+		return false
+	}
+	inItem := line[0] == ' ' || bytes.HasPrefix(line, []byte("{'"))
+	return !inItem && processStart().Match(line)
+}
+
+// pastProcess reads the lines of one process.
+type pastProcess struct {
+	stream  *Stream
+	started bool // Scrapy logged its start
+	// zone is that of the stamps that have none. A process that shows no offset takes the one before it.
+	zone        *time.Location
+	first, last stamp
+	// These two were logged at the moments that the dumps give in UTC.
+	firstOpening, lastDump stamp
+}
+
+func newPastProcess(options Options, zone *time.Location) *pastProcess {
+	return &pastProcess{stream: NewReader(options).Stream(), zone: zone}
+}
+
+func (p *pastProcess) readHeldLine() {
+	found := p.stream.findStamp(p.stream.partial)
+	if !found.isZero() {
+		p.last = found
+	}
+	if p.first.isZero() {
+		p.first = found
+	}
+	scrapy := &p.stream.Reader.scrapy
+	openedBefore, dumpsBefore := scrapy.opened, len(scrapy.eachDump)
+	p.stream.endPartial()
+	if openedBefore == 0 && scrapy.opened > 0 {
+		p.firstOpening = p.last
+	}
+	if len(scrapy.eachDump) > dumpsBefore {
+		p.lastDump = p.last
+	}
+}
+
+func (p *pastProcess) end() Past {
+	reader := p.stream.Reader
+	past := Past{Summary: reader.Summary()}
+	spiderEnded := reader.scrapy.closed > 0 || reader.scrapy.dumps > 0
+	if p.started && !spiderEnded {
+		past.Unended = "Scrapy"
+	}
+	past.Finished = past.Unended == "" && (spiderEnded || reader.crawlee.ended > 0)
+
+	start, finish := spanOfDumps(reader.scrapy.eachDump)
+	if p.first.isZero() {
+		past.Began, past.Ended = start, finish
+		return past
+	}
+	// The two ends are in different zones if the clocks changed during the run.
+	p.zone = p.lastDump.zoneShownBy(finish, p.zone)
+	past.Began = p.first.in(p.firstOpening.zoneShownBy(start, p.zone))
+	past.Ended = p.last.in(p.zone)
+	return past
+}
+
+// spanOfDumps returns when the first spider started and the last one finished.
+func spanOfDumps(dumps []*scrapyDump) (start, finish time.Time) {
+	for _, dump := range dumps {
+		started := parsePythonTime(dump.startTime)
+		if start.IsZero() || !started.IsZero() && started.Before(start) {
+			start = started
+		}
+		finish = parsePythonTime(dump.finishTime)
+	}
+	return start, finish
+}

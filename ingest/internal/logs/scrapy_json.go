@@ -1,0 +1,75 @@
+package logs
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+)
+
+// scrapyMarks are words without which a line is not a record of Scrapy's, unless its loggers go unnamed.
+var scrapyMarks = []string{"crapy", "twisted", "middlewares:"}
+
+var (
+	loggerKeys    = []string{"logger", "logger_name", "name"}
+	spiderKeys    = []string{"spider", "spider_name"}
+	tracebackKeys = []string{"exc_info", "exception", "exc_text", "traceback", "stack_trace"}
+)
+
+// processStart is the first record of every Scrapy process.
+var processStart = lazyRegexp(`\bScrapy \d\S* started \(bot: `)
+
+// readScrapyJSON reports whether the line was a record of Scrapy's, written as JSON.
+func (s *Stream) readScrapyJSON(line []byte) bool {
+	start := bytes.IndexByte(line, '{')
+	if start < 0 || !bytes.HasPrefix(line[start:], []byte(`{"`)) || contains(line[:start], "[scrapy") {
+		return false
+	}
+	if !s.scrapy.loggersUnnamed && !containsAny(line, scrapyMarks) {
+		return false
+	}
+	fields := s.parse(line)
+	logger := string(fields.get(loggerKeys...))
+	message, rest, _ := strings.Cut(string(fields.get(messageKeys...)), "\n")
+	record := scrapyRecord{
+		level:   strings.ToUpper(string(fields.get(levelKeys...))),
+		message: message,
+		spider:  spiderInField(string(fields.get(spiderKeys...))),
+	}
+	switch {
+	case message == "":
+		return false
+	case logger == "scrapy", strings.HasPrefix(logger, "scrapy."):
+	case logger == "twisted" && strings.HasPrefix(message, unhandledRecord):
+	case logger == "" && (s.scrapy.loggersUnnamed || onlyScrapyLogs(message)):
+		s.scrapy.loggersUnnamed = true
+	case message == dumpRecord:
+		if record.spider == "" {
+			record.spider = spiderInField(logger)
+		}
+	default:
+		return false
+	}
+	if record.level == "" && isErrorRecord(message) {
+		record.level = "ERROR"
+	}
+	s.beginRecord(record)
+	holdsItem := s.scrapy.inItem || strings.HasPrefix(message, "Scraped from <")
+	if s.scrapy.dump != nil || s.scrapy.causeFollows {
+		for following := range strings.SplitSeq(rest+"\n"+string(fields.get(tracebackKeys...)), "\n") {
+			s.continueDump([]byte(following))
+			s.continueTraceback([]byte(following))
+		}
+	}
+	s.scrapy = scrapyStream{loggersUnnamed: s.scrapy.loggersUnnamed} // the next line is another record
+	// With no logger's name, this may as well be an event of the spider's own.
+	return logger != "" || holdsItem || rest != ""
+}
+
+func onlyScrapyLogs(message string) bool {
+	return message == dumpRecord || message == "Enabled downloader middlewares:" || processStart().MatchString(message)
+}
+
+func isErrorRecord(message string) bool {
+	return beginsWithAny(message, slices.Concat(lostOutputRecords, cutShortRecords, uncountedRecords)) ||
+		strings.HasPrefix(message, downloadRecord)
+}

@@ -1,0 +1,64 @@
+package logs
+
+import (
+	"bytes"
+	"regexp"
+	"sync"
+)
+
+func lazyRegexp(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+// The words around a 429 that make it a status.
+var (
+	statusBefore = lazyRegexp(`(?i)(status|status[ _.]?code|(http|response|error)[ _.]?code|\bcode[\\"']*[=:]|` +
+		`\bhttp(/[\d.]+)?|error|\bresponse|rate.?limit(ed)?|throttled)[ =:(\[\\"']{0,5}$`)
+	statusAfter = lazyRegexp(`(?i)^[ ,:)\]-]+(too many|client error|error\b|response\b|status\b[^=:]|rate.?limit)`)
+	// These verbs take a count as well: "got 429 items".
+	verbBefore   = lazyRegexp(`(?i)\b(got|received|returned|hit|(failed|responded) with)( an?)?:? $`)
+	noNounAfter  = lazyRegexp(`^($|[^ ]| (\W|(from|for|on|at|while|when|after)\b))`)
+	numberGoesOn = lazyRegexp(`^(\w|[-.,:/]\d)`)
+)
+
+// tellsOf429 reports whether a message names the status 429, and not an id, a count or part of an address.
+func tellsOf429(message []byte) bool {
+	const status, nearBytes = "429", 24
+	if contains(message, "Too Many Requests") {
+		return true
+	}
+	for from := 0; ; {
+		offset := bytes.Index(message[from:], []byte(status))
+		if offset < 0 {
+			return false
+		}
+		start := from + offset
+		from = start + len(status)
+		if !beginsValue(message[:start]) {
+			continue
+		}
+		before := message[max(0, start-nearBytes):start]
+		after := message[from:min(len(message), from+nearBytes)]
+		if numberGoesOn().Match(after) {
+			continue
+		}
+		if statusBefore().Match(before) || statusAfter().Match(after) {
+			return true
+		}
+		if verbBefore().Match(before) && noNounAfter().Match(after) {
+			return true
+		}
+	}
+}
+
+// beginsValue reports whether what follows a text stands by itself, outside any address or longer number.
+func beginsValue(before []byte) bool {
+	if len(before) == 0 {
+		return true
+	}
+	if !isOneOf(before[len(before)-1], " \t=:([\"'") {
+		return false
+	}
+	word := before[bytes.LastIndexAny(before, " \t\"'")+1:]
+	return !bytes.ContainsAny(word, "/?&")
+}
