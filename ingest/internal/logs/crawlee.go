@@ -52,6 +52,7 @@ func (s *Stream) readCrawlee(line []byte) bool {
 	}
 	all.logged = all.logged || crawleeLogger().Match(line)
 	if _, rest, final := bytes.Cut(line, []byte("Final request statistics:")); final {
+		all.logged = true
 		all.ended++
 		var stats crawleeTable
 		if start := bytes.IndexByte(rest, '{'); start < 0 {

@@ -50,6 +50,7 @@ type Stream struct {
 	crawlee crawleeTable
 	plain   []byte
 	fields  pairs
+	routine routine
 }
 
 // Stream adds an output. Each may be written from its own goroutine.
@@ -130,7 +131,9 @@ func (s *Stream) line(line []byte) {
 			return
 		}
 	}
-	s.readInFull(line)
+	if s.underFramework() || !s.readRoutine(line) {
+		s.readInFull(line)
+	}
 }
 
 func (s *Stream) readInFull(line []byte) {
