@@ -44,8 +44,8 @@ func levelInAnyCase(word []byte) level {
 // header is the start of a line, where a logger puts the time, its name and the level.
 type header struct {
 	level level
-	// end is how many bytes it took to decide.
-	end int
+	// end is where the message begins, and examined is how many bytes it took to decide.
+	end, examined int
 	// hasFields says that logfmt or JSON begins before any level does.
 	hasFields bool
 	timed     bool
@@ -72,7 +72,7 @@ const (
 func readHeader(line []byte) header {
 	scan := headerScan{line: line[:min(len(line), maxHeaderBytes)]}
 	if len(line) == 0 || line[0] == ' ' || line[0] == '\t' {
-		return header{end: 1} // the inside of a traceback or of an item
+		return header{end: 1, examined: 1} // the inside of a traceback or of an item
 	}
 	for more := true; more && scan.end < len(scan.line); {
 		if isWordByte(scan.line[scan.end]) {
@@ -82,6 +82,7 @@ func readHeader(line []byte) header {
 		}
 	}
 	scan.end++
+	scan.examined = max(scan.examined, scan.end)
 	return scan.header
 }
 
@@ -95,6 +96,7 @@ func isOneOf(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
 
 // at pads the line with line ends.
 func (h *headerScan) at(i int) byte {
+	h.examined = max(h.examined, i+1)
 	if i < 0 || i >= len(h.line) {
 		return '\n'
 	}
@@ -107,7 +109,9 @@ func (h *headerScan) passPunctuation() (more bool) {
 		h.depth++
 	case ']', ')', '}', '>':
 		h.depth = max(0, h.depth-1)
-	case '"', '\'':
+	case '\'':
+		return false
+	case '"':
 		h.hasFields = h.at(h.end-1) == '{' && h.depth == 1 && h.bareWords == 0
 		return false
 	case '=':

@@ -4,7 +4,6 @@ package logs
 import (
 	"bytes"
 	"regexp"
-	"slices"
 	"sync"
 
 	"crawlwatch/internal/crawl"
@@ -131,9 +130,10 @@ func (s *Stream) line(line []byte) {
 			return
 		}
 	}
-	if s.underFramework() || !s.readRoutine(line) {
-		s.readInFull(line)
+	if !s.underFramework() && s.readRoutine(line) {
+		return
 	}
+	s.readInFull(line)
 }
 
 func (s *Stream) readInFull(line []byte) {
@@ -160,12 +160,6 @@ func (r *Reader) countsLevels() bool { return !r.options.TotalsOnly && !r.underF
 func (s *Stream) parse(line []byte) pairs {
 	s.fields = parsePairs(s.fields[:0], line)
 	return s.fields
-}
-
-func contains(line []byte, part string) bool { return bytes.Contains(line, []byte(part)) }
-
-func containsAny(line []byte, parts []string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return contains(line, part) })
 }
 
 const escape = 0x1b

@@ -141,3 +141,13 @@ func TestEndings(t *testing.T) {
 		testkit.Equal(t, []string{text, run.Outcome()}, []string{text, want})
 	}
 }
+
+func TestAFeedIsOnlyProgress(t *testing.T) {
+	reader := NewReader(Options{})
+	for range 2 {
+		testkit.Equal(t, reader.Progressed(), false)
+		testkit.Must(fmt.Fprintln(reader.Progress(), `{"event":"item","level":"error"}`))
+		testkit.Equal(t, reader.Progressed(), true)
+	}
+	testkit.Equal(t, reader.Summary(), NewReader(Options{}).Summary())
+}

@@ -104,7 +104,7 @@ func (s *Stream) learnOpening(line []byte) {
 	const maxOpeningBytes = 256
 	line = line[:min(len(line), maxOpeningBytes)]
 	head := readHeader(line)
-	end := head.end
+	end := head.examined
 	var number []byte
 	for _, match := range decidingField().FindAllSubmatchIndex(line, -1) {
 		if number != nil {
@@ -115,10 +115,10 @@ func (s *Stream) learnOpening(line []byte) {
 			number = bytes.Clone(line[match[2]:match[3]])
 		}
 	}
-	if end > len(line) || head.end > maxHeaderBytes || !bytes.HasSuffix(line[:end], number) {
+	if end > len(line) || head.examined > maxHeaderBytes || !bytes.HasSuffix(line[:end], number) {
 		return
 	}
-	event, isRoutine := s.meaningOf(line[:end], head)
+	event, isRoutine := s.meaningOf(line[:end], head, number)
 	if !isRoutine {
 		return
 	}
@@ -130,13 +130,16 @@ func (s *Stream) learnOpening(line []byte) {
 	s.routine.next = (s.routine.next + 1) % len(s.routine.openings)
 }
 
-func (s *Stream) meaningOf(start []byte, head header) (event routineEvent, isRoutine bool) {
+func (s *Stream) meaningOf(start []byte, head header, number []byte) (event routineEvent, isRoutine bool) {
 	mixesFormats := contains(start, "{") && contains(start, "event=")
 	if mixesFormats || contains(start, "status") || contains(start, `\`) || containsAny(start, frameworkMarks) {
 		return noEvent, false
 	}
 	fields := s.parse(start)
 	written := fields.get(levelKeys...)
+	if bytes.ContainsAny(written, "0123456789") && !bytes.HasPrefix(number, written) {
+		return noEvent, false // the shape would take any other number for it
+	}
 	worst := max(head.level, levelInAnyCase(written), levelNumbered(written))
 	// A routine level tells only that the log has levels, and that must be known already.
 	if worst > levelRoutine || worst == levelRoutine && !s.levels.seen {

@@ -51,16 +51,8 @@ func spiderInHeader(header string) string {
 	return spiderInField(names[0])
 }
 
-func firstGroup(expression *regexp.Regexp, text string) string {
-	match := expression.FindStringSubmatch(text)
-	if match == nil {
-		return ""
-	}
-	return match[1]
-}
-
 var (
-	uriHost      = lazyRegexp(`^\w+://[^/]*`)
+	uriHost      = lazyRegexp(`^(\w+://[^/]*|stdout:)`)
 	uuid         = lazyRegexp(`(?i)[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}`)
 	wordOfPath   = lazyRegexp(`[-_.+: ]*[^-_.+: ]+`)
 	nameLikeWord = lazyRegexp(`^\pL+(\d{1,3}|\d\pL+)?$`)
@@ -70,7 +62,7 @@ var (
 	// Files and folders with these names say nothing of whose they are.
 	commonNames = []string{
 		"", "batch", "chunk", "data", "export", "exports", "feed", "feeds", "item", "items", "latest",
-		"out", "output", "part", "result", "results", "stdout", "tmp",
+		"out", "output", "part", "result", "results", "tmp",
 	}
 )
 

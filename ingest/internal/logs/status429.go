@@ -1,20 +1,13 @@
 package logs
 
-import (
-	"bytes"
-	"regexp"
-	"sync"
-)
-
-func lazyRegexp(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
+import "bytes"
 
 // The words around a 429 that make it a status.
 var (
 	statusBefore = lazyRegexp(`(?i)(status|status[ _.]?code|(http|response|error)[ _.]?code|\bcode[\\"']*[=:]|` +
 		`\bhttp(/[\d.]+)?|error|\bresponse|rate.?limit(ed)?|throttled)[ =:(\[\\"']{0,5}$`)
-	statusAfter = lazyRegexp(`(?i)^[ ,:)\]-]+(too many|client error|error\b|response\b|status\b[^=:]|rate.?limit)`)
+	statusAfter = lazyRegexp(`(?i)^([ ,:)\]-]+(too many req|client error|rate.?limit)|` +
+		` (error|response|status)($|[.,;)]| \D))`)
 	// These verbs take a count as well: "got 429 items".
 	verbBefore   = lazyRegexp(`(?i)\b(got|received|returned|hit|(failed|responded) with)( an?)?:? $`)
 	noNounAfter  = lazyRegexp(`^($|[^ ]| (\W|(from|for|on|at|while|when|after)\b))`)
@@ -42,7 +35,8 @@ func tellsOf429(message []byte) bool {
 		if numberGoesOn().Match(after) {
 			continue
 		}
-		if statusBefore().Match(before) || statusAfter().Match(after) {
+		hasOwnKey := bytes.HasSuffix(before, []byte("=")) || bytes.HasSuffix(before, []byte(":"))
+		if statusBefore().Match(before) || !hasOwnKey && statusAfter().Match(after) {
 			return true
 		}
 		if verbBefore().Match(before) && noNounAfter().Match(after) {
@@ -60,5 +54,6 @@ func beginsValue(before []byte) bool {
 		return false
 	}
 	word := before[bytes.LastIndexAny(before, " \t\"'")+1:]
-	return !bytes.ContainsAny(word, "/?&")
+	isLineNumber := bytes.Count(word, []byte(":")) > 1 // module:check_status:429
+	return !isLineNumber && !bytes.ContainsAny(word, "/?&")
 }
