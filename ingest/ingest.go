@@ -5,6 +5,7 @@ import (
 	"context"
 	"log/slog"
 
+	"crawlwatch/ingest/internal/measure"
 	"crawlwatch/ingest/internal/reporter"
 	"crawlwatch/ingest/internal/wrapper"
 	"crawlwatch/internal/config"
@@ -14,8 +15,8 @@ import (
 
 // What the wrapper tells its child, for crawl-ingest beat.
 const (
-	EnvRunID  = wrapper.EnvRunID
-	EnvSource = wrapper.EnvSource
+	EnvRunID  = measure.EnvRunID
+	EnvSource = measure.EnvSource
 )
 
 // Job is one call of crawl-ingest run. What it leaves unset comes from the source's config.
@@ -50,7 +51,8 @@ func (r *Reporter) Setup() *config.Setup { return r.inner.Setup }
 // Close releases the database, unless it is still being waited for.
 func (r *Reporter) Close() { r.inner.Close() }
 
-// Profile counts the items in a file, folder or glob, and those that lack each field. The notes name any file that is cut off.
+// Profile counts the items in a file, folder or glob, and those that lack each field. The notes say what was left out.
+// The path - is standard input, and an empty one stands for the source's own feed or feed_command.
 func Profile(ctx context.Context, path string, source *config.Source) (reading crawl.Reading, notes []string, err error) {
-	return wrapper.Profile(ctx, path, source)
+	return measure.Profile(ctx, path, source)
 }

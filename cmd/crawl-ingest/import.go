@@ -3,14 +3,9 @@ package main
 import (
 	"context"
 	"fmt"
-	"io"
-	"os"
 	"slices"
-	"time"
 
-	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"crawlwatch/ingest"
 	"crawlwatch/internal/cli"
@@ -34,7 +29,7 @@ func importCommand(app *cli.App) *cobra.Command {
 			context.AfterFunc(ctx, stop) // a second signal leaves that to the next pass
 
 			var finish func()
-			options.Progress, finish = progressBar(args[0])
+			options.Progress, finish = readingProgress(args[0], "importing")
 			read, stored, err := ingest.Import(ctx, db, args[0], options)
 			finish()
 			if err != nil {
@@ -47,18 +42,4 @@ func importCommand(app *cli.App) *cobra.Command {
 	command.Flags().StringVar(&options.Source, "source", "", "the source `name` for rows that have none")
 	command.Flags().StringVar(&options.DateOrder, "date-order", "", "how to read 03/04/2026 in CSV: dmy or mdy (`order`)")
 	return command
-}
-
-// progressBar is nil unless there is a terminal to draw on, and a file whose size is known.
-func progressBar(path string) (progress io.Writer, finish func()) {
-	const redrawEvery = 100 * time.Millisecond
-	info, err := os.Stat(path)
-	if err != nil || info.Size() == 0 || !term.IsTerminal(int(os.Stderr.Fd())) {
-		return nil, func() {}
-	}
-	bar := progressbar.NewOptions64(info.Size(),
-		progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription("importing"),
-		progressbar.OptionShowBytes(true), progressbar.OptionThrottle(redrawEvery),
-		progressbar.OptionClearOnFinish(), progressbar.OptionSetRenderBlankState(true))
-	return bar, func() { _ = bar.Finish() } // a bar that cannot be drawn is no failure
 }

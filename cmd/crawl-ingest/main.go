@@ -17,8 +17,8 @@ func main() {
 
 func commands(app *cli.App) []*cobra.Command {
 	return []*cobra.Command{
-		runCommand(app), recordCommand(app), beatCommand(app), flushCommand(app), importCommand(app), profileCommand(app),
-		scheduleCommand(app), triggerCommand(app), unitsCommand(app), serveCommand(app),
+		runCommand(app), recordCommand(app), beatCommand(app), flushCommand(app), importCommand(app), collectCommand(app),
+		profileCommand(app), scheduleCommand(app), triggerCommand(app), unitsCommand(app), serveCommand(app),
 	}
 }
 

@@ -13,16 +13,19 @@ import (
 
 func recordCommand(app *cli.App) *cobra.Command {
 	var run crawl.Run
-	var status string
+	var status, feed, logFile string
 	var nulls []string
 	command := &cobra.Command{
 		Use: "record --source NAME [flags]", Short: "Store a run that happened elsewhere, and print its id", Args: cobra.NoArgs,
-		Example: "  crawl-ingest record --source products --items 1200 --errors 3 --null price=24",
+		Example: "  crawl-ingest record --source products --items 1200 --errors 3 --null price=24\n" +
+			"  crawl-ingest record --source products --feed products.jsonl --log-file products.log",
 	}
 	flags := command.Flags()
 	flags.StringVar(&run.Source, "source", "", "the scraper's `name`")
 	flags.StringVar(&run.ID, "run-id", "", "the run's `id`; the same id twice is one run")
 	flags.StringVar(&status, "status", "ok", "ok, failed, running or skipped")
+	flags.StringVar(&feed, "feed", "", "count the items in this file, folder or glob (`path`); - is standard input")
+	flags.StringVar(&logFile, "log-file", "", "read the figures, the times and the outcome from this `file`")
 	flags.StringArrayVar(&nulls, "null", nil, "how many items lack a field, as `FIELD=N`; repeatable")
 	flags.BoolVar(&run.Excluded, "adhoc", false, "a test or backfill, which the rules ignore")
 	cli.CountFlag(command, &run.Items, "items", "items scraped")
@@ -39,27 +42,47 @@ func recordCommand(app *cli.App) *cobra.Command {
 		if err != nil {
 			return cli.Usagef("%v", err)
 		}
-		for _, pair := range nulls {
-			split := strings.LastIndexByte(pair, '=')
-			count, err := text.ParseCount(pair[split+1:])
-			if split <= 0 || err != nil {
-				return cli.Usagef("--null takes FIELD=N, such as price=24, not %q", pair)
-			}
-			if run.Nulls == nil {
-				run.Nulls = map[string]int64{}
-			}
-			run.Nulls[pair[:split]] = count
+		run.Nulls, err = parseNulls(nulls)
+		if err != nil {
+			return err
+		}
+		report := run
+		if !flags.Changed("status") {
+			report.Status = "" // for the log to say
 		}
 		if err := run.Prepare(crawl.Now()); err != nil {
 			return cli.Usagef("%v", err)
 		}
 		r := reporter()
 		defer r.Close()
-		if err := r.Record(command.Context(), run); err != nil {
+		if feed == "" && logFile == "" {
+			err = r.Record(command.Context(), run)
+		} else {
+			run, err = r.RecordEnded(command.Context(), report, feed, logFile)
+		}
+		if err != nil {
 			return err
+		}
+		for _, note := range run.Notes {
+			app.Log.Warn(note)
 		}
 		_, err = fmt.Println(run.ID)
 		return err
 	}
 	return command
+}
+
+func parseNulls(pairs []string) (nulls map[string]int64, err error) {
+	for _, pair := range pairs {
+		split := strings.LastIndexByte(pair, '=')
+		count, err := text.ParseCount(pair[split+1:])
+		if split <= 0 || err != nil {
+			return nil, cli.Usagef("--null takes FIELD=N, such as price=24, not %q", pair)
+		}
+		if nulls == nil {
+			nulls = map[string]int64{}
+		}
+		nulls[pair[:split]] = count
+	}
+	return nulls, nil
 }

@@ -27,7 +27,7 @@ func runCommand(app *cli.App) *cobra.Command {
 	flags := command.Flags()
 	flags.SetInterspersed(false)
 	flags.StringVar(&job.Source, "source", "", "the scraper's `name`")
-	flags.StringVar(&job.Feed, "feed", "", "the file, folder or glob that it writes its items to (`path`)")
+	flags.StringVar(&job.Feed, "feed", "", "the file, folder or glob that it writes its items to (`path`); - is its standard output")
 	flags.StringVar(&job.LogFile, "log-file", "", "a `file` that it logs to, read like its output")
 	flags.StringVar(&job.HeartbeatFile, "heartbeat-file", "", "write epoch seconds to this `file` whenever it makes progress")
 	flags.StringVar(&job.HeartbeatURL, "heartbeat-url", "", "request this `URL` after a successful run (default $HEARTBEAT_URL)")

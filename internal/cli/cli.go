@@ -70,6 +70,9 @@ func (a *App) Setup() *config.Setup { return config.Discover(a.configFlag, a.dat
 // SetupInTime is Setup for a command that a scraper waits for.
 func (a *App) SetupInTime() *config.Setup { return config.DiscoverInTime(a.configFlag, a.databaseFlag) }
 
+// Quiet reports whether only warnings and errors are wanted.
+func (a *App) Quiet() bool { return a.quiet }
+
 // ConfigFlag is the value of --config.
 func (a *App) ConfigFlag() string { return a.configFlag }
 

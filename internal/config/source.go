@@ -66,12 +66,34 @@ func (j *Job) RetryWait(retries int) time.Duration {
 // Output says where a scraper's figures can be read.
 type Output struct {
 	Feed, LogFile, StatsFile Value
+	FeedCommand              []string
+	FeedTimeout              time.Duration
 	FeedKey                  string
-	NullValues               []string
+	FeedColumns, NullValues  []string
 	// Patterns and StatsKeys are keyed by figure.
 	Patterns    map[string]*regexp.Regexp
 	StatsKeys   map[string]string
 	SkipPattern *regexp.Regexp
+}
+
+// PrintedFeed, as a feed's path, says that the items are on standard output.
+const PrintedFeed = "-"
+
+// FeedPath is the absolute path of the feed that a flag or else the config names, or PrintedFeed.
+func (o *Output) FeedPath(flag string) (string, error) {
+	feed := Literal(flag).Or(o.Feed)
+	if feed.text == PrintedFeed {
+		return PrintedFeed, nil
+	}
+	return feed.Path()
+}
+
+// CommandLimit is how long feed_command may take.
+func (o *Output) CommandLimit() time.Duration {
+	if len(o.FeedCommand) == 0 {
+		return 0
+	}
+	return cmp.Or(o.FeedTimeout, 10*time.Minute)
 }
 
 // Table is rows that a scraper wrote: a table or a query in some database.
@@ -181,7 +203,10 @@ var sourceKeys = ruleKeys.with(keys[Source]{
 	"heartbeat_url":  func(s *Source, n node) error { return set(&s.HeartbeatURL, n, node.text) },
 	"heartbeat_file": func(s *Source, n node) error { return set(&s.HeartbeatFile, n, node.text) },
 
-	"feed":         func(s *Source, n node) error { return set(&s.Feed, n, node.localPath) },
+	"feed":         func(s *Source, n node) error { s.FeedCommand = nil; return set(&s.Feed, n, node.localPath) },
+	"feed_command": func(s *Source, n node) error { s.Feed = Value{}; return set(&s.FeedCommand, n, node.command) },
+	"feed_timeout": func(s *Source, n node) error { return set(&s.FeedTimeout, n, node.duration) },
+	"feed_columns": func(s *Source, n node) error { return set(&s.FeedColumns, n, listOf(node.str)) },
 	"feed_key":     func(s *Source, n node) error { return set(&s.FeedKey, n, node.str) },
 	"log_file":     func(s *Source, n node) error { return set(&s.LogFile, n, node.localPath) },
 	"stats_file":   func(s *Source, n node) error { return set(&s.StatsFile, n, node.localPath) },
@@ -251,12 +276,14 @@ func atMostOne(table node, names ...string) error {
 func (l *loader) resolveSources() {
 	if l.defaults.raw != nil {
 		l.note(sourceKeys.apply(l.Defaults, l.defaults))
+		l.note(atMostOne(l.defaults, "feed", "feed_command"))
 	}
 	defer l.Defaults.finish() // last, so that the sources inherit only what was written
 	for _, table := range l.sources {
 		source := *l.Defaults
 		l.note(sourceKeys.apply(&source, table))
 		l.note(atMostOne(table, "table", "query"))
+		l.note(atMostOne(table, "feed", "feed_command"))
 		l.note(atMostOne(table, "systemd_unit", "pm2_app", "health_url"))
 		l.note(atMostOne(table, "watch_file", "heartbeat_table"))
 		source.Rules.Listed = true

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"crypto/rand"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -113,6 +114,8 @@ type Details struct {
 	TableRead bool `json:"table_read,omitempty"`
 	// Presumed marks a death that was inferred, which a late finish may correct.
 	Presumed bool `json:"presumed_dead,omitempty"`
+	// Past says that the run was history when it was reported, so a fault that has ended since is no news.
+	Past bool `json:"past,omitempty"`
 }
 
 // Marks are what crawlwatch itself notes on a stored run. No client can post them.
@@ -195,6 +198,16 @@ func (r *Run) NoteBlind(place, cause string) {
 func (r *Run) ForgetBlind(place string) {
 	delete(r.Blind, place)
 	r.Notes = slices.DeleteFunc(r.Notes, func(note string) bool { return strings.HasPrefix(note, blindNote(place)) })
+}
+
+// Unread says why each place that the run is blind to could not be read.
+func (r *Run) Unread() (causes []error) {
+	for _, place := range Places {
+		if r.Blind[place] != "" {
+			causes = append(causes, errors.New(blindNote(place)+r.Blind[place]))
+		}
+	}
+	return causes
 }
 
 func blindNote(place string) string { return "the " + place + " could not be read: " }

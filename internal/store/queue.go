@@ -122,7 +122,7 @@ func (q *Queue) sort(e *Entry) {
 
 // Finish counts an entry among the finished runs. It is for one that has ended, or is presumed to have.
 func (q *Queue) Finish(e *Entry) {
-	a := Arrival{ID: e.ID, At: e.At(), Judged: !e.judgedAt.IsZero(), Imported: e.Imported}
+	a := Arrival{ID: e.ID, At: e.At(), Judged: !e.judgedAt.IsZero(), Imported: e.Imported || e.Past}
 	differsFromRow := e.Presumed || !e.Placed.IsZero()
 	if len(q.Finished) < pageRuns || differsFromRow {
 		a.run = &e.Run

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math/bits"
 
-
 	"crawlwatch/internal/profile"
 )
 

@@ -31,10 +31,10 @@ type output struct {
 
 // newOutput leaves the child an output of ours that no one reads, so that its first write fails
 // as it would unwrapped. It does the same if there is no pipe to be had.
-func newOutput(watch func() io.Writer) *output {
+func newOutput(watch func() io.Writer, watchItems io.Writer) *output {
 	o := &output{childFiles: []uintptr{0, 1, 2}, readerGone: make(chan struct{}, 2)}
 	targets := []target{{name: "standard output", fd: 1, file: os.Stdout}, {name: "standard error", fd: 2, file: os.Stderr}}
-	merged := sameFile(os.Stdout, os.Stderr)
+	merged := watchItems == nil && sameFile(os.Stdout, os.Stderr)
 	if merged {
 		targets = targets[:1] // after 2>&1, only one pipe keeps the lines in order
 	}
@@ -50,7 +50,11 @@ func newOutput(watch func() io.Writer) *output {
 			o.unwatched = true
 			continue
 		}
-		o.streams = append(o.streams, &stream{pipe: ends, target: to, watcher: watch()})
+		watcher := watchItems
+		if watcher == nil || to.file != os.Stdout {
+			watcher = watch()
+		}
+		o.streams = append(o.streams, &stream{pipe: ends, target: to, watcher: watcher})
 		o.childFiles[to.fd] = uintptr(ends.write)
 		if merged {
 			o.childFiles[2] = uintptr(ends.write)

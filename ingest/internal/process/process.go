@@ -39,8 +39,10 @@ type Command struct {
 	Args, Env []string
 	Timeout   time.Duration
 	// Watch returns a writer that is shown a copy of one output stream.
-	Watch   func() io.Writer
-	Started func(pid int)
+	Watch func() io.Writer
+	// WatchItems, if it is set, is shown the standard output in place of such a writer, and nothing else.
+	WatchItems io.Writer
+	Started    func(pid int)
 }
 
 // Exit is how a child ended.
@@ -63,7 +65,7 @@ func SignalExit(sig syscall.Signal) Exit {
 
 // Run starts the child and returns when it has ended and its output has been passed on.
 func (s *Supervisor) Run(command Command) Exit {
-	output := newOutput(command.Watch)
+	output := newOutput(command.Watch, command.WatchItems)
 	spare := startStandby(output)
 	var pid int
 	var err error

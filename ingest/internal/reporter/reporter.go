@@ -128,12 +128,14 @@ func (r *Reporter) Deliver(ctx context.Context, entry *spool.Entry, runs ...craw
 	return fmt.Errorf("neither stored (%w) nor spooled (%w); crawl-ingest import can take it from here: %s", err, spoolErr, text)
 }
 
-// Record stores a prepared run that happened elsewhere. One that has to wait in the spool is no error.
-func (r *Reporter) Record(ctx context.Context, run crawl.Run) error {
-	secret.ScrubRun(&run)
-	err := r.Deliver(ctx, nil, run)
+// Record stores a prepared run that happened elsewhere, with any of its parts. That they have to wait in the spool is no error.
+func (r *Reporter) Record(ctx context.Context, runs ...crawl.Run) error {
+	for i := range runs {
+		secret.ScrubRun(&runs[i])
+	}
+	err := r.Deliver(ctx, nil, runs...)
 	if errors.Is(err, errSpooled) {
-		r.Log.Warn("run not stored yet", "source", run.Source, "run_id", run.ID, "error", err)
+		r.Log.Warn("run not stored yet", "source", runs[0].Source, "run_id", runs[0].ID, "error", err)
 		return nil
 	}
 	return err

@@ -14,12 +14,8 @@ import (
 	"crawlwatch/internal/textfile"
 )
 
-// What the wrapper tells its child, for crawl-ingest beat.
-const (
-	EnvRunID         = "CRAWLWATCH_RUN_ID"
-	EnvSource        = "CRAWLWATCH_SOURCE"
-	envHeartbeatFile = "CRAWLWATCH_HEARTBEAT_FILE"
-)
+// envHeartbeatFile tells crawl-ingest beat, inside a run, which file to write.
+const envHeartbeatFile = "CRAWLWATCH_HEARTBEAT_FILE"
 
 // Beat stores a prepared heartbeat. Inside a wrapped run a failure is only a warning,
 // since the scraper may be a script that stops at the first error.

@@ -9,14 +9,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/joho/godotenv"
-
+	"crawlwatch/ingest/internal/envfile"
+	"crawlwatch/ingest/internal/measure"
 	"crawlwatch/ingest/internal/reporter"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
-	"crawlwatch/internal/secret"
 	"crawlwatch/internal/sqldb"
-	"crawlwatch/internal/textfile"
 )
 
 // Job is one call of crawl-ingest run. What it leaves unset comes from the source's config.
@@ -58,16 +56,9 @@ func planOf(r *reporter.Reporter, job Job) *plan {
 		return text
 	}
 	path := func(flag string, key config.Value) string { return resolve(config.Literal(flag).Or(key).Path()) }
-	placePath := func(place, flag string, key config.Value) string {
-		path, err := config.Literal(flag).Or(key).Path()
-		if err != nil {
-			p.unresolved[place] = err
-		}
-		return path
-	}
-	p.Feed = placePath(crawl.PlaceFeed, job.Feed, source.Feed)
-	p.LogFile = placePath(crawl.PlaceLog, job.LogFile, source.LogFile)
-	p.statsFile = placePath(crawl.PlaceStatsFile, "", source.StatsFile)
+	p.Feed, p.unresolved[crawl.PlaceFeed] = source.FeedPath(job.Feed)
+	p.LogFile, p.unresolved[crawl.PlaceLog] = config.Literal(job.LogFile).Or(source.LogFile).Path()
+	p.statsFile, p.unresolved[crawl.PlaceStatsFile] = source.StatsFile.Path()
 	p.HeartbeatFile, p.lockFile = path(job.HeartbeatFile, source.HeartbeatFile), path("", source.LockFile)
 	heartbeatURL := config.Literal(job.HeartbeatURL).Or(source.HeartbeatURL).Or(config.FromEnvironment("HEARTBEAT_URL"))
 	p.HeartbeatURL = resolve(heartbeatURL.Secret())
@@ -93,12 +84,15 @@ func (p *plan) enter() error {
 	if !p.configured {
 		return nil
 	}
-	envFile, err := p.source.EnvFile.Path()
-	if err == nil && envFile != "" {
-		err = loadEnvFile(envFile)
-	}
+	pairs, err := envfile.Read(p.source.EnvFile)
 	if err != nil {
-		return fmt.Errorf("env_file: %w", err)
+		return err
+	}
+	for _, pair := range pairs {
+		name, value, _ := strings.Cut(pair, "=")
+		if err := os.Setenv(name, value); err != nil {
+			return fmt.Errorf("env_file: %w", err)
+		}
 	}
 	workdir, err := p.source.Workdir.Path()
 	if err == nil && workdir != "" {
@@ -110,36 +104,10 @@ func (p *plan) enter() error {
 	return nil
 }
 
-func loadEnvFile(path string) error {
-	const largest = 1 << 20
-	text, err := textfile.Read(path, largest)
-	if err != nil {
-		return err
-	}
-	values, err := godotenv.Unmarshal(text)
-	if err != nil {
-		// The library's error quotes the rest of the file, secrets and all.
-		lines := strings.SplitAfter(text, "\n")
-		good := len(lines)
-		for err != nil {
-			good--
-			_, err = godotenv.Unmarshal(strings.Join(lines[:good], ""))
-		}
-		return fmt.Errorf("%s:%d: expected NAME=value", path, good+1)
-	}
-	for name, value := range values {
-		if err := os.Setenv(name, value); err != nil {
-			return fmt.Errorf("%s: %w", path, err)
-		}
-	}
-	secret.RegisterEnvironment(os.Environ())
-	return nil
-}
-
 // childEnvironment adds what crawl-ingest beat needs to find the run from any folder.
 func childEnvironment(r *reporter.Reporter, p *plan, runID string) []string {
 	added := map[string]string{
-		EnvRunID: runID, EnvSource: p.Source, envHeartbeatFile: p.HeartbeatFile,
+		measure.EnvRunID: runID, measure.EnvSource: p.Source, envHeartbeatFile: p.HeartbeatFile,
 		config.EnvConfig: r.Setup.Config.Path, config.EnvStateDir: r.Setup.StateDir, config.EnvServer: r.Server,
 	}
 	if r.Setup.DatabaseGiven || !sqldb.IsPostgres(r.Setup.Database) { // a password in the config stays there

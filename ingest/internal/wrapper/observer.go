@@ -10,12 +10,15 @@ import (
 
 	"crawlwatch/ingest/internal/feed"
 	"crawlwatch/ingest/internal/logs"
+	"crawlwatch/ingest/internal/measure"
+	"crawlwatch/internal/config"
 )
 
 // itemFiles is where a run's items go, as it was before the first attempt: a retry may add to what that wrote.
 type itemFiles struct {
 	startedAt time.Time
-	feed      *feed.Snapshot // nil if none is named
+	feed      *feed.Snapshot // nil if no path is named
+	printed   *printedFeed   // nil unless the scraper prints its items
 	// Crawlee's default storage is watched when no feed is named.
 	storage string
 	dataset *feed.Snapshot
@@ -23,10 +26,13 @@ type itemFiles struct {
 
 func watchItemFiles(p *plan) *itemFiles {
 	files := &itemFiles{startedAt: time.Now(), storage: cmp.Or(os.Getenv("CRAWLEE_STORAGE_DIR"), "storage")}
-	if p.Feed != "" {
-		files.feed = snapshot(p.Feed)
-	} else {
+	switch p.Feed {
+	case config.PrintedFeed:
+		files.printed = &printedFeed{}
+	case "":
 		files.dataset = snapshot(filepath.Join(files.storage, "datasets", "default"))
+	default:
+		files.feed = snapshot(p.Feed)
 	}
 	return files
 }
@@ -46,7 +52,9 @@ type observer struct {
 
 func observe(p *plan, files *itemFiles, pulse *pulse) *observer {
 	o := &observer{itemFiles: files}
-	o.reader = logs.NewReader(logs.Options{Patterns: p.source.Patterns, SkipPattern: p.source.SkipPattern, OnPhase: pulse.notePhase})
+	options := measure.LogOptions(p.source)
+	options.OnPhase = pulse.notePhase
+	o.reader = logs.NewReader(options)
 	pulse.reader.Store(o.reader)
 	if p.LogFile != "" {
 		o.logFile = followLog(p.LogFile, o.stream())
@@ -64,6 +72,14 @@ func (o *observer) stream() io.Writer {
 	return stream
 }
 
+// items is the watcher of a standard output that holds items, or nil if that is a log like the other.
+func (o *observer) items() io.Writer {
+	if o.printed == nil {
+		return nil
+	}
+	return io.MultiWriter(o.reader.Progress(), o.printed.nextAttempt())
+}
+
 // end sums up the attempt. partly says that some of what it printed may have gone unseen.
 func (o *observer) end(partly bool) {
 	if o.logFile != nil {
@@ -77,7 +93,9 @@ func (o *observer) end(partly bool) {
 		o.Notes = append(o.Notes, "log file: "+o.logFileErr.Error())
 		o.logFileErr = nil
 	}
-	if partly {
+	if partly && o.printed != nil {
+		o.printed.fail(errPartlySeen)
+	} else if partly {
 		o.Unread = cmp.Or(o.Unread, "whatever reads its output had left, so the rest of that was not seen")
 	}
 	if partly || o.logFileErr != nil {

@@ -10,13 +10,14 @@ import (
 	"strings"
 
 	"crawlwatch/ingest/internal/feed"
+	"crawlwatch/ingest/internal/measure"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/text"
 	"crawlwatch/internal/textfile"
 )
 
 // readStatsFiles reads the source's JSON stats file, and Crawlee's, which survives a quiet log level.
-func (o *observer) readStatsFiles(keys map[string]string) (m measurement, err error) {
+func (o *observer) readStatsFiles(keys map[string]string) (m measure.Place, err error) {
 	var crawlee struct {
 		Finished  string            `json:"crawlerFinishedAt"`
 		Failed    uint32            `json:"requestsFailed"`
@@ -29,7 +30,7 @@ func (o *observer) readStatsFiles(keys map[string]string) (m measurement, err er
 		for retries, requests := range crawlee.Histogram {
 			attempts += int64(retries+1) * int64(requests)
 		}
-		m.fallback = crawl.Reading{Origin: "Crawlee statistics", Figures: crawl.Figures{
+		m.Fallback = crawl.Reading{Origin: "Crawlee statistics", Figures: crawl.Figures{
 			Errors: new(int64(crawlee.Failed)), HTTP429: new(int64(crawlee.Statuses["429"])), Requests: &attempts,
 		}}
 	}
@@ -57,7 +58,7 @@ func (o *observer) readStatsFiles(keys map[string]string) (m measurement, err er
 			missing = append(missing, strconv.Quote(key))
 		}
 	}
-	m.reading = reading
+	m.Reading = reading
 	if len(missing) > 0 {
 		return m, fmt.Errorf("%s has no count under %s", path, strings.Join(missing, " or "))
 	}

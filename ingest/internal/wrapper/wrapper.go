@@ -106,7 +106,7 @@ func (w *wrapper) attempts() (process.Exit, *observer) {
 	files := watchItemFiles(w.plan)
 	for {
 		seen, started := observe(w.plan, files, w.pulse), crawl.Now()
-		command.Watch = seen.stream
+		command.Watch, command.WatchItems = seen.stream, seen.items()
 		exit := w.supervisor.Run(command)
 		seen.end(exit.PartlyWatched)
 		pointless := exit.Reason == crawl.ReasonNotStarted || w.supervisor.StoppedBy != 0

@@ -1,0 +1,128 @@
+package collect
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"crawlwatch/ingest/internal/logs"
+	"crawlwatch/ingest/internal/measure"
+	"crawlwatch/internal/crawl"
+)
+
+// How long after its last change a job is still taken to run, where no process is seen to have its files open.
+const (
+	// quietUnended is for a log with no end, or a feed that breaks off. A running Scrapy logs every minute.
+	quietUnended = 15 * time.Minute
+	// quietWhole is for the newest feed, if nothing shows whether more will come.
+	quietWhole = 2 * time.Minute
+	// longAgo is the age of a run that cannot be going on, however lately its files were copied and in whatever zone.
+	longAgo = 2 * crawl.Day
+)
+
+// pair is a job's feed and its log. Either may be nil.
+type pair struct {
+	feed, log *file
+	source    string
+	// id is that of a job that has a name of its own.
+	id     string
+	newest bool
+}
+
+// main is the file that tells when the job ran, if the lines of its log do not.
+func (p pair) main() *file {
+	if p.feed != nil && (p.log == nil || p.log.dated.isZero()) {
+		return p.feed
+	}
+	return p.log
+}
+
+func fileID(way, source string, f *file) string {
+	return idOf(way, source, f.name, f.dated.orElse(f.modified).Unix())
+}
+
+func (c *collector) jobOf(p pair) job {
+	j := job{source: p.source, id: p.id, read: func(ctx context.Context) ([]found, error) { return c.readPair(ctx, p), nil }}
+	if j.id == "" && p.feed != nil {
+		j.id = fileID(fromFeed, p.source, p.feed) // with a log too, in case the feed was collected without it
+	}
+	return j
+}
+
+// readPair finds several runs in a log to which each was appended. The feed is that of the last.
+func (c *collector) readPair(ctx context.Context, p pair) (all []found) {
+	source := c.source(p.source)
+	var logged []logs.Past
+	var logErr error
+	if p.log != nil {
+		logged, logErr = measure.ReadLog(ctx, source, p.log.path)
+	}
+	if len(logged) == 0 {
+		logged = []logs.Past{{}}
+	}
+	if p.id != "" {
+		logged = logged[len(logged)-1:]
+	}
+	for i := range logged {
+		past, isLast := &logged[i], i == len(logged)-1
+		evidence := measure.Evidence{Log: past.Summary, LogErr: logErr}
+		evidence.Feed = measure.Within(ctx, measure.FeedLimit, func(ctx context.Context) measure.Place {
+			if p.feed == nil || !isLast {
+				return measure.StillAnnounced(ctx, source, past)
+			}
+			return measure.Feed(ctx, source, p.feed.parts...)
+		})
+		run := c.runOf(p, past)
+		all = append(all, found{
+			runs:    evidence.Runs(run),
+			running: isLast && c.mayBeRunning(p, past, &run, evidence.Feed),
+			byStamp: past.Began.IsZero() && p.main().dated.isZero() && p.id == "",
+		})
+	}
+	return all
+}
+
+func (c *collector) runOf(p pair, past *logs.Past) crawl.Run {
+	span := measure.Span{From: p.main().at()}
+	var id string
+	switch {
+	case !past.Began.IsZero():
+		span = measure.Span{From: past.Began, To: past.Ended}
+		id = idOf(fromLog, p.source, p.log.name, past.Began.Unix())
+	case p.feed != nil:
+		id = fileID(fromFeed, p.source, p.feed)
+	default:
+		id = fileID(fromLog, p.source, p.log)
+	}
+	if span.To.IsZero() {
+		span.To = span.From
+	}
+	run := c.newRun(cmp.Or(p.id, id), p.source, span)
+	past.FailIfEndedBadly(&run)
+	run.Presumed = past.Unended != "" && past.Failure == ""
+	if p.log != nil {
+		run.Notes = append(run.Notes, "collected from "+p.log.path)
+	}
+	return run
+}
+
+func (c *collector) mayBeRunning(p pair, past *logs.Past, run *crawl.Run, feed measure.Place) bool {
+	var changed time.Time
+	for _, f := range []*file{p.feed, p.log} {
+		if f == nil {
+			continue
+		}
+		if c.writers.hold(f) {
+			return true
+		}
+		changed = crawl.Latest(changed, f.modified)
+	}
+	quiet := c.now.Sub(changed)
+	switch {
+	case past.Finished, c.now.Sub(run.At()) > longAgo:
+		return false
+	case past.Unended != "", feed.CutOff, feed.Err != nil, p.id != "":
+		return quiet < quietUnended
+	}
+	return p.newest && quiet < quietWhole
+}
