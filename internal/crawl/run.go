@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"crypto/rand"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -198,16 +197,6 @@ func (r *Run) NoteBlind(place, cause string) {
 func (r *Run) ForgetBlind(place string) {
 	delete(r.Blind, place)
 	r.Notes = slices.DeleteFunc(r.Notes, func(note string) bool { return strings.HasPrefix(note, blindNote(place)) })
-}
-
-// Unread says why each place that the run is blind to could not be read.
-func (r *Run) Unread() (causes []error) {
-	for _, place := range Places {
-		if r.Blind[place] != "" {
-			causes = append(causes, errors.New(blindNote(place)+r.Blind[place]))
-		}
-	}
-	return causes
 }
 
 func blindNote(place string) string { return "the " + place + " could not be read: " }

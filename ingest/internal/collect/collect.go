@@ -146,11 +146,12 @@ func (c *collector) settleUnreadable(ctx context.Context) error {
 	if err != nil || len(c.unreadable) == 0 {
 		return err
 	}
-	count, cause := text.Plural(len(c.unreadable), "run"), c.unreadable[0].runs[0].Unread()[0]
+	blind := c.unreadable[0].runs[0].Blind
+	count, cause := text.Plural(len(c.unreadable), "run"), cmp.Or(blind[crawl.PlaceFeed], blind[crawl.PlaceLog])
 	if len(c.unreadable) > c.result.Collected+c.result.AlreadyThere {
-		return fmt.Errorf("%s not stored; in the latest, %w", count, cause)
+		return fmt.Errorf("left out %s that could not be read; the latest: %s", count, cause)
 	}
-	c.warn("%s stored with no count; in the latest, %v", count, cause)
+	c.warn("stored %s that could not be read, with no count; the latest: %s", count, cause)
 	for _, f := range c.unreadable {
 		err = c.keep(ctx, f)
 		if err != nil {

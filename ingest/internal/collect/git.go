@@ -55,7 +55,8 @@ func (c *collector) commits(ctx context.Context) (jobs []job, done func(), err e
 		read := func(ctx context.Context) ([]found, error) {
 			place, err := repo.read(ctx, source, v)
 			run := c.newRun(id, c.options.Source, measure.Span{From: v.at, To: v.at})
-			return []found{{runs: measure.Evidence{Feed: place}.Runs(run)}}, err
+			evidence := measure.Evidence{Feed: place}
+			return []found{{runs: evidence.Runs(run)}}, err
 		}
 		if text.Plausible(v.at) {
 			jobs = append(jobs, job{source: c.options.Source, id: id, read: read})

@@ -41,15 +41,13 @@ func LogOptions(source *config.Source) logs.Options {
 
 // Runs fills in a finished run's figures, each from the best place that has it, and decides whether it was skipped.
 // It returns the run, followed by one for each site or spider that it told apart.
-func (e Evidence) Runs(run crawl.Run) []crawl.Run {
+func (e *Evidence) Runs(run crawl.Run) []crawl.Run {
 	if run.Status == crawl.OK && e.Log.Skipped && !e.wroteItems() {
 		run.Status = crawl.Skipped
 		run.Notes = append(run.Notes, "the scraper said that it did no work")
-		e = Evidence{Log: e.Log}
+		*e = Evidence{Log: e.Log}
 	}
-	unread := map[string]error{
-		crawl.PlaceLog: e.LogErr, crawl.PlaceStatsFile: e.StatsFile.Err, crawl.PlaceFeed: e.Feed.Err, crawl.PlaceTable: e.Table.Err,
-	}
+	unread := e.Unread()
 	for _, place := range crawl.Places {
 		if unread[place] != nil {
 			run.NoteBlind(place, unread[place].Error())
@@ -58,6 +56,13 @@ func (e Evidence) Runs(run crawl.Run) []crawl.Run {
 	e.apply(&run)
 	secret.ScrubRun(&run)
 	return append([]crawl.Run{run}, partRuns(&run, &e.Log)...)
+}
+
+// Unread says, by place, why any could not be read.
+func (e *Evidence) Unread() map[string]error {
+	return map[string]error{
+		crawl.PlaceLog: e.LogErr, crawl.PlaceStatsFile: e.StatsFile.Err, crawl.PlaceFeed: e.Feed.Err, crawl.PlaceTable: e.Table.Err,
+	}
 }
 
 func (e *Evidence) wroteItems() bool {

@@ -3,6 +3,7 @@ package wrapper
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"crawlwatch/ingest/internal/measure"
 	"crawlwatch/ingest/internal/reporter"
@@ -21,8 +22,14 @@ func (w *wrapper) measure(ctx context.Context, seen *observer, problem error) []
 		secret.ScrubRun(&w.run)
 		return []crawl.Run{w.run}
 	}
-	runs := w.gather(ctx, seen).Runs(w.run)
-	w.problems = append(w.problems, runs[0].Unread()...)
+	evidence := w.gather(ctx, seen)
+	runs := evidence.Runs(w.run)
+	unread := evidence.Unread()
+	for _, place := range crawl.Places {
+		if unread[place] != nil {
+			w.problems = append(w.problems, fmt.Errorf("the %s could not be read: %w", place, unread[place]))
+		}
+	}
 	return runs
 }
 
