@@ -25,7 +25,8 @@ func TestFeedCountsOnlyWhatThisRunWrote(t *testing.T) {
 		{`printf '{"a":1}\n{"a":2}\n{"a":3}\n' >out.jl`, 3, ""},
 		{`printf '{"a":4}\n' >>out.jl`, 1, ""},
 		{`printf '{"a":5}\n{"a":' >>out.jl`, 1, "cut off at line 2"},
-		{`printf '{"a":1}\noops\n{"a":1}\n' >out.jl`, nil, "out.jl: line 2"},
+		{`printf '{"a":1}\noops\n{"a":1}\n' >out.jl`, 2, "line 2"},
+		{`printf '{"a":1}\noops\n{"a":1}\noops\noops\n{"a":1}\n' >out.jl`, nil, "out.jl: line"},
 	} {
 		s.wrap("a --feed out.jl", step.script).exits(0)
 		run := s.latest("a")

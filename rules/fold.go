@@ -108,7 +108,7 @@ func (m *Memory) add(settings *Settings, run *crawl.Run) (steps []Change) {
 	for _, lesson := range lessons {
 		lesson()
 	}
-	if run.Status == crawl.OK {
+	if run.Status == crawl.OK && !run.OnChange {
 		m.Gaps.Learn(m.Summary.LastOK.At, run.At())
 	}
 	m.Summary.add(run, good)

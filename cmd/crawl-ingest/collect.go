@@ -81,5 +81,5 @@ func describeCollected(result ingest.CollectResult) string {
 	if result.StillRunning > 0 {
 		parts = append(parts, text.Number(result.StillRunning)+" left for next time, as it may still be running")
 	}
-	return strings.Join(parts, "; ") + "."
+	return strings.TrimSpace(strings.Join(parts, "; ") + ".\n" + result.Advice)
 }

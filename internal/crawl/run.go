@@ -115,6 +115,8 @@ type Details struct {
 	Presumed bool `json:"presumed_dead,omitempty"`
 	// Past says that the run was history when it was reported, so a fault that has ended since is no news.
 	Past bool `json:"past,omitempty"`
+	// OnChange says that the run is known only because its output changed, so the wait before it may hide others.
+	OnChange bool `json:"on_change,omitempty"`
 }
 
 // Marks are what crawlwatch itself notes on a stored run. No client can post them.

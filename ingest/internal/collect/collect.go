@@ -31,6 +31,7 @@ type Result struct {
 	// From and To span the runs that were collected.
 	From, To time.Time
 	Warnings []string
+	Advice   string
 }
 
 // job is a file, a pair of files or a commit. Nearly always it is one run.

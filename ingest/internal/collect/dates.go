@@ -4,12 +4,12 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 // date is the time in a file's name.
@@ -42,54 +42,62 @@ func (d date) refinedBy(modified time.Time) time.Time {
 	return d.orElse(modified)
 }
 
-// datePattern has the groups day, time, zone and epoch. The year comes first, since 03-04-2026 may be two days.
-var datePattern = sync.OnceValue(func() *regexp.Regexp {
-	const day = `((?:19|20)\d\d[-_./]?\d\d[-_./]?\d\d)`
-	const clock = `(\d\d(?:[-_:.h]?\d\d(?:[-_:.m]?\d\d)?)?)(?:\.\d+)?`
-	const zone = `(Z|[-+]\d\d[-_:]?\d\d)`
-	return regexp.MustCompile(`(?:^|\D)(?:` + day + `(?:[-_T /.]{0,2}` + clock + zone + `?)?|(1[4-9]\d{8})(?:\d{3})?)(?:\D|$)`)
-})
+// The year comes first, since 03-04-2026 may be either of two days.
+var (
+	dayPattern   = lazyPattern(`(?:19|20)\d\d[-_./]?\d\d[-_./]?\d\d`)
+	clockPattern = lazyPattern(`^[-_T .]{0,2}(\d\d[-_:.h]?\d\d(?:[-_:.m]?\d\d)?)(?:\.\d+)?(Z|\+\d\d[-_:]?\d\d|-\d\d[-_:]\d\d)?(?:\D|$)`)
+	epochPattern = lazyPattern(`(?:^|\D)(1[4-9]\d{8})(?:\d{3})?(?:\D|$)`)
+)
+
+func lazyPattern(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
 
 // dateIn finds the last time in a path that is not in the future. One in the folder that all of the files share tells nothing.
 func dateIn(path, sharedFolder string, now time.Time) date {
-	path = filepath.Clean(path)
-	shared := len(filepath.Clean(sharedFolder)) + len("/")
-	if filepath.Clean(sharedFolder) == "." {
-		shared = 0
-	}
-	for _, match := range slices.Backward(datePattern().FindAllStringSubmatchIndex(path, -1)) {
-		groups := datePattern().FindStringSubmatch(path[match[0]:match[1]])
-		d := parseDate(groups[1], groups[2], groups[3], groups[4])
-		if match[1] > shared && !d.isZero() && d.at.Before(now.Add(crawl.Day)) {
+	path, sharedFolder = filepath.Clean(path), filepath.Clean(sharedFolder)
+	isPast := func(d date) bool { return text.Plausible(d.at) && d.at.Before(now.Add(crawl.Day)) }
+	for _, match := range slices.Backward(dayPattern().FindAllStringIndex(path, -1)) {
+		before, day, after := path[:match[0]], path[match[0]:match[1]], path[match[1]:]
+		d := parseDate(day, after)
+		inLongerNumber := strings.TrimRight(before, digits) != before || d.dayOnly && strings.TrimLeft(after, digits) != after
+		if !inLongerNumber && isPast(d) && !strings.HasPrefix(sharedFolder, before+day) {
 			return d
 		}
 	}
-	return date{}
+	epoch := epochPattern().FindStringSubmatch(filepath.Base(path))
+	if epoch == nil {
+		return date{}
+	}
+	at, err := text.ParseTime(epoch[1])
+	if err != nil || !isPast(date{at: at}) {
+		return date{}
+	}
+	return date{at: at}
 }
 
-func parseDate(day, clock, zone, epoch string) date {
-	if epoch != "" {
-		seconds, _ := strconv.ParseInt(epoch, 10, 64) // the pattern allows only digits
-		return date{at: time.Unix(seconds, 0)}
-	}
+// parseDate adds the time of day, if what follows the day begins with one. With no zone it is local.
+func parseDate(day, rest string) date {
 	const dayLayout, clockLayout = "20060102", "150405"
-	day, clock = digitsOf(day), digitsOf(clock)
-	layout, written := dayLayout+clockLayout[:len(clock)], day+clock
-	switch zone {
-	case "":
-	case "Z":
-		layout, written = layout+"Z07", written+zone
-	default:
-		layout, written = layout+"-0700", written+zone[:1]+digitsOf(zone)
+	midnight, _ := time.Parse(dayLayout, digitsOf(day)) // zero if there is no such day
+	groups := clockPattern().FindStringSubmatch(rest)
+	if groups == nil {
+		return date{at: midnight, dayOnly: true}
+	}
+	clock, zone := digitsOf(groups[1]), groups[2]
+	layout, written := dayLayout+clockLayout[:len(clock)], digitsOf(day)+clock
+	if zone != "" {
+		layout, written = layout+"Z0700", written+zone[:1]+digitsOf(zone)
 	}
 	at, err := time.ParseInLocation(layout, written, time.Local)
-	if err == nil && clock != "" {
-		return date{at: at}
+	if err != nil {
+		return date{at: midnight, dayOnly: true}
 	}
-	at, _ = time.Parse(dayLayout, day) // zero if there is no such day
-	return date{at: at, dayOnly: true}
+	return date{at: at}
 }
 
+const digits = "0123456789"
+
 func digitsOf(text string) string {
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r < '0' || r > '9' }), "")
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !strings.ContainsRune(digits, r) }), "")
 }

@@ -5,10 +5,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -32,7 +30,7 @@ type file struct {
 func (f *file) at() time.Time { return f.dated.refinedBy(f.modified) }
 
 // rotation matches what logrotate adds to the name of a log.
-var rotation = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\.log[-.\d]+$`) })
+var rotation = lazyPattern(`\.log[-.\d]+$`)
 
 func stemOf(path string) string {
 	name := rotation().ReplaceAllString(textfile.PlainName(filepath.Base(path)), ".log")

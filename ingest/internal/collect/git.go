@@ -49,12 +49,16 @@ func (c *collector) commits(ctx context.Context) (jobs []job, done func(), err e
 		c.warn("this clone is shallow, so it lacks the earlier commits; git fetch --unshallow brings them")
 	}
 	source := c.source(c.options.Source)
+	if source.Rules.MaxAge == 0 && source.Schedule == nil {
+		c.result.Advice = "A gap between commits is not taken for a missed run; set max_age to be told when they stop."
+	}
 	for _, v := range versions {
 		// A rebase changes the commit's id, and neither of these.
 		id := idOf(fromGit, c.options.Source, v.at.Unix(), v.blob)
 		read := func(ctx context.Context) ([]found, error) {
 			place, err := repo.read(ctx, source, v)
 			run := c.newRun(id, c.options.Source, measure.Span{From: v.at, To: v.at})
+			run.OnChange = true
 			evidence := measure.Evidence{Feed: place}
 			return []found{{runs: evidence.Runs(run)}}, err
 		}

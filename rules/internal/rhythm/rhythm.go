@@ -76,7 +76,7 @@ type History struct {
 	Weekends bool `json:"weekends,omitempty"`
 }
 
-// Learn takes in a successful run. The previous one is zero for the first.
+// Learn takes in a successful run. The first has no wait, even if some run came before it.
 func (h *History) Learn(previous, at time.Time) {
 	const (
 		shortestPause = time.Hour
@@ -85,7 +85,7 @@ func (h *History) Learn(previous, at time.Time) {
 	)
 	weekday := at.UTC().Weekday()
 	h.Weekends = h.Weekends || weekday == time.Saturday || weekday == time.Sunday
-	if previous.IsZero() {
+	if previous.IsZero() || h.First == 0 {
 		h.First = at.Unix()
 		return
 	}
