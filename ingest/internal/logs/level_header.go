@@ -139,7 +139,8 @@ func (h *headerScan) passWord() (more bool) {
 		return false // a level of loguru's, but as often a plain print, so it proves nothing
 	}
 	if named := levelNamed(word); named != noLevel {
-		if isOneOf(before, "\n \t[(<:|") && isOneOf(after, " \t])>:|/[") && h.allowsLevel() {
+		isWholeWord := isOneOf(before, "\n \t[(<:|") && isOneOf(after, " \t])>:|/[")
+		if isWholeWord && h.allowsLevel() && !h.mayBeTitle(word, after) {
 			h.level = named
 		}
 		return false
@@ -183,6 +184,15 @@ func (h *headerScan) isBare() bool {
 // allowsLevel tells "12:00:00 shop ERROR: gone" from "12:00:00 got ERROR from the shop".
 func (h *headerScan) allowsLevel() bool {
 	return h.bareWords == 0 || h.timed && (h.asctime || h.depth > 0 || !h.isBare() || h.at(h.end) == ':')
+}
+
+// mayBeTitle tells "FATAL ATTRACTION" and "CVE-1 | CRITICAL | ..." from "CRITICAL:shop:gone" and "FATA[0000] gone".
+func (h *headerScan) mayBeTitle(word []byte, after byte) bool {
+	switch string(word) {
+	case "DEBUG", "INFO", "WARN", "WARNING", "ERROR":
+		return false
+	}
+	return !h.timed && !isOneOf(after, ":[")
 }
 
 // setsOffSmallLevel knows the layouts of structlog, zap and winston. Elsewhere "error" is only a word.

@@ -56,9 +56,24 @@ func unwrapLoguru(line []byte) []byte {
 	return record
 }
 
-// levelOfRecord wants a message or a time beside the level, since a scraped item may have a level too.
+// isRecord tells a logger's fields from those of a scraped item, which may have a level or a severity too.
+func isRecord(fields pairs) bool {
+	if fields.get("level", "levelname") == nil {
+		severity := fields.get("severity")
+		return levelNamed(severity) != noLevel && fields.get("msg", "message") != nil
+	}
+	if fields.get(messageKeys...) != nil {
+		return true
+	}
+	// With no message, winston writes only the level, and others begin with it or with the time and it.
+	if fields[:1].get(timeKeys...) != nil {
+		return fields[1:2].get(levelKeys...) != nil
+	}
+	return fields[:1].get(levelKeys...) != nil && (len(fields) == 1 || fields.get(timeKeys...) != nil)
+}
+
 func levelOfRecord(fields pairs, timed bool) level {
-	if !timed && fields.get(messageKeys...) == nil && fields.get(timeKeys...) == nil {
+	if !timed && !isRecord(fields) {
 		return noLevel
 	}
 	written := fields.get(levelKeys...)

@@ -130,16 +130,31 @@ func (s *Stream) line(line []byte) {
 			return
 		}
 	}
-	if !s.underFramework() && s.readRoutine(line) {
-		return
+	s.readQuickly(line)
+}
+
+// readQuickly gives the same results as readInFull, and passes over the readers that a line cannot concern.
+func (s *Stream) readQuickly(line []byte) {
+	switch {
+	case s.underFramework():
+		s.readInFull(line)
+	case s.readRoutine(line):
+	case frameworkWords().finds(line):
+		s.readInFull(line)
+	default:
+		s.readOwn(line)
 	}
-	s.readInFull(line)
 }
 
 func (s *Stream) readInFull(line []byte) {
 	if s.readScrapyJSON(line) || s.readScrapy(line) || s.readCrawlee(line) {
 		return
 	}
+	s.readOwn(line)
+}
+
+// readOwn reads a line that the scraper wrote, and not its framework.
+func (s *Stream) readOwn(line []byte) {
 	var fields pairs
 	if contains(line, "event") {
 		fields = s.parse(line)

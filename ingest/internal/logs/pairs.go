@@ -67,7 +67,7 @@ func logfmtPairs(into pairs, line []byte) pairs {
 			return into
 		}
 		start := equals
-		for start > 0 && line[start-1] > ' ' && bytes.IndexByte([]byte(`:|]()?&"'`), line[start-1]) < 0 {
+		for start > 0 && line[start-1] > ' ' && !precedesKey(line[start-1]) {
 			start--
 		}
 		key, inURL := line[start:equals], start > 0 && (line[start-1] == '?' || line[start-1] == '&')
@@ -76,6 +76,14 @@ func logfmtPairs(into pairs, line []byte) pairs {
 			into = append(into, pair{key, value})
 		}
 	}
+}
+
+func precedesKey(c byte) bool {
+	switch c {
+	case ':', '|', ']', '(', ')', '?', '&', '"', '\'':
+		return true
+	}
+	return false
 }
 
 func cutValue(text []byte) (value, rest []byte) {

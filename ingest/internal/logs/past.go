@@ -45,6 +45,7 @@ func ReadPast(ctx context.Context, text io.Reader, options Options) ([]Past, err
 				process.stream.hold(line)
 			}
 			process.started = true
+			process.first = stamp{}
 		}
 		if len(line) > 0 || !atEnd {
 			process.readHeldLine()
@@ -79,13 +80,7 @@ func newPastProcess(options Options, zone *time.Location) *pastProcess {
 }
 
 func (p *pastProcess) readHeldLine() {
-	found := p.stream.findStamp(p.stream.partial)
-	if !found.isZero() {
-		p.last = found
-	}
-	if p.first.isZero() {
-		p.first = found
-	}
+	p.noteTime(p.stream.partial)
 	scrapy := &p.stream.Reader.scrapy
 	openedBefore, dumpsBefore := scrapy.opened, len(scrapy.eachDump)
 	p.stream.endPartial()
@@ -94,6 +89,22 @@ func (p *pastProcess) readHeldLine() {
 	}
 	if len(scrapy.eachDump) > dumpsBefore {
 		p.lastDump = p.last
+	}
+}
+
+func (p *pastProcess) noteTime(line []byte) {
+	// What follows a process's last record may be from the script that starts the next one, a day later.
+	isItsOwn := !p.started || p.stream.scrapy.loggersUnnamed || containsAny(line, scrapyMarks)
+	if !isItsOwn {
+		return
+	}
+	found := p.stream.findStamp(line)
+	if found.isZero() {
+		return
+	}
+	p.last = found
+	if p.first.isZero() {
+		p.first = found
 	}
 }
 

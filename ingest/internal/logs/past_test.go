@@ -18,7 +18,8 @@ func readPast(t *testing.T, log string) []Past {
 
 func TestAPastRunForEachScrapyProcess(t *testing.T) {
 	const crashed = "2026-12-25 08:25:30 [scrapy.utils.log] INFO: Scrapy 2.8.0 started (bot: shop)\nKeyError: 'shop'\n"
-	log := sample("logfile_twice.log") + sample("sigkill.log") + sample("two_spiders.log") + crashed
+	const script = "2026-12-24 23:00:00 INFO starting the crawl\n"
+	log := script + sample("logfile_twice.log") + script + sample("sigkill.log") + script + sample("two_spiders.log") + crashed
 	var got [][]any
 	for _, past := range readPast(t, log) {
 		began, ended := past.Began.Format(time.TimeOnly), past.Ended.Format(time.TimeOnly)

@@ -31,10 +31,12 @@ const (
 )
 
 // missesPerLesson keeps learning cheap in a log whose lines have no common opening.
-const missesPerLesson = 128
+// It is prime, so that a log that repeats a few kinds of line gets a lesson in each.
+const missesPerLesson = 251
 
 var (
 	frameworkMarks = slices.Concat(scrapyMarks, crawleeMarks)
+	frameworkWords = sync.OnceValue(func() *sieve { return newSieve(frameworkMarks) })
 	tellingWords   = sync.OnceValue(func() *sieve {
 		return newSieve(slices.Concat(frameworkMarks, []string{"event", "level", "severity"}))
 	})
@@ -68,8 +70,8 @@ func (o *opening) opens(line []byte) bool {
 func (s *Stream) readRoutine(line []byte) bool {
 	for i := range s.routine.openings {
 		known := &s.routine.openings[i]
-		if known.opens(line) {
-			return s.countRoutine(known.event, line[len(known.shape):])
+		if known.opens(line) && s.countRoutine(known.event, line[len(known.shape):]) {
+			return true
 		}
 	}
 	if s.routine.misses%missesPerLesson == 0 {
@@ -115,6 +117,10 @@ func (s *Stream) learnOpening(line []byte) {
 			number = bytes.Clone(line[match[2]:match[3]])
 		}
 	}
+	// A word that the opening cut in two would go unseen in the rest.
+	for end <= len(line) && isWordByte(line[end-1]) {
+		end++
+	}
 	if end > len(line) || head.examined > maxHeaderBytes || !bytes.HasSuffix(line[:end], number) {
 		return
 	}
@@ -126,10 +132,20 @@ func (s *Stream) learnOpening(line []byte) {
 	for i := range shape {
 		shape[i] = shapeOf[line[i]]
 	}
-	s.routine.openings[s.routine.next] = opening{shape: shape, number: number, event: event}
-	s.routine.next = (s.routine.next + 1) % len(s.routine.openings)
+	s.routine.remember(opening{shape: shape, number: number, event: event})
 }
 
+func (r *routine) remember(learned opening) {
+	for _, known := range r.openings {
+		if bytes.Equal(known.shape, learned.shape) && bytes.Equal(known.number, learned.number) {
+			return
+		}
+	}
+	r.openings[r.next] = learned
+	r.next = (r.next + 1) % len(r.openings)
+}
+
+// meaningOf reports whether every line with this start means no more than one event, or nothing.
 func (s *Stream) meaningOf(start []byte, head header, number []byte) (event routineEvent, isRoutine bool) {
 	mixesFormats := contains(start, "{") && contains(start, "event=")
 	if mixesFormats || contains(start, "status") || contains(start, `\`) || containsAny(start, frameworkMarks) {

@@ -18,10 +18,9 @@ func readBothWays(t *testing.T, lines []string) (routineLines int) {
 		line := stripColours(nil, []byte(written))
 		general.readInFull(line)
 		fast.routine.misses = 0 // so that it learns from every line
-		if fast.readRoutine(line) {
+		fast.readQuickly(line)
+		if fast.routine.misses == 0 && !fast.underFramework() {
 			routineLines++
-		} else {
-			fast.readInFull(line)
 		}
 	}
 	testkit.Equal(t, []any{lines, fast.Summary(), fast.progress.moved}, []any{lines, general.Summary(), general.progress.moved})
@@ -47,7 +46,7 @@ func TestTheFastPathChangesNoResult(t *testing.T) {
 	allLayouts := append(slices.Sorted(maps.Keys(layouts)), eventLayouts...)
 	levels := strings.Fields("INFO INFO INFO info info info 30 30 50 40 WARNING ERROR error")
 	words := []string{
-		"a", "a", "url=http://a/1", "status=200", "ms=84", "status=429", `status="\x3429"`, "HTTP 429", "level=error",
+		"a", "ending", "url=http://a/1", "status=200", "ms=84", "status=429", `status="\x3429"`, "HTTP 429", "level=error",
 		"severity=fatal", "event=stats items=3", "] ERROR ", "- ERROR -", `"`, "{", `{"level":"error"}`, "",
 	}
 	endings := []string{
@@ -72,15 +71,22 @@ func TestTheFastPathChangesNoResult(t *testing.T) {
 	testkit.Equal(t, routineLines > allLines/10, true)
 }
 
+func TestAShortOpeningDoesNotHideALongerOne(t *testing.T) {
+	const plain, fetch = "level=info msg=listing", "level=info event=fetch url=http://a/1"
+	testkit.Equal(t, readBothWays(t, []string{plain, plain, plain, fetch, fetch, fetch}), 3)
+}
+
+func TestAnOpeningDoesNotSplitAWord(t *testing.T) {
+	const start = "2026-09-30 06:30:11 shop INFO: "
+	readBothWays(t, []string{start + "ending", start + "ending", start + "event=item"})
+}
+
 func FuzzRoutine(f *testing.F) {
 	for _, layout := range append(slices.Sorted(maps.Keys(layouts)), eventLayouts...) {
 		start, end, _ := strings.Cut(strings.ReplaceAll(layout, "LEVEL", "INFO"), "MESSAGE")
 		f.Add(start, "a"+end, "status=429 level=error"+end)
 	}
 	f.Fuzz(func(t *testing.T, start, first, second string) {
-		if containsAny([]byte(start+first), frameworkMarks) {
-			t.Skip("a framework's log has no fast path")
-		}
 		readBothWays(t, []string{"INFO a", start + first, start + second})
 	})
 }

@@ -106,7 +106,7 @@ func (s *Stream) readScrapy(line []byte) bool {
 		return true
 	}
 	line = line[:min(len(line), 4096)]
-	if contains(line, "[twisted] CRITICAL: "+unhandledRecord) {
+	if bytes.Contains(line, []byte("[twisted] CRITICAL: "+unhandledRecord)) {
 		s.Reader.scrapy.seen = true
 		s.Reader.scrapy.unhandled = true
 		return true

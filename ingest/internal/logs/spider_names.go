@@ -99,5 +99,5 @@ func lastingWords(name string) string {
 		}
 		return ""
 	})
-	return strings.TrimLeft(kept, wordSeparators)
+	return strings.Trim(kept, wordSeparators)
 }
