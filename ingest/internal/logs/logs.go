@@ -28,7 +28,7 @@ type Reader struct {
 
 	mutex    sync.Mutex
 	events   events
-	scrapy   scrapy
+	scrapy   scrapyLogs
 	crawlee  crawlee
 	patterns patterns
 	levels   levels
@@ -46,10 +46,12 @@ type Stream struct {
 	*Reader
 	partial []byte
 	scrapy  scrapyStream
-	crawlee crawleeTable
-	plain   []byte
-	fields  pairs
-	routine routine
+	// loggersUnnamed marks a JSON log of Scrapy's whose records do not say which logger wrote them.
+	loggersUnnamed bool
+	crawlee        crawleeTable
+	plain          []byte
+	fields         pairs
+	routine        routine
 }
 
 // Stream adds an output. Each may be written from its own goroutine.
@@ -166,7 +168,9 @@ func (s *Stream) readOwn(line []byte) {
 }
 
 // underFramework reports whether the log is Scrapy's or Crawlee's.
-func (r *Reader) underFramework() bool { return r.scrapy.seen || r.crawlee.ran() }
+func (r *Reader) underFramework() bool {
+	return r.scrapy.text.seen || r.scrapy.json.seen || r.crawlee.ran()
+}
 
 // countsLevels is false under a framework, whose levels mislead: Scrapy logs a 403 at INFO, and a lost page twice.
 func (r *Reader) countsLevels() bool { return !r.options.TotalsOnly && !r.underFramework() }

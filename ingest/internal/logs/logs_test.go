@@ -88,6 +88,7 @@ func FuzzLogs(f *testing.F) {
 		whole.Source = "a"
 		testkit.Check(t, whole.Prepare(crawl.Now()))
 		testkit.Equal(t, figures(read(text, int(chunk)+1, Options{})), figures(whole))
+		testkit.Equal(t, len(readPast(t, text)) > 0, true)
 	})
 }
 

@@ -38,14 +38,13 @@ func ReadPast(ctx context.Context, text io.Reader, options Options) ([]Past, err
 			return nil, fmt.Errorf("read the log: %w", err)
 		}
 		line := process.stream.partial
-		if startsProcess(line) {
-			if process.started || process.stream.Reader.scrapy.opened > 0 {
+		if startsProcess(line) && !process.repeatsStart(line) {
+			if process.started || process.scrapy().opened > 0 {
 				all = append(all, process.end())
 				process = newPastProcess(options, process.zone)
 				process.stream.hold(line)
 			}
-			process.started = true
-			process.first = stamp{}
+			process.start(line)
 		}
 		if len(line) > 0 || !atEnd {
 			process.readHeldLine()
@@ -66,8 +65,9 @@ func startsProcess(line []byte) bool {
 
 // pastProcess reads the lines of one process.
 type pastProcess struct {
-	stream  *Stream
-	started bool // Scrapy logged its start
+	stream        *Stream
+	started       bool // Scrapy logged its start
+	startedInJSON bool
 	// zone is that of the stamps that have none. A process that shows no offset takes the one before it.
 	zone        *time.Location
 	first, last stamp
@@ -79,22 +79,34 @@ func newPastProcess(options Options, zone *time.Location) *pastProcess {
 	return &pastProcess{stream: NewReader(options).Stream(), zone: zone}
 }
 
+func (p *pastProcess) scrapy() *scrapy { return p.stream.Reader.scrapy.fuller() }
+
+func (p *pastProcess) start(line []byte) {
+	p.started = true
+	p.startedInJSON = contains(line, `{"`)
+	p.first = stamp{} // what came before is a script's
+}
+
+// repeatsStart reports whether a second handler is logging the same start in the other form.
+func (p *pastProcess) repeatsStart(line []byte) bool {
+	return p.started && p.scrapy().opened == 0 && p.startedInJSON != contains(line, `{"`)
+}
+
 func (p *pastProcess) readHeldLine() {
 	p.noteTime(p.stream.partial)
-	scrapy := &p.stream.Reader.scrapy
-	openedBefore, dumpsBefore := scrapy.opened, len(scrapy.eachDump)
+	openedBefore, dumpsBefore := p.scrapy().opened, len(p.scrapy().eachDump)
 	p.stream.endPartial()
-	if openedBefore == 0 && scrapy.opened > 0 {
+	if openedBefore == 0 && p.scrapy().opened > 0 {
 		p.firstOpening = p.last
 	}
-	if len(scrapy.eachDump) > dumpsBefore {
+	if len(p.scrapy().eachDump) > dumpsBefore {
 		p.lastDump = p.last
 	}
 }
 
 func (p *pastProcess) noteTime(line []byte) {
 	// What follows a process's last record may be from the script that starts the next one, a day later.
-	isItsOwn := !p.started || p.stream.scrapy.loggersUnnamed || containsAny(line, scrapyMarks)
+	isItsOwn := !p.started || p.stream.loggersUnnamed || containsAny(line, scrapyMarks)
 	if !isItsOwn {
 		return
 	}
@@ -111,13 +123,13 @@ func (p *pastProcess) noteTime(line []byte) {
 func (p *pastProcess) end() Past {
 	reader := p.stream.Reader
 	past := Past{Summary: reader.Summary()}
-	spiderEnded := reader.scrapy.closed > 0 || reader.scrapy.dumps > 0
+	spiderEnded := p.scrapy().closed > 0 || p.scrapy().dumps > 0
 	if p.started && !spiderEnded {
 		past.Unended = "Scrapy"
 	}
 	past.Finished = past.Unended == "" && (spiderEnded || reader.crawlee.ended > 0)
 
-	start, finish := spanOfDumps(reader.scrapy.eachDump)
+	start, finish := spanOfDumps(p.scrapy().eachDump)
 	if p.first.isZero() {
 		past.Began, past.Ended = start, finish
 		return past

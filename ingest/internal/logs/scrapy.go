@@ -80,8 +80,6 @@ type scrapyStream struct {
 	inItem bool
 	// causeFollows marks the traceback of the first record of lost output, whose last line says why.
 	causeFollows bool
-	// loggersUnnamed marks a JSON log of Scrapy's whose records do not say which logger wrote them.
-	loggersUnnamed bool
 }
 
 const scrapyPrefix = len("2026-12-25 08:24:22 ")
@@ -98,24 +96,25 @@ func (s *scrapyStream) skips(line []byte) bool {
 
 // readScrapy reports whether the line was Scrapy's own.
 func (s *Stream) readScrapy(line []byte) bool {
+	all := &s.Reader.scrapy.text
 	if header, isDump := bytes.CutSuffix(line, []byte(dumpRecord)); isDump {
-		s.beginRecord(scrapyRecord{spider: spiderInHeader(string(header)), message: dumpRecord})
+		s.scrapy.beginRecord(all, scrapyRecord{spider: spiderInHeader(string(header)), message: dumpRecord})
 		return true
 	}
-	if s.continueDump(line) {
+	if s.scrapy.continueDump(all, line) {
 		return true
 	}
 	line = line[:min(len(line), 4096)]
 	if bytes.Contains(line, []byte("[twisted] CRITICAL: "+unhandledRecord)) {
-		s.Reader.scrapy.seen = true
-		s.Reader.scrapy.unhandled = true
+		all.seen = true
+		all.unhandled = true
 		return true
 	}
 	_, rest, found := bytes.Cut(line, []byte("[scrapy"))
 	if !found {
-		s.continueTraceback(line)
+		s.scrapy.continueTraceback(all, line)
 		if contains(line, "scrapy.") && scrapyLogger().Match(line[:min(len(line), maxHeaderBytes)]) {
-			s.Reader.scrapy.seen = true
+			all.seen = true
 		}
 		return false
 	}
@@ -129,29 +128,28 @@ func (s *Stream) readScrapy(line []byte) bool {
 	if record.level == "ERROR" {
 		record.spider = spiderInHeader(string(line[:len(line)-len(message)]))
 	}
-	s.beginRecord(record)
+	s.scrapy.beginRecord(all, record)
 	return true
 }
 
-func (s *Stream) beginRecord(record scrapyRecord) {
-	all := &s.Reader.scrapy
+func (s *scrapyStream) beginRecord(all *scrapy, record scrapyRecord) {
 	all.seen = true
-	s.scrapy.dump = nil
+	s.dump = nil
 	lostBefore := all.lostOutput
 	switch {
 	case record.message == dumpRecord:
-		s.scrapy.dump = &scrapyDump{spider: record.spider, feedsBefore: len(all.feeds)}
+		s.dump = &scrapyDump{spider: record.spider, feedsBefore: len(all.feeds)}
 	case strings.HasPrefix(record.message, unhandledRecord):
 		all.unhandled = true
 	case record.level != "DEBUG":
-		s.scrapy.inItem = all.readRecord(record)
+		s.inItem = all.readRecord(record)
 	}
-	s.scrapy.causeFollows = all.lostOutput != lostBefore
+	s.causeFollows = all.lostOutput != lostBefore
 }
 
 // continueDump reports whether the line was part of a stats dump.
-func (s *Stream) continueDump(line []byte) bool {
-	all, dump := &s.Reader.scrapy, s.scrapy.dump
+func (s *scrapyStream) continueDump(all *scrapy, line []byte) bool {
+	dump := s.dump
 	if dump == nil || !dump.read(line) {
 		return false
 	}
@@ -162,15 +160,15 @@ func (s *Stream) continueDump(line []byte) bool {
 		if len(all.eachDump) < maxSites {
 			all.eachDump = append(all.eachDump, dump)
 		}
-		s.scrapy.dump = nil
+		s.dump = nil
 	}
 	return true
 }
 
-func (s *Stream) continueTraceback(line []byte) {
-	if s.scrapy.causeFollows && exceptionLine().Match(line) {
-		s.scrapy.causeFollows = false
-		s.Reader.scrapy.lostBecause = text.Clip(string(line), quoteBytes)
+func (s *scrapyStream) continueTraceback(all *scrapy, line []byte) {
+	if s.causeFollows && exceptionLine().Match(line) {
+		s.causeFollows = false
+		all.lostBecause = text.Clip(string(line), quoteBytes)
 	}
 }
 

@@ -6,6 +6,20 @@ import (
 	"strings"
 )
 
+// scrapyLogs keeps the two forms apart, since a process with a handler for each logs everything twice.
+type scrapyLogs struct{ text, json scrapy }
+
+// fuller returns the one that tells more of the run.
+func (l *scrapyLogs) fuller() *scrapy {
+	inText, inJSON := l.text.milestones(), l.json.milestones()
+	if inJSON > inText || inText == 0 && l.json.seen {
+		return &l.json
+	}
+	return &l.text
+}
+
+func (s *scrapy) milestones() int { return s.opened + s.dumps + s.closed }
+
 // scrapyMarks are words without which a line is not a record of Scrapy's, unless its loggers go unnamed.
 var scrapyMarks = []string{"crapy", "twisted", "middlewares:"}
 
@@ -24,7 +38,7 @@ func (s *Stream) readScrapyJSON(line []byte) bool {
 	if start < 0 || !bytes.HasPrefix(line[start:], []byte(`{"`)) || contains(line[:start], "[scrapy") {
 		return false
 	}
-	if !s.scrapy.loggersUnnamed && !containsAny(line, scrapyMarks) {
+	if !s.loggersUnnamed && !containsAny(line, scrapyMarks) {
 		return false
 	}
 	fields := s.parse(line)
@@ -40,8 +54,8 @@ func (s *Stream) readScrapyJSON(line []byte) bool {
 		return false
 	case logger == "scrapy", strings.HasPrefix(logger, "scrapy."):
 	case logger == "twisted" && strings.HasPrefix(message, unhandledRecord):
-	case logger == "" && (s.scrapy.loggersUnnamed || onlyScrapyLogs(message)):
-		s.scrapy.loggersUnnamed = true
+	case logger == "" && (s.loggersUnnamed || onlyScrapyLogs(message)):
+		s.loggersUnnamed = true
 	case message == dumpRecord:
 		if record.spider == "" {
 			record.spider = spiderInField(logger)
@@ -52,15 +66,16 @@ func (s *Stream) readScrapyJSON(line []byte) bool {
 	if record.level == "" && isErrorRecord(message) {
 		record.level = "ERROR"
 	}
-	s.beginRecord(record)
-	holdsItem := s.scrapy.inItem || strings.HasPrefix(message, "Scraped from <")
-	if s.scrapy.dump != nil || s.scrapy.causeFollows {
+	all := &s.Reader.scrapy.json
+	var lines scrapyStream // those of this record alone
+	lines.beginRecord(all, record)
+	if lines.dump != nil || lines.causeFollows {
 		for following := range strings.SplitSeq(rest+"\n"+string(fields.get(tracebackKeys...)), "\n") {
-			s.continueDump([]byte(following))
-			s.continueTraceback([]byte(following))
+			lines.continueDump(all, []byte(following))
+			lines.continueTraceback(all, []byte(following))
 		}
 	}
-	s.scrapy = scrapyStream{loggersUnnamed: s.scrapy.loggersUnnamed} // the next line is another record
+	holdsItem := lines.inItem || strings.HasPrefix(message, "Scraped from <")
 	// With no logger's name, this may as well be an event of the spider's own.
 	return logger != "" || holdsItem || rest != ""
 }

@@ -70,6 +70,28 @@ func TestAJSONLogSaysWhatTheTextLogSays(t *testing.T) {
 	}
 }
 
+func TestALogInBothFormsIsCountedOnce(t *testing.T) {
+	style := jsonStyle{logger: "name", level: "levelname", message: "message"}
+	log := sample("mixed.log")
+	records := strings.SplitAfter(strings.ReplaceAll(log, "\n2026-", "\n\x002026-"), "\x00")
+	var twice, switched string
+	for i, record := range records {
+		record = strings.TrimSuffix(record, "\x00")
+		twice += record + style.rewrite(record)
+		if i >= 2 { // an extension has set the formatter
+			record = style.rewrite(record)
+		}
+		switched += record
+	}
+	for _, mixed := range []string{twice, switched} {
+		all := readPast(t, mixed)
+		testkit.Equal(t, len(all), 1)
+		got, want := all[0].Summary, summaryOf(log)
+		got.Tail = want.Tail
+		testkit.Equal(t, got, want)
+	}
+}
+
 func TestAnotherProgramsJSONIsNotScrapys(t *testing.T) {
 	summary := summaryOf(`{"level":"error","message":"Error storing the book Learning Scrapy"}` + "\n" +
 		`{"name":"scrapy book","level":"info","message":"Spider opened"}`)

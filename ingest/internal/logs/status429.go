@@ -17,6 +17,7 @@ var (
 // tellsOf429 reports whether a message names the status 429, and not an id, a count or part of an address.
 func tellsOf429(message []byte) bool {
 	const status, nearBytes = "429", 24
+	const maxAddressBytes = 2000
 	if contains(message, "Too Many Requests") {
 		return true
 	}
@@ -27,7 +28,7 @@ func tellsOf429(message []byte) bool {
 		}
 		start := from + offset
 		from = start + len(status)
-		if !beginsValue(message[:start]) {
+		if !beginsValue(message[max(0, start-maxAddressBytes):start]) {
 			continue
 		}
 		before := message[max(0, start-nearBytes):start]

@@ -38,10 +38,10 @@ func (r *Reader) Summary() Summary {
 		r.levels.summarise(&summary)
 	}
 	r.events.summarise(&summary, &r.options)
-	r.scrapy.summarise(&summary)
+	r.scrapy.fuller().summarise(&summary)
 	r.crawlee.summarise(&summary)
 	r.patterns.summarise(&summary, &r.options)
-	if r.scrapy.opened > 0 || r.crawlee.seen || ShowsWork(summary.Logged()) {
+	if r.scrapy.fuller().opened > 0 || r.crawlee.seen || ShowsWork(summary.Logged()) {
 		summary.Skipped = false
 	}
 	return summary
