@@ -33,6 +33,7 @@ func (b *bench) wrapper() {
 		{name: "event=fetch lines", format: "2026-09-30T06:30:%02dZ level=info event=fetch url=https://shop.example/p/%d status=200 ms=%d\n"},
 		{name: "fetch events as JSON", format: `{"time":"2026-09-30T06:30:%02dZ","level":"info","event":"fetch",` +
 			`"url":"https://shop.example/p/%d","status":200,"ms":%d}` + "\n"},
+		{name: "event=fetch after the address", format: "url=https://shop.example/%d/p/%d status=200 ms=%d event=fetch\n"},
 		{name: "Python logging", format: "2026-09-30 06:30:%02d,120 - shop - INFO - fetched https://shop.example/p/%d in %d ms\n"},
 	} {
 		s.passThrough(log.name, b.size(270, 3), func(out io.Writer, n int) {
