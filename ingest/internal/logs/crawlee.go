@@ -93,6 +93,11 @@ var crawleeLogger = lazyRegexp(`^([A-Z]+ +|\[)(crawlee\.|RequestQueue\b|` +
 // crawleeMarks are the names of Crawlee's loggers, and words that a crawler of any other name logs too.
 var crawleeMarks = []string{"rawle", "request statistics:", "Press CTRL+C again", "RequestQueue", "SitemapRequestList"}
 
+// crawleeWords are those of which readCrawlee needs one to learn anything. A logger called "crawler" is not among them.
+var crawleeWords = slices.Concat(
+	[]string{"Crawler", "crawlee.", "RequestQueue", "request statistics:"}, crawleeCutShort, crawleeStopped, crawleeUncounted,
+)
+
 func (s *Stream) readTableRow(line string) bool {
 	cells := strings.FieldsFunc(line, func(c rune) bool { return c == '│' || c == '|' })
 	line = strings.TrimSpace(line)

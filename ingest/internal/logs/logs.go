@@ -141,7 +141,7 @@ func (s *Stream) readQuickly(line []byte) {
 	case s.underFramework():
 		s.readInFull(line)
 	case s.readRoutine(line):
-	case frameworkWords().finds(line):
+	case frameworkWords().finds(line, 0):
 		s.readInFull(line)
 	default:
 		s.readOwn(line)

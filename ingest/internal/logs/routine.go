@@ -35,7 +35,7 @@ const (
 const missesPerLesson = 251
 
 var (
-	frameworkMarks = slices.Concat(scrapyMarks, crawleeMarks)
+	frameworkMarks = slices.Concat(scrapyMarks, crawleeWords)
 	frameworkWords = sync.OnceValue(func() *sieve { return newSieve(frameworkMarks) })
 	tellingWords   = sync.OnceValue(func() *sieve {
 		return newSieve(slices.Concat(frameworkMarks, []string{"event", "level", "severity"}))
@@ -70,7 +70,7 @@ func (o *opening) opens(line []byte) bool {
 func (s *Stream) readRoutine(line []byte) bool {
 	for i := range s.routine.openings {
 		known := &s.routine.openings[i]
-		if known.opens(line) && s.countRoutine(known.event, line[len(known.shape):]) {
+		if known.opens(line) && s.countRoutine(known, line) {
 			return true
 		}
 	}
@@ -81,11 +81,12 @@ func (s *Stream) readRoutine(line []byte) bool {
 	return false
 }
 
-func (s *Stream) countRoutine(event routineEvent, rest []byte) bool {
-	if tellingWords().finds(rest) {
+func (s *Stream) countRoutine(known *opening, line []byte) bool {
+	if tellingWords().finds(line, len(known.shape)) {
 		return false
 	}
-	switch event {
+	rest := line[len(known.shape):]
+	switch known.event {
 	case noEvent:
 		return true
 	case itemEvent:

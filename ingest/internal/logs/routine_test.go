@@ -30,6 +30,8 @@ func readBothWays(t *testing.T, lines []string) (routineLines int) {
 var eventLayouts = []string{
 	"2026-09-30T06:30:01Z level=LEVEL event=fetch MESSAGE",
 	"event=fetch MESSAGE",
+	"2026-09-30 06:30:11 crawler LEVEL: MESSAGE",
+	"2026-09-30 06:30:11,403 - crawler - LEVEL - event=fetch MESSAGE",
 	"status=429 event=fetch MESSAGE",
 	"event=item severity=LEVEL MESSAGE",
 	"2026-09-30 06:30:11,403 LEVEL shop: event=item MESSAGE",
@@ -53,6 +55,7 @@ func TestTheFastPathChangesNoResult(t *testing.T) {
 		"[scrapy.core.engine] INFO: Spider opened", "Dumping Scrapy stats:", "Crawler: Starting the crawler",
 		"Current request statistics:", "Pausing... Press CTRL+C again", "[twisted] CRITICAL: " + unhandledRecord,
 	}
+	endings = append(endings, crawleeWords...)
 	routineLines, allLines := 0, 0
 	for range 1000 {
 		layout, lines := pick(allLayouts), []string(nil)
@@ -77,8 +80,13 @@ func TestAShortOpeningDoesNotHideALongerOne(t *testing.T) {
 }
 
 func TestAnOpeningDoesNotSplitAWord(t *testing.T) {
-	const start = "2026-09-30 06:30:11 shop INFO: "
-	readBothWays(t, []string{start + "ending", start + "ending", start + "event=item"})
+	const start = "2026-09-30 06:30:11 crawler INFO: "
+	for _, message := range append([]string{"event=item"}, frameworkMarks...) {
+		firstWord, _, _ := strings.Cut(message, " ")
+		for _, lesson := range []string{message[:1] + "x", firstWord + " x"} {
+			readBothWays(t, []string{start + lesson, start + lesson, start + message})
+		}
+	}
 }
 
 func FuzzRoutine(f *testing.F) {
@@ -96,8 +104,8 @@ func TestTheSieveFindsEachWordAnywhere(t *testing.T) {
 	for _, word := range sieve.words {
 		for padding := range 4 {
 			before := strings.Repeat("-", padding)
-			testkit.Equal(t, []any{word, sieve.finds([]byte(before + word))}, []any{word, true})
-			testkit.Equal(t, []any{word, sieve.finds([]byte(before + word[1:]))}, []any{word, false})
+			testkit.Equal(t, []any{word, sieve.finds([]byte(before+word), padding)}, []any{word, true})
+			testkit.Equal(t, []any{word, sieve.finds([]byte(before+word[1:]), padding)}, []any{word, false})
 		}
 	}
 }

@@ -5,11 +5,11 @@ import (
 	"math/bits"
 )
 
-// sieve looks for up to 16 words, of five bytes or more, in one pass.
+// sieve looks for up to 32 words, of five bytes or more, in one pass.
 // It hashes four bytes at every other place, and searches only for the words that a hash points to.
 type sieve struct {
 	words      []string
-	candidates [1 << sieveBits]uint16 // a bit for each word
+	candidates [1 << sieveBits]uint32 // a bit for each word
 }
 
 const (
@@ -33,13 +33,14 @@ func hashGram(gram []byte) uint32 {
 	return binary.LittleEndian.Uint32(gram) * fibonacci >> (32 - sieveBits)
 }
 
-func (s *sieve) finds(text []byte) bool {
-	var candidates uint16
-	for i := 0; i+gramBytes <= len(text); i += 2 {
+// finds is sure to see a word whose last five bytes lie at from or later. It may see earlier ones too.
+func (s *sieve) finds(text []byte, from int) bool {
+	var candidates uint32
+	for i := from; i+gramBytes <= len(text); i += 2 {
 		candidates |= s.candidates[hashGram(text[i:i+gramBytes:i+gramBytes])]
 	}
 	for ; candidates != 0; candidates &= candidates - 1 {
-		if contains(text, s.words[bits.TrailingZeros16(candidates)]) {
+		if contains(text, s.words[bits.TrailingZeros32(candidates)]) {
 			return true
 		}
 	}
