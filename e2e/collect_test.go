@@ -47,9 +47,15 @@ func scrapyLog(start time.Time, items int) string {
 		"%[1]s [scrapy.core.engine] INFO: Spider closed (finished)\n", ended, items)
 }
 
+// watchAnother makes the first pass, after which new runs are news.
+func (s *site) watchAnother() {
+	s.record(1, "another --items 1")
+	s.quiet(1)
+}
+
 func TestCollectThenBacktest(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *site) {
-		s.quiet(1)
+		s.watchAnother()
 		for day := 1; day <= 250; day++ {
 			count := 40
 			if day == 200 || day == 201 {
@@ -73,7 +79,7 @@ func TestCollectThenBacktest(t *testing.T) {
 
 func TestCollectFromCronTellsWhatIsNew(t *testing.T) {
 	s := newSite(t)
-	s.quiet(1)
+	s.watchAnother()
 	for hours, items := range map[int]int{3: 40, 2: 0, 1: 40} {
 		s.writeAt(time.Now().Add(-time.Duration(hours)*time.Hour), "out.jl."+fmt.Sprint(hours), itemLines(items))
 	}
@@ -222,7 +228,7 @@ func TestCollectScrapyd(t *testing.T) {
 
 func TestCollectToAServer(t *testing.T) {
 	s := newSite(t)
-	s.quiet(1)
+	s.watchAnother()
 	_, url := s.serve("crawl-ingest serve")
 	for day, items := range map[int]int{5: 40, 4: 0, 3: 40} {
 		s.write(daysAgo(day).Format("20060102.jl"), itemLines(items))

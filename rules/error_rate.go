@@ -23,10 +23,14 @@ func judgeErrorRate(v *runView) []verdict {
 	if run.Status != crawl.OK {
 		return nil
 	}
+	if v.fellSilent(crawl.FigureErrors) {
+		return []verdict{{Outcome: pass, Text: say("The latest run logged no errors")}}
+	}
 	if run.Errors == nil || run.Items == nil && run.Requests == nil {
 		return []verdict{v.unjudged("", "its errors together with items or requests", "max_error_rate")}
 	}
 	v.noteReported("")
+	v.noteOrigin(crawl.FigureErrors)
 	total, unit := run.Items, "item"
 	if total == nil || *total == 0 {
 		total, unit = run.Requests, "request"

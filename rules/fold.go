@@ -25,6 +25,8 @@ type Memory struct {
 
 	Trackers tracker.Set     `json:"findings"`
 	Reported map[string]bool `json:"reported"`
+	// Logged holds the figures whose latest value was counted from a logger's levels.
+	Logged map[string]bool `json:"logged,omitempty"`
 	// Baselines is keyed by rule, and then by field.
 	Baselines map[string]map[string]*baseline.Baseline `json:"baselines"`
 	Volume    counts.History                           `json:"volume,omitzero"`

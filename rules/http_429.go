@@ -22,6 +22,9 @@ func judge429(v *runView) []verdict {
 	if v.Max429 != nil {
 		limit = *v.Max429
 	}
+	if v.fellSilent(crawl.FigureHTTP429) {
+		return []verdict{{Outcome: pass, Text: say("The latest run logged no 429")}}
+	}
 	if run.HTTP429 == nil {
 		return []verdict{v.unjudged("", "its 429s", "max_429")}
 	}
@@ -33,6 +36,7 @@ func judge429(v *runView) []verdict {
 		value /= float64(*run.Requests)
 	}
 	v.noteReported("")
+	v.noteOrigin(crawl.FigureHTTP429)
 	return []verdict{{
 		Outcome: failsIf(value > limit.Value), Title: "rate limited (HTTP 429)", Value: &value, Threshold: &limit.Value,
 		Text: func() string {

@@ -53,6 +53,28 @@ func (v *runView) noteReported(field string) {
 	}
 }
 
+// noteOrigin remembers whether a figure was counted from a logger's levels.
+func (v *runView) noteOrigin(figure string) {
+	logged := v.run.Origins[figure] == crawl.OriginLevels
+	if logged == v.memory.Logged[figure] {
+		return
+	}
+	v.learn(func() {
+		if v.memory.Logged == nil {
+			v.memory.Logged = map[string]bool{}
+		}
+		v.memory.Logged[figure] = logged
+	})
+}
+
+// fellSilent reports whether a failure was seen in a logger's records, and this run has no such record.
+// Its figure is unknown, and would stay so for as long as all goes well, so this has to end the failure.
+func (v *runView) fellSilent(figure string) bool {
+	failing := v.memory.Trackers.Peek(v.rule.name, "")
+	unknown := *v.run.Count(figure) == nil
+	return unknown && v.memory.Logged[figure] && (failing.Firing() || failing.Failures > 0) && !v.unread()
+}
+
 // passView is what a rule sees of the present moment.
 type passView struct {
 	*Settings

@@ -51,6 +51,8 @@ const (
 	OriginTable = "table"
 	// OriginEvents counts event lines, which name a field only when an item lacks it.
 	OriginEvents = "event lines"
+	// OriginLevels counts a logger's records, which may well be none when nothing goes wrong.
+	OriginLevels = "log levels"
 )
 
 // Apply lays a reading over the run's figures: whatever the reading knows wins.

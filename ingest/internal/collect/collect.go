@@ -57,7 +57,8 @@ type collector struct {
 	options Options
 	now     time.Time
 	writers openFiles
-	stored  map[string]*stored // by source
+	stored  map[string]*stored  // by source
+	folders map[string][]string // that have a file of some name and time
 
 	waiting    []crawl.Run
 	unreadable []found
@@ -67,7 +68,7 @@ type collector struct {
 
 // Collect stores the runs that are not stored yet. What it has stored before an error stays.
 func Collect(ctx context.Context, r *reporter.Reporter, options Options, now time.Time) (Result, error) {
-	c := &collector{Reporter: r, options: options, now: now, stored: map[string]*stored{}}
+	c := &collector{Reporter: r, options: options, now: now, stored: map[string]*stored{}, folders: map[string][]string{}}
 	var jobs []job
 	var err error
 	switch {
@@ -76,7 +77,7 @@ func Collect(ctx context.Context, r *reporter.Reporter, options Options, now tim
 		jobs, done, err = c.commits(ctx)
 		defer done()
 	case options.Scrapyd != "":
-		jobs, err = c.scrapydJobs()
+		jobs, err = c.scrapydJobs(ctx)
 	default:
 		jobs, err = c.files()
 	}
@@ -175,6 +176,7 @@ func (c *collector) keep(ctx context.Context, f found) error {
 	}
 	c.result.To = crawl.Latest(c.result.To, at)
 	c.result.Collected++
+	c.stored[f.runs[0].Source].presumed[f.runs[0].ID] = false // the same run may be there in another format
 	if f.byStamp {
 		c.byStamp++
 	}

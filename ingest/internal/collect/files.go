@@ -22,8 +22,10 @@ type file struct {
 	parts    []feed.Part
 	modified time.Time
 	dated    date
-	// name stays the same when the file is compressed or rotated, and sets it apart from others of its time.
+	// name stays the same when the file is compressed or rotated.
 	name string
+	// id is that of its run, unless the lines of a log tell when that was.
+	id string
 }
 
 // at is when the file was written, as far as that shows without reading it.
@@ -73,7 +75,7 @@ func expand(pattern string) (paths []string, base string, err error) {
 }
 
 // list returns what a glob matches, oldest first.
-func (c *collector) list(pattern string) (files []*file, err error) {
+func (c *collector) list(way, pattern string) (files []*file, err error) {
 	if pattern == "" {
 		return nil, nil
 	}
@@ -84,7 +86,6 @@ func (c *collector) list(pattern string) (files []*file, err error) {
 	if err != nil {
 		return nil, err
 	}
-	namesakes := map[string]int{}
 	for _, path := range paths {
 		f, err := describe(path)
 		if os.IsNotExist(err) {
@@ -94,23 +95,28 @@ func (c *collector) list(pattern string) (files []*file, err error) {
 			return nil, err
 		}
 		f.dated = dateIn(path, base, c.now)
-		key := fmt.Sprint(f.name, f.dated.orElse(f.modified).Unix())
-		if namesakes[key] > 0 {
-			f.name = fmt.Sprint(f.name, "#", namesakes[key])
-		}
-		namesakes[key]++
+		f.id = c.fileID(way, f, f.dated.orElse(f.modified))
 		files = append(files, f)
 	}
 	slices.SortStableFunc(files, func(a, b *file) int { return a.at().Compare(b.at()) })
 	return files, nil
 }
 
+// fileID leaves out the folder, so that old files may be moved. Namesakes of one time in several folders are numbered.
+func (c *collector) fileID(way string, f *file, at time.Time) string {
+	key, folder := fmt.Sprint(way, " ", f.name, " ", at.Unix()), filepath.Dir(f.path)
+	if !slices.Contains(c.folders[key], folder) {
+		c.folders[key] = append(c.folders[key], folder)
+	}
+	return idOf(way, c.options.Source, key, slices.Index(c.folders[key], folder))
+}
+
 func (c *collector) files() (jobs []job, err error) {
-	feeds, err := c.list(c.options.Feed)
+	feeds, err := c.list(fromFeed, c.options.Feed)
 	if err != nil {
 		return nil, err
 	}
-	logFiles, err := c.list(c.options.LogFile)
+	logFiles, err := c.list(fromLog, c.options.LogFile)
 	if err != nil {
 		return nil, err
 	}

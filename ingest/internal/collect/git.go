@@ -57,7 +57,7 @@ func (c *collector) commits(ctx context.Context) (jobs []job, done func(), err e
 		id := idOf(fromGit, c.options.Source, v.at.Unix(), v.blob)
 		read := func(ctx context.Context) ([]found, error) {
 			place, err := repo.read(ctx, source, v)
-			run := c.newRun(id, c.options.Source, measure.Span{From: v.at, To: v.at})
+			run := c.newRun(id, c.options.Source, measure.Span{From: v.at})
 			run.OnChange = true
 			evidence := measure.Evidence{Feed: place}
 			return []found{{runs: evidence.Runs(run)}}, err

@@ -37,14 +37,10 @@ func (p pair) main() *file {
 	return p.log
 }
 
-func fileID(way, source string, f *file) string {
-	return idOf(way, source, f.name, f.dated.orElse(f.modified).Unix())
-}
-
 func (c *collector) jobOf(p pair) job {
 	j := job{source: p.source, id: p.id, read: func(ctx context.Context) ([]found, error) { return c.readPair(ctx, p), nil }}
 	if j.id == "" && p.feed != nil {
-		j.id = fileID(fromFeed, p.source, p.feed) // with a log too, in case the feed was collected without it
+		j.id = p.feed.id // with a log too, in case the feed was collected without it
 	}
 	return j
 }
@@ -83,19 +79,9 @@ func (c *collector) readPair(ctx context.Context, p pair) (all []found) {
 }
 
 func (c *collector) runOf(p pair, past *logs.Past) crawl.Run {
-	span := measure.Span{From: p.main().at()}
-	var id string
-	switch {
-	case !past.Began.IsZero():
-		span = measure.Span{From: past.Began, To: past.Ended}
-		id = idOf(fromLog, p.source, p.log.name, past.Began.Unix())
-	case p.feed != nil:
-		id = fileID(fromFeed, p.source, p.feed)
-	default:
-		id = fileID(fromLog, p.source, p.log)
-	}
-	if span.To.IsZero() {
-		span.To = span.From
+	span, id := measure.Span{From: p.main().at()}, cmp.Or(p.feed, p.log).id
+	if !past.Began.IsZero() {
+		span, id = measure.Span{From: past.Began, To: past.Ended}, c.fileID(fromLog, p.log, past.Began)
 	}
 	run := c.newRun(cmp.Or(p.id, id), p.source, span)
 	past.FailIfEndedBadly(&run)

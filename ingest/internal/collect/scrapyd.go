@@ -1,6 +1,8 @@
 package collect
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -14,10 +16,21 @@ import (
 	"crawlwatch/internal/crawl"
 )
 
-// scrapydJob is named by the path that Scrapyd gives its files: PROJECT/SPIDER/JOB.
-type scrapydJob struct{ project, spider, job string }
+type scrapydSpider struct{ project, spider string }
 
-func (c *collector) scrapydJobs() (jobs []job, err error) {
+// scrapydJob is named by the path that Scrapyd gives its files: PROJECT/SPIDER/JOB.
+type scrapydJob struct {
+	scrapydSpider
+	job string
+}
+
+// idPrefix shows which project a stored run came from, long after its log is gone.
+func (s scrapydSpider) idPrefix() string {
+	const projectDigits = 6
+	return idOf(fromScrapyd, s.project)[:len(fromScrapyd+"-")+projectDigits]
+}
+
+func (c *collector) scrapydJobs(ctx context.Context) (jobs []job, err error) {
 	logFiles, err := scrapydFiles(filepath.Join(c.options.Scrapyd, "logs"), "*.log{,.gz,.zst,.xz,.bz2}")
 	if err != nil {
 		return nil, fmt.Errorf("%w; name the folder that holds Scrapyd's logs/PROJECT/SPIDER/JOB.log", err)
@@ -27,14 +40,17 @@ func (c *collector) scrapydJobs() (jobs []job, err error) {
 		return nil, err
 	}
 	names := slices.SortedFunc(maps.Keys(logFiles), func(a, b scrapydJob) int { return logFiles[a].modified.Compare(logFiles[b].modified) })
-	sourceOf := scrapydSources(names)
+	sources, err := c.scrapydSources(ctx, names)
+	if err != nil {
+		return nil, err
+	}
 	for _, name := range names {
-		source := sourceOf(name)
+		source := sources[name.scrapydSpider]
 		if err := crawl.CheckName("the spider's name", source); err != nil {
 			c.warn("%s was left out: %v", logFiles[name].path, err)
 			continue
 		}
-		id := idOf(fromScrapyd, source, name.project, name.job)
+		id := idOf(name.idPrefix(), source, name.job)
 		jobs = append(jobs, c.jobOf(pair{feed: feeds[name], log: logFiles[name], source: source, id: id}))
 	}
 	return jobs, nil
@@ -53,28 +69,34 @@ func scrapydFiles(folder, pattern string) (map[scrapydJob]*file, error) {
 		}
 		if err == nil {
 			folders := strings.Split(path, "/")
-			files[scrapydJob{project: folders[0], spider: folders[1], job: f.name}] = f
+			files[scrapydJob{scrapydSpider: scrapydSpider{project: folders[0], spider: folders[1]}, job: f.name}] = f
 		}
 		return err
 	}, doublestar.WithFailOnIOErrors(), doublestar.WithFilesOnly())
 	return files, err
 }
 
-// scrapydSources names a source after its spider, or PROJECT/SPIDER if several projects have one of that name.
-func scrapydSources(jobs []scrapydJob) func(scrapydJob) string {
-	firstProject, shared := map[string]string{}, map[string]bool{}
+// scrapydSources names each source after its spider, or PROJECT/SPIDER if several projects have one of that name.
+// A spider keeps the name under which it was first collected.
+func (c *collector) scrapydSources(ctx context.Context, jobs []scrapydJob) (map[scrapydSpider]string, error) {
+	sources, projects := map[scrapydSpider]string{}, map[string]int{}
 	for _, j := range jobs {
-		if firstProject[j.spider] == "" {
-			firstProject[j.spider] = j.project
-		}
-		if firstProject[j.spider] != j.project {
-			shared[j.spider] = true
+		if sources[j.scrapydSpider] == "" {
+			sources[j.scrapydSpider] = j.spider
+			projects[j.spider]++
 		}
 	}
-	return func(j scrapydJob) string {
-		if shared[j.spider] {
-			return j.project + "/" + j.spider
+	for s := range sources {
+		long := s.project + "/" + s.spider
+		underShort, shortErr := c.storedRuns(ctx, s.spider)
+		underLong, longErr := c.storedRuns(ctx, long)
+		if err := cmp.Or(shortErr, longErr); err != nil {
+			return nil, err
 		}
-		return j.spider
+		shared := projects[s.spider] > 1 || underShort.hasPrefix(fromScrapyd+"-") || underLong.hasPrefix(s.idPrefix())
+		if shared && !underShort.hasPrefix(s.idPrefix()) {
+			sources[s] = long
+		}
 	}
+	return sources, nil
 }

@@ -36,7 +36,7 @@ func wayOf(id string) string {
 	return ""
 }
 
-// newRun is a run that ended well, unless its log says otherwise.
+// newRun is a run that ended well, unless its log says otherwise. With no end, it took no time.
 func (c *collector) newRun(id, source string, span measure.Span) crawl.Run {
 	// What a cron job collects is news. Anything older was over before crawlwatch was asked to watch.
 	const newsFor = crawl.Day
@@ -92,6 +92,15 @@ func (c *collector) storedRuns(ctx context.Context, source string) (*stored, err
 func (s *stored) isFinal(id string) bool {
 	presumed, known := s.presumed[id]
 	return known && !presumed
+}
+
+func (s *stored) hasPrefix(prefix string) bool {
+	for id := range s.presumed {
+		if strings.HasPrefix(id, prefix) {
+			return true
+		}
+	}
+	return false
 }
 
 // holds also takes a run of the same moment for this one, if it was wrapped, or collected in another way.

@@ -101,7 +101,7 @@ func (l *levels) summarise(summary *Summary) {
 	if !l.seen {
 		return
 	}
-	reading := crawl.Reading{Origin: "log levels", Figures: crawl.Figures{Errors: &l.errors}}
+	reading := crawl.Reading{Origin: crawl.OriginLevels, Figures: crawl.Figures{Errors: &l.errors}}
 	// Many clients retry a 429 in silence, so none in the log does not mean none.
 	if l.rateLimited > 0 {
 		reading.HTTP429 = &l.rateLimited
