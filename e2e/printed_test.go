@@ -69,7 +69,7 @@ feed_command = ["no-such-program"]
 	s.write("log", scrapyLog(time.Now(), 3)+announced)
 	equal(t, s.wrap("a", "cat log >&2").exits(0).out.String(), "")
 	run := s.latest("a")
-	equal(t, []any{run.Items, run.Origins["items"], run.Profiled}, []any{3, "feed from feed_command", true})
+	equal(t, []any{run.Items, run.Origins["items"], run.Profiled}, []any{3, "feed_command", true})
 	equal(t, strings.Fields(s.read("conf/told")),
 		[]string{run.ID, "a", run.StartedAt.Format("2006-01-02T15:04:05.000Z"), "s3://shop/a.jl", "hunter2hunter2"})
 	contains(t, s.ok("crawl-ingest profile --source a"), "3 items")

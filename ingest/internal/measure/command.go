@@ -46,7 +46,12 @@ func Command(ctx context.Context, source *config.Source, run *crawl.Run, announc
 	if err != nil && lost == nil { // otherwise the loss is why it failed
 		return Place{Err: fmt.Errorf("feed_command: %w", secret.Error(err))}
 	}
-	return Printed(ctx, source, name, output)
+	place := Printed(ctx, source, name, output)
+	place.Reading.Origin, place.Fallback.Origin = "feed_command", "feed_command"
+	if place.Unwritten {
+		place.Notes = []string{"feed_command printed nothing"}
+	}
+	return place
 }
 
 // addresses prefers the remote feeds, since a local one needs no command.
