@@ -42,15 +42,26 @@ var (
 		shared, err = rig.StartPostgres(false)
 		return err
 	})
+
+	sharedMariaDB      *rig.MariaDB
+	startSharedMariaDB = sync.OnceValue(func() (err error) {
+		sharedMariaDB, err = rig.StartMariaDB()
+		return err
+	})
 )
 
-// Main runs a package's tests, and then removes the server that they shared.
+// Main runs a package's tests, and then removes the servers that they shared.
 func Main(m *testing.M) int {
 	code := m.Run()
+	var err error
 	if shared != nil {
-		if err := shared.Remove(); err != nil {
-			fmt.Fprintln(os.Stderr, err)
-		}
+		err = shared.Remove()
+	}
+	if sharedMariaDB != nil {
+		err = errors.Join(err, sharedMariaDB.Remove())
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
 	}
 	return code
 }
@@ -69,6 +80,26 @@ func Postgres(t testing.TB) string {
 	t.Helper()
 	CheckPostgres(t, startShared())
 	return Must(shared.NewDatabase())
+}
+
+// MariaDB returns the URL of an empty database on the shared server.
+func MariaDB(t testing.TB) string {
+	t.Helper()
+	err := startSharedMariaDB()
+	if errors.Is(err, rig.ErrNoMariaDB) {
+		Missing(t, "the package mariadb-server")
+	}
+	Check(t, err)
+	return Must(sharedMariaDB.NewDatabase())
+}
+
+// OnScraperDatabases runs a test on an empty database of each kind that may hold a scraper's tables.
+func OnScraperDatabases(t *testing.T, test func(t *testing.T, database string)) {
+	OnBothDatabases(t, test)
+	t.Run("mariadb", func(t *testing.T) {
+		t.Parallel()
+		test(t, MariaDB(t))
+	})
 }
 
 // OnBothDatabases runs a test on an empty database of each kind.
