@@ -107,19 +107,51 @@ func (v Value) checkPath(text string) error {
 
 // connectionString matches the other ways in which programs name a database, which must not become a file's name.
 var connectionString = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)://|@tcp\(|^:memory:|^(file|jdbc|sqlite3?|postgres(ql)?|mysql):` +
+	return regexp.MustCompile(`(?i)://|@tcp\(|^:memory:|^(file|jdbc|sqlite3?|postgres(ql)?|mysql|mariadb):` +
 		`|(^|[\s;])(host|hostaddr|port|dbname|user|password|service|server|database|data source|dsn|uid|pwd)\s*=`)
 })
 
+func isOtherAddress(text string) bool {
+	return !sqldb.IsPostgres(text) && strings.ContainsAny(text, ":=@") && connectionString().MatchString(text)
+}
+
+// checkDatabase checks the address of a scraper's database, in which variables may still stand.
 func (v Value) checkDatabase(text string) error {
-	if !sqldb.IsPostgres(text) && strings.ContainsAny(text, ":=@") && connectionString().MatchString(text) {
-		return v.Errorf("a database is a file's path or a postgres:// URL, such as postgres://USER@HOST:5432/NAME; no other kind of address is read")
+	isMySQL := sqldb.IsMySQL(text)
+	if !isMySQL && isOtherAddress(text) {
+		return v.Errorf("a database is a file's path, a postgres:// URL or a mysql:// URL, such as postgres://USER@HOST:5432/NAME; " +
+			"no other kind of address is read")
+	}
+	if !isMySQL || strings.Contains(text, "${") {
+		return nil
+	}
+	err := sqldb.CheckMySQL(text)
+	if err != nil {
+		return v.Errorf("%v", err)
 	}
 	return nil
 }
 
-// Database expands a PostgreSQL URL or the path of a SQLite file.
+// Database expands the address of crawlwatch's own database: a PostgreSQL URL or the path of a SQLite file.
 func (v Value) Database() (string, error) {
+	text, err := v.Text()
+	switch {
+	case err != nil:
+		return "", err
+	case sqldb.IsPostgres(text):
+		return text, nil
+	case sqldb.IsMySQL(text):
+		return "", v.Errorf("crawlwatch cannot keep its own records in MySQL or MariaDB; give a file's path or a postgres:// URL, " +
+			"and set the mysql:// URL as the database of a source or a sink")
+	case isOtherAddress(text):
+		return "", v.Errorf("a database is a file's path or a postgres:// URL, such as postgres://USER@HOST:5432/NAME; " +
+			"no other kind of address is read")
+	}
+	return v.Path()
+}
+
+// ScraperDatabase is like Database for one that holds a scraper's tables, which may also be MySQL or MariaDB.
+func (v Value) ScraperDatabase() (string, error) {
 	text, err := v.Text()
 	if err == nil {
 		err = v.checkDatabase(text)
@@ -127,8 +159,8 @@ func (v Value) Database() (string, error) {
 	switch {
 	case err != nil:
 		return "", err
-	case sqldb.IsPostgres(text):
+	case sqldb.IsMySQL(text):
 		return text, nil
 	}
-	return v.Path()
+	return v.Database()
 }

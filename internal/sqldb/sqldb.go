@@ -1,4 +1,4 @@
-// Package sqldb connects to SQLite and PostgreSQL, for crawlwatch's tables and for a scraper's own.
+// Package sqldb connects to SQLite and PostgreSQL, for crawlwatch's tables and for a scraper's own, and to MySQL for the latter.
 package sqldb
 
 import (
@@ -42,17 +42,24 @@ func Identity(target string) string {
 	return parsed.String()
 }
 
+const connectTimeout = 10 * time.Second
+
+// registerPassword leaves alone one that is also a name, since masking the name would give the password away.
+func registerPassword(password, user, database string) {
+	if password != user && password != database {
+		secret.Register(password)
+	}
+}
+
 // PostgresConfig parses a URL and keeps its password out of every message.
 func PostgresConfig(target, application string) (*pgx.ConnConfig, error) {
 	config, err := pgx.ParseConfig(target)
 	if err != nil {
 		return nil, errors.New("the PostgreSQL URL cannot be read; check its options, and percent-encode special characters in its password")
 	}
-	if config.Password != config.User && config.Password != config.Database {
-		secret.Register(config.Password)
-	}
+	registerPassword(config.Password, config.User, config.Database)
 	if config.ConnectTimeout == 0 {
-		config.ConnectTimeout = 10 * time.Second
+		config.ConnectTimeout = connectTimeout
 	}
 	config.RuntimeParams["timezone"] = "UTC" // a time with no zone is UTC
 	config.RuntimeParams["application_name"] = application
@@ -64,6 +71,9 @@ const idleConnections = 4
 
 // Open prepares a pool; the first query connects. A read-only SQLite file must exist.
 func Open(target string, readOnly bool) (*sql.DB, error) {
+	if IsMySQL(target) {
+		return openMySQL(target)
+	}
 	if !IsPostgres(target) {
 		return openSQLite(target, readOnly)
 	}
@@ -109,7 +119,7 @@ func ScanAll(rows *sql.Rows, n int) ([]any, error) {
 	return values, rows.Scan(places...)
 }
 
-// Text writes a column's value the same way for both databases. NULL is empty.
+// Text writes a column's value the same way for every database. NULL is empty.
 func Text(value any) string {
 	switch value := value.(type) {
 	case nil:

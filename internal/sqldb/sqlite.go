@@ -10,7 +10,6 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
-	"modernc.org/sqlite"
 )
 
 const (
@@ -33,15 +32,14 @@ func openSQLite(path string, readOnly bool) (*sql.DB, error) {
 		return nil, err
 	}
 	if err == nil && belongsToAnother(info) && (readOnly || unix.Access(path, unix.W_OK) != nil) && inWALMode(path) {
-		db := sql.OpenDB(guest{path})
+		db := sql.OpenDB(reader{path: path, guest: true})
 		db.SetMaxIdleConns(0) // so that each query looks at the files anew
 		return db, nil
 	}
-	options := writerOptions
 	if readOnly {
-		options = readerOptions
+		return sql.OpenDB(reader{path: path}), nil
 	}
-	db, err := sql.Open("sqlite", address(path, options))
+	db, err := sql.Open("sqlite", address(path, writerOptions))
 	if err == nil {
 		db.SetMaxIdleConns(idleConnections)
 	}
@@ -66,18 +64,23 @@ func inWALMode(path string) bool {
 	return err == nil && header[versionOffset] == walVersion
 }
 
-// guest reads another user's database without making its sidecars. A reader cannot remove
-// them again, and the owner cannot write to them, so they would break every later write.
-type guest struct{ path string }
+// reader connects read-only.
+type reader struct {
+	path string
+	// A guest reads another user's database without making its sidecars. It could not remove
+	// them again, and the owner cannot write to them, so they would break every later write.
+	guest bool
+}
 
-func (guest) Driver() driver.Driver { return &sqlite.Driver{} }
+func (reader) Driver() driver.Driver { return readerDriver() }
 
-func (g guest) Connect(context.Context) (driver.Conn, error) {
+func (r reader) Connect(context.Context) (driver.Conn, error) {
 	options := readerOptions
-	if _, err := os.Stat(g.path + sidecars[0]); err != nil {
+	_, err := os.Stat(r.path + sidecars[0])
+	if r.guest && err != nil {
 		options += "&immutable=1" // no one has it open, so the main file holds everything
 	}
-	return g.Driver().Open(address(g.path, options))
+	return r.Driver().Open(address(r.path, options))
 }
 
 // ShareSidecars gives an open database's sidecars its own group, which they lack unless the folder is setgid.
