@@ -3,56 +3,26 @@ package userdb
 import (
 	"cmp"
 	"context"
-	"database/sql"
 	"fmt"
-	"slices"
-	"strings"
 
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/profile"
+	"crawlwatch/internal/secret"
 	"crawlwatch/internal/sqldb"
-	"crawlwatch/internal/text"
 )
 
 // Profile counts the rows that a run wrote, and those in which each column is null or blank.
 // The notes say why a count of 0 may be mistaken.
 func Profile(ctx context.Context, source *config.Source, own string, run *crawl.Run) (reading crawl.Reading, notes []string, err error) {
-	reading = crawl.Reading{Origin: crawl.OriginTable, Profiled: true, Figures: crawl.Figures{Nulls: map[string]int64{}}}
 	err = read(ctx, &source.Table, own, run, func(r *rows) error {
-		columns, err := r.columns(ctx)
-		if err != nil {
-			return err
-		}
 		written, err := r.writtenBy(ctx, run)
 		if err != nil {
 			return err
 		}
-		scope := " FROM " + r.from + " WHERE " + cmp.Or(written.condition, "1 = 1")
-		counts, lacks := []string{"count(*)"}, make([]string, len(columns))
-		for i, c := range columns {
-			lacks[i] = r.lacks(c, source.NullValues)
-			counts = append(counts, "count(CASE WHEN "+lacks[i]+" THEN 1 END)")
-		}
-		values, err := r.one(ctx, "SELECT "+strings.Join(counts, ", ")+scope, len(counts))
-		if err != nil {
-			return err
-		}
-		items, _ := values[0].(int64)
-		if items == 0 && written.doubt != "" {
+		reading, err = r.profile(ctx, cmp.Or(written.condition, "1 = 1"), source.NullValues)
+		if err == nil && *reading.Items == 0 && written.doubt != "" {
 			notes = []string{written.doubt}
-		}
-		reading.Items, reading.Examples = &items, map[string][]string{}
-		identity := identityColumn(columns)
-		for i := 0; i < len(columns) && err == nil; i++ {
-			const fieldsWithExamples = 10 // each costs a query
-			name := text.Clip(text.Line(cmp.Or(strings.TrimSpace(columns[i].Name()), "(unnamed)")), crawl.MaxNameBytes)
-			reading.Nulls[name], _ = values[i+1].(int64)
-			if reading.Nulls[name] > 0 && identity != "" && len(reading.Examples) < fieldsWithExamples {
-				err = r.each(ctx, "SELECT "+identity+scope+" AND "+lacks[i]+" AND "+identity+" IS NOT NULL LIMIT 3", 1, func(row []any) error {
-					reading.Examples[name] = append(reading.Examples[name], text.Clip(sqldb.Text(row[0]), crawl.MaxNameBytes))
-					return nil
-				})
-			}
 		}
 		return err
 	})
@@ -62,25 +32,68 @@ func Profile(ctx context.Context, source *config.Source, own string, run *crawl.
 	return reading, notes, nil
 }
 
-func (r *rows) lacks(c *sql.ColumnType, nullValues []string) string {
-	blanks := append([]string{"", "[]", "{}"}, nullValues...)
-	if strings.HasPrefix(c.DatabaseTypeName(), "JSON") {
-		blanks = append(blanks, "null", `""`)
+// profile streams the rows that meet a condition, and holds one at a time.
+func (r *rows) profile(ctx context.Context, condition string, nullValues []string) (crawl.Reading, error) {
+	profiler := profile.New(profile.Options{NullValues: nullValues})
+	cells, err := r.cells(ctx, profiler)
+	if err != nil {
+		return crawl.Reading{}, err
 	}
-	for i, blank := range blanks {
-		blanks[i] = "'" + strings.ReplaceAll(blank, "'", "''") + "'"
-		if r.postgres {
-			blanks[i] = "E" + strings.ReplaceAll(blanks[i], `\`, `\\`)
+	stream := sqldb.Stream{From: "FROM " + r.from + " WHERE " + condition, Args: r.args, Visit: func() { addRow(profiler, cells) }}
+	for _, c := range cells {
+		stream.Columns = append(stream.Columns, c.expression)
+		stream.Cells = append(stream.Cells, c)
+	}
+	err = r.stream(stream, ctx, r.tx)
+	if err != nil {
+		return crawl.Reading{}, err
+	}
+	reading, err := profile.Combine(profiler)
+	if err != nil {
+		return crawl.Reading{}, err
+	}
+	reading.Origin = crawl.OriginTable
+	if profiler.Items() == 0 { // unlike a feed, a table has its fields even then
+		for _, c := range cells {
+			reading.Nulls[c.field.Path()] = 0
 		}
 	}
-	return fmt.Sprintf("coalesce(trim(CAST(%s AS TEXT), ' \t\r\n\u00a0'), '') IN (%s)", column(c.Name()), strings.Join(blanks, ", "))
+	return reading, nil
 }
 
-func identityColumn(columns []*sql.ColumnType) string {
-	for _, name := range crawl.IdentityKeys {
-		if i := slices.IndexFunc(columns, func(c *sql.ColumnType) bool { return strings.EqualFold(c.Name(), name) }); i >= 0 {
-			return column(columns[i].Name())
+// cells makes one for each column.
+func (r *rows) cells(ctx context.Context, profiler *profile.Profiler) (cells []*cell, err error) {
+	columns, err := r.columns(ctx, "*")
+	if err != nil {
+		return nil, err
+	}
+	for _, described := range columns {
+		column, typeName := r.column(described.Name()), described.DatabaseTypeName()
+		if r.trueType != nil {
+			typeName, err = r.trueType(ctx, r, column, typeName)
+			if err != nil {
+				return nil, err
+			}
+		}
+		field, err := profiler.Child(profiler.Root(), []byte(described.Name()))
+		if err != nil {
+			return nil, err
+		}
+		expression, holds := r.cell(column, typeName)
+		cells = append(cells, &cell{field: field, expression: expression, holds: holds})
+	}
+	return cells, nil
+}
+
+func addRow(profiler *profile.Profiler, cells []*cell) {
+	var sample []byte
+	profiler.Begin()
+	for _, c := range cells {
+		profiler.Add(c.field, c.kind, c.text)
+		if profiler.WantsSample() {
+			// Once it is quoted, a credential inside a JSON value no longer has the shape by which it is found.
+			sample = profiler.AppendSample(sample, c.field, []byte(secret.Scrub(string(c.text))))
 		}
 	}
-	return ""
+	profiler.Commit(sample)
 }

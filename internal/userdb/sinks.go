@@ -36,19 +36,17 @@ func Count(ctx context.Context, sink *config.Table, own string, run *crawl.Run) 
 // Entry is one row of a sink.
 type Entry struct{ ID, Hash string }
 
-// Entries streams a sink's rows in the byte order of their ids, which is the same in both databases.
+// Entries streams a sink's rows in the byte order of their ids, which is the same in every database.
 func Entries(ctx context.Context, sink *config.Table, own string) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
 		stopped := false
 		err := read(ctx, sink, own, nil, func(r *rows) error {
-			id, hash, order := "coalesce(CAST("+column(sink.IDColumn)+" AS TEXT), '')", "''", " COLLATE BINARY"
+			id, hash := "coalesce("+r.asText(r.column(sink.IDColumn))+", '')", "''"
 			if sink.HashColumn != "" {
-				hash = "CAST(" + column(sink.HashColumn) + " AS TEXT)"
+				hash = r.asText(r.column(sink.HashColumn))
 			}
-			if r.postgres {
-				order = ` COLLATE "C"`
-			}
-			return r.each(ctx, "SELECT "+id+", "+hash+" FROM "+r.from+" ORDER BY "+id+order+", "+hash+order, 2, func(values []any) error {
+			query := "SELECT " + id + ", " + hash + " FROM " + r.from + " ORDER BY " + id + r.byteOrder + ", " + hash + r.byteOrder
+			return r.each(ctx, query, 2, func(values []any) error {
 				if stopped = !yield(Entry{sqldb.Text(values[0]), sqldb.Text(values[1])}, nil); stopped {
 					return errors.New("stopped")
 				}

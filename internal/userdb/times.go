@@ -1,6 +1,7 @@
 package userdb
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -17,34 +18,44 @@ import (
 type timeColumn struct {
 	expression string
 	literal    func(time.Time) string
+	// offset is how far the expression's values are ahead of UTC.
+	offset time.Duration
+	// zoned is set if the times have a zone that their text does not show.
+	zoned bool
 }
 
-func epochLiteral(at time.Time) string {
-	return strconv.FormatFloat(float64(at.UnixMilli())/1000, 'f', 3, 64)
+// read takes a value of the expression.
+func (c timeColumn) read(value any) (time.Time, error) {
+	at, err := sqldb.Time(value)
+	if err != nil || at.IsZero() {
+		return time.Time{}, err
+	}
+	return at.Add(-c.offset), nil
 }
+
+// epochColumn is for an expression that gives seconds since 1970.
+func epochColumn(expression string) timeColumn {
+	literal := func(at time.Time) string { return strconv.FormatFloat(float64(at.UnixMilli())/1000, 'f', 3, 64) }
+	return timeColumn{expression: "(" + expression + ")", literal: literal}
+}
+
+// epochSeconds reads a column of either seconds or milliseconds.
+func epochSeconds(column string) string {
+	return fmt.Sprintf("CASE WHEN %[1]s > 1e11 THEN %[1]s / 1000.0 ELSE %[1]s END", column)
+}
+
+// afterTheDate is the position, as SQL counts, from which a sign in an ISO 8601 time begins its zone.
+const afterTheDate = len(time.DateOnly) + 1
 
 // timeColumn reads times with no zone by the offset that the table's zone has around a given time.
 func (r *rows) timeColumn(ctx context.Context, around time.Time) (timeColumn, error) {
-	c := column(r.table.TimeColumn)
-	number := fmt.Sprintf("CASE WHEN %s > 1e11 THEN %s / 1000.0 ELSE %s END", c, c, c)
-	if !r.postgres {
-		text := fmt.Sprintf("unixepoch(%s, 'subsec')", c)
-		if r.table.Zone != nil {
-			_, offset := around.In(r.table.Zone).Zone()
-			const afterTheDate = len(time.DateOnly) + 1
-			text += fmt.Sprintf(" - CASE WHEN substr(%s, %d) GLOB '*[Zz+-]*' THEN 0 ELSE %d END", c, afterTheDate, offset)
-		}
-		return timeColumn{fmt.Sprintf("(CASE WHEN typeof(%s) = 'text' THEN %s ELSE %s END)", c, text, number), epochLiteral}, nil
+	column := r.column(r.table.TimeColumn)
+	types, err := r.columns(ctx, column)
+	if err != nil {
+		return timeColumn{}, err
 	}
-	types, err := r.columns(ctx)
-	for _, t := range types {
-		kind := t.DatabaseTypeName()
-		if t.Name() == r.table.TimeColumn && (strings.HasPrefix(kind, "INT") || strings.HasPrefix(kind, "FLOAT") || kind == "NUMERIC") {
-			return timeColumn{"(" + number + ")", epochLiteral}, err
-		}
-	}
-	// The transaction is in the table's zone, so the cast is enough.
-	return timeColumn{c + "::timestamptz", func(at time.Time) string { return "'" + at.UTC().Format(time.RFC3339Nano) + "'" }}, err
+	_, offset := around.In(cmp.Or(r.table.Zone, time.UTC)).Zone()
+	return r.times(column, types[0].DatabaseTypeName(), offset), nil
 }
 
 // stamp is one value of the time column.
@@ -67,13 +78,14 @@ func (s stamp) zoneless() bool {
 
 // newest is zero for a table with no rows.
 func (r *rows) newest(ctx context.Context, times timeColumn) (stamp, error) {
-	c := column(r.table.TimeColumn)
-	values, err := r.one(ctx, fmt.Sprintf("SELECT %s, CAST(%s AS TEXT) FROM %s WHERE %[2]s IS NOT NULL ORDER BY 1 DESC", times.expression, c, r.from), 2)
+	column := r.column(r.table.TimeColumn)
+	query := fmt.Sprintf("SELECT %s, %s FROM %s WHERE %s IS NOT NULL ORDER BY 1 DESC", times.expression, r.asText(column), r.from, column)
+	values, err := r.one(ctx, query, 2)
 	if err != nil || values[1] == nil {
 		return stamp{}, err
 	}
 	newest := stamp{text: sqldb.Text(values[1])}
-	newest.at, err = sqldb.Time(values[0])
+	newest.at, err = times.read(values[0])
 	if err != nil || newest.at.IsZero() {
 		return stamp{}, fmt.Errorf("the column %s holds %q, which is no ISO 8601 time or epoch number", r.table.TimeColumn, text.Clip(newest.text, 60))
 	}
@@ -90,7 +102,7 @@ type runRows struct {
 // writtenBy refuses a time column by which the run's rows cannot be told from others.
 func (r *rows) writtenBy(ctx context.Context, run *crawl.Run) (runRows, error) {
 	if r.table.RunColumn != "" {
-		return runRows{condition: "CAST(" + column(r.table.RunColumn) + " AS TEXT) = " + r.arg(run.ID)}, nil
+		return runRows{condition: r.hasText(r.column(r.table.RunColumn), r.arg(run.ID))}, nil
 	}
 	if r.table.TimeColumn == "" {
 		return runRows{}, nil
@@ -110,7 +122,7 @@ func (r *rows) writtenBy(ctx context.Context, run *crawl.Run) (runRows, error) {
 	// A column of whole seconds may stamp the run's first rows just before its start.
 	selected := runRows{condition: fmt.Sprintf("(%[1]s >= %[2]s OR %[1]s = %[3]s)",
 		times.expression, times.literal(run.StartedAt), times.literal(run.StartedAt.Truncate(time.Second)))}
-	if r.table.Zone == nil && !newest.at.IsZero() && newest.zoneless() {
+	if r.table.Zone == nil && !newest.at.IsZero() && !times.zoned && newest.zoneless() {
 		selected.doubt, err = r.checkUTC(newest, run)
 	}
 	return selected, err

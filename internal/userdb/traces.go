@@ -3,6 +3,7 @@ package userdb
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"crawlwatch/internal/config"
@@ -32,17 +33,20 @@ func Heartbeat(ctx context.Context, source *config.Source, own string) (beat *cr
 		if err != nil {
 			return err
 		}
-		updated := times.expression
-		if !r.postgres {
-			updated = "coalesce(" + updated + ", t.updated_at)" // more spellings can be read here than in SQLite
-		}
-		values, err := r.one(ctx, "SELECT t.run_id, t.phase, t.detail, "+updated+" FROM "+r.from+
-			" WHERE t.updated_at IS NOT NULL ORDER BY "+times.expression+" DESC", 4)
-		if err != nil || values[3] == nil {
+		values, err := r.one(ctx, "SELECT t.run_id, t.phase, t.detail, "+times.expression+", t.updated_at FROM "+r.from+
+			" WHERE t.updated_at IS NOT NULL ORDER BY "+times.expression+" DESC", 5)
+		if err != nil {
 			return err
 		}
+		updated, stored := values[3], values[4]
+		if stored == nil {
+			return nil
+		}
+		if updated == nil {
+			updated = stored // more spellings can be read here than in the database
+		}
 		beat = &crawl.Heartbeat{RunID: sqldb.Text(values[0]), Phase: sqldb.Text(values[1]), Detail: sqldb.Text(values[2])}
-		beat.UpdatedAt, err = sqldb.Time(values[3])
+		beat.UpdatedAt, err = times.read(updated)
 		return err
 	})
 	return beat, err
@@ -53,11 +57,11 @@ func Coverage(ctx context.Context, source *config.Source, own string) (covered [
 	table := &config.Table{Database: source.Table.Database, Name: source.CoverageTable}
 	err = read(ctx, table, own, nil, func(r *rows) error {
 		return r.each(ctx, "SELECT DISTINCT t.chunk_from, t.chunk_to FROM "+r.from, 2, func(values []any) error {
-			from, err := sqldb.Time(values[0])
+			from, err := chunkEnd(values[0])
 			if err != nil {
 				return fmt.Errorf("chunk_from: %w", err)
 			}
-			to, err := sqldb.Time(values[1])
+			to, err := chunkEnd(values[1])
 			if err != nil {
 				return fmt.Errorf("chunk_to: %w", err)
 			}
@@ -68,4 +72,12 @@ func Coverage(ctx context.Context, source *config.Source, own string) (covered [
 		})
 	})
 	return crawl.MergeDays(covered), err
+}
+
+// chunkEnd is zero if the row gives none.
+func chunkEnd(value any) (time.Time, error) {
+	if strings.HasPrefix(sqldb.Text(value), zeroDate) {
+		return time.Time{}, nil
+	}
+	return sqldb.Time(value)
 }

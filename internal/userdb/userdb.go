@@ -1,4 +1,4 @@
-// Package userdb reads a scraper's own tables: inside their database, read-only, and within the context's time limit.
+// Package userdb reads a scraper's own tables: read-only, and within the context's time limit.
 package userdb
 
 import (
@@ -8,7 +8,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"crawlwatch/internal/config"
@@ -19,12 +18,13 @@ import (
 
 // rows is a table or query, open in a read-only transaction.
 type rows struct {
-	tx       *sql.Tx
-	postgres bool
-	table    *config.Table
-	// from is the table or query under the alias t, with args as its parameters.
-	from string
-	args []any
+	*dialect
+	tx    *sql.Tx
+	table *config.Table
+	// from is the table or query under the alias t. Its parameters are the first fromArgs of the args.
+	from     string
+	args     []any
+	fromArgs int
 }
 
 // read opens a table for some work. A table that names no database is in own. The run gives a query its parameters.
@@ -35,7 +35,7 @@ func read(ctx context.Context, table *config.Table, own string, run *crawl.Run, 
 		}
 		err = secret.Error(err)
 	}()
-	target, err := table.Database.Or(config.Literal(own)).Database()
+	target, err := table.Database.Or(config.Literal(own)).ScraperDatabase()
 	if err != nil {
 		return err
 	}
@@ -44,59 +44,55 @@ func read(ctx context.Context, table *config.Table, own string, run *crawl.Run, 
 		return err
 	}
 	defer db.Close()
-	r := &rows{postgres: sqldb.IsPostgres(target), table: table}
-	if r.tx, err = db.BeginTx(ctx, &sql.TxOptions{ReadOnly: true}); err != nil {
+	tx, err := db.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
+	if err != nil {
 		return err
 	}
-	defer func() { _ = r.tx.Rollback() }() // nothing was written
-	if deadline, limited := ctx.Deadline(); limited && r.postgres {
-		// The server would otherwise go on with a query whose client has left.
-		if _, err := r.tx.ExecContext(ctx, "SET LOCAL statement_timeout = "+strconv.FormatInt(max(time.Until(deadline).Milliseconds(), 1), 10)); err != nil {
+	defer func() { _ = tx.Rollback() }() // nothing was written
+	r := &rows{dialect: dialectOf(target), tx: tx, table: table}
+	if r.prepare != nil {
+		err = r.prepare(ctx, tx, table.Zone)
+		if err != nil {
 			return err
 		}
 	}
-	if table.Zone != nil && r.postgres {
-		if _, err := r.tx.ExecContext(ctx, "SELECT set_config('timezone', $1, true)", table.Zone.String()); err != nil {
-			return err
-		}
-	}
-	parts := strings.Split(table.Name, ".")
-	for i, part := range parts {
-		parts[i] = quote(part)
-	}
-	if r.from = strings.Join(parts, ".") + " t"; table.Query != "" {
-		r.from = "(" + r.bind(strings.TrimRight(table.Query, "; \t\n"), run) + "\n) t"
-	}
+	r.from = r.relation(run) + " t"
+	r.fromArgs = len(r.args)
 	return work(r)
 }
 
-func quote(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
-
-// column is qualified, because SQLite takes an unknown bare "name" for a string.
-func column(name string) string { return "t." + quote(name) }
-
-// arg adds a parameter and returns its placeholder.
-func (r *rows) arg(value any) string {
-	if r.args = append(r.args, value); r.postgres {
-		return "$" + strconv.Itoa(len(r.args))
+// relation is the table's name, or its query in brackets.
+func (r *rows) relation(run *crawl.Run) string {
+	if r.table.Query != "" {
+		return "(" + r.bind(strings.TrimRight(r.table.Query, "; \t\n"), run) + "\n)"
 	}
-	return "?" + strconv.Itoa(len(r.args))
+	parts := strings.Split(r.table.Name, ".")
+	for i, part := range parts {
+		parts[i] = r.quote(part)
+	}
+	return strings.Join(parts, ".")
 }
 
-var parameters = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`'[^']*'|"[^"]*"|--[^\n]*|::\w+|:(run_id|started_at)\b`)
-})
+// arg returns what stands for a value in a query, any number of times and in any place.
+func (r *rows) arg(value string) string {
+	if r.literal != nil {
+		return r.literal(value)
+	}
+	r.args = append(r.args, value)
+	return r.placeholder + strconv.Itoa(len(r.args))
+}
 
 func (r *rows) bind(query string, run *crawl.Run) string {
 	if run == nil {
 		run = &crawl.Run{StartedAt: time.Unix(0, 0)}
 	}
-	return parameters().ReplaceAllStringFunc(query, func(token string) string {
+	tokens := regexp.MustCompile(r.verbatim + `|:(run_id|started_at)\b`)
+	return tokens.ReplaceAllStringFunc(query, func(token string) string {
 		switch token {
 		case ":run_id":
 			return r.arg(run.ID)
 		case ":started_at":
-			return r.arg(run.StartedAt.UTC().Format("2006-01-02T15:04:05.000000") + "+00:00")
+			return r.arg(run.StartedAt.UTC().Format(r.timeLayout))
 		}
 		return token
 	})
@@ -119,8 +115,9 @@ func (r *rows) one(ctx context.Context, query string, width int) ([]any, error) 
 	return values, err
 }
 
-func (r *rows) columns(ctx context.Context) ([]*sql.ColumnType, error) {
-	result, err := r.tx.QueryContext(ctx, "SELECT * FROM "+r.from+" LIMIT 0", r.args...)
+// columns describes what a select list gives.
+func (r *rows) columns(ctx context.Context, list string) ([]*sql.ColumnType, error) {
+	result, err := r.tx.QueryContext(ctx, "SELECT "+list+" FROM "+r.from+" LIMIT 0", r.args[:r.fromArgs]...)
 	if err != nil {
 		return nil, err
 	}

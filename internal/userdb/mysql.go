@@ -1,0 +1,141 @@
+package userdb
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"crawlwatch/internal/sqldb"
+)
+
+const mysqlLayout = "2006-01-02 15:04:05.000000"
+
+// zeroDate begins what MySQL stores for a missing date, where NULL is not allowed.
+const zeroDate = "0000-00-00"
+
+// mysql is also MariaDB's dialect.
+var mysql = dialect{
+	quoteMark:  "`",
+	literal:    mysqlLiteral,
+	verbatim:   `(?s:'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|/\*.*?\*/)|(?:#|--[ \t])[^\n]*|` + "`[^`]*`",
+	timeLayout: mysqlLayout,
+	prepare:    prepareMySQL,
+	asText:     mysqlBytes,
+	hasText:    mysqlHasText,
+	times:      mysqlTimes,
+	trueType:   mysqlTrueType,
+	cell:       mysqlCell,
+	stream:     sqldb.Stream.FromServer,
+}
+
+var (
+	mysqlNumbers = []string{"TINYINT", "SMALLINT", "MEDIUMINT", "INT", "BIGINT", "DECIMAL", "FLOAT", "DOUBLE", "YEAR"}
+	mysqlDates   = []string{"DATE", "DATETIME", "TIMESTAMP"}
+)
+
+func isMySQLNumber(typeName string) bool {
+	return slices.Contains(mysqlNumbers, strings.TrimPrefix(typeName, "UNSIGNED "))
+}
+
+// mysqlLiteral writes hexadecimal, which needs no escaping in any SQL mode.
+func mysqlLiteral(value string) string { return fmt.Sprintf("_utf8mb4 X'%x'", value) }
+
+// prepareMySQL works in UTC whatever the table's zone, since a server often has no tables of zones.
+func prepareMySQL(ctx context.Context, tx *sql.Tx, _ *time.Location) error {
+	// A sort looks at only this many bytes of an id. Much more would overflow the default sort buffer.
+	const sortedBytes = 4096
+	var version string
+	err := tx.QueryRowContext(ctx, "SELECT VERSION()").Scan(&version)
+	if err != nil {
+		return err
+	}
+	settings := fmt.Sprintf("SET SESSION time_zone = '+00:00', max_sort_length = %d, %s", sortedBytes, mysqlTimeLimit(ctx, version))
+	_, err = tx.ExecContext(ctx, settings)
+	return err
+}
+
+func mysqlTimeLimit(ctx context.Context, version string) string {
+	// The rows of one sink wait while another is sorted, and by default the server hangs up after a minute.
+	const patienceSeconds = 3600
+	deadline, limited := ctx.Deadline()
+	switch {
+	case !limited:
+		return fmt.Sprintf("net_write_timeout = %d", patienceSeconds)
+	case strings.Contains(version, "MariaDB"):
+		return fmt.Sprintf("max_statement_time = %.3f", float64(millisecondsLeft(deadline))/1000)
+	}
+	return fmt.Sprintf("max_execution_time = %d", millisecondsLeft(deadline))
+}
+
+// mysqlBytes gives UTF-8 as bytes, since the usual collations ignore case, accents and trailing spaces.
+func mysqlBytes(column string) string {
+	return fmt.Sprintf("IF(CHARSET(%[1]s) = 'binary', CAST(%[1]s AS BINARY), CAST(CONVERT(%[1]s USING utf8mb4) AS BINARY))", column)
+}
+
+// mysqlHasText compares twice: the first can use an index, but takes "4f1c" for the number 4.
+func mysqlHasText(column, text string) string {
+	return fmt.Sprintf("(%[1]s = %[2]s AND %[3]s = %[2]s)", column, text, mysqlBytes(column))
+}
+
+func mysqlTimes(column, typeName string, offset int) timeColumn {
+	switch {
+	case isMySQLNumber(typeName):
+		return epochColumn(epochSeconds(column))
+	case typeName == "TIMESTAMP":
+		times := mysqlClockTimes(column, 0) // the server shows it in the connection's zone
+		times.zoned = true
+		return times
+	case slices.Contains(mysqlDates, typeName):
+		return mysqlClockTimes(column, time.Duration(offset)*time.Second)
+	}
+	return mysqlTextTimes(column, offset)
+}
+
+// mysqlClockTimes shifts what the column is compared with, and not the column, so that its index is used.
+func mysqlClockTimes(column string, offset time.Duration) timeColumn {
+	literal := func(at time.Time) string { return "'" + at.UTC().Add(offset).Format(mysqlLayout) + "'" }
+	return timeColumn{expression: column, literal: literal, offset: offset}
+}
+
+// mysqlTextTimes takes ISO 8601 apart, because MariaDB's cast drops the zone.
+func mysqlTextTimes(column string, offset int) timeColumn {
+	text := "CONVERT(" + column + " USING utf8mb4)"
+	clock := fmt.Sprintf("CAST(REGEXP_SUBSTR(%s, '^[0-9]{4}-[0-9]{2}-[0-9]{2}([T ][0-9:.]+)?') AS DATETIME(6))", text)
+	seconds := fmt.Sprintf("TIMESTAMPDIFF(MICROSECOND, '1970-01-01', %s) * 0.000001", clock)
+	zone := fmt.Sprintf("NULLIF(REGEXP_SUBSTR(SUBSTR(%s, %d), '[Zz+-].*'), '')", text, afterTheDate)
+	// +05:30 becomes 530 and -08 becomes -800; Z, being no number, is 0.
+	hhmm := fmt.Sprintf("CAST(RPAD(REPLACE(%s, ':', ''), 5, '0') AS SIGNED)", zone)
+	return epochColumn(fmt.Sprintf("%s - coalesce(TIME_TO_SEC(%s * 100), %d)", seconds, hhmm, offset))
+}
+
+// mysqlTrueType finds MariaDB's JSON, which passes for text in one collation. Unlike text, it goes into an array unquoted.
+func mysqlTrueType(ctx context.Context, r *rows, column, typeName string) (string, error) {
+	if !strings.HasSuffix(typeName, "TEXT") {
+		return typeName, nil
+	}
+	const query = "SELECT LENGTH(JSON_ARRAY(%[1]s)) = LENGTH(%[1]s) + LENGTH('[]') FROM %[2]s " +
+		"WHERE COLLATION(%[1]s) = 'utf8mb4_bin' AND %[1]s IS NOT NULL"
+	unquoted, err := r.one(ctx, fmt.Sprintf(query, column, r.from), 1)
+	if sqldb.Text(unquoted[0]) == "1" {
+		return "JSON", err
+	}
+	return typeName, err
+}
+
+func mysqlCell(column, typeName string) (string, content) {
+	clipped := fmt.Sprintf("LEFT(%s, %d)", column, fetchedLength)
+	switch {
+	case isMySQLNumber(typeName):
+		return "CAST(" + column + " AS CHAR)", numbers
+	case typeName == "BIT":
+		return "CAST(" + column + " + 0 AS CHAR)", numbers
+	case slices.Contains(mysqlDates, typeName):
+		return column, mysqlDateValues
+	case typeName == "JSON":
+		return clipped, jsonValues
+	}
+	return clipped, texts
+}
