@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -47,12 +48,15 @@ func mysqlLiteral(value string) string { return fmt.Sprintf("_utf8mb4 X'%x'", va
 func prepareMySQL(ctx context.Context, tx *sql.Tx, _ *time.Location) error {
 	// A sort looks at only this many bytes of an id. Much more would overflow the default sort buffer.
 	const sortedBytes = 4096
+	// A server may be set to cut every result short, and says nothing when it does.
+	const allRows uint64 = math.MaxUint64
 	var version string
 	err := tx.QueryRowContext(ctx, "SELECT VERSION()").Scan(&version)
 	if err != nil {
 		return err
 	}
-	settings := fmt.Sprintf("SET SESSION time_zone = '+00:00', max_sort_length = %d, %s", sortedBytes, mysqlTimeLimit(ctx, version))
+	settings := fmt.Sprintf("SET SESSION time_zone = '+00:00', max_sort_length = %d, sql_select_limit = %d, %s",
+		sortedBytes, allRows, mysqlTimeLimit(ctx, version))
 	_, err = tx.ExecContext(ctx, settings)
 	return err
 }

@@ -179,16 +179,16 @@ func TestMySQLAddresses(t *testing.T) {
 
 	withPassword := func(wrong string) string { return strings.Replace(database, password, wrong, 1) }
 	for spelling, cause := range map[string]string{
-		withPassword("wrong%2Fhunter2"): "Access denied",
+		withPassword("wrong%2Fhunter2"): "access denied",
 		withPassword("wrong/hunter2"):   "percent-encode",
 		withPassword("123/hunter2"):     "percent-encode",
 		withPassword("123#hunter2"):     "percent-encode",
 		withPassword("123?hunter2"):     "unknown option",
 		database + "?PASSWORD=hunter2":  "unknown option",
 		database + "?tls=hunter2":       "wrong value",
-		database + "?tls=true":          "TLS",
+		database + "?tls=true":          "tls",
 	} {
 		_, err := Count(t.Context(), &config.Table{Name: "goods"}, spelling, nil)
-		testkit.Contains(t, err, cause, "!hunter2")
+		testkit.Contains(t, strings.ToLower(fmt.Sprint(err)), cause, "!hunter2")
 	}
 }
