@@ -132,6 +132,9 @@ components:
         requests: { $ref: "#/components/schemas/Count" }
         dropped: { $ref: "#/components/schemas/Count" }
         nulls: { type: object, nullable: true, additionalProperties: { type: integer, minimum: 0 } }
+        items_found: { type: string, description: "In which format, and where in it, the items were." }
+        past: { type: boolean, description: "It is history, so a fault that has ended since is not announced." }
+        on_change: { type: boolean, description: "It is known only because its output changed, so no rhythm is learned from it." }
         output: { type: string, description: The end of what it printed. }
     Heartbeat:
       type: object

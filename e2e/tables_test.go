@@ -28,7 +28,7 @@ func TestATableAndAFeedOfTheSameItemsAgree(t *testing.T) {
 
 		feed, table := s.latest("feed"), s.latest("table")
 		equal(t, feed.Nulls, map[string]int{"url": 0, "title": 3, "price": 2, "sold": 2, "tags": 3, "brand": 4})
-		equal(t, []any{table.Items, table.Nulls, table.Examples, len(table.Samples)}, []any{feed.Items, feed.Nulls, feed.Examples, 3})
+		equal(t, []any{table.Items, table.Nulls, table.Examples, len(table.Samples)}, []any{feed.Items, feed.Nulls, feed.Examples, 0})
 	})
 }
 

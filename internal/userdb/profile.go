@@ -8,7 +8,6 @@ import (
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/profile"
-	"crawlwatch/internal/secret"
 	"crawlwatch/internal/sqldb"
 )
 
@@ -53,6 +52,7 @@ func (r *rows) profile(ctx context.Context, condition string, nullValues []strin
 		return crawl.Reading{}, err
 	}
 	reading.Origin = crawl.OriginTable
+	reading.Samples = nil      // a table may hold far more than was scraped, so no whole row is kept
 	if profiler.Items() == 0 { // unlike a feed, a table has its fields even then
 		for _, c := range cells {
 			reading.Nulls[c.field.Path()] = 0
@@ -86,14 +86,9 @@ func (r *rows) cells(ctx context.Context, profiler *profile.Profiler) (cells []*
 }
 
 func addRow(profiler *profile.Profiler, cells []*cell) {
-	var sample []byte
 	profiler.Begin()
 	for _, c := range cells {
 		profiler.Add(c.field, c.kind, c.text)
-		if profiler.WantsSample() {
-			// Once it is quoted, a credential inside a JSON value no longer has the shape by which it is found.
-			sample = profiler.AppendSample(sample, c.field, []byte(secret.Scrub(string(c.text))))
-		}
 	}
-	profiler.Commit(sample)
+	profiler.Commit(nil)
 }

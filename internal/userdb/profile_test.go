@@ -87,8 +87,8 @@ func TestTheWidestSQLiteTable(t *testing.T) {
 	testkit.Equal(t, profileOf(t, database, config.Table{Name: "goods"}, "r").Nulls, want)
 }
 
-func TestSamplesHoldNoCredentials(t *testing.T) {
+func TestNoWholeRowIsKept(t *testing.T) {
 	database := t.TempDir() + "/goods.db"
 	execute(t, database, "CREATE TABLE goods (url TEXT, request JSON)", `INSERT INTO goods VALUES ('/1', '{"token": "hunter2"}')`)
-	testkit.Contains(t, profileOf(t, database, config.Table{Name: "goods"}, "r").Samples, `url="/1"`, "token", "!hunter2")
+	testkit.Contains(t, fmt.Sprint(profileOf(t, database, config.Table{Name: "goods"}, "r")), "request", "!hunter2")
 }

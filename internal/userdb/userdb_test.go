@@ -86,8 +86,10 @@ func TestAQueryUsesItsParametersManyTimes(t *testing.T) {
 
 func TestMySQLsQuotesAndCommentsHoldNoParameters(t *testing.T) {
 	query := "SELECT 'it\\'s :run_id' AS `:run_id`, /* it's */ :run_id AS a, # it's\n :started_at AS b"
-	testkit.Equal(t, profileOf(t, testkit.MariaDB(t), config.Table{Query: query}, "r").Samples,
-		[]string{`:run_id="it's :run_id" a="r" b="2025-07-01 12:00:00.000000" `})
+	source := &config.Source{}
+	source.Table.Query, source.NullValues = query, []string{"it's :run_id", "r", "2025-07-01 12:00:00.000000"}
+	reading, _, err := Profile(t.Context(), source, testkit.MariaDB(t), runNamed("r"))
+	testkit.Equal(t, []any{err, reading.Nulls}, []any{nil, map[string]int{":run_id": 1, "a": 1, "b": 1}})
 }
 
 func TestNamesAreQuoted(t *testing.T) {
