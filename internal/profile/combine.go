@@ -26,7 +26,7 @@ func Combine(profilers ...*Profiler) (crawl.Reading, error) {
 		}
 	}
 	if len(filled) > crawl.MaxFields {
-		return crawl.Reading{}, errTooManyFields
+		return crawl.Reading{}, ErrTooManyFields
 	}
 	reading := crawl.Reading{
 		Figures:  crawl.Figures{Items: &items, Nulls: map[string]int64{}},

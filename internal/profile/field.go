@@ -16,7 +16,15 @@ const maxKeyBytes = 2000
 // MaxSampleBytes is how much of an item's text is kept: more than is stored, so that a secret on the cut is whole.
 const MaxSampleBytes = 4 * crawl.MaxDetailBytes
 
-var errTooManyFields = fmt.Errorf("the items have more than %s distinct fields", text.Number(crawl.MaxFields))
+// MaxDepth is how deep a reader lets an item be nested.
+const MaxDepth = 100
+
+// The errors for the limits that hold in every format.
+var (
+	ErrTooManyFields = fmt.Errorf("the items have more than %s distinct fields", text.Number(crawl.MaxFields))
+	ErrNameTooLong   = fmt.Errorf("a field's name is longer than the limit of %d bytes", maxKeyBytes)
+	ErrTooDeep       = fmt.Errorf("an item is nested deeper than the limit of %d", MaxDepth)
+)
 
 // Field is one dotted path in the items.
 type Field struct {
@@ -52,9 +60,9 @@ func (p *Profiler) Child(parent *Field, key []byte) (*Field, error) {
 	case known != nil:
 		return known, nil
 	case len(p.fields) >= crawl.MaxFields:
-		return nil, errTooManyFields
+		return nil, ErrTooManyFields
 	case len(key) > maxKeyBytes:
-		return nil, fmt.Errorf("a field's name is longer than %d bytes", maxKeyBytes)
+		return nil, ErrNameTooLong
 	}
 	name := cmp.Or(strings.TrimSpace(text.Line(textfile.ToUTF8(key))), "(unnamed)")
 	added := &Field{path: name, itemsBefore: p.items, examples: slices.Clone(p.earliest)} // every earlier item lacked it

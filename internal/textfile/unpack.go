@@ -13,12 +13,12 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
-	"github.com/ulikunitz/xz"
-	"github.com/ulikunitz/xz/lzma"
 )
 
 // maxWindowBytes bounds the memory that a compressed file may ask for. It allows xz -9 and zstd --long.
 const maxWindowBytes = 128 << 20
+
+var errWindowTooLarge = fmt.Errorf("it needs more than the limit of %d MiB to unpack", maxWindowBytes>>20)
 
 type compression struct {
 	name       string
@@ -74,6 +74,9 @@ func (f *firstError) Read(buffer []byte) (n int, err error) {
 	if f.err == nil {
 		n, f.err = f.reader.Read(buffer)
 	}
+	if errors.Is(f.err, zstd.ErrWindowSizeExceeded) || errors.Is(f.err, zstd.ErrDecoderSizeExceeded) {
+		f.err = errWindowTooLarge
+	}
 	return n, f.err
 }
 
@@ -95,18 +98,4 @@ func openBzip2(raw *bufio.Reader) (io.Reader, error) { return bzip2.NewReader(ra
 func openZstd(raw *bufio.Reader) (io.Reader, error) {
 	// With no concurrency it starts no goroutine, and so needs no Close.
 	return zstd.NewReader(raw, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindowBytes))
-}
-
-// openXZ looks at the window of the first block itself, since the library takes whatever that asks for.
-func openXZ(raw *bufio.Reader) (io.Reader, error) {
-	const lzma2Filter, longestHeaders = "\x21\x01", xz.HeaderLen + 32
-	head, _ := raw.Peek(longestHeaders) // the library reports a file that is too short
-	_, properties, _ := bytes.Cut(head[min(len(head), xz.HeaderLen):], []byte(lzma2Filter))
-	if len(properties) > 0 {
-		window, _ := lzma.DecodeDictCap(properties[0]) // and one that is damaged
-		if window > maxWindowBytes {
-			return nil, fmt.Errorf("it needs more than the limit of %d MiB to unpack", maxWindowBytes>>20)
-		}
-	}
-	return xz.NewReader(raw)
 }

@@ -46,9 +46,10 @@ func readCSV(d *document) error {
 				return headerErr
 			}
 			err := r.read(w)
-			if w.partial {
-				t.release()
-			} else {
+			if w.isPiece && (t.reordered || w.partial && t.totals != nil) {
+				return errNeedsOrder
+			}
+			if !w.partial {
 				closingNotes = t.end()
 			}
 			return err
@@ -97,6 +98,8 @@ type csvReader struct {
 	delimiter, lineEnd byte
 	cells              [][]byte
 	unquoted           []byte // the cells of this row that had doubled quotes
+	// runaway says that a quote in this row was left open, and has swallowed lines up to some other quote.
+	runaway bool
 }
 
 func (r *csvReader) read(w *window) error {
@@ -108,6 +111,9 @@ func (r *csvReader) read(w *window) error {
 				return err
 			}
 			continue
+		}
+		if r.runaway {
+			return errors.New("a cell begins with a quote that is not closed")
 		}
 		if err := r.add(row{cells: r.cells}); err != nil {
 			if errors.Is(err, errTooManyCells) {
@@ -125,7 +131,7 @@ func (r *csvReader) split(b []byte, i int) (end int, ended bool) {
 	delimiter, lineEnd := r.delimiter, r.lineEnd
 	delimiters, lineEnds := uint64(delimiter)*ones, uint64(lineEnd)*ones
 	cells, width := r.cells[:0], len(r.columns)
-	r.unquoted = r.unquoted[:0]
+	r.unquoted, r.runaway = r.unquoted[:0], false
 	for {
 		start := i
 		if i+1 < len(b) && b[i] == ' ' && b[i+1] == '"' {
@@ -138,6 +144,8 @@ func (r *csvReader) split(b []byte, i int) (end int, ended bool) {
 			if i < 0 {
 				return -1, false
 			}
+			goesOn := i+1 < len(b) && b[i+1] != delimiter && b[i+1] > ' '
+			r.runaway = r.runaway || goesOn && bytes.IndexByte(cell, lineEnd) >= 0
 		}
 		for i+8 <= len(b) {
 			word := binary.LittleEndian.Uint64(b[i:])

@@ -4,16 +4,22 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"crawlwatch/ingest/internal/feed/outline"
 	"crawlwatch/internal/profile"
 	"crawlwatch/internal/textfile"
 )
 
-// headBytes is how much of a text is looked at to tell its format.
-const headBytes = 1 << 20
+const (
+	// headBytes is how much of a text is looked at to tell its format.
+	headBytes = 1 << 20
+	// maxUnpackedBytes bounds the temporary copy of a compressed file whose format needs to seek.
+	maxUnpackedBytes = 512 << 20
+)
 
 // document is one part of a feed, which a format may read more than once.
 type document struct {
@@ -49,7 +55,7 @@ func (d *document) hints() outline.Hints {
 
 func (d *document) read() (err error) {
 	d.head, err = d.headAt(d.Offset)
-	if errors.Is(err, io.ErrUnexpectedEOF) && len(d.head) == 0 {
+	if errors.Is(err, io.ErrUnexpectedEOF) && len(d.opening()) == 0 {
 		return cutOff{line: 1}
 	}
 	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) { // the format reports a cut
@@ -72,6 +78,13 @@ func (d *document) opening() []byte {
 	return bytes.TrimLeft(opening, " \t\r\n")
 }
 
+// isText goes by the control characters that no text has, and every binary format does.
+func (d *document) isText() bool {
+	const allowed = "\a\b\t\n\v\f\r\x1a\x1b" // the last two end a DOS file and begin a colour
+	start := d.head[:min(len(d.head), firstBlockBytes)]
+	return !bytes.ContainsFunc(start, func(c rune) bool { return c < ' ' && !strings.ContainsRune(allowed, c) })
+}
+
 func isFence(line []byte) bool { return bytes.HasPrefix(line, []byte("```")) }
 
 func (d *document) hasExtension(extensions ...string) bool {
@@ -79,7 +92,8 @@ func (d *document) hasExtension(extensions ...string) bool {
 }
 
 func (d *document) textAt(offset int64) (io.Reader, error) {
-	return textfile.Decode(io.NewSectionReader(d.Content, offset, d.Content.Size()-offset))
+	text, err := textfile.Decode(io.NewSectionReader(d.Content, offset, d.Content.Size()-offset))
+	return &guard{ctx: d.ctx, content: text}, err
 }
 
 func (d *document) headAt(offset int64) ([]byte, error) {
@@ -100,7 +114,7 @@ func (d *document) inOrder(skip int, read func(*window) error) error {
 	if err != nil {
 		return err
 	}
-	w := &window{ctx: d.ctx, text: text, line: 1 + bytes.Count(d.head[:skip], []byte{'\n'}), held: notHeld, appended: d.Offset > 0}
+	w := &window{text: text, line: 1 + bytes.Count(d.head[:skip], []byte{'\n'}), held: notHeld, appended: d.Offset > 0}
 	return w.explain(read(w))
 }
 
@@ -113,7 +127,10 @@ func (d *document) withWhole(read func(*io.SectionReader) error) error {
 	if !compressed {
 		return read(d.Content)
 	}
-	copied, err := CaptureAll(content)
+	copied, err := CaptureAll(io.LimitReader(&guard{ctx: d.ctx, content: content}, maxUnpackedBytes+1))
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return errors.New("it is cut off, and none of it can be read without its end")
+	}
 	if err != nil {
 		return err
 	}
@@ -121,6 +138,9 @@ func (d *document) withWhole(read func(*io.SectionReader) error) error {
 	whole, err := copied.Content()
 	if err != nil {
 		return err
+	}
+	if whole.Size() > maxUnpackedBytes {
+		return fmt.Errorf("it unpacks to more than the limit of %d MiB; have it written without compression around it", maxUnpackedBytes>>20)
 	}
 	return read(whole)
 }

@@ -16,16 +16,10 @@ import (
 	"crawlwatch/internal/text"
 )
 
-// Limits on one item.
-const (
-	MaxItemBytes = 32 << 20
-	maxDepth     = 100
-)
+// MaxItemBytes is the limit on one item.
+const MaxItemBytes = 32 << 20
 
-var (
-	errItemTooLarge = fmt.Errorf("an item is larger than the limit of %d MiB", MaxItemBytes>>20)
-	errTooDeep      = fmt.Errorf("an item is nested deeper than the limit of %d", maxDepth)
-)
+var errItemTooLarge = fmt.Errorf("an item is larger than the limit of %d MiB", MaxItemBytes>>20)
 
 // Options adapt the reading to one source.
 type Options struct {

@@ -24,6 +24,9 @@ var (
 	jsonExtensions      = append([]string{".json", ".geojson"}, jsonLinesExtensions...)
 )
 
+// geoJSONKeys say where GeoJSON keeps its items, by the type of the document.
+var geoJSONKeys = map[string]string{"FeatureCollection": "features", "Feature": outline.WholeKey}
+
 func isJSON(d *document) bool {
 	if startsJSON(d.opening()) || d.hasExtension(jsonExtensions...) {
 		return true
@@ -55,8 +58,11 @@ func readJSON(d *document) error {
 	if atTheTop && plan.Layout == outline.Entries && objectsOnAllCores(d) {
 		return nil
 	}
-	r := &jsonReader{Profiler: d.profiler, printed: d.Printed}
+	r := &jsonReader{Profiler: d.profiler, ctx: d.ctx, printed: d.Printed, rows: plan.HoldsRows(), recordsOnly: plan.IsKeyedRecords()}
 	r.cellNames, r.headerRows = cellNames(plan.Place, d.options.Columns)
+	if r.headerRows > 0 {
+		d.found += ", whose first row names the fields"
+	}
 	lines := &jsonLines{jsonReader: r, opening: plan.opening()}
 	visit := func() error { return r.follow(plan.Path, plan.Layout, 0) }
 	if atTheTop && (plan.lines || plan.Layout == outline.Each) {
@@ -97,6 +103,9 @@ func planJSON(d *document) (jsonPlan, error) {
 	}
 	hints := d.hints()
 	hints.Lenient = root.Kind == profile.List
+	if kind := root.Member("type"); kind != nil {
+		hints.Standard = geoJSONKeys[kind.Text]
+	}
 	place, err := outline.Find(root, hints)
 	return jsonPlan{Place: place, lines: lines}, err
 }
@@ -153,7 +162,9 @@ func cellNames(place outline.Place, given []string) (names []string, headerRows 
 		}
 		rows = append(rows, cells)
 	}
-	if len(rows) > 0 && len(place.Names) == 0 && tabular.JudgeHeader(rows) == tabular.IsHeader {
+	isValue := func(cell *outline.Node) bool { return cell.Kind != profile.Text }
+	mayBeHeader := len(rows) > 0 && len(place.Names) == 0 && !slices.ContainsFunc(place.Sample.Entries[0].Entries, isValue)
+	if mayBeHeader && tabular.JudgeHeader(rows) == tabular.IsHeader {
 		names, headerRows = rows[0], 1
 	} else {
 		names = place.Names

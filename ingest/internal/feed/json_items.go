@@ -1,11 +1,13 @@
 package feed
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
 	"crawlwatch/ingest/internal/feed/outline"
 	"crawlwatch/ingest/internal/tabular"
+	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/profile"
 )
 
@@ -13,6 +15,8 @@ import (
 func (r *jsonReader) collection(layout outline.Layout, depth int) error {
 	switch next := r.b[r.i]; {
 	case next == 'n', layout == outline.None:
+		return r.skip(depth)
+	case layout == outline.Each && r.recordsOnly && next != '{' && next != '[':
 		return r.skip(depth)
 	case layout == outline.Each:
 		return r.item()
@@ -53,9 +57,9 @@ func (r *jsonReader) entry(depth int) error {
 	switch {
 	case err != nil:
 		return err
-	case depth > maxDepth:
-		return errTooDeep
-	case first == '{' || first == '[' || first == ']':
+	case depth > profile.MaxDepth:
+		return profile.ErrTooDeep
+	case first == ']', !r.rows && (first == '{' || first == '['):
 		return r.collection(outline.Entries, depth)
 	case r.headerRows > 0:
 		r.headerRows--
@@ -133,6 +137,7 @@ func (r *jsonReader) columns() error {
 	columns, err := r.columnsOf(table)
 	for more := true; more && err == nil; {
 		more, err = r.rowOf(columns)
+		err = cmp.Or(err, r.ctx.Err())
 	}
 	return err
 }
@@ -140,6 +145,9 @@ func (r *jsonReader) columns() error {
 func (r *jsonReader) columnsOf(table []byte) (columns []column, err error) {
 	walker := &jsonReader{window: windowOn(table)}
 	err = walker.members(func(key string) error {
+		if len(columns) == crawl.MaxFields { // one name may be repeated
+			return profile.ErrTooManyFields
+		}
 		opening := table[walker.i]
 		field, err := r.Child(r.Root(), []byte(key))
 		if opening == '{' || opening == '[' {

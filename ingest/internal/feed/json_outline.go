@@ -48,8 +48,8 @@ func (o jsonOutliner) draw(n *outline.Node, budget, depth int) (left int, err er
 		return err
 	}
 	switch next := o.b[o.i]; {
-	case depth > maxDepth:
-		err = errTooDeep
+	case depth > profile.MaxDepth:
+		err = profile.ErrTooDeep
 	case next == '{':
 		n.Kind = profile.Object
 		err = o.members(func(key string) error { return entry(key, n.WantsMember(key, o.feedKey)) })

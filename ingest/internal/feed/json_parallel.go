@@ -2,12 +2,9 @@ package feed
 
 import (
 	"bytes"
-	"errors"
 
 	"crawlwatch/internal/profile"
 )
-
-var errNotFlat = errors.New("the text is more than one run of objects")
 
 // objectsOnAllCores reads large JSON Lines, or a large list of objects.
 func objectsOnAllCores(d *document) bool {
@@ -61,7 +58,7 @@ func (r *jsonReader) objects(inList bool) error {
 		case next == ']' && inList && !r.partial && skipSpace(r.b, r.i+1) == len(r.b):
 			return nil
 		default:
-			err = errNotFlat
+			err = errNeedsOrder
 		}
 		if err != nil {
 			return err

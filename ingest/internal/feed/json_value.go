@@ -116,11 +116,17 @@ func (r *jsonReader) key(b []byte, i int) (name []byte, end int) {
 	return name, colon + 1
 }
 
+// maxSpellingBytes bounds a key as it is written, with its escapes and the space before its colon, since each field keeps that.
+const maxSpellingBytes = 4 << 10
+
 // field reads a key and returns its field.
 func (r *jsonReader) field(b []byte, i int, parent *profile.Field) (*profile.Field, int) {
 	name, end := r.key(b, i)
 	if end < 0 {
 		return nil, end
+	}
+	if end-i > maxSpellingBytes {
+		return nil, r.fail(profile.ErrNameTooLong)
 	}
 	f, err := r.Child(parent, name)
 	if err != nil {
@@ -206,8 +212,8 @@ func (r *jsonReader) value(b []byte, i int, f *profile.Field, depth int) int {
 			r.Add(f, kind, text)
 		}
 		return end
-	case depth >= maxDepth:
-		return r.fail(errTooDeep)
+	case depth >= profile.MaxDepth:
+		return r.fail(profile.ErrTooDeep)
 	case b[i] == '{':
 		return r.object(b, i, f, depth+1)
 	}

@@ -2,7 +2,9 @@ package feed
 
 import (
 	"bytes"
+	"context"
 	"errors"
+	"strings"
 
 	"github.com/go-faster/jx"
 
@@ -14,6 +16,7 @@ import (
 type jsonReader struct {
 	*window
 	*profile.Profiler
+	ctx       context.Context
 	problem   error // behind the position invalid
 	decoder   jx.Decoder
 	unescaped []byte
@@ -21,6 +24,10 @@ type jsonReader struct {
 	// printed says that lines which are not JSON are passed over, and chatter counts them.
 	printed bool
 	chatter int
+	// rows says that a list among the items is one of them, and no page of several.
+	rows bool
+	// recordsOnly says that a plain value among keyed items is metadata.
+	recordsOnly bool
 	// cellNames name the cells of a row. headerRows is how many rows are still to be passed over.
 	cellNames  []string
 	cells      []*profile.Field
@@ -89,7 +96,7 @@ func (r *jsonReader) members(visit func(key string) error) error {
 		if err != nil {
 			return err
 		}
-		name := string(key) // before the window moves
+		name := shortKey(key) // before the window moves
 		if _, err := r.peek(); err != nil {
 			return err
 		}
@@ -97,11 +104,20 @@ func (r *jsonReader) members(visit func(key string) error) error {
 	})
 }
 
+// shortKey is as much of a key as is kept on the way to the items, since a key may be as long as any text.
+func shortKey[T string | []byte](key T) string {
+	const maxKeyBytes = 256
+	if len(key) <= maxKeyBytes {
+		return string(key)
+	}
+	return strings.Clone(string(key[:maxKeyBytes]))
+}
+
 // skip passes over a value.
 func (r *jsonReader) skip(depth int) error {
 	switch next := r.b[r.i]; {
-	case depth > maxDepth:
-		return errTooDeep
+	case depth > profile.MaxDepth:
+		return profile.ErrTooDeep
 	case next == '[':
 		return r.until(']', func() error { return r.skip(depth + 1) })
 	case next == '{':
@@ -128,7 +144,9 @@ func (r *jsonReader) eachValue(visit func() error) error {
 		case err != nil:
 		case bytes.HasPrefix(ahead, []byte(byteOrderMark)):
 			r.i += len(byteOrderMark)
-		case isFence(ahead), bytes.HasPrefix(ahead, []byte("null")): // Go writes null for an empty list
+		case !r.printed && bytes.HasPrefix(ahead, []byte("null")): // Go writes null for an empty list
+			r.i += len("null")
+		case isFence(ahead), bytes.HasPrefix(ahead, []byte("null\n")):
 			err = r.skipLine()
 		case r.printed && !startsJSON(ahead):
 			r.chatter++
@@ -167,8 +185,8 @@ func startsJSON(text []byte) bool {
 // follow reads the items at a place within the next value.
 func (r *jsonReader) follow(path []outline.Step, layout outline.Layout, depth int) error {
 	switch next := r.b[r.i]; {
-	case depth > maxDepth:
-		return errTooDeep
+	case depth > profile.MaxDepth:
+		return profile.ErrTooDeep
 	case len(path) == 0:
 		return r.collection(layout, depth)
 	case next == '[':

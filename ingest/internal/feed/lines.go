@@ -16,8 +16,11 @@ var linesFormat = format{recognises: func(*document) bool { return true }, read:
 const valueField = "value"
 
 func readLines(d *document) error {
-	if bytes.IndexByte(d.head[:min(len(d.head), firstBlockBytes)], 0) >= 0 {
+	if !d.isText() {
 		return errors.New("it is neither text, nor Parquet, nor an xlsx workbook")
+	}
+	if d.hasExtension(".parquet", ".xlsx") {
+		return fmt.Errorf("it is not the %s file that its name says", extensionOf(d.Path))
 	}
 	// Any text has lines, so it takes a fitting name, or lines that are single words.
 	isList := d.Printed || d.hasExtension("", ".txt", ".lst", ".list", ".out") || !bytes.ContainsAny(d.opening(), " \t")

@@ -2,6 +2,7 @@ package feed
 
 import (
 	"context"
+	"errors"
 	"io"
 	"runtime"
 	"sync"
@@ -10,6 +11,9 @@ import (
 )
 
 const maxWorkers = 16
+
+// errNeedsOrder says that a piece cannot be understood without the others.
+var errNeedsOrder = errors.New("the text has to be read in order")
 
 // pieceReader reads one piece of a text, which begins and ends between items.
 type pieceReader func(piece *window) error
@@ -90,6 +94,6 @@ func (c *cutter) next(block []byte) (piece *window, number int64, err error) {
 	c.carried = append(c.carried[:0], block[end:]...)
 	c.count++
 	piece = windowOn(block[:end])
-	piece.partial = !c.ended
+	piece.isPiece, piece.partial = true, !c.ended
 	return piece, c.count, nil
 }

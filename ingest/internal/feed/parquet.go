@@ -2,176 +2,144 @@ package feed
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
+	"context"
 	"io"
 
-	"github.com/parquet-go/parquet-go"
-	parquetformat "github.com/parquet-go/parquet-go/format"
-
+	"crawlwatch/ingest/internal/feed/parquet"
 	"crawlwatch/internal/profile"
 )
 
 // parquetFormat gives the fields that the same items have in JSON: structs and maps are objects.
 var parquetFormat = format{
 	extensions: []string{".parquet"},
-	recognises: func(d *document) bool { return bytes.HasPrefix(d.head, []byte("PAR1")) },
+	recognises: func(d *document) bool { return bytes.HasPrefix(d.head, []byte(parquet.Magic)) && !d.isText() },
 	read: func(d *document) error {
 		return d.withWhole(func(file *io.SectionReader) error { return readParquet(d, file) })
 	},
 }
 
-func readParquet(d *document, content *io.SectionReader) (err error) {
-	defer func() {
-		if fault := recover(); fault != nil { // the library trusts some of what a file says
-			err = fmt.Errorf("it is damaged Parquet: %v", fault)
-		}
-	}()
-	file, err := openParquet(content)
-	if err != nil {
-		return err
-	}
-	root, err := parquetNodeOf(file.Root(), nil)
+func readParquet(d *document, content *io.SectionReader) error {
+	const longestNumber = 64
+	file, err := parquet.Open(content)
 	if err != nil {
 		return err
 	}
 	d.found = "Parquet, an item in each row"
-	const longestNumber = 64
-	r := &parquetReader{Profiler: d.profiler, text: make([]byte, 0, longestNumber)}
-	for i := 0; i < len(file.RowGroups()) && err == nil; i++ {
-		err = eachParquetRow(d.ctx, file, i, func(columns [][]parquet.Value) error {
-			r.Begin()
-			r.sample = r.sample[:0]
-			err := r.single(root, r.Root(), columns)
-			r.Commit(r.sample)
-			return err
-		})
-	}
-	return err
+	r := &parquetReader{Profiler: d.profiler, ctx: d.ctx, text: make([]byte, 0, longestNumber)}
+	return file.EachRow(func() error { return r.row(file.Root) })
 }
 
-// parquetNode is a part of the schema.
-type parquetNode struct {
-	name      []byte
-	children  []*parquetNode
-	leaves    int
-	format    parquetText // of a leaf
-	repeated  bool
-	definedAt int // the definition level from which on it has a value
-	repeatsAt int // the repetition level that begins its next entry
-	// wrapper marks the groups that only say that their one child is a list or a map.
-	wrapper, isMap, mapEntry bool
-
-	entry [][]parquet.Value // scratch
-	// field is the one that it was last found to have under parent.
-	parent, field *profile.Field
-}
-
-func parquetNodeOf(column *parquet.Column, parent *parquetNode) (*parquetNode, error) {
-	if column.Depth() > maxDepth {
-		return nil, errTooDeep
-	}
-	n := &parquetNode{
-		name: []byte(column.Name()), repeated: parent != nil && column.Repeated(),
-		definedAt: column.MaxDefinitionLevel(), repeatsAt: column.MaxRepetitionLevel(),
-	}
-	if column.Leaf() {
-		n.leaves, n.format = 1, parquetTextOf(column.Type())
-		return n, nil
-	}
-	width := len(column.Columns())
-	_, isList := logicalType(column.Type()).(*parquetformat.ListType)
-	_, n.isMap = logicalType(column.Type()).(*parquetformat.MapType)
-	inWrapper := parent != nil && parent.wrapper && n.repeated
-	n.mapEntry = inWrapper && parent.isMap && width == 2
-	n.wrapper = width == 1 && (isList || n.isMap || inWrapper && column.Name() != "array")
-	for _, childColumn := range column.Columns() {
-		child, err := parquetNodeOf(childColumn, n)
-		if err != nil {
-			return nil, err
-		}
-		n.children = append(n.children, child)
-		n.leaves += child.leaves
-	}
-	if n.leaves == 0 && parent != nil {
-		return nil, errors.New("it is damaged Parquet: a group has no columns")
-	}
-	return n, nil
-}
-
-// parquetReader puts rows together. Its methods take the values of a node's leaves, column by column.
+// parquetReader puts rows together. Each of its methods moves a node's columns past what it has read.
 type parquetReader struct {
 	*profile.Profiler
+	ctx          context.Context
+	room         int // for the rest of the row
 	text, sample []byte
 }
 
-func (r *parquetReader) value(n *parquetNode, f *profile.Field, columns [][]parquet.Value) error {
-	if columns[0][0].DefinitionLevel() < n.definedAt {
-		r.Add(f, profile.Null, nil)
-		return nil
-	}
-	if !n.repeated {
-		return r.single(n, f, columns)
-	}
-	if !n.mapEntry {
-		r.Add(f, profile.List, nil)
-	}
-	for len(columns[0]) > 0 {
-		if err := r.single(n, f, n.nextEntry(columns)); err != nil {
-			return err
-		}
-	}
-	return nil
+// isPandasIndex recognises the row numbers that pandas stores, which are no field of the items.
+func isPandasIndex(n *parquet.Node) bool {
+	return len(n.Children) == 0 && !n.Repeated && bytes.HasPrefix(n.Name, []byte("__index_level_"))
 }
 
-// nextEntry takes the values of one entry off the front of each column.
-func (n *parquetNode) nextEntry(columns [][]parquet.Value) [][]parquet.Value {
-	n.entry = n.entry[:0]
-	for i, values := range columns {
-		end := 1
-		for end < len(values) && values[end].RepetitionLevel() > n.repeatsAt {
-			end++
+func (r *parquetReader) row(root *parquet.Node) error {
+	r.Begin()
+	r.sample, r.room = r.sample[:0], MaxItemBytes
+	for _, n := range root.Children {
+		var err error
+		if isPandasIndex(n) {
+			err = r.pass(n)
+		} else {
+			err = r.member(n, r.Root(), 1)
 		}
-		n.entry, columns[i] = append(n.entry, values[:end]), values[end:]
-	}
-	return n.entry
-}
-
-func (r *parquetReader) single(n *parquetNode, f *profile.Field, columns [][]parquet.Value) error {
-	switch {
-	case n.format != nil:
-		kind, text := n.format(r.text[:0], columns[0][0])
-		r.Add(f, kind, text)
-		r.sample = r.AppendSample(r.sample, f, text)
-		return nil
-	case n.wrapper:
-		return r.value(n.children[0], f, columns)
-	}
-	r.Add(f, profile.Object, nil)
-	if n.mapEntry && n.children[0].format != nil {
-		_, key := n.children[0].format(r.text[:0], columns[0][0])
-		field, err := r.Child(f, key)
 		if err != nil {
 			return err
 		}
-		return r.value(n.children[1], field, columns[1:])
 	}
-	for _, child := range n.children {
-		if err := r.member(child, f, columns[:child.leaves]); err != nil {
-			return err
-		}
-		columns = columns[child.leaves:]
-	}
-	return nil
+	r.Commit(r.sample)
+	return r.ctx.Err()
 }
 
-func (r *parquetReader) member(n *parquetNode, parent *profile.Field, columns [][]parquet.Value) (err error) {
-	if n.parent != parent {
-		n.parent = parent
-		n.field, err = r.Child(parent, n.name)
+func (r *parquetReader) member(n *parquet.Node, parent *profile.Field, depth int) (err error) {
+	if n.FieldParent != parent {
+		n.FieldParent = parent
+		n.Field, err = r.Child(parent, n.Name)
 	}
 	if err != nil {
 		return err
 	}
-	return r.value(n, n.field, columns)
+	return r.value(n, n.Field, depth)
+}
+
+func (r *parquetReader) value(n *parquet.Node, f *profile.Field, depth int) error {
+	first := n.Columns[0]
+	switch {
+	case first.Definition < n.DefinedAt:
+		r.Add(f, profile.Null, nil)
+		return r.pass(n)
+	case !n.Repeated:
+		return r.single(n, f, depth)
+	case !n.MapEntry:
+		r.Add(f, profile.List, nil)
+		depth++
+	}
+	for {
+		err := r.single(n, f, depth)
+		if err != nil || first.Repetition < n.RepeatsAt {
+			return err
+		}
+	}
+}
+
+func (r *parquetReader) single(n *parquet.Node, f *profile.Field, depth int) error {
+	switch {
+	case depth > profile.MaxDepth:
+		return profile.ErrTooDeep
+	case len(n.Children) == 0:
+		kind, text := n.Columns[0].Text(r.text[:0])
+		r.Add(f, kind, text)
+		r.sample = r.AppendSample(r.sample, f, text)
+		r.room -= len(text)
+		return r.pass(n)
+	case n.Wrapper:
+		return r.value(n.Children[0], f, depth)
+	}
+	r.Add(f, profile.Object, nil)
+	if n.MapEntry && len(n.Children[0].Children) == 0 {
+		return r.mapEntry(n.Children[0], n.Children[1], f, depth+1)
+	}
+	for _, child := range n.Children {
+		err := r.member(child, f, depth+1)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *parquetReader) mapEntry(key, value *parquet.Node, parent *profile.Field, depth int) error {
+	_, name := key.Columns[0].Text(r.text[:0])
+	f, err := r.Child(parent, name)
+	if err == nil {
+		err = r.pass(key)
+	}
+	if err != nil {
+		return err
+	}
+	return r.value(value, f, depth)
+}
+
+// pass moves each of a node's columns on by one value, which counts as a byte of the row at least.
+func (r *parquetReader) pass(n *parquet.Node) error {
+	r.room -= len(n.Columns)
+	if r.room < 0 {
+		return errItemTooLarge
+	}
+	for _, column := range n.Columns {
+		err := column.Next()
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

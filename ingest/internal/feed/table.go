@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"crawlwatch/ingest/internal/tabular"
 	"crawlwatch/internal/profile"
 )
+
+// maxColumns is Excel's own limit. A table may have more columns than fields, since some have no name.
+const maxColumns = 1 << 14
 
 var errTooManyCells = errors.New("the row has more cells")
 
@@ -27,6 +29,8 @@ type table struct {
 	names   []string
 	columns []*profile.Field // nil for a column with no name
 	started bool
+	// reordered says that a further header has changed the columns.
+	reordered bool
 	// totals is held back until the next row shows that it was not the last.
 	totals *row
 }
@@ -37,6 +41,9 @@ func newTable(p *profile.Profiler, options *Options, header []string) (*table, e
 }
 
 func (t *table) setHeader(header []string) (err error) {
+	if len(header) > maxColumns {
+		return profile.ErrTooManyFields
+	}
 	t.names, t.columns = make([]string, len(header)), make([]*profile.Field, len(header))
 	for i := 0; i < len(header) && err == nil; i++ {
 		name := tabular.Name(header[i])
@@ -77,7 +84,10 @@ func (t *table) add(r row) error {
 	}
 	t.release()
 	if header := t.repeatedHeader(r.cells); header != nil {
-		return t.setHeader(header)
+		before := t.columns
+		err := t.setHeader(header)
+		t.reordered = t.reordered || !slices.Equal(before, t.columns)
+		return err
 	}
 	if len(r.cells) > len(t.columns) && !blank(r.cells[len(t.columns):]) {
 		return fmt.Errorf("%w than the %d that have a name", errTooManyCells, len(t.columns))
@@ -132,16 +142,25 @@ func (t *table) count(r row) {
 	t.Commit(sample)
 }
 
+// withoutMark drops the byte-order mark that an append may begin with, and the quotes that it has hidden.
+func withoutMark(cell []byte) []byte {
+	rest, isMarked := bytes.CutPrefix(cell, []byte("\uFEFF"))
+	if isMarked {
+		return bytes.Trim(rest, `"`)
+	}
+	return cell
+}
+
 // repeatedHeader recognises the header that each append writes. At the start it may be in a new order.
 func (t *table) repeatedHeader(cells [][]byte) []string {
 	wasStarted := t.started
 	t.started = true
-	if wasStarted && (len(t.header) == 0 || string(bytes.TrimPrefix(cells[0], []byte("\uFEFF"))) != t.header[0]) {
+	if wasStarted && (len(t.header) == 0 || string(withoutMark(cells[0])) != t.header[0]) {
 		return nil
 	}
 	header, known := make([]string, len(cells)), 0
 	for i, cell := range cells {
-		header[i] = strings.Trim(string(cell), "\"\uFEFF")
+		header[i] = string(withoutMark(cell))
 		if header[i] != "" && slices.Contains(t.names, tabular.Name(header[i])) {
 			known++
 		}

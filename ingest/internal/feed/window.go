@@ -2,7 +2,6 @@ package feed
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -32,11 +31,11 @@ type window struct {
 	held int
 	line int // that b begins on
 
-	ctx       context.Context
 	text      io.Reader
 	ended     bool // there is no more to be had
 	truncated bool // because a compressed file breaks off
 	partial   bool // because b is a piece of the text, and not its last
+	isPiece   bool // other pieces of the text are read beside it
 	appended  bool // the text is what a run added to a file
 }
 
@@ -70,7 +69,7 @@ func (w *window) more() error {
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		w.ended, w.truncated, err = true, true, nil
 	}
-	return errors.Join(err, w.ctx.Err())
+	return err
 }
 
 // readBlock fills the spare capacity of a block, and reports whether the text has ended.

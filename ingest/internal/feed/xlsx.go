@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"slices"
 
 	"crawlwatch/ingest/internal/feed/outline"
 	"crawlwatch/ingest/internal/tabular"
@@ -24,17 +25,13 @@ func readXLSX(d *document, file *io.SectionReader) error {
 	if err != nil {
 		return err
 	}
-	heads := map[string]tabular.Head{}
 	root := &outline.Node{Kind: profile.Object}
 	for _, sheet := range book.sheets {
-		rows, count, err := sampleSheet(book, sheet)
+		node, err := outlineSheet(d, book, sheet)
 		if err != nil {
 			return err
 		}
-		if count > 0 {
-			heads[sheet.Name] = tabular.FindHead(rows, d.options.Columns)
-			root.Entries = append(root.Entries, &outline.Node{Key: sheet.Name, Kind: profile.List, Size: count - heads[sheet.Name].Body})
-		}
+		root.Entries = append(root.Entries, node)
 	}
 	place, err := outline.FindSheet(root, d.options.Key)
 	if err != nil || place.Layout == outline.None {
@@ -42,32 +39,45 @@ func readXLSX(d *document, file *io.SectionReader) error {
 	}
 	d.found = "xlsx, the rows of the sheet " + place.Key()
 	for _, sheet := range book.sheets {
-		head, filled := heads[sheet.Name]
-		if filled && err == nil && place.Path[0].Matches(sheet.Name) {
-			err = readSheet(d, book, sheet, head)
+		if err == nil && place.Path[0].Matches(sheet.Name) {
+			err = readSheet(d, book, sheet)
 		}
 	}
 	return err
 }
 
-// sampleSheet returns a sheet's first rows. It counts the rest only if there is a choice of sheets.
-func sampleSheet(book *workbook, sheet sheet) (rows [][]string, count int, err error) {
+// outlineSheet counts a sheet's items only if they may have to be offered as a choice.
+func outlineSheet(d *document, book *workbook, s sheet) (*outline.Node, error) {
+	rows, err := firstRows(book, s)
+	if err != nil || len(rows) == 0 {
+		return &outline.Node{Key: s.Name, Kind: profile.Null}, err
+	}
+	isNamed := slices.ContainsFunc(book.sheets, func(other sheet) bool { return other.Name == d.options.Key })
+	trial := &document{options: d.options}
+	trial.profiler = trial.newProfiler()
+	if len(book.sheets) > 1 && !isNamed {
+		err = readSheet(trial, book, s)
+	}
+	return &outline.Node{Key: s.Name, Kind: profile.List, Size: int(trial.items())}, err
+}
+
+// firstRows returns as much of a sheet as is looked at of a CSV file.
+func firstRows(book *workbook, s sheet) (rows [][]string, err error) {
 	const maxCellBytes = 2001 // so that a name over the limit is still refused
-	err = book.eachRow(sheet, func(r row) error {
-		count++
-		if len(rows) == tabular.SampleRows && len(book.sheets) == 1 {
-			return errEnough
+	size := 0
+	err = book.eachRow(s, func(r row) error {
+		texts := make([]string, len(r.cells))
+		for i, cell := range r.cells {
+			texts[i] = string(cell[:min(len(cell), maxCellBytes)])
+			size += len(texts[i])
 		}
-		if len(rows) < tabular.SampleRows {
-			texts := make([]string, len(r.cells))
-			for i, cell := range r.cells {
-				texts[i] = string(cell[:min(len(cell), maxCellBytes)])
-			}
-			rows = append(rows, texts)
+		rows = append(rows, texts)
+		if len(rows) == tabular.SampleRows || size > headBytes {
+			return errEnough
 		}
 		return nil
 	})
-	return padded(rows), count, err
+	return padded(rows), err
 }
 
 // padded gives rows one width, since a sheet leaves out the empty cells at the end of each.
@@ -82,7 +92,12 @@ func padded(rows [][]string) [][]string {
 	return rows
 }
 
-func readSheet(d *document, book *workbook, sheet sheet, head tabular.Head) error {
+func readSheet(d *document, book *workbook, sheet sheet) error {
+	rows, err := firstRows(book, sheet)
+	if err != nil || len(rows) == 0 {
+		return err
+	}
+	head := tabular.FindHead(rows, d.options.Columns)
 	d.noteHead(head)
 	t, err := newTable(d.profiler, d.options, head.Names)
 	if err != nil {

@@ -23,8 +23,17 @@ import (
 // end a damaged sheet in silence or cannot be held to a limit on memory.
 const (
 	maxSharedTextBytes = 128 << 20
-	maxColumns         = 1 << 14 // Excel's own
-	maxDefinitions     = 1 << 16 // of sheets, styles and the like
+	// maxDefinitionBytes bounds each of the files that list sheets and styles, since what they say is kept.
+	maxDefinitionBytes = 32 << 20
+	maxSheets          = 1000
+)
+
+// The files of the archive.
+const (
+	relationsFile   = "xl/_rels/workbook.xml.rels"
+	sheetListFile   = "xl/workbook.xml"
+	stylesFile      = "xl/styles.xml"
+	sharedTextsFile = "xl/sharedStrings.xml"
 )
 
 type sheet struct {
@@ -48,6 +57,11 @@ func openWorkbook(ctx context.Context, file *io.SectionReader) (*workbook, error
 		return nil, fmt.Errorf("it is not a whole xlsx workbook: %w", err)
 	}
 	book := &workbook{ctx: ctx, files: files, dayZero: time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)}
+	for _, name := range []string{relationsFile, sheetListFile, stylesFile} {
+		if book.sizeOf(name) > maxDefinitionBytes {
+			return nil, fmt.Errorf("its %s is larger than the limit of %d MiB", name, maxDefinitionBytes>>20)
+		}
+	}
 	err = book.readSheetList()
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, errors.New("it is a zip archive, and not an xlsx workbook")
@@ -63,6 +77,15 @@ func openWorkbook(ctx context.Context, file *io.SectionReader) (*workbook, error
 	return book, err
 }
 
+// sizeOf is what the archive claims for a file, unpacked. Reading more than that is an error.
+func (w *workbook) sizeOf(name string) uint64 {
+	info, err := fs.Stat(w.files, name)
+	if err != nil {
+		return 0
+	}
+	return uint64(info.Size())
+}
+
 // each visits the elements with some names in a file of the archive, at any depth.
 func (w *workbook) each(name string, elements []string, visit func(*xmlTokens, xml.StartElement) error) error {
 	file, err := w.files.Open(name)
@@ -70,7 +93,7 @@ func (w *workbook) each(name string, elements []string, visit func(*xmlTokens, x
 		return err
 	}
 	defer file.Close()
-	tokens := newXMLTokens(w.ctx, file)
+	tokens := newXMLTokens(&guard{ctx: w.ctx, content: file})
 	var search func(xml.StartElement) error
 	search = func(element xml.StartElement) error {
 		if !slices.Contains(elements, element.Name.Local) {
@@ -97,27 +120,28 @@ func attribute(element xml.StartElement, name string) string {
 
 func (w *workbook) readSheetList() error {
 	targets := map[string]string{}
-	err := w.each("xl/_rels/workbook.xml.rels", []string{"Relationship"}, func(t *xmlTokens, e xml.StartElement) error {
+	err := w.each(relationsFile, []string{"Relationship"}, func(t *xmlTokens, e xml.StartElement) error {
 		target, absolute := strings.CutPrefix(attribute(e, "Target"), "/")
 		if !absolute {
 			target = path.Join("xl", target)
 		}
-		if len(targets) < maxDefinitions {
-			targets[attribute(e, "Id")] = target
-		}
+		targets[attribute(e, "Id")] = target
 		return t.skip()
 	})
 	if err != nil {
 		return err
 	}
-	return w.each("xl/workbook.xml", []string{"sheet", "workbookPr"}, func(t *xmlTokens, e xml.StartElement) error {
+	return w.each(sheetListFile, []string{"sheet", "workbookPr"}, func(t *xmlTokens, e xml.StartElement) error {
 		from1904, _ := strconv.ParseBool(attribute(e, "date1904")) // absent is false
 		if from1904 {
 			w.dayZero = time.Date(1904, 1, 1, 0, 0, 0, 0, time.UTC)
 		}
 		hidden := strings.HasSuffix(attribute(e, "state"), "idden")
-		if e.Name.Local == "sheet" && !hidden && len(w.sheets) < maxDefinitions {
+		if e.Name.Local == "sheet" && !hidden {
 			w.sheets = append(w.sheets, sheet{Name: attribute(e, "name"), path: targets[attribute(e, "id")]})
+		}
+		if len(w.sheets) > maxSheets {
+			return fmt.Errorf("it has more sheets than the limit of %d", maxSheets)
 		}
 		return t.skip()
 	})
@@ -125,8 +149,10 @@ func (w *workbook) readSheetList() error {
 
 func (w *workbook) readSharedTexts() error {
 	const endBytes = 4
-	return w.each("xl/sharedStrings.xml", []string{"si"}, func(t *xmlTokens, _ xml.StartElement) (err error) {
-		w.sharedText, err = appendCellText(w.sharedText, t)
+	// Growing it would take several times the memory, and what is never written to takes none.
+	w.sharedText = make([]byte, 0, min(w.sizeOf(sharedTextsFile), maxSharedTextBytes+MaxItemBytes))
+	return w.each(sharedTextsFile, []string{"si"}, func(t *xmlTokens, _ xml.StartElement) (err error) {
+		w.sharedText, _, err = appendCellText(w.sharedText, t)
 		w.sharedEnds = append(w.sharedEnds, int32(len(w.sharedText)))
 		if len(w.sharedText)+endBytes*len(w.sharedEnds) > maxSharedTextBytes {
 			return fmt.Errorf("the workbook's texts are larger than the limit of %d MiB", maxSharedTextBytes>>20)
@@ -136,11 +162,12 @@ func (w *workbook) readSharedTexts() error {
 }
 
 // appendCellText reads the value of a cell, or a shared text, and leaves out formulas and phonetic hints.
-func appendCellText(text []byte, t *xmlTokens) ([]byte, error) {
-	err := t.children(func(child xml.StartElement) (err error) {
+func appendCellText(text []byte, t *xmlTokens) (_ []byte, hasFormula bool, err error) {
+	err = t.children(func(child xml.StartElement) (err error) {
+		hasFormula = hasFormula || child.Name.Local == "f"
 		switch child.Name.Local {
 		case "is", "r":
-			text, err = appendCellText(text, t)
+			text, _, err = appendCellText(text, t)
 		case "v", "t":
 			err = t.skip()
 			text = append(text, t.text...)
@@ -149,7 +176,7 @@ func appendCellText(text []byte, t *xmlTokens) ([]byte, error) {
 		}
 		return err
 	})
-	return text, err
+	return text, hasFormula, err
 }
 
 var literalsInFormat = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"[^"]*"|\[[^\]]*\]|\\.`) })
@@ -157,7 +184,7 @@ var literalsInFormat = sync.OnceValue(func() *regexp.Regexp { return regexp.Must
 // readStyles finds the styles that show a number as a date.
 func (w *workbook) readStyles() error {
 	isDate := map[string]bool{"14": true, "15": true, "16": true, "17": true, "22": true} // those that are built in
-	return w.each("xl/styles.xml", []string{"numFmts", "cellXfs"}, func(t *xmlTokens, _ xml.StartElement) error {
+	return w.each(stylesFile, []string{"numFmts", "cellXfs"}, func(t *xmlTokens, _ xml.StartElement) error {
 		return t.children(func(e xml.StartElement) error {
 			id := attribute(e, "numFmtId")
 			if e.Name.Local == "xf" {
@@ -197,9 +224,12 @@ func (w *workbook) readCell(t *xmlTokens, cell xml.StartElement, r *row) error {
 	for len(r.cells) < column-1 {
 		r.cells, r.kinds = append(r.cells, nil), append(r.kinds, profile.Null)
 	}
-	written, err := appendCellText(nil, t)
+	written, hasFormula, err := appendCellText(nil, t)
 	if err != nil {
 		return err
+	}
+	if hasFormula && len(written) == 0 && attribute(cell, "t") == "" {
+		written = []byte{'0'} // it has not been calculated yet, which is not the same as missing
 	}
 	kind, text, err := w.valueOf(cell, written)
 	r.cells, r.kinds = append(r.cells, text), append(r.kinds, kind)

@@ -3,7 +3,6 @@ package feed
 import (
 	"bufio"
 	"bytes"
-	"context"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -13,6 +12,9 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
+
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/profile"
 )
 
 // xmlBytes feeds the decoder text that it accepts, and stops an item that passes the size limit.
@@ -20,6 +22,21 @@ type xmlBytes struct {
 	*bufio.Reader
 	pending []byte
 	budget  int
+	// attributes are counted by the quotes after an equals sign, since the decoder keeps them all.
+	attributes int
+	previous   rune // that was no space
+}
+
+func (x *xmlBytes) countAttributes(c rune) {
+	switch {
+	case c == '<':
+		x.attributes = 0
+	case x.previous == '=' && (c == '"' || c == '\''):
+		x.attributes++
+	}
+	if c > ' ' {
+		x.previous = c
+	}
 }
 
 func (x *xmlBytes) ReadByte() (byte, error) {
@@ -29,9 +46,12 @@ func (x *xmlBytes) ReadByte() (byte, error) {
 	}
 	if len(x.pending) == 0 {
 		c, size, err := x.ReadRune()
+		x.countAttributes(c)
 		switch {
 		case err != nil:
 			return 0, err
+		case x.attributes > crawl.MaxFields:
+			return 0, profile.ErrTooManyFields
 		case c < ' ' && c != '\n':
 			return ' ', nil // Scrapy writes control characters that XML forbids
 		case c < utf8.RuneSelf:
@@ -48,23 +68,24 @@ func (x *xmlBytes) ReadByte() (byte, error) {
 	return next, nil
 }
 
-// xmlTokens walks through XML within the limits on size, nesting and time.
+// xmlTokens walks through XML within the limits on size and nesting.
 type xmlTokens struct {
-	ctx     context.Context
 	source  *xmlBytes
 	decoder *xml.Decoder
 	depth   int
 	text    []byte // since the last start of an element
 	// inItem makes the size limit hold for all the elements of an item together.
 	inItem bool
+	// open is the size of the tags around the current element, which the decoder holds on to.
+	open int64
 }
 
-func newXMLTokens(ctx context.Context, text io.Reader) *xmlTokens {
+func newXMLTokens(text io.Reader) *xmlTokens {
 	source := &xmlBytes{Reader: bufio.NewReader(text), budget: MaxItemBytes}
 	decoder := xml.NewDecoder(source)
 	decoder.Entity = xml.HTMLEntity
 	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
-	return &xmlTokens{ctx: ctx, source: source, decoder: decoder}
+	return &xmlTokens{source: source, decoder: decoder}
 }
 
 // withXMLTokens reads a document, and names the line of any error.
@@ -73,7 +94,7 @@ func withXMLTokens(d *document, read func(*xmlTokens) error) error {
 	if err != nil {
 		return err
 	}
-	tokens := newXMLTokens(d.ctx, text)
+	tokens := newXMLTokens(text)
 	err = read(tokens)
 	line, _ := tokens.decoder.InputPos()
 	syntax, isSyntax := errors.AsType[*xml.SyntaxError](err)
@@ -90,20 +111,28 @@ func withXMLTokens(d *document, read func(*xmlTokens) error) error {
 
 // children visits each child of the element that has just begun, or each root. A visit must read to the child's end.
 func (t *xmlTokens) children(visit func(xml.StartElement) error) error {
-	if t.depth > maxDepth {
-		return errTooDeep
+	if t.depth > profile.MaxDepth {
+		return profile.ErrTooDeep
+	}
+	if t.open > MaxItemBytes {
+		return errItemTooLarge
 	}
 	t.text = t.text[:0]
 	t.depth++
 	defer func() { t.depth-- }()
-	for t.ctx.Err() == nil {
+	for {
+		start := t.decoder.InputOffset()
 		token, err := t.decoder.Token()
 		switch token := token.(type) {
 		case xml.StartElement:
 			if !t.inItem {
 				t.source.budget = MaxItemBytes
 			}
+			size := t.decoder.InputOffset() - start
+			t.open += size
+			token.Name.Local = shortKey(token.Name.Local)
 			err = visit(token)
+			t.open -= size
 		case xml.CharData:
 			t.text = append(t.text, token...)
 		case xml.EndElement:
@@ -116,7 +145,6 @@ func (t *xmlTokens) children(visit func(xml.StartElement) error) error {
 			return err
 		}
 	}
-	return t.ctx.Err()
 }
 
 // content is the text of an element with no children, once that has been read.

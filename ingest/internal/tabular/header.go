@@ -56,7 +56,10 @@ func headerIndex(rows [][]string) int {
 			fullest = max(fullest, filledCells(row))
 		}
 	}
-	first := slices.IndexFunc(rows, func(row []string) bool { return !isComment(row) && 3*filledCells(row) >= 2*fullest })
+	first := slices.IndexFunc(rows, func(row []string) bool {
+		isUnnamedIndex := len(row) == 2 && row[0] == "" // as pandas writes above a single column
+		return !isComment(row) && (3*filledCells(row) >= 2*fullest || isUnnamedIndex)
+	})
 	if first < 0 && len(rows) == 1 && len(rows[0]) > 1 {
 		return 0
 	}

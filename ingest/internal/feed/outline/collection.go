@@ -84,7 +84,7 @@ func isKeyed(members []*Node) bool {
 // isColumns recognises {"name":["a","b"],"price":[1,2]}, and pandas' default {"name":{"0":"a"},"price":{"0":1}}.
 func isColumns(n *Node) bool {
 	columns := n.Entries
-	if len(columns) == 0 || len(columns) < n.Size || most(columns, hasIDKey) {
+	if len(columns) == 0 || len(columns) < n.Size || most(columns, hasIDKey) && !isFromPandas(n) {
 		return false
 	}
 	first := columns[0]
@@ -97,7 +97,12 @@ func isColumns(n *Node) bool {
 		return false
 	}
 	if first.isList() {
-		return len(columns) > 1 && !slices.ContainsFunc(columns, func(column *Node) bool { return roleOf(column.Key) == failure })
+		// The lists of an envelope may be of one length by chance.
+		ofEnvelope := func(list *Node) bool {
+			role := roleOf(list.Key)
+			return role == failure || list.holdsRecords() && (role == usual || all(plain, (*Node).isMetadata))
+		}
+		return len(columns) > 1 && !slices.ContainsFunc(columns, ofEnvelope)
 	}
 	if !all(columns, first.isLike) {
 		return false
@@ -106,6 +111,12 @@ func isColumns(n *Node) bool {
 	byKeys := most(first.Entries, hasIDKey) && (len(columns) > 1 || first.Entries[0].Key == "0")
 	byNames := slices.ContainsFunc(columns, named) && !slices.ContainsFunc(first.Entries, named)
 	return byKeys && len(columns) < manyKeys || byNames || first.Entries[0].Key == "0" && first.Size > 1
+}
+
+// isFromPandas recognises rows that are numbered from 0, under columns that are not.
+func isFromPandas(table *Node) bool {
+	countsFromZero := func(n *Node) bool { return n.Size > 1 && n.Member("0") != nil && n.Member("1") != nil }
+	return countsFromZero(table.Entries[0]) && !countsFromZero(table)
 }
 
 // unwrap goes one level further if each of a collection's entries is only an envelope, as pages of results are.
@@ -128,7 +139,7 @@ func unwrap(place Place, entries []*Node) Place {
 	if inner == nil {
 		return place
 	}
-	return Place{Path: append(place.Path, Step{Key: inner.Key}), Layout: Entries, Sample: inner}
+	return Place{Path: append(place.Path, Step{Key: inner.Key}), Layout: Entries, Sample: inner, inPages: true}
 }
 
 // namesBeside reads the names of a table's columns from the object that holds its rows.

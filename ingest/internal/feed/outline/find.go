@@ -43,6 +43,23 @@ func (c candidate) isLong() bool { return c.Sample.Size >= long }
 
 func (c candidate) ofRecords() bool { return c.Layout == Columns || c.Sample.holdsRecords() }
 
+func (c candidate) isFewValues() bool {
+	return !c.ofRecords() && !c.isEmpty() && !c.isLong() && !c.counted
+}
+
+// size is what a message says of it. A sample of pages, of groups or of rows does not tell the number of items.
+func (c candidate) size() string {
+	switch {
+	case len(c.Path) == 0:
+		return "the whole file as one item"
+	case c.inPages, c.Layout == Entries && c.Path[len(c.Path)-1].Any:
+		return "several lists"
+	case c.Layout == Entries && slices.ContainsFunc(c.Sample.Entries, (*Node).isList):
+		return "a list of " + text.Plural(c.Sample.Size, "list")
+	}
+	return text.Plural(c.Sample.Size, "item")
+}
+
 // nowhere is the place of the items in an envelope that has none.
 var nowhere = Place{Layout: None, Sample: &Node{}}
 
@@ -81,17 +98,24 @@ func Find(root *Node, hints Hints) (Place, error) {
 	return place, fmt.Errorf("it has nothing at the feed_key %q; its items seem to be at %q", hints.Key, place.Key())
 }
 
-// FindSheet picks among the sheets of a workbook, which are the lists in root.
+// FindSheet picks among the sheets of a workbook, which are the lists in root. A blank sheet is null.
 func FindSheet(root *Node, key string) (Place, error) {
 	named, found := resolve(root, key)
 	if key != "" && found && len(named.Path) == 1 {
 		return named, nil
 	}
-	candidates := bestOf(candidatesIn(root))
+	var candidates []candidate
+	for _, sheet := range only(root.Entries, func(sheet *Node) bool { return !sheet.isNull() }) {
+		place := Place{Path: []Step{{Key: sheet.Key}}, Layout: Entries, Sample: sheet}
+		candidates = append(candidates, candidate{Place: place, role: roleOf(sheet.Key)})
+	}
+	if len(candidates) < len(root.Entries) { // a blank sheet may be that of a run that found nothing
+		candidates = only(candidates, func(c candidate) bool { return c.role < failure })
+	}
 	if len(candidates) == 0 {
 		return nowhere, nil
 	}
-	return choose(candidates)
+	return choose(bestOf(candidates))
 }
 
 func guess(root *Node, hints Hints) (Place, error) {
@@ -110,6 +134,9 @@ func guess(root *Node, hints Hints) (Place, error) {
 		isRecord := hints.OneOfSeveral && root.facts() >= manyFacts && !slices.ContainsFunc(candidates, candidate.isLong)
 		if isRecord {
 			return whole.Place, nil
+		}
+		if root.facts() > 1 && all(candidates, candidate.isFewValues) {
+			return recordOrList(whole, candidates, hints.OneOfSeveral)
 		}
 		return choose(candidates)
 	case slices.Contains(statedCounts(root), 0):
@@ -140,6 +167,14 @@ func recordOrEnvelope(whole candidate, candidates []candidate, oneOfSeveral bool
 	best := narrow(candidates)
 	if len(best) == 1 && outweighsItsHolder(best[0]) {
 		return best[0].Place, nil
+	}
+	return Place{}, ambiguous(append(candidates, whole))
+}
+
+// recordOrList settles an object with some facts and a few plain values, such as a flat and its amenities.
+func recordOrList(whole candidate, candidates []candidate, oneOfSeveral bool) (Place, error) {
+	if oneOfSeveral {
+		return whole.Place, nil
 	}
 	return Place{}, ambiguous(append(candidates, whole))
 }
@@ -185,8 +220,11 @@ func candidatesAt(member *Node) []candidate {
 		}
 		return []candidate{c}
 	}
-	isBlank := member.isNull() && isPlural(member.Key) || member.isObject() && member.Size == 0 && (isPlural(member.Key) || role == usual)
-	if isBlank {
+	isBlank := member.isNull() || member.isObject() && member.Size == 0
+	if isBlank && (isPlural(member.Key) || role == usual) {
+		if member.isNull() && !isPlural(member.Key) { // a record may well have a field called data
+			role = ordinary
+		}
 		return []candidate{{Place: Place{Layout: Entries, Sample: member}, role: role}}
 	}
 	inner := candidatesIn(member)
@@ -265,11 +303,7 @@ func ambiguous(candidates []candidate) error {
 	var choices []string
 	siblings := len(candidates) > 1
 	for _, c := range candidates {
-		size := text.Plural(c.Sample.Size, "item")
-		if len(c.Path) == 0 {
-			size = "the whole file as one item"
-		}
-		choices = append(choices, fmt.Sprintf("'%s' (%s)", c.Key(), size))
+		choices = append(choices, fmt.Sprintf("'%s' (%s)", c.Key(), c.size()))
 		siblings = siblings && len(c.Path) == 1 && c.Layout == Entries
 	}
 	if len(choices) > shown {

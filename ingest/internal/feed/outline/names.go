@@ -27,11 +27,13 @@ var (
 	partNames     = setOf(`tags keywords categories labels topics breadcrumbs images photos pictures media thumbnails
 		attachments links references related authors creators body paragraphs sections blocks attributes properties
 		specs specifications options sizes colors colours variants offers prices reviews ratings comments sources
-		languages genres category author link tag keyword image value`)
+		languages genres category author link tag keyword image value coordinates`)
 	metadataNames = setOf(`meta metadata info pagination paging facets filters aggregations stats statistics summary
 		counts totals params parameters args config settings request headers header columns cols fields schema index
 		names crs bbox included extensions context warnings notes logs debug status version skipped`)
 	failureNames = setOf("error errors failed failures exceptions")
+	// requestWords tell failed_urls, which is about the run, from failed_banks, which may be what was scraped.
+	requestWords = setOf("urls links pages requests ids items records rows messages details list log")
 	// runWords mark the plain values that say when, how and with what success the data was fetched.
 	runWords = setOf(`count total num page pages offset limit start cursor next previous prev more draw took elapsed
 		status success ok code message msg detail error reason version type kind schema source query request generator
@@ -78,9 +80,9 @@ func roleOf(key string) role {
 	switch {
 	case usualNames[strings.ToLower(key)]:
 		return usual
-	case failureNames[first], failureNames[last]:
+	case failureNames[last], failureNames[first] && requestWords[last]:
 		return failure
-	case metadataNames[last], first == "skipped", key == "_links":
+	case metadataNames[last], first == "skipped", failureNames[first], key == "_links":
 		return metadata
 	case partNames[last]:
 		return part
@@ -90,7 +92,11 @@ func roleOf(key string) role {
 
 func describesRun(key string) bool { return !isAddress(key) && hasWord(key, runWords) }
 
-func isPlural(key string) bool { return strings.HasSuffix(strings.ToLower(key), "s") }
+// isPlural is false for address, bonus and basis.
+func isPlural(key string) bool {
+	stem, endsInS := strings.CutSuffix(strings.ToLower(key), "s")
+	return endsInS && stem == strings.TrimRight(stem, "sui")
+}
 
 // isIdentity recognises the keys by which a record names itself, such as url, title and productId.
 func isIdentity(key string) bool {

@@ -56,6 +56,8 @@ type Place struct {
 	Names []string
 	// Sample is the outline of the collection.
 	Sample *Node
+	// inPages says that the sample is of one page among several.
+	inPages bool
 }
 
 // WholeKey is the feed_key of a document's top level.
@@ -89,6 +91,17 @@ func (p Place) String() string {
 		return "the list at the top"
 	}
 	return "the items at " + p.Key()
+}
+
+// HoldsRows reports whether the lists among the items are rows of cells, and not pages of records.
+func (p Place) HoldsRows() bool {
+	isCell := func(n *Node) bool { return n.isPlain() && !n.isNull() }
+	return slices.ContainsFunc(p.Sample.Entries, func(entry *Node) bool { return entry.isList() && slices.ContainsFunc(entry.Entries, isCell) })
+}
+
+// IsKeyedRecords reports whether the items are objects under their ids, so that a plain value beside them is none.
+func (p Place) IsKeyedRecords() bool {
+	return len(p.Path) > 0 && p.Path[len(p.Path)-1].Any && most(p.Sample.Entries, (*Node).isObject)
 }
 
 // under returns the same place as seen from further up.
