@@ -47,40 +47,79 @@ func itemWriter(format string, null string, quote string) func(io.Writer, int) {
 	}
 }
 
+const (
+	jsonItem = `{"sku": "SKU-%07d", "url": "https://shop.example/catalogue/p/%d", "name": "Product number %d", "price": %s, "currency": "EUR", ` +
+		`"brand": %s, "stock": %d, "in_stock": %t, "rating": %.1f, "category": "home/kitchen/%d", "description": "%s", ` +
+		`"scraped_at": "2026-09-30T06:30:%02dZ"}`
+	csvItem = `SKU-%07d,https://shop.example/catalogue/p/%d,Product number %d,%s,EUR,%s,%d,%t,%.1f,home/kitchen/%d,"%s",2026-09-30T06:30:%02dZ`
+
+	maxProfileMebibytes = 100
+)
+
+// feedFormat writes the same items in one format. A size is that of the items as text.
+type feedFormat struct {
+	name, reader string // the second is DuckDB's
+	write        func(s *site, name string, megabytes int)
+}
+
+func writeJSONLines(s *site, name string, megabytes int) {
+	s.fill(name, megabytes, "", itemWriter(jsonItem+"\n", "null", `"`))
+}
+
+var feedFormats = []feedFormat{
+	{name: "feed.jsonl", reader: "read_ndjson", write: writeJSONLines},
+	{name: "feed.csv", reader: "read_csv", write: func(s *site, name string, megabytes int) {
+		s.fill(name, megabytes, strings.Join(feedFields, ",")+"\r\n", itemWriter(csvItem+"\r\n", "", ""))
+	}},
+	{name: "feed.json", reader: "read_json", write: func(s *site, name string, megabytes int) {
+		s.fill(name, megabytes, "[\n", itemWriter(jsonItem+",\n", "null", `"`))
+		file := must(os.OpenFile(filepath.Join(s.dir, name), os.O_WRONLY|os.O_APPEND, 0))
+		itemWriter(jsonItem+"\n]\n", "null", `"`)(file, 0)
+		check(file.Close())
+	}},
+	{name: "feed.parquet", reader: "read_parquet", write: func(s *site, name string, megabytes int) {
+		writeJSONLines(s, "source.jsonl", megabytes)
+		s.output("duckdb", "-c", "COPY (FROM 'source.jsonl') TO '"+name+"'")
+		check(os.Remove(filepath.Join(s.dir, "source.jsonl")))
+	}},
+}
+
 func (b *bench) profile() {
 	s := b.site("SQLite")
-	for _, format := range []struct {
-		name, header, reader string
-		line                 func(io.Writer, int)
-	}{
-		{"feed.jsonl", "", "read_ndjson", itemWriter(`{"sku": "SKU-%07d", "url": "https://shop.example/catalogue/p/%d", "name": "Product number %d", "price": %s, "currency": "EUR", `+
-			`"brand": %s, "stock": %d, "in_stock": %t, "rating": %.1f, "category": "home/kitchen/%d", "description": "%s", "scraped_at": "2026-09-30T06:30:%02dZ"}`+"\n", "null", `"`)},
-		{"feed.csv", strings.Join(feedFields, ",") + "\r\n", "read_csv",
-			itemWriter(`SKU-%07d,https://shop.example/catalogue/p/%d,Product number %d,%s,EUR,%s,%d,%t,%.1f,home/kitchen/%d,"%s",2026-09-30T06:30:%02dZ`+"\r\n", "", "")},
-	} {
-		// DuckDB is asked only for NULLs, which is less work than crawlwatch's test for blanks.
-		query := "SELECT count(*) AS items"
-		for _, field := range feedFields {
-			query += fmt.Sprintf(", count(*) - count(%s) AS %[1]s", field)
-		}
-		ours, theirs := []string{"crawl-ingest", "profile", "--json", format.name}, []string{"duckdb", "-json", "-c", query + " FROM " + format.reader + "('" + format.name + "')"}
-		size := b.size(300, 3)
-		s.fill(format.name, size, format.header, format.line)
-		var counted struct {
-			Items int
-			Nulls map[string]int
-		}
-		var reference []map[string]int
-		check(json.Unmarshal([]byte(s.output(ours...)), &counted))
-		check(json.Unmarshal([]byte(s.output(theirs...)), &reference))
-		counted.Nulls["items"] = counted.Items
-		expect(maps.Equal(counted.Nulls, reference[0]), "the counts differ: %v and %v", counted.Nulls, reference[0])
-
-		times := medians(7, s.timer(ours...), s.timer(theirs...))
-		report("%s, %d MB: %v, %.0f MiB; DuckDB %v, %.0f MiB; %.2f times as fast", format.name, size, times[0], s.peak(ours...), times[1], s.peak(theirs...), ratio(times[1], times[0]))
-		s.fill(format.name, 10*size, format.header, format.line)
-		large := medians(3, s.timer(ours...))[0]
-		report("%s, %d MB: %v, %.0f MiB; %.1f times as long", format.name, 10*size, large, s.peak(ours...), ratio(large, times[0]))
+	for _, format := range feedFormats {
+		s.profileBesideDuckDB(format, b.size(300, 3))
 		check(os.Remove(filepath.Join(s.dir, format.name)))
 	}
+}
+
+func (s *site) profileBesideDuckDB(format feedFormat, size int) {
+	// DuckDB is asked only for NULLs, which is less work than crawlwatch's test for blanks.
+	query := "SELECT count(*) AS items"
+	for _, field := range feedFields {
+		query += fmt.Sprintf(", count(*) - count(%s) AS %[1]s", field)
+	}
+	ours := []string{"crawl-ingest", "profile", "--json", format.name}
+	theirs := []string{"duckdb", "-json", "-c", fmt.Sprintf("%s FROM %s('%s')", query, format.reader, format.name)}
+	format.write(s, format.name, size)
+	var counted struct {
+		Items int
+		Nulls map[string]int
+	}
+	var reference []map[string]int
+	check(json.Unmarshal([]byte(s.output(ours...)), &counted))
+	check(json.Unmarshal([]byte(s.output(theirs...)), &reference))
+	counted.Nulls["items"] = counted.Items
+	expect(maps.Equal(counted.Nulls, reference[0]), "the counts differ: %v and %v", counted.Nulls, reference[0])
+
+	times, peak := medians(7, s.timer(ours...), s.timer(theirs...)), s.peak(ours...)
+	report("%s, %d MB, %d items: %v, %.0f MiB; DuckDB %v, %.0f MiB; %.2f times as fast",
+		format.name, s.megabytes(format.name), counted.Items, times[0], peak, times[1], s.peak(theirs...), ratio(times[1], times[0]))
+	format.write(s, format.name, 10*size)
+	large, largePeak := medians(3, s.timer(ours...))[0], s.peak(ours...)
+	report("%s, %d MB: %v, %.0f MiB; %.1f times as long", format.name, s.megabytes(format.name), large, largePeak, ratio(large, times[0]))
+	expect(max(peak, largePeak) < maxProfileMebibytes, "%s takes %d MiB or more", format.name, maxProfileMebibytes)
+}
+
+func (s *site) megabytes(name string) int64 {
+	return must(os.Stat(filepath.Join(s.dir, name))).Size() / 1e6
 }

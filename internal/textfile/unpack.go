@@ -18,6 +18,9 @@ import (
 // maxWindowBytes bounds the memory that a compressed file may ask for. It allows xz -9 and zstd --long.
 const maxWindowBytes = 128 << 20
 
+// LongestMagic is how many bytes it takes to recognise any compression.
+const LongestMagic = 6
+
 var errWindowTooLarge = fmt.Errorf("it needs more than the limit of %d MiB to unpack", maxWindowBytes>>20)
 
 type compression struct {
@@ -36,8 +39,7 @@ var compressions = []compression{
 }
 
 func compressionOf(content *bufio.Reader) *compression {
-	const longestMagic = 6
-	head, _ := content.Peek(longestMagic) // a short file has no mark; a read error comes back on the next read
+	head, _ := content.Peek(LongestMagic) // a short file has no mark; a read error comes back on the next read
 	for i := range compressions {
 		if slices.ContainsFunc(compressions[i].magics, func(magic string) bool { return bytes.HasPrefix(head, []byte(magic)) }) {
 			return &compressions[i]

@@ -64,6 +64,9 @@ func (d *document) read() (err error) {
 	if len(d.opening()) == 0 && len(d.head) < headBytes {
 		return nil
 	}
+	if textfile.PlainName(d.Path) != d.Path && d.Content.Size()-d.Offset < textfile.LongestMagic {
+		return cutOff{line: 1} // before its compression could be recognised
+	}
 	d.profiler.MoveTo(d.start)
 	i := slices.IndexFunc(formats, func(f format) bool { return f.recognises(d) })
 	return formats[i].read(d)

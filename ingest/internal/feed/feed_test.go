@@ -1,20 +1,12 @@
 package feed
 
 import (
-	"bytes"
-	"compress/gzip"
-	"context"
-	"encoding/csv"
-	"encoding/json"
 	"fmt"
-	"io"
-	"math/rand/v2"
 	"strings"
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
 
-	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/testkit"
 )
 
@@ -24,14 +16,6 @@ func summary(t *testing.T, name, content string, options Options, offset int) st
 		return err.Error()
 	}
 	return fmt.Sprint(*reading.Items, " ", reading.Nulls, reading.Notes)
-}
-
-func gzipped(text string) string {
-	var packed bytes.Buffer
-	writer := gzip.NewWriter(&packed)
-	testkit.Must(writer.Write([]byte(text)))
-	_ = writer.Close()
-	return packed.String()
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
@@ -46,13 +30,13 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"sep.csv":        "sep=;\n SKU ;Unit Price\nA;1\nB; \n",
 		"quoted.csv":     "\"sku\",\"unit_price\"\n\"A,\n\"\"x\"\"\",0\n12\" mug,\"\"",
 		"repeated.csv":   "sku,unit_price\nA,1\nsku,unit_price\nB,\n",
-		"packed.csv.gz":  gzipped(clean),
+		"packed.csv.gz":  compressed(t, ".gz", clean),
 		"lines.json":     "{\"sku\":0,\"unit_price\":false}\n\n{\"sku\":\"B\",\"unit_price\":NaN}",
 		"twice.jl":       `{"sku":1,"sku":2,"unit\u005fprice":1}` + "\r\n" + `{"sku":"B","unit_price":" \t\u00a0"}`,
 		"indented.json":  "{\n \"sku\": 1,\n \"unit_price\": [0]\n}\n{\n \"sku\": 2,\n \"unit_price\": {}\n}",
 		"appended.json":  `[{"sku":1,"unit_price":1}][{"sku":2}]`,
 		"enveloped.json": `{"meta":{"tags":["x"]},"errors":[{"a":1}],"data":{"goods":[{"sku":1,"unit_price":1},{"sku":2}]}}`,
-		"scrapy.xml.gz":  gzipped("<items><item><sku>\xe9\x01</sku><unit_price><value>1</value></unit_price></item><item><sku>B</sku><unit_price>None</unit_price></item></items>"),
+		"scrapy.xml.gz":  compressed(t, ".gz", "<items><item><sku>\xe9\x01</sku><unit_price><value>1</value></unit_price></item><item><sku>B</sku><unit_price>None</unit_price></item></items>"),
 	} {
 		t.Run(name, func(t *testing.T) {
 			testkit.Equal(t, summary(t, name, content, Options{}, 0), "2 map[sku:0 unit_price:1] []")
@@ -61,7 +45,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestOptionsCutsAndErrors(t *testing.T) {
-	long := gzipped(strings.Repeat(`{"a":1}`+"\n", 50_000))
+	long := compressed(t, ".gz", strings.Repeat(`{"a":1}`+"\n", 50_000))
 	for _, c := range []struct {
 		name, content string
 		options       Options
@@ -81,67 +65,11 @@ func TestOptionsCutsAndErrors(t *testing.T) {
 		{"a.csv", "a,b\n1,2\n3,\"cu", Options{}, 0, "cut off at line 3"},
 		{"a.xml", "<items><item><a>1</a></item>\n<item><a>", Options{}, 0, "cut off at line 2"},
 		{"a.jl.gz", long[:len(long)/2], Options{}, 0, "cut off"},
-		{"a.jl", "{\"a\":1}\n{\"a\":1.2.3}\n", Options{}, 0, "a.jl: line 2: not valid JSON"},
-		{"a.jl", "{\"a\":1}\n[1]\n", Options{}, 0, "line 2: an item must be a JSON object"},
+		{"a.jl", "{\"a\":1}\n{\"a\":1.2.3}\n", Options{}, 0, "1 damaged line left out; the first is line 2: not valid JSON"},
+		{"a.jl", "{\"a\":1}\n[1]\n", Options{}, 0, `line 2: not valid JSON: a line begins with "["`},
 		{"a.csv", "a,b\n1,2\n1,2,3\n", Options{}, 0, "line 3: the row has more cells"},
-		{"a.json", "<!DOCTYPE html><html><body>Blocked", Options{}, 0, "HTML page"},
-		{"a.txt", "just some words\n", Options{}, 0, "not JSON, XML or CSV"},
 		{"a.jl", strings.Repeat(`{"a":`, 200), Options{}, 0, "nested deeper"},
 	} {
 		testkit.Contains(t, summary(t, c.name, c.content, c.options, c.offset), c.want)
 	}
-}
-
-// A file large enough for all cores must give what the standard library's writers put in it.
-func TestLargeFeeds(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	texts := []string{"", " ", "plain", "two\nlines", `a "quote", a comma`, `back\slash`, strings.Repeat("long ", 60), "é"}
-	var lines, table bytes.Buffer
-	rows, missing := csv.NewWriter(&table), map[string]int64{"id": 0, "a": 0, "b": 0}
-	testkit.Check(t, rows.Write([]string{"id", "a", "b"}))
-	var examples []string
-	for n := range 30_000 {
-		item := map[string]string{"id": fmt.Sprint(n), "a": texts[random.IntN(len(texts))], "b": texts[random.IntN(len(texts))]}
-		testkit.Check(t, rows.Write([]string{item["id"], item["a"], item["b"]}))
-		for field, text := range item {
-			if strings.TrimSpace(text) == "" {
-				if missing[field]++; field == "a" && len(examples) < 3 {
-					examples = append(examples, item["id"])
-				}
-				delete(item, field)
-			}
-		}
-		testkit.Check(t, json.NewEncoder(&lines).Encode(item))
-	}
-	rows.Flush()
-	strayQuote := strings.Replace(table.String(), ",plain,", `,12" mug,`, 1)
-	for name, content := range map[string]string{"a.jl": lines.String(), "a.csv": table.String(), "stray.csv": strayQuote} {
-		reading, err := Profile(t.Context(), []Part{{Path: testkit.Write(t, t.TempDir(), name, content)}}, Options{})
-		testkit.Equal(t, []any{name, err, reading.Notes, reading.Items, reading.Nulls, reading.Examples["a"]}, []any{name, nil, nil, 30_000, missing, examples})
-	}
-}
-
-func profileBytes(name string, content []byte) (crawl.Reading, error) {
-	part := Part{Path: name, Content: io.NewSectionReader(bytes.NewReader(content), 0, int64(len(content)))}
-	result, err := Profile(context.Background(), []Part{part}, Options{})
-	return result.Reading, err
-}
-
-func FuzzFeeds(f *testing.F) {
-	for _, seed := range []string{`{"a":[{"b":null},1e5,"\u00e9\\"],"c":{}}`, `[{"a":1},2][]`, `{"k":{"items":[{"a":true}]}}`, "t\n\na;b\r\n\"x\"\"\n\";\r\n", "<i><i><a><value>1</value></a></i></i>"} {
-		f.Add([]byte(seed))
-	}
-	f.Fuzz(func(t *testing.T, content []byte) {
-		for _, name := range []string{"a.jl", "a.json", "a.csv"} {
-			reading, err := profileBytes(name, content)
-			for field, missing := range reading.Nulls {
-				if missing < 0 || missing > *reading.Items || crawl.CheckName("field", field) != nil {
-					t.Fatalf("%s: %q is missing in %d of %d", name, field, missing, *reading.Items)
-				}
-			}
-			if isObject := bytes.HasPrefix(content, []byte("{")) && json.Valid(content); isObject && name == "a.jl" && len(content) < 100 && (err != nil || *reading.Items != 1) {
-				t.Fatalf("a valid object gave %d items and %v", *reading.Items, err)
-			}
-		}
-	})
 }

@@ -112,16 +112,20 @@ func planJSON(d *document) (jsonPlan, error) {
 
 // areLines tells JSON Lines from one document, and from the several lists of plain values that appending leaves.
 func areLines(d *document, values []*outline.Node) bool {
-	first, rest, _ := bytes.Cut(d.opening(), []byte{'\n'})
-	second, _, _ := bytes.Cut(rest, []byte{'\n'})
 	named := d.hasExtension(jsonLinesExtensions...)
 	if len(values) > 1 {
 		return named || values[0].Kind != profile.List || values[0].Size == values[1].Size
 	}
+	first, rest, _ := bytes.Cut(d.opening(), []byte{'\n'})
+	second, rest, _ := bytes.Cut(rest, []byte{'\n'})
+	third, _, _ := bytes.Cut(rest, []byte{'\n'})
+	isItem := func(line []byte) bool { return !d.Printed && bytes.HasPrefix(line, []byte{'{'}) && json.Valid(line) }
 	first = bytes.TrimSpace(first)
-	spansLines := len(first) <= 1 || bytes.HasSuffix(first, []byte{'['})
-	firstIsTorn := !d.Printed && bytes.HasPrefix(second, []byte{'{'}) && json.Valid(second)
-	return !spansLines && (named || firstIsTorn)
+	if len(first) > 1 && !bytes.HasSuffix(first, []byte{'['}) {
+		return named || isItem(second)
+	}
+	// It opens a document of several lines, unless it is a torn line with whole ones after it.
+	return bytes.HasPrefix(first, []byte{'{'}) && isItem(second) && isItem(third)
 }
 
 func (p jsonPlan) describe() string {

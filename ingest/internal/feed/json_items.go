@@ -14,9 +14,7 @@ import (
 // collection reads the items that the next value holds.
 func (r *jsonReader) collection(layout outline.Layout, depth int) error {
 	switch next := r.b[r.i]; {
-	case next == 'n', layout == outline.None:
-		return r.skip(depth)
-	case layout == outline.Each && r.recordsOnly && next != '{' && next != '[':
+	case layout == outline.None, layout == outline.Each && r.recordsOnly && next != '{' && next != '[':
 		return r.skip(depth)
 	case layout == outline.Each:
 		return r.item()

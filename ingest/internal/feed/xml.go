@@ -54,8 +54,8 @@ func placeInXML(d *document) (outline.Place, error) {
 		hints.Key = strings.TrimPrefix(hints.Key, root.Key+".")
 	}
 	place, err := outline.Find(root, hints)
-	if err == nil && place.Layout == outline.Columns {
-		err = errors.New("it is not clear where its items are; set feed_key to the path of their element")
+	if err == nil && place.Sample.Kind == profile.Null { // <jobs/> is an empty list, and no item
+		place.Layout = outline.None
 	}
 	return place, err
 }

@@ -20,7 +20,7 @@ func outlineXML(d *document) (*outline.Node, error) {
 		return tokens.children(func(element xml.StartElement) error {
 			root.Key = element.Name.Local
 			_, err := xmlOutliner{xmlTokens: tokens, feedKey: d.options.Key}.draw(root, element, outline.MaxNodes)
-			if err == nil {
+			if err == nil && root.Size > 0 {
 				err = errEnough // a further root is another append of the same
 			}
 			return err
@@ -37,7 +37,7 @@ func outlineXML(d *document) (*outline.Node, error) {
 func (o xmlOutliner) draw(n *outline.Node, element xml.StartElement, budget int) (left int, err error) {
 	const plenty = 1000 // of <item> in <items>, to spare a second reading of a large file
 	name, isRoot := element.Name.Local, o.depth == 1
-	n.Kind = profile.Object
+	n.Kind, n.Element = profile.Object, true
 	err = o.children(func(child xml.StartElement) error {
 		list := o.listFor(n, child.Name.Local, budget)
 		if list == nil {
@@ -96,7 +96,7 @@ func unlistLoneChildren(n *outline.Node, name string) {
 func (o xmlOutliner) addAttributes(n *outline.Node, element xml.StartElement, budget int) (added int) {
 	for _, attribute := range ownAttributes(element) {
 		if added < budget && n.WantsMember(attribute.Name.Local, o.feedKey) {
-			member := &outline.Node{Key: shortKey(attribute.Name.Local)}
+			member := &outline.Node{Key: shortKey(attribute.Name.Local), Attribute: true}
 			member.SetPlain(profile.Text, []byte(attribute.Value))
 			n.Entries = append(n.Entries, member)
 			added++

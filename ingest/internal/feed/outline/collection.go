@@ -21,7 +21,7 @@ func asCollection(n *Node) (Place, bool) {
 	if !n.isObject() {
 		return Place{}, false
 	}
-	if isColumns(n) {
+	if !n.Element && isColumns(n) {
 		return Place{Layout: Columns, Sample: n.Entries[0]}, true
 	}
 	members, except := splitMembers(n)
@@ -43,7 +43,7 @@ func splitMembers(n *Node) (members []*Node, except []string) {
 	structured := most(content, func(member *Node) bool { return !member.isPlain() || member.isNull() })
 	for _, member := range n.Entries {
 		likeTheRest := member.isObject() && len(content) > 1 && content[0].isObject() && member.isLike(content[0])
-		if member.isMetadata() && !likeTheRest || structured && member.isPlain() {
+		if member.Attribute || member.isMetadata() && !likeTheRest || structured && member.isPlain() {
 			except = append(except, member.Key)
 		} else {
 			members = append(members, member)
@@ -97,10 +97,11 @@ func isColumns(n *Node) bool {
 		return false
 	}
 	if first.isList() {
+		isOrdinary := func(list *Node) bool { return roleOf(list.Key) <= ordinary }
 		// The lists of an envelope may be of one length by chance.
 		ofEnvelope := func(list *Node) bool {
 			role := roleOf(list.Key)
-			return role == failure || list.holdsRecords() && (role == usual || all(plain, (*Node).isMetadata))
+			return role == failure || list.holdsRecords() && (role == usual || !slices.ContainsFunc(plain, isOrdinary))
 		}
 		return len(columns) > 1 && !slices.ContainsFunc(columns, ofEnvelope)
 	}
@@ -124,11 +125,14 @@ func unwrap(place Place, entries []*Node) Place {
 	var inner *Node
 	for _, entry := range entries {
 		content := entry.content()
-		if !entry.isObject() || len(content) != 1 {
+		if !entry.isObject() || len(content) > 1 {
 			return place
 		}
+		if len(content) == 0 { // a page that failed
+			continue
+		}
 		list := content[0]
-		ofRecords := list.isList() && (list.Size == 0 || list.holdsRecords())
+		ofRecords := list.isList() && (list.Size == 0 || list.holdsRecords()) || list.isNull()
 		if !ofRecords || roleOf(list.Key) != usual || inner != nil && list.Key != inner.Key {
 			return place
 		}
@@ -136,7 +140,7 @@ func unwrap(place Place, entries []*Node) Place {
 			inner = list
 		}
 	}
-	if inner == nil {
+	if inner == nil || inner.isNull() && !isPlural(inner.Key) {
 		return place
 	}
 	return Place{Path: append(place.Path, Step{Key: inner.Key}), Layout: Entries, Sample: inner, inPages: true}

@@ -49,12 +49,13 @@ func (c candidate) isFewValues() bool {
 
 // size is what a message says of it. A sample of pages, of groups or of rows does not tell the number of items.
 func (c candidate) size() string {
+	ofLists := slices.ContainsFunc(c.Sample.Entries, (*Node).isList)
 	switch {
 	case len(c.Path) == 0:
 		return "the whole file as one item"
-	case c.inPages, c.Layout == Entries && c.Path[len(c.Path)-1].Any:
+	case c.inPages, ofLists && c.Path[len(c.Path)-1].Any:
 		return "several lists"
-	case c.Layout == Entries && slices.ContainsFunc(c.Sample.Entries, (*Node).isList):
+	case ofLists && c.Layout == Entries:
 		return "a list of " + text.Plural(c.Sample.Size, "list")
 	}
 	return text.Plural(c.Sample.Size, "item")
@@ -304,7 +305,7 @@ func ambiguous(candidates []candidate) error {
 	siblings := len(candidates) > 1
 	for _, c := range candidates {
 		choices = append(choices, fmt.Sprintf("'%s' (%s)", c.Key(), c.size()))
-		siblings = siblings && len(c.Path) == 1 && c.Layout == Entries
+		siblings = siblings && len(c.Path) == 1 && c.Layout == Entries && !c.HoldsRows()
 	}
 	if len(choices) > shown {
 		choices = append(choices[:shown], "…")

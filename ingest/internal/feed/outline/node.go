@@ -28,6 +28,8 @@ type Node struct {
 	Entries []*Node // the first of them
 	// Lone marks an XML element that occurs once, and so may be a list of one.
 	Lone bool
+	// Element and Attribute mark the two kinds of XML node. XML has no tables stored by columns, and an attribute is never an item.
+	Element, Attribute bool
 }
 
 // SetPlain makes it the node of a value that has no entries.

@@ -64,7 +64,9 @@ func named(n *Node) (Place, bool) {
 		return Place{Layout: Entries, Sample: n}, true
 	case n.Lone && len(content) == 1 && content[0].isList():
 		return Place{Path: []Step{{Key: content[0].Key}}, Layout: Entries, Sample: content[0]}, true
-	case n.Lone && n.Size > 0:
+	case n.Lone && len(content) == 0:
+		return nowhere, true
+	case n.Lone:
 		return Place{Layout: Each, Sample: n}, true
 	case isCollection:
 		return place, true

@@ -102,7 +102,7 @@ func (s *pageStore) read(offset int64) (p page, err error) {
 
 // readHeader tries longer and longer stretches, since a header does not say how long it is.
 func (s *pageStore) readHeader(offset int64) (header record, end int64, err error) {
-	const usualBytes, growth = 256, 16
+	const usualBytes, growth = 512, 16
 	for size := int64(usualBytes); size <= maxFooterBytes; size *= growth {
 		loaded, err := s.load(offset, size)
 		if err != nil {

@@ -1,0 +1,117 @@
+package feed
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"regexp"
+	"strings"
+	"testing"
+
+	"crawlwatch/internal/testkit"
+)
+
+var candidatePattern = regexp.MustCompile(`'([^']+)' \(([^)]+)\)`)
+
+// tryCandidates returns the counts that the keys in a message give, and checks those that it states.
+func tryCandidates(t *testing.T, name, content string, message error) (counts []string) {
+	t.Helper()
+	for _, candidate := range candidatePattern.FindAllStringSubmatch(message.Error(), -1) {
+		key, stated := candidate[1], strings.Replace(candidate[2], "the whole file as one", "1", 1)
+		result, err := read(name, content, Options{Key: key})
+		if err != nil {
+			t.Fatalf("%.2000s\n%v\nwith %s: %v", content, message, key, err)
+		}
+		number, unit, _ := strings.Cut(stated, " ")
+		if strings.HasPrefix(unit, "item") && number != fmt.Sprint(*result.Items) {
+			t.Fatalf("%.2000s\n%v\nwith %s: %d", content, message, key, *result.Items)
+		}
+		counts = append(counts, fmt.Sprint(key, "=", *result.Items))
+	}
+	return counts
+}
+
+func TestAmbiguousDocumentsNameKeysThatWork(t *testing.T) {
+	const one = `[{"name":"c"}]`
+	for _, e := range []example{
+		{"a.json", `{"jobs":` + twoRecords + `,"firms":` + one + `}`, "jobs=2 firms=1 *=3"},
+		{"a.json", `{"jobs":[],"firms":` + one + `}`, "jobs=0 firms=1 *=1"},
+		{"a.json", `{"a.b":` + twoRecords + `,"x":{"*":` + one + `}}`, `"a.b"=2 x."*"=1`},
+		{"a.json", `{"url":"u","name":"n","branches":` + twoRecords + `}`, "branches=2 .=1"},
+		{"a.json", `{"city":"x","rooms":2,"amenities":["a","b"]}`, "amenities=2 .=1"},
+		{"a.json", `{"failed_banks":` + twoRecords + `}`, "failed_banks=2"},
+		{"a.json", `{"jobs":[{"items":` + twoRecords + `},{"items":` + one + `}],"firms":` + one + `}`, "jobs.items=3 firms=1"},
+		{"a.json", `{"jobs":[["name","pay"],["a",1],["b",2]],"firms":` + one + `}`, "jobs=2 firms=1"},
+		{"a.xml", `<all>` + numbered(`<job><id>#</id></job>`, "", 3) + numbered(`<firm><vat>#</vat></firm>`, "", 2) + `</all>`, "job=3 firm=2 *=5"},
+		{"a.xlsx", testdata("sheets.xlsx"), `Jobs=2 "Firms 2.0"=3 *=5`},
+	} {
+		result, err := read(e.name, e.content, Options{})
+		testkit.Contains(t, brief(result, err), "it is not clear where its items are; set feed_key to")
+		testkit.Equal(t, result.Items, nil)
+		if got := strings.Join(tryCandidates(t, e.name, e.content, err), " "); got != e.want {
+			t.Errorf("%.200q: got %s, want %s", e.content, got, e.want)
+		}
+	}
+}
+
+func TestFeedKey(t *testing.T) {
+	checkExamples(t, Options{Key: "shop.jobs"}, []example{
+		{"a.json", `{"items":[1],"shop":{"jobs":` + twoRecords + `}}`, twoFound + "the items at shop.jobs"},
+		{"a.json", `{"shop":[{"jobs":[]},{"jobs":` + twoRecords + `}]}`, twoFound + "the items at shop.jobs"},
+		{"a.xml", `<shop><jobs total="0"/></shop>`, "0 | XML, it holds only metadata"},
+		{"a.json", `{"shop":null}`, noItems},
+		{"a.json", `{"items":[1]}`, `it has nothing at the feed_key "shop.jobs"; its items seem to be at "items"`},
+		{"a.json", twoRecords, twoFound + "the list at the top"},
+		{"a.xml", `<shop><jobs><id>1</id></jobs><jobs><id/></jobs></shop>`, "2 id:1 | XML, the items at jobs"},
+	})
+}
+
+var someKeys = strings.Fields("items data jobs firms tags meta errors name url total a1 a2 a3 price columns job item")
+
+func randomJSON(random *rand.Rand, depth int) string {
+	const deepest = 4
+	entries := make([]string, random.IntN(4))
+	switch shape := random.IntN(6); {
+	case depth == deepest, shape == 0 && depth > 0:
+		return []string{"null", "2", `"x"`, `""`, "true", "-1.5e3", `"\u00e9\n\""`}[random.IntN(7)]
+	case shape <= 2 && depth > 0:
+		for i := range entries {
+			entries[i] = randomJSON(random, depth+1)
+		}
+		return "[" + strings.Join(entries, ",") + "]"
+	}
+	for i, key := range random.Perm(len(someKeys))[:len(entries)] {
+		entries[i] = `"` + someKeys[key] + `":` + randomJSON(random, depth+1)
+	}
+	return "{" + strings.Join(entries, ", ") + "}"
+}
+
+func randomXML(random *rand.Rand, depth int) (children string) {
+	const deepest = 3
+	if depth == deepest || depth > 0 && random.IntN(4) == 0 {
+		return []string{"", "2", "x"}[random.IntN(3)]
+	}
+	for _, key := range random.Perm(len(someKeys))[:random.IntN(4)] {
+		for range 1 + random.IntN(2) {
+			attribute := []string{"", "", "", ` id="1"`, ` total="0"`}[random.IntN(5)]
+			children += fmt.Sprintf("<%s%s>%s</%[1]s>", someKeys[key], attribute, randomXML(random, depth+1))
+		}
+	}
+	return children
+}
+
+func TestEveryCandidateOfRandomDocuments(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	documents, tried := testkit.Size(1500, 150), 0
+	for range documents {
+		for name, content := range map[string]string{"a.json": randomJSON(random, 0), "a.xml": "<all>" + randomXML(random, 0) + "</all>"} {
+			_, err := read(name, content, Options{})
+			if err != nil {
+				testkit.Contains(t, content+err.Error(), "set feed_key to")
+				tried += len(tryCandidates(t, name, content, err))
+			}
+		}
+	}
+	if tried < documents/10 {
+		t.Errorf("only %d candidates were tried", tried)
+	}
+}

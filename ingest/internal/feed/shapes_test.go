@@ -1,0 +1,180 @@
+package feed
+
+import (
+	"path/filepath"
+	"testing"
+
+	"crawlwatch/internal/testkit"
+)
+
+const (
+	twoRecords = `[{"name":"a","price":1},{"name":"b"}]`
+	twoFound   = "2 name:0 price:1 | JSON, "
+	noItems    = "0 | JSON, it holds only metadata"
+)
+
+func TestLists(t *testing.T) {
+	checkExamples(t, Options{}, []example{
+		{"a.json", twoRecords, twoFound + "the list at the top"},
+		{"a.json", `[]`, "0 | JSON, the list at the top"},
+		{"a.json", `null` + twoRecords, twoFound + "the list at the top"},
+		{"a.json", "```json\n" + twoRecords + "\n```\n", twoFound + "the list at the top"},
+		{"a.json", `["a","","c"]`, "3 value:1 | JSON, the list at the top"},
+		{"a.json", `{"urls":["a","b","c"]}`, "3 value:0 | JSON, the items at urls"},
+		{"a.json", `[` + twoRecords + `,[],[{"name":"c"}]]`, "3 name:0 price:2 | JSON, the list at the top"},
+		{"a.json", `[{"page":1,"results":` + twoRecords + `},{"error":"timeout"},{"page":3,"results":[]}]`, twoFound + "the items at results"},
+		{"a.jl", `{"page":1,"items":` + twoRecords + "}\n" + `{"page":2,"items":null}`, "2 name:0 price:1 | JSON Lines, the items at items in each line"},
+		{"a.txt", "https://a.example/1\n\nhttps://a.example/2\nhttps://a.example/3", "3 value:0 | plain text, an item on each line"},
+	})
+}
+
+func TestObjectsKeyedByID(t *testing.T) {
+	const keyed = `{"a1":{"name":"x"},"a2":{"name":"y"},"a3":{"name":null}}`
+	many := numbered(`"p#":{"name":"x"}`, ",", 12_000)
+	checkExamples(t, Options{}, []example{
+		{"a.json", keyed, "3 name:1 | JSON, the items at *"},
+		{"a.json", `{"updated":"today","decks":` + keyed + `}`, "3 name:1 | JSON, the items at decks.*"},
+		{"a.json", `{"a1":{"name":"x"}}`, "1 name:0 | JSON, the items at *"},
+		{"a.json", `{"oak":{"name":"x"},"status":{"name":"y"},"elm":{"name":""}}`, "3 name:1 | JSON, the items at *"},
+		{"a.json", `{"AAPL":1.5,"MSFT":null,"NVDA":3}`, "3 value:1 | JSON, the items at *"},
+		{"a.json", `{"2026-01-01":` + twoRecords + `,"2026-01-02":[]}`, twoFound + "the items at *"},
+		{"a.json", `{` + many + `}`, "12000 name:0 | JSON, the items at *"},
+		{"a.json", `{` + many + `,"site":"shop","meta":{"took":3}}`, "12000 name:0 | JSON, the items at *"},
+	})
+}
+
+func TestRowsAsArrays(t *testing.T) {
+	checkExamples(t, Options{}, []example{
+		{"a.json", `{"draw":1,"data":[["a",1],["b",2],["c",3]]}`, "3 column_1:0 column_2:0 | JSON, the items at data"},
+		{"a.json", `[["name","price"],["a",1],["b",null]]`, twoFound + "the list at the top, whose first row names the fields"},
+		{"a.json", `[["id",null],["a",1],["b",2]]`, "3 column_1:0 column_2:1 | JSON, the list at the top"},
+		{"a.json", `[[{"x":1},"a"],[{"x":2},"b"]]`, "2 column_1:0 column_1.x:0 column_2:0 | JSON, the list at the top"},
+		{"a.json", `{"cols":[{"label":"name"},{"label":"price"}],"rows":[["a",1],["b"]]}`, twoFound + "the items at rows"},
+		{"a.jl", "[\"a\",1]\n[\"b\",null]\n", "2 column_1:0 column_2:1 | JSON Lines, an item on each line"},
+	})
+	checkExamples(t, Options{Columns: []string{"name", "price"}}, []example{{"a.json", `[["a",1],["b",null]]`, twoFound + "the list at the top"}})
+}
+
+func TestPandasOrients(t *testing.T) {
+	const schema = `{"fields":[{"name":"name","type":"string"},{"name":"price","type":"number"}],"pandas_version":"1.4.0"}`
+	checkExamples(t, Options{}, []example{
+		{"records.json", `[{"name":"a","price":1.0},{"name":"b","price":null}]`, twoFound + "the list at the top"},
+		{"columns.json", `{"name":{"0":"a","1":"b"},"price":{"0":1.0,"1":null}}`, twoFound + "a table stored by columns"},
+		{"columns.json", `{"name":{"x":"a","y":"b"},"price":{"x":1.0,"y":null}}`, twoFound + "a table stored by columns"},
+		{"columns.json", `{"q1":{"0":1,"1":2,"2":3},"q2":{"0":1,"1":null,"2":3}}`, "3 q1:0 q2:1 | JSON, a table stored by columns"},
+		{"columns.json", `{"name":{},"price":{}}`, noItems},
+		{"list.json", `{"name":["a","b"],"price":[1.0,null]}`, twoFound + "a table stored by columns"},
+		{"index.json", `{"0":{"name":"a","price":1.0},"1":{"name":"b","price":null}}`, twoFound + "the items at *"},
+		{"split.json", `{"columns":["name","price"],"index":[0,1],"data":[["a",1.0],["b",null]]}`, twoFound + "the items at data"},
+		{"split.json", `{"columns":["name","price"],"index":[],"data":[]}`, "0 | JSON, the items at data"},
+		{"table.json", `{"schema":` + schema + `,"data":` + twoRecords + `}`, twoFound + "the items at data"},
+		{"values.json", `[["a",1.0],["b",null]]`, "2 column_1:0 column_2:1 | JSON, the list at the top"},
+	})
+}
+
+func TestMetadataIsNeverTheItems(t *testing.T) {
+	for _, metadata := range []string{
+		`"total":0`, `"errors":[{"message":"denied"}]`, `"links":[{"rel":"self","href":"https://a.example"}]`,
+		`"_links":{"self":{"href":"a"},"next":{"href":"b"}}`, `"facets":[{"name":"red","count":3},{"name":"blue","count":1}]`,
+		`"facets":{"colour":[{"name":"red"}]}`, `"pagination":{"page":1,"pages":[1,2,3]}`, `"failed_urls":["a","b"]`,
+		`"warnings":["a","b"],"tags":["a","b"]`, `"included":[{"id":1},{"id":2}]`,
+	} {
+		for _, key := range []string{"items", "data", "jobs"} {
+			at := "the items at " + key
+			checkExamples(t, Options{}, []example{
+				{"a.json", `{` + metadata + `,"` + key + `":` + twoRecords + `}`, twoFound + at},
+				{"a.json", `{"` + key + `":[],` + metadata + `}`, "0 | JSON, " + at},
+				{"a.json", `{"` + key + `":null,` + metadata + `}`, "0 | JSON, " + at},
+			})
+		}
+	}
+	checkExamples(t, Options{}, []example{
+		{"a.json", `{"error":{"code":429,"message":"slow down"}}`, noItems},
+		{"a.json", `{"errors":[{"message":"denied"}]}`, noItems},
+		{"a.json", `{"status":"ok","count":0}`, noItems},
+		{"a.json", `{"took":1,"hits":{"total":{"value":2},"hits":` + twoRecords + `}}`, twoFound + "the items at hits.hits"},
+		{"a.json", `{"data":{"shop":{"goods":{"edges":` + twoRecords + `}}}}`, twoFound + "the items at data.shop.goods.edges"},
+	})
+}
+
+func TestOneRecord(t *testing.T) {
+	const whole = " | JSON, the whole file is one item"
+	checkExamples(t, Options{}, []example{
+		{"a.json", `{"url":"u","name":"n","tags":[]}`, "1 name:0 tags:1 url:0" + whole},
+		{"a.json", `{"url":"u","name":"n","address":null}`, "1 address:1 name:0 url:0" + whole},
+		{"a.json", `{"url":"u","title":"t","body":[{"text":"a"},{"text":"b"}]}`, "1 body:0 body.text:0 title:0 url:0" + whole},
+	})
+}
+
+func TestGeoJSON(t *testing.T) {
+	const feature = `{"type":"Feature","geometry":{"coordinates":[1,2]},"properties":{"name":null}}`
+	const fields = " geometry:0 geometry.coordinates:0 properties:0 properties.name:"
+	const opening = `{"type":"FeatureCollection","name":"shops","about":"all","bbox":[1,2,3,4],"features":`
+	checkExamples(t, Options{}, []example{
+		{"a.geojson", opening + `[` + feature + `,` + feature + `]}`, "2" + fields + "2 type:0 | JSON, the items at features"},
+		{"a.geojson", opening + `[]}`, "0 | JSON, the items at features"},
+		{"a.geojson", feature, "1" + fields + "1 type:0 | JSON, the whole file is one item"},
+	})
+}
+
+func TestXMLShapes(t *testing.T) {
+	rss := func(items int) string {
+		channel := `<title>t</title><link>l</link><category>a</category><category>b</category><image><url>u</url><title>t</title></image>`
+		return `<rss version="2.0"><channel>` + channel + numbered("<item><title>#</title><link/></item>", "\n", items) + `</channel></rss>`
+	}
+	atom := func(entries int) string {
+		head := `<title>t</title><link href="a"/><link href="b"/><author><name>n</name></author>`
+		return `<feed xmlns="http://www.w3.org/2005/Atom">` + head + numbered(`<entry><id>#</id></entry>`, "", entries) + `</feed>`
+	}
+	const rdf = `<rdf:RDF xmlns:rdf="r"><channel><items><rdf:Seq><rdf:li/><rdf:li/><rdf:li/></rdf:Seq></items></channel>`
+	const none = "0 | XML, it holds only metadata"
+	checkExamples(t, Options{}, []example{
+		{"a.xml", rss(30), "30 link:30 title:0 | XML, the items at channel.item"},
+		{"a.xml", rss(1), "1 link:1 title:0 | XML, the items at channel.item"},
+		{"a.xml", rss(0), none},
+		{"a.atom", atom(3), "3 id:0 | XML, the items at entry"},
+		{"a.atom", atom(1), "1 id:0 | XML, the items at entry"},
+		{"a.atom", atom(0), none},
+		{"a.rss", rdf + numbered(`<item rdf:about="#"><title>t</title></item>`, "", 2) + `</rdf:RDF>`, "2 about:0 title:0 | XML, the items at item"},
+		{"a.rss", rdf + `</rdf:RDF>`, none},
+		{"a.xml", `<urlset><url><loc>a</loc><lastmod>1</lastmod></url><url><loc>b</loc></url></urlset>`, "2 lastmod:1 loc:0 | XML, the items at url"},
+		{"a.xml", `<urlset><url><loc>a</loc></url></urlset>`, "1 loc:0 | XML, the items at url"},
+		{"a.xml", `<urlset/>`, none},
+		{"a.xml", `<sitemapindex>` + numbered(`<sitemap><loc>#</loc></sitemap>`, "", 2) + `</sitemapindex>`, "2 loc:0 | XML, the items at sitemap"},
+		{"a.xml", `<export><meta><at>1</at></meta><jobs><job id="1"/><job id=""/></jobs></export>`, "2 id:1 | XML, the items at jobs.job"},
+		{"a.xml", `<export><meta><at>1</at></meta><jobs><job id="1"/></jobs></export>`, "1 id:0 | XML, the items at jobs.job"},
+		{"a.xml", `<data><row><a>1</a></row></data><data><row><a/></row></data>`, "2 a:1 | XML, the items at row"},
+		{"a.xml", `<items>` + numbered(`<item><a>#</a></item>`, "", 1500) + `</items>`, "1500 a:0 | XML, the items at item"},
+		{"a.xml", `<items></items>`, none},
+		{"a.xml", `<export><meta><at>1</at></meta><jobs/></export>`, none},
+		{"a.xml", `<items/><items><item><a>1</a></item></items>`, "1 a:0 | XML, the items at item"},
+	})
+}
+
+func TestFolders(t *testing.T) {
+	const articles = "3 body:0 body.text:0 title:0 url:0 | 3 files of JSON, the whole file is one item"
+	dir := t.TempDir()
+	for _, name := range []string{"2026/01/a", "2026/01/b", "2026/02/c"} {
+		testkit.Write(t, dir, "out/"+name+".json", `{"url":"u1","title":"t","body":[{"text":"a"},{"text":"b"}]}`)
+		testkit.Write(t, dir, "flats/"+name+".json", `{"city":"x","rooms":2,"amenities":["a","b"]}`)
+		testkit.Write(t, dir, "pages/"+name+".json", `{"page":1,"jobs":`+twoRecords+`}`)
+		testkit.Write(t, dir, "xml/"+name+".xml", `<job><url>u</url><title>t</title></job>`)
+	}
+	testkit.Write(t, dir, "one/part-0.parquet", testdata("flat-pandas.parquet"))
+	for _, name := range []string{"day=1/part-0.parquet", "day=2/part-0.parquet", "_common_metadata", "day=1/.part-0.parquet.crc"} {
+		testkit.Write(t, dir, "hive/"+name, testdata("no-rows.parquet"))
+	}
+	flat := testkit.Must(read("a.jl", testdata("flat.jsonl"), Options{}))
+	flat.ItemsFound = "Parquet, an item in each row"
+	for path, want := range map[string]string{
+		"out": articles, "out/**/*.json": articles, "out/**": articles, "out/2026/*/*.json": articles,
+		"flats": "3 amenities:0 city:0 rooms:0 | 3 files of JSON, the whole file is one item",
+		"pages": "6 name:0 price:3 | 3 files of JSON, the items at jobs",
+		"xml":   "3 title:0 url:0 | 3 files of XML, the whole file is one item",
+		"one":   brief(flat, nil),
+		"hive":  "0 | 2 files of Parquet, an item in each row",
+	} {
+		parts := testkit.Must(Files(filepath.Join(dir, path)))
+		testkit.Equal(t, []string{path, brief(Profile(t.Context(), parts, Options{}))}, []string{path, want})
+	}
+}
