@@ -66,14 +66,31 @@ func (p *Profiler) Add(f *Field, kind Kind, value []byte) {
 		f.kinds.add(Null)
 		return
 	}
+	p.fill(f, kind)
+	if f.identity > p.identityRank && kind.hasText() {
+		p.identity = append(p.identity[:0], value[:min(len(value), maxIdentityBytes)]...)
+		p.identityRank = f.identity
+	}
+}
+
+// AddTexts adds each text to its field, unless that is nil. It is quicker than Add for each.
+func (p *Profiler) AddTexts(fields []*Field, texts [][]byte) {
+	for i, value := range texts[:len(fields)] {
+		switch f := fields[i]; {
+		case f == nil:
+		case p.mayBeNull(value), f.identity > p.identityRank:
+			p.Add(f, Text, value)
+		default:
+			p.fill(f, Text)
+		}
+	}
+}
+
+func (p *Profiler) fill(f *Field, kind Kind) {
 	f.kinds.add(kind)
 	if f.lastItem != p.serial {
 		f.lastItem = p.serial
 		f.filled++
-	}
-	if f.identity > p.identityRank && kind.hasText() {
-		p.identity = append(p.identity[:0], value[:min(len(value), maxIdentityBytes)]...)
-		p.identityRank = f.identity
 	}
 }
 

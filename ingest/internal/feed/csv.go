@@ -128,53 +128,85 @@ func (r *csvReader) read(w *window) error {
 
 // split fills cells from the row at i. It returns -1 if the block ends inside quotes.
 func (r *csvReader) split(b []byte, i int) (end int, ended bool) {
-	delimiter, lineEnd := r.delimiter, r.lineEnd
-	delimiters, lineEnds := uint64(delimiter)*ones, uint64(lineEnd)*ones
-	cells, width := r.cells[:0], len(r.columns)
-	r.unquoted, r.runaway = r.unquoted[:0], false
+	r.cells, r.unquoted, r.runaway = r.cells[:0], r.unquoted[:0], false
 	for {
-		start := i
-		if i+1 < len(b) && b[i] == ' ' && b[i+1] == '"' {
-			i++
+		i = r.plainCells(b, i)
+		cell, stop := r.anyCell(b, i)
+		if stop < 0 {
+			return -1, false
 		}
-		var cell []byte
-		quoted := i < len(b) && b[i] == '"'
-		if quoted {
-			cell, i = r.quoted(b, i+1)
-			if i < 0 {
-				return -1, false
-			}
-			goesOn := i+1 < len(b) && b[i+1] != delimiter && b[i+1] > ' '
-			r.runaway = r.runaway || goesOn && bytes.IndexByte(cell, lineEnd) >= 0
-		}
-		for i+8 <= len(b) {
-			word := binary.LittleEndian.Uint64(b[i:])
-			if stops := zeroBytes(word^delimiters) | zeroBytes(word^lineEnds); stops != 0 {
-				i += bits.TrailingZeros64(stops) / 8
-				break
-			}
-			i += 8
-		}
-		for i < len(b) && b[i] != delimiter && b[i] != lineEnd {
-			i++
-		}
-		if !quoted {
-			cell = b[start:i]
-		}
-		isLast := i == len(b) || b[i] == lineEnd
-		if isLast && !quoted {
-			cell = bytes.TrimRight(cell, "\r")
+		isLast := stop == len(b) || b[stop] == r.lineEnd
+		for isLast && len(cell) > 0 && cell[len(cell)-1] == '\r' {
+			cell = cell[:len(cell)-1]
 		}
 		// Past the header's width only a cell with text matters, and one is enough to refuse the row.
-		if len(cells) <= width || len(cell) > 0 && len(cells) <= 2*width+1 {
-			cells = append(cells, cell)
+		width := len(r.columns)
+		if len(r.cells) <= width || len(cell) > 0 && len(r.cells) <= 2*width+1 {
+			r.cells = append(r.cells, cell)
 		}
 		if isLast {
-			r.cells = cells
-			return min(i+1, len(b)), i < len(b)
+			return min(stop+1, len(b)), stop < len(b)
 		}
+		i = stop + 1
+	}
+}
+
+// plainCells is the quick way through cells with no quote that end in a delimiter. It returns the start of the next cell.
+func (r *csvReader) plainCells(b []byte, start int) int {
+	delimiter, cells, width := r.delimiter, r.cells, len(r.columns)
+	delimiters := uint64(delimiter) * ones
+	for i := start; i+8 <= len(b) && len(cells) < width; {
+		word := binary.LittleEndian.Uint64(b[i:])
+		stops := zeroBytes(word^delimiters) | quotesAndControls(word)
+		if stops == 0 {
+			i += 8
+			continue
+		}
+		i += bits.TrailingZeros64(stops) / 8
+		if b[i] != delimiter {
+			break
+		}
+		cells = append(cells, b[start:i])
+		i++
+		start = i
+	}
+	r.cells = cells
+	return start
+}
+
+// anyCell returns the cell at i and the position of what ends it, or -1 if the block ends inside quotes.
+func (r *csvReader) anyCell(b []byte, i int) (cell []byte, stop int) {
+	if i+1 < len(b) && b[i] == ' ' && b[i+1] == '"' {
 		i++
 	}
+	if i == len(b) || b[i] != '"' {
+		stop = r.stopAfter(b, i)
+		return b[i:stop], stop
+	}
+	cell, closing := r.quoted(b, i+1)
+	if closing < 0 {
+		return nil, -1
+	}
+	stop = r.stopAfter(b, closing)
+	goesOn := stop > closing+1 && b[closing+1] > ' '
+	r.runaway = r.runaway || goesOn && bytes.IndexByte(cell, r.lineEnd) >= 0
+	return cell, stop
+}
+
+// stopAfter finds the next delimiter or line end, eight bytes at a time.
+func (r *csvReader) stopAfter(b []byte, i int) int {
+	delimiters, lineEnds := uint64(r.delimiter)*ones, uint64(r.lineEnd)*ones
+	for ; i+8 <= len(b); i += 8 {
+		word := binary.LittleEndian.Uint64(b[i:])
+		stops := zeroBytes(word^delimiters) | zeroBytes(word^lineEnds)
+		if stops != 0 {
+			return i + bits.TrailingZeros64(stops)/8
+		}
+	}
+	for i < len(b) && b[i] != r.delimiter && b[i] != r.lineEnd {
+		i++
+	}
+	return i
 }
 
 // quoted starts after an opening quote, and returns the cell and the position of the closing one, or -1.

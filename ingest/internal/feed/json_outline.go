@@ -33,12 +33,37 @@ func (o jsonOutliner) values() (values []*outline.Node, err error) {
 	return values, err
 }
 
+// pass is a quick skip. It only matches brackets, and leaves damage for the reading of the items to find.
+func (o jsonOutliner) pass(depth int) error {
+	b, open := o.b, 0
+	for i := o.i; i >= 0 && i < len(b) && depth+open <= profile.MaxDepth; {
+		c := b[i]
+		i++
+		switch c {
+		case '"':
+			i, _ = o.stringEnd(b, i)
+		case '{', '[':
+			open++
+		case '}', ']':
+			open--
+			if open == 0 {
+				o.i = i
+				return nil
+			}
+		}
+		if open <= 0 {
+			break
+		}
+	}
+	return o.skip(depth) // it is a plain value, or it does not end within the window
+}
+
 // draw fills in a node from the next value, and returns how much of its budget of nodes is left.
 func (o jsonOutliner) draw(n *outline.Node, budget, depth int) (left int, err error) {
 	entry := func(key string, wanted bool) error {
 		n.Size++
 		if !wanted || budget <= 0 {
-			return o.skip(depth + 1)
+			return o.pass(depth + 1)
 		}
 		child := &outline.Node{Key: key}
 		n.Entries = append(n.Entries, child)

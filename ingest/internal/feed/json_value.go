@@ -29,6 +29,13 @@ const (
 // zeroBytes sets the high bit of the first zero byte in a word, and perhaps of later bytes.
 func zeroBytes(word uint64) uint64 { return (word - ones) &^ word & highs }
 
+// quotesAndControls is like zeroBytes. With one bit flipped a quote sorts next to the control characters, so one test finds both.
+func quotesAndControls(word uint64) uint64 {
+	const flip = '"' ^ ' '
+	word ^= flip * ones
+	return (word - (' '+1)*ones) &^ word & highs
+}
+
 func skipSpace(b []byte, i int) int {
 	for i < len(b) && b[i] <= ' ' && (b[i] == ' ' || b[i] == '\n' || b[i] == '\r' || b[i] == '\t') {
 		i++
@@ -53,7 +60,7 @@ func (r *jsonReader) stringEnd(b []byte, i int) (end int, escaped bool) {
 	for {
 		for i+8 <= len(b) {
 			word := binary.LittleEndian.Uint64(b[i:])
-			if stops := zeroBytes(word^'"'*ones) | zeroBytes(word^'\\'*ones) | zeroBytes(word^'\n'*ones); stops != 0 {
+			if stops := quotesAndControls(word) | zeroBytes(word^'\\'*ones); stops != 0 {
 				i += bits.TrailingZeros64(stops) / 8
 				break
 			}

@@ -122,6 +122,21 @@ func (t *table) end() (notes []string) {
 
 func (t *table) count(r row) {
 	t.Begin()
+	if r.kinds == nil && len(r.cells) >= len(t.columns) {
+		t.AddTexts(t.columns, r.cells)
+	} else {
+		t.addCells(r)
+	}
+	var sample []byte
+	for i := 0; t.WantsSample() && i < min(len(r.cells), len(t.columns)); i++ {
+		if t.columns[i] != nil {
+			sample = t.AppendSample(sample, t.columns[i], bytes.TrimSpace(r.cells[i]))
+		}
+	}
+	t.Commit(sample)
+}
+
+func (t *table) addCells(r row) {
 	for i, f := range t.columns {
 		switch {
 		case f == nil:
@@ -133,13 +148,6 @@ func (t *table) count(r row) {
 			t.Add(f, r.kinds[i], r.cells[i])
 		}
 	}
-	var sample []byte
-	for i := 0; t.WantsSample() && i < min(len(r.cells), len(t.columns)); i++ {
-		if t.columns[i] != nil {
-			sample = t.AppendSample(sample, t.columns[i], bytes.TrimSpace(r.cells[i]))
-		}
-	}
-	t.Commit(sample)
 }
 
 // withoutMark drops the byte-order mark that an append may begin with, and the quotes that it has hidden.

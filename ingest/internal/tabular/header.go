@@ -229,8 +229,12 @@ var totalsLabels = []string{"total", "totals", "grand total", "sum", "summe", "g
 
 func isTotalsLabel(cell []byte) bool {
 	const lowerCase = 0x20
-	first := cell[0] | lowerCase // the quick test, since every row is asked
-	return (first == 't' || first == 'g' || first == 's') && slices.ContainsFunc(totalsLabels, func(label string) bool {
-		return len(cell) >= len(label) && strings.EqualFold(strings.TrimRight(string(cell), ": "), label)
-	})
+	if len(cell) < 2 {
+		return false
+	}
+	switch [2]byte{cell[0] | lowerCase, cell[1] | lowerCase} { // the quick test, since every row is asked
+	case [2]byte{'t', 'o'}, [2]byte{'g', 'r'}, [2]byte{'s', 'u'}, [2]byte{'g', 'e'}:
+		return slices.Contains(totalsLabels, strings.ToLower(strings.TrimRight(string(cell), ": ")))
+	}
+	return false
 }
