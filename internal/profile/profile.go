@@ -62,14 +62,10 @@ func (p *Profiler) Begin() {
 // Add takes one value, and keeps nothing of its text. A field may have several in an item, as a list's entries do.
 // A list or an object has no text, and is Null if it is empty.
 func (p *Profiler) Add(f *Field, kind Kind, value []byte) {
-	if kind == Null || kind.hasText() && p.mayBeNull(value) && p.isNull(value) {
-		f.kinds.add(Null)
-		return
-	}
-	p.fill(f, kind)
-	if f.identity > p.identityRank && kind.hasText() {
-		p.identity = append(p.identity[:0], value[:min(len(value), maxIdentityBytes)]...)
-		p.identityRank = f.identity
+	if kind.hasText() && p.isOrdinary(f, value) {
+		p.fill(f, kind)
+	} else {
+		p.addAny(f, kind, value)
 	}
 }
 
@@ -78,11 +74,28 @@ func (p *Profiler) AddTexts(fields []*Field, texts [][]byte) {
 	for i, value := range texts[:len(fields)] {
 		switch f := fields[i]; {
 		case f == nil:
-		case p.mayBeNull(value), f.identity > p.identityRank:
-			p.Add(f, Text, value)
-		default:
+		case p.isOrdinary(f, value):
 			p.fill(f, Text)
+		default:
+			p.addAny(f, Text, value)
 		}
+	}
+}
+
+// isOrdinary is the quick test for a text that is neither null nor the best name of its item.
+func (p *Profiler) isOrdinary(f *Field, value []byte) bool {
+	return !p.mayBeNull(value) && f.identity <= p.identityRank
+}
+
+func (p *Profiler) addAny(f *Field, kind Kind, value []byte) {
+	if kind == Null || kind.hasText() && p.mayBeNull(value) && p.isNull(value) {
+		f.kinds.add(Null)
+		return
+	}
+	p.fill(f, kind)
+	if f.identity > p.identityRank && kind.hasText() {
+		p.identity = append(p.identity[:0], value[:min(len(value), maxIdentityBytes)]...)
+		p.identityRank = f.identity
 	}
 }
 

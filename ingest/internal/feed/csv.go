@@ -33,6 +33,9 @@ func readCSV(d *document) error {
 	head := tabular.FindHead(layout.Rows, d.options.Columns)
 	d.found = "CSV, an item in each row"
 	d.noteHead(head)
+	if head.Guessed && len(layout.Rows) > 1 && !d.hasExtension(csvExtensions...) {
+		d.notes = append(d.notes, "its first row was taken for a header; if that is an item, name the columns in feed_columns")
+	}
 	skip := layout.Starts[head.Body]
 	if d.Offset > 0 {
 		skip = 0
@@ -155,15 +158,15 @@ func (r *csvReader) split(b []byte, i int) (end int, ended bool) {
 func (r *csvReader) plainCells(b []byte, start int) int {
 	delimiter, cells, width := r.delimiter, r.cells, len(r.columns)
 	delimiters := uint64(delimiter) * ones
-	for i := start; i+8 <= len(b) && len(cells) < width; {
-		word := binary.LittleEndian.Uint64(b[i:])
+	for i, lastWord := start, len(b)-8; i <= lastWord; {
+		word := binary.LittleEndian.Uint64(b[i : i+8])
 		stops := zeroBytes(word^delimiters) | quotesAndControls(word)
 		if stops == 0 {
 			i += 8
 			continue
 		}
 		i += bits.TrailingZeros64(stops) / 8
-		if b[i] != delimiter {
+		if b[i] != delimiter || len(cells) >= width {
 			break
 		}
 		cells = append(cells, b[start:i])
@@ -197,7 +200,7 @@ func (r *csvReader) anyCell(b []byte, i int) (cell []byte, stop int) {
 func (r *csvReader) stopAfter(b []byte, i int) int {
 	delimiters, lineEnds := uint64(r.delimiter)*ones, uint64(r.lineEnd)*ones
 	for ; i+8 <= len(b); i += 8 {
-		word := binary.LittleEndian.Uint64(b[i:])
+		word := binary.LittleEndian.Uint64(b[i : i+8])
 		stops := zeroBytes(word^delimiters) | zeroBytes(word^lineEnds)
 		if stops != 0 {
 			return i + bits.TrailingZeros64(stops)/8

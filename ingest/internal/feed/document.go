@@ -30,6 +30,7 @@ type document struct {
 	start        int64 // the position of its first item in the feed
 	skipItems    int64
 	head         []byte // the start of its decoded text
+	isAllHead    bool   // so the file need not be read again
 
 	profiler *profile.Profiler
 	workers  []*profile.Profiler
@@ -55,13 +56,14 @@ func (d *document) hints() outline.Hints {
 
 func (d *document) read() (err error) {
 	d.head, err = d.headAt(d.Offset)
+	d.isAllHead = err == nil && len(d.head) < headBytes
 	if errors.Is(err, io.ErrUnexpectedEOF) && len(d.opening()) == 0 {
 		return cutOff{line: 1}
 	}
 	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) { // the format reports a cut
 		return err
 	}
-	if len(d.opening()) == 0 && len(d.head) < headBytes {
+	if len(d.opening()) == 0 && d.isAllHead {
 		return nil
 	}
 	if textfile.PlainName(d.Path) != d.Path && d.Content.Size()-d.Offset < textfile.LongestMagic {
@@ -95,6 +97,9 @@ func (d *document) hasExtension(extensions ...string) bool {
 }
 
 func (d *document) textAt(offset int64) (io.Reader, error) {
+	if d.isAllHead && offset == d.Offset {
+		return &guard{ctx: d.ctx, content: bytes.NewReader(d.head)}, nil
+	}
 	text, err := textfile.Decode(io.NewSectionReader(d.Content, offset, d.Content.Size()-offset))
 	return &guard{ctx: d.ctx, content: text}, err
 }

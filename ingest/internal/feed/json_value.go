@@ -59,7 +59,7 @@ func (r *jsonReader) fail(err error) int {
 func (r *jsonReader) stringEnd(b []byte, i int) (end int, escaped bool) {
 	for {
 		for i+8 <= len(b) {
-			word := binary.LittleEndian.Uint64(b[i:])
+			word := binary.LittleEndian.Uint64(b[i : i+8])
 			if stops := quotesAndControls(word) | zeroBytes(word^'\\'*ones); stops != 0 {
 				i += bits.TrailingZeros64(stops) / 8
 				break
@@ -154,11 +154,16 @@ func (r *jsonReader) object(b []byte, i int, parent *profile.Field, depth int) i
 	r.Add(parent, profile.Object, nil)
 	for guess := &parent.First; ; {
 		f := *guess
-		if f != nil && bytes.HasPrefix(b[i:], f.Spelling) {
+		switch {
+		case f != nil && bytes.HasPrefix(b[i:], f.Spelling):
 			i += len(f.Spelling)
-		} else if f, i = r.field(b, i, parent); i < 0 {
-			return i
-		} else {
+		case i < len(b) && b[i] == '}': // after a stray comma
+			return i + 1
+		default:
+			f, i = r.field(b, i, parent)
+			if i < 0 {
+				return i
+			}
 			*guess = f
 		}
 		guess = &f.Next
@@ -178,10 +183,11 @@ func (r *jsonReader) object(b []byte, i int, parent *profile.Field, depth int) i
 
 // list starts at its opening bracket. fieldOf says where each entry belongs.
 func (r *jsonReader) list(b []byte, i int, fieldOf func(index int) *profile.Field, depth int) int {
-	if i = skipSpace(b, i+1); i < len(b) && b[i] == ']' {
-		return i + 1
-	}
+	i = skipSpace(b, i+1)
 	for index := 0; ; index++ {
+		if i < len(b) && b[i] == ']' { // at once, or after a stray comma
+			return i + 1
+		}
 		f := fieldOf(index)
 		if f == nil {
 			return invalid
@@ -205,12 +211,18 @@ func (r *jsonReader) value(b []byte, i int, f *profile.Field, depth int) int {
 	switch {
 	case i >= len(b):
 		return short
-	case b[i] == '"': // the commonest, so it takes the shortest way
+	case b[i] == '"': // this and the next are the commonest, so they take the shortest way
 		end, escaped := r.stringEnd(b, i+1)
 		if escaped {
 			r.Add(f, profile.Text, r.unescape(b[i:end]))
 		} else if end >= 0 {
 			r.Add(f, profile.Text, b[i+1:end-1])
+		}
+		return end
+	case b[i]-'0' <= 9:
+		end := r.number(b, i)
+		if end >= 0 {
+			r.Add(f, profile.Number, b[i:end])
 		}
 		return end
 	case b[i] != '{' && b[i] != '[':
@@ -224,11 +236,15 @@ func (r *jsonReader) value(b []byte, i int, f *profile.Field, depth int) int {
 	case b[i] == '{':
 		return r.object(b, i, f, depth+1)
 	}
+	return r.listValue(b, i, f, depth+1)
+}
+
+func (r *jsonReader) listValue(b []byte, i int, f *profile.Field, depth int) int {
 	kind := profile.Null
 	end := r.list(b, i, func(int) *profile.Field {
 		kind = profile.List
 		return f
-	}, depth+1)
+	}, depth)
 	r.Add(f, kind, nil)
 	return end
 }

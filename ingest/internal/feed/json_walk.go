@@ -146,7 +146,9 @@ func (r *jsonReader) eachValue(visit func() error) error {
 			r.i += len(byteOrderMark)
 		case !r.printed && bytes.HasPrefix(ahead, []byte("null")): // Go writes null for an empty list
 			r.i += len("null")
-		case isFence(ahead), bytes.HasPrefix(ahead, []byte("null\n")):
+		case !r.printed && ahead[0] == ',':
+			r.i++
+		case isFence(ahead), bytes.HasPrefix(ahead, []byte("null\n")), bytes.HasPrefix(ahead, []byte("//")):
 			err = r.skipLine()
 		case r.printed && !startsJSON(ahead):
 			r.chatter++

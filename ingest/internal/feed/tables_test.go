@@ -30,6 +30,8 @@ func TestHeaders(t *testing.T) {
 		{"a.csv", "# of units,name\n1,a\n2,b\n", "2 #_of_units:0 name:0" + inRows},
 		{"a.csv", ",price\n0,1.5\n1,\n", "2 price:1" + inRows},
 		{"a.csv", "land,2024,2025\nde,1,2\nfr,3,\n", "2 2024:0 2025:1 land:0" + inRows},
+		{"a.txt", "Smith,Ann\nJones,Bo\nLee,Cy\n", "2 ann:0 smith:0" + inRows +
+			" | its first row was taken for a header; if that is an item, name the columns in feed_columns"},
 		{"a.csv", "PAR1,PAR2\n1,\n", "1 par1:0 par2:1" + inRows},
 	})
 	checkExamples(t, Options{Columns: []string{"name", "price", "url"}}, []example{{"a.csv", headless, "3 name:0 price:1 url:0" + inRows}})

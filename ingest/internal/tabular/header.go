@@ -17,6 +17,8 @@ type Head struct {
 	Body int
 	// Headless says that the names are made up, because the first row is an item too.
 	Headless bool
+	// Guessed says that nothing shows whether the header is one.
+	Guessed bool
 	// Units says that a row of units was left out.
 	Units bool
 }
@@ -28,7 +30,8 @@ func FindHead(rows [][]string, given []string) Head {
 		return Head{Names: given, Body: len(rows)}
 	}
 	width := len(rows[header])
-	if len(given) > 0 || JudgeHeader(rows[header:]) == IsData {
+	verdict := JudgeHeader(rows[header:])
+	if len(given) > 0 || verdict == IsData {
 		head := Head{Names: given, Headless: len(given) == 0}
 		head.Body = slices.IndexFunc(rows[:header+1], func(row []string) bool { return len(row) == width && !isComment(row) })
 		if head.Body < 0 {
@@ -39,7 +42,7 @@ func FindHead(rows [][]string, given []string) Head {
 		}
 		return head
 	}
-	head := Head{Names: rows[header], Body: header + 1, Units: startsWithUnits(rows[header+1:])}
+	head := Head{Names: rows[header], Body: header + 1, Guessed: verdict == Unclear, Units: startsWithUnits(rows[header+1:])}
 	if head.Units {
 		head.Body++
 	}

@@ -1,0 +1,52 @@
+package feed
+
+import (
+	"testing"
+
+	"crawlwatch/internal/testkit"
+)
+
+func TestOnlyWhatARunAppendedIsCounted(t *testing.T) {
+	options := Options{NullValues: []string{"N/A"}}
+	for name, runs := range map[string][2]string{
+		"a.jsonl": {`{"old":1}` + "\n", `{"a":1}` + "\n" + `{"a":null}` + "\n"},
+		"a.json":  {`[{"old":1}]`, `[{"a":1},{"a":null}]`},
+		"a.csv":   {"a\n0\n", "1\nN/A\n"},
+		"a.xml":   {`<items><item><old>1</old></item></items>`, `<?xml version="1.0"?><items><item><a>1</a></item><item><a/></item></items>`},
+	} {
+		for _, extension := range append([]string{""}, compressionExtensions...) {
+			before, added := runs[0], runs[1]
+			if extension != "" {
+				before, added = compressed(t, extension, before), compressed(t, extension, added)
+			}
+			byOffset, byCount := partOf(name+extension, before+added), partOf(name+extension, before+added)
+			byOffset.Offset, byCount.LastItems = int64(len(before)), 2
+			for _, part := range []Part{byOffset, byCount} {
+				testkit.Contains(t, part.Path+" "+brief(Profile(t.Context(), []Part{part}, options)), part.Path+" 2 a:1 | ")
+			}
+		}
+	}
+}
+
+func TestItemsAmongOtherOutput(t *testing.T) {
+	for content, want := range map[string]string{
+		"[INFO] starting\n" + `{"a":1}` + "\nnull pointer, retrying\n" + `{"a":null}` + "\ndone\n": "2 a:1 | JSON Lines, an item on each line" +
+			" | feed stdout: 3 lines of other output left out",
+		"starting\n[\n" + `{"a":1},{"a":null}` + "\n]\n": "2 a:1 | JSON, the list at the top | feed stdout: 1 line of other output left out",
+		"first title\nsecond title\n":                    "2 value:0 | plain text, an item on each line",
+	} {
+		part := partOf("stdout", content)
+		part.Printed = true
+		testkit.Equal(t, brief(Profile(t.Context(), []Part{part}, Options{})), want)
+	}
+}
+
+func TestOneUnreadablePartLeavesNoCount(t *testing.T) {
+	good := partOf("a.json", twoRecords)
+	result, err := Profile(t.Context(), []Part{good, partOf("b.json", `[{"a":tru}]`)}, Options{})
+	testkit.Equal(t, result.Items, nil)
+	testkit.Contains(t, err, "feed b.json: line 1: not valid JSON")
+	result, err = Profile(t.Context(), []Part{good, partOf("b.json", "<html><h1>Blocked</h1>")}, Options{})
+	testkit.Equal(t, result.Items, 2)
+	testkit.Contains(t, err, `feed b.json: it is an HTML web page titled "Blocked"`)
+}
