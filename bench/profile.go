@@ -43,7 +43,9 @@ func itemWriter(format string, null string, quote string) func(io.Writer, int) {
 		if random.IntN(10) == 0 {
 			brand = null
 		}
-		fmt.Fprintf(out, format, n, n, n, price, brand, random.IntN(500), n%3 > 0, random.Float64()*5, n%40, strings.Join(words[random.IntN(8):], " "), n%60)
+		stock, rating := random.IntN(500), random.Float64()*5
+		description := strings.Join(words[random.IntN(8):], " ")
+		fmt.Fprintf(out, format, n, n, n, price, brand, stock, n%3 > 0, rating, n%40, description, n%60)
 	}
 }
 

@@ -250,7 +250,8 @@ func TestWorkbookBombsAreRefused(t *testing.T) {
 		{"deep.xlsx", sheet("<row>" + strings.Repeat("<c><is>", 100)), tooDeep},
 		{"wide.xlsx", sheet("<row>" + sequence(10_001, `<c t="str"><v>f%d</v></c>`) + "</row>"), tooWide},
 		{"far.xlsx", sheet(`<row><c r="ZZZZZZZZZZZZZZZZ1"/></row>`), "more columns than Excel allows"},
-		{"sheets.xlsx", workbook(map[string]string{"xl/workbook.xml": sequence(1001, `<sheet name="%d" id="1"/>`)}), "more sheets than the limit"},
+		{"sheets.xlsx", workbook(map[string]string{"xl/workbook.xml": sequence(1001, `<sheet name="%d" id="1"/>`)}),
+			"more sheets than the limit"},
 		{"shared.xlsx", workbook(map[string]string{
 			"xl/sharedStrings.xml": "<si><t>" + strings.Repeat("x", 3000) + "</t></si>",
 			"xl/sheet.xml":         strings.Repeat("<row>"+strings.Repeat(`<c t="s"><v>0</v></c>`, 16_000)+"</row>", 20),
@@ -258,11 +259,11 @@ func TestWorkbookBombsAreRefused(t *testing.T) {
 	}
 	if !testkit.Racing() {
 		text := strings.Repeat("x", 33*mebibyte)
+		texts := strings.Repeat("<si><t>"+text[:mebibyte]+"</t></si>", 129)
 		cases = append(cases,
 			feedCase{"large.xlsx", sheet("<row><c><v>" + text), tooLarge},
 			feedCase{"styles.xlsx", workbook(map[string]string{"xl/styles.xml": text}), tooLarge},
-			feedCase{"texts.xlsx", workbook(map[string]string{"xl/sharedStrings.xml": strings.Repeat("<si><t>"+text[:mebibyte]+"</t></si>", 129)}),
-				"larger than the limit of 128 MiB"},
+			feedCase{"texts.xlsx", workbook(map[string]string{"xl/sharedStrings.xml": texts}), "larger than the limit of 128 MiB"},
 		)
 	}
 	checkFeeds(t, 1, cases...)

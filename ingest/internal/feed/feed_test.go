@@ -38,7 +38,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"comment.json":   "// exported today\n" + `[{"sku":1,"unit_price":1},{"sku":2},]`,
 		"appended.json":  `[{"sku":1,"unit_price":1}][{"sku":2}]`,
 		"enveloped.json": `{"meta":{"tags":["x"]},"errors":[{"a":1}],"data":{"goods":[{"sku":1,"unit_price":1},{"sku":2}]}}`,
-		"scrapy.xml.gz":  compressed(t, ".gz", "<items><item><sku>\xe9\x01</sku><unit_price><value>1</value></unit_price></item><item><sku>B</sku><unit_price>None</unit_price></item></items>"),
+		"scrapy.xml.gz": compressed(t, ".gz", "<items><item><sku>\xe9\x01</sku><unit_price><value>1</value></unit_price></item>"+
+			"<item><sku>B</sku><unit_price>None</unit_price></item></items>"),
 	} {
 		t.Run(name, func(t *testing.T) {
 			testkit.Equal(t, summary(t, name, content, Options{}, 0), "2 map[sku:0 unit_price:1] []")

@@ -2,6 +2,7 @@ package feed
 
 import (
 	"bytes"
+	"errors"
 
 	"crawlwatch/internal/profile"
 )
@@ -47,10 +48,9 @@ func (r *jsonReader) objects(inList bool) error {
 	for {
 		next, err := r.peek()
 		switch {
-		case err != nil && inList && !r.partial:
-			return errShort
-		case err != nil:
+		case errors.Is(err, errShort) && (!inList || r.partial):
 			return nil
+		case err != nil:
 		case next == '{':
 			err = r.item()
 		case next == ',' && inList:

@@ -84,7 +84,7 @@ func isKeyed(members []*Node) bool {
 // isColumns recognises {"name":["a","b"],"price":[1,2]}, and pandas' default {"name":{"0":"a"},"price":{"0":1}}.
 func isColumns(n *Node) bool {
 	columns := n.Entries
-	if len(columns) == 0 || len(columns) < n.Size || most(columns, hasIDKey) && !isFromPandas(n) {
+	if len(columns) == 0 || (len(columns) < n.Size || most(columns, hasIDKey)) && !isFromPandas(n) {
 		return false
 	}
 	first := columns[0]
