@@ -84,9 +84,11 @@ func some(first int, cases ...feedCase) []feedCase { return cases[:testkit.Size(
 
 func TestFeedsAtTheLimitsAreRead(t *testing.T) {
 	t.Parallel()
-	text := strings.Repeat("x", 32*mebibyte-100)
+	text := strings.Repeat("x", testkit.Size(32, 1)*mebibyte-100)
+	largeBlock := withXZWindow(packed(".xz", `{"a":"`+text+`\n"},`), xzWindowOf128MiB)
 	columns := sequence(9_999, "f%d,") + "last\n"
-	checkFeeds(t, 0, some(5,
+	checkFeeds(t, 0, some(6,
+		feedCase{"deep.xml", strings.Repeat("<a>", 101) + strings.Repeat("</a>", 101), "item"},
 		feedCase{"deep.jsonl", strings.Repeat(`{"a":`, 100) + "1" + strings.Repeat("}", 100), "1 item"},
 		feedCase{"deep.parquet", nestedParquet(100), "1 item"},
 		feedCase{"wide.jsonl", sequence(10_000, `{"f%d":1}`+"\n"), "10,000 items"},
@@ -98,8 +100,9 @@ func TestFeedsAtTheLimitsAreRead(t *testing.T) {
 		feedCase{"large.xml.gz", packed(".gz", "<items><item>"+text+"</item></items>"), "1 item"},
 		feedCase{"large.parquet", parquetOf(struct{ Text string }{text}), "1 item"},
 		feedCase{"window.jsonl.xz", withXZWindow(packed(".xz", `{"a":1}`), xzWindowOf128MiB), "1 item"},
+		feedCase{"both.json.xz", packed(".xz", `{"items":[`) + strings.Repeat(largeBlock, 4) + packed(".xz", "{}]}"), "5 items"},
 		// Each level holds on to its key, or each field to its spelling, if nothing clips them.
-		feedCase{"keys.json.zst", packed(".zst", `{"items":[1],"meta":`) + strings.Repeat(packed(".zst", `{"`+text[:8*mebibyte]+`":`), 80) +
+		feedCase{"keys.json.zst", packed(".zst", `{"items":[1],"meta":`) + strings.Repeat(packed(".zst", `{"`+text[:len(text)/4]+`":`), 80) +
 			packed(".zst", "1"+strings.Repeat("}", 81)), "1 item"},
 	)...)
 }

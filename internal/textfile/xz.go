@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
+	"runtime"
 
 	"github.com/ulikunitz/xz"
 	"github.com/ulikunitz/xz/lzma"
@@ -90,6 +91,9 @@ func (x *xzFrames) blockHeader() (int, error) {
 	window, _ := lzma.DecodeDictCap(rest[0]) // the library reports one that is damaged
 	if window > maxWindowBytes {
 		return 0, errWindowTooLarge
+	}
+	if window > maxWindowBytes/4 && x.at > xz.HeaderLen {
+		runtime.GC() // each block gets a new window, and the old ones would pile up
 	}
 	x.next = x.chunk
 	return len(header), nil

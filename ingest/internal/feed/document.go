@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -99,6 +100,9 @@ func (d *document) hasExtension(extensions ...string) bool {
 func (d *document) textAt(offset int64) (io.Reader, error) {
 	if d.isAllHead && offset == d.Offset {
 		return &guard{ctx: d.ctx, content: bytes.NewReader(d.head)}, nil
+	}
+	if d.head != nil {
+		runtime.GC() // the buffers of the last reading may be 200 MiB, and would otherwise be held beside the new ones
 	}
 	text, err := textfile.Decode(io.NewSectionReader(d.Content, offset, d.Content.Size()-offset))
 	return &guard{ctx: d.ctx, content: text}, err

@@ -111,7 +111,7 @@ func withXMLTokens(d *document, read func(*xmlTokens) error) error {
 
 // children visits each child of the element that has just begun, or each root. A visit must read to the child's end.
 func (t *xmlTokens) children(visit func(xml.StartElement) error) error {
-	if t.depth > profile.MaxDepth {
+	if t.depth-1 > profile.MaxDepth { // the root is no part of an item
 		return profile.ErrTooDeep
 	}
 	if t.open > MaxItemBytes {
