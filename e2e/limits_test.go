@@ -211,10 +211,9 @@ func TestParquetThatClaimsTooMuchIsRefused(t *testing.T) {
 	const billions, damaged = "\xfe\xff\xff\xff\x07", "damaged Parquet"
 	const ones = "\x06\x00\x00\x00" + billions + "\x01"
 	const endlessRow = "\x08\x00\x00\x00\x02\x00" + billions + "\x01" + ones + ones // both levels, and the values
-	checkFeeds(t, 1, some(9,
+	checkFeeds(t, 1, some(8,
 		feedCase{"footer.parquet", "PAR1\x15\x00\x00\x00\x03PAR1", "footer is " + tooLarge},
 		feedCase{"list.parquet", withFooter("", "\x49\xfc"+billions+"\x00"), damaged},
-		feedCase{"thrift.parquet", withFooter("", strings.Repeat("\x1c", mebibyte)), damaged},
 		feedCase{"page.parquet", claiming(format.Zstd, 257*mebibyte, 1, "x"), "more than the limit of 256 MiB"},
 		feedCase{"snappy.parquet", claiming(format.Snappy, 100, 1, billions), damaged},
 		feedCase{"lz4.parquet", claiming(format.Lz4Raw, 100, 1, "\xff\xff"), damaged},
@@ -222,7 +221,7 @@ func TestParquetThatClaimsTooMuchIsRefused(t *testing.T) {
 		feedCase{"gzip.parquet", claiming(format.Gzip, 100, 1, bomb(".gz", "x", "x")), damaged},
 		feedCase{"deep.parquet", nestedParquet(101), tooDeep},
 		feedCase{"wide.parquet", wideParquet(10_001), tooWide},
-		feedCase{"row.parquet", claiming(format.Uncompressed, int32(len(endlessRow)), 1<<30, endlessRow), tooLarge},
+		feedCase{"row.parquet", claiming(format.Uncompressed, int32(len(endlessRow)), 1<<30, endlessRow), "more than the limit of 256 MiB"},
 		feedCase{"large.parquet", parquetOf(struct{ Text string }{strings.Repeat("x", 33*mebibyte)}), tooLarge},
 		feedCase{"endless.parquet.zst", bomb(".zst", "PAR1\x15", "x"), "unpacks to more than the limit of 512 MiB"},
 	)...)

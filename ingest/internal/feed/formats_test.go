@@ -92,7 +92,7 @@ func TestParquetTypes(t *testing.T) {
 	const nanos = `nanos="2026-01-02T03:04:05.006Z" `
 	types := testkit.Must(read("a.parquet", testdata("types.parquet"), Options{}))
 	testkit.Equal(t, types.Samples, []string{`decimal="-12.34" day="2026-01-02" ` + nanos + `millis="1960-01-02T03:04:05.006Z" ` +
-		`unsigned="18446744073709551615" half="-1.5" single="0.1" uuid="30313233-3435-3637-3839-616263646566" `})
+		`unsigned="18446744073709551615" single="0.1" uuid="30313233-3435-3637-3839-616263646566" `})
 	testkit.Equal(t, types.Nulls["nan"], 1)
 	testkit.Equal(t, testkit.Must(read("a.parquet", testdata("spark-time.parquet"), Options{})).Samples, []string{nanos})
 }

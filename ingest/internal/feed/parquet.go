@@ -20,13 +20,9 @@ var parquetFormat = format{
 
 func readParquet(d *document, content *io.SectionReader) error {
 	const longestNumber = 64
-	file, err := parquet.Open(content)
-	if err != nil {
-		return err
-	}
 	d.found = "Parquet, an item in each row"
 	r := &parquetReader{Profiler: d.profiler, ctx: d.ctx, text: make([]byte, 0, longestNumber)}
-	return file.EachRow(func() error { return r.row(file.Root) })
+	return parquet.EachRow(content, r.row)
 }
 
 // parquetReader puts rows together. Each of its methods moves a node's columns past what it has read.

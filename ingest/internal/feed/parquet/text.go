@@ -1,134 +1,86 @@
 package parquet
 
 import (
-	"encoding/binary"
 	"fmt"
 	"math"
 	"math/big"
 	"strconv"
 	"time"
 
+	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/format"
+
 	"crawlwatch/internal/profile"
 )
 
 // textWriter writes a value as JSON would, with the help of an empty buffer.
-type textWriter func(buffer, value []byte) (profile.Kind, []byte)
+type textWriter func(buffer []byte, value parquet.Value) (profile.Kind, []byte)
 
 const secondsADay = 24 * 60 * 60
 
-// The members of LogicalType and the values of ConvertedType that have no like in the other.
-const (
-	logicalTimestamp, logicalUUID, logicalFloat16 = 8, 14, 15
-	convertedMillis, convertedMicros              = 9, 10
-	convertedUint32, convertedUint64              = 13, 14
-)
-
-func textOf(element *record) textWriter {
-	const uuidBytes, float16Bytes = 16, 2
-	physical, length := element[elementType].number, element[elementLength].number
-	logical := element[elementLogical].record()
-	switch {
-	case decimalAnnotation.marks(element):
-		return decimalText(physical, element[elementScale].number)
-	case physical == int32Type, physical == int64Type:
-		return integerText(element)
-	case physical == int96Type:
-		return timeText(time.RFC3339Nano, sparkTime)
-	case physical == booleanType:
-		return booleanText
-	case physical == floatType, physical == doubleType:
-		return floatingText
-	case physical == fixedBytesType && length == float16Bytes && logical[logicalFloat16].isSet:
-		return floatingText
-	case physical == fixedBytesType && length == uuidBytes && logical[logicalUUID].isSet:
-		return uuidText
-	}
-	return func(_, value []byte) (profile.Kind, []byte) { return profile.Text, value }
-}
-
-func integerOf(value []byte) int64 {
-	if len(value) == 4 {
-		return int64(int32(binary.LittleEndian.Uint32(value)))
-	}
-	return int64(binary.LittleEndian.Uint64(value))
-}
-
-func integerText(element *record) textWriter {
-	converted, perSecond := element[elementConverted].number, ticksPerSecond(element)
-	switch {
-	case dateAnnotation.marks(element):
-		return timeText(time.DateOnly, func(value []byte) time.Time { return time.Unix(integerOf(value)*secondsADay, 0) })
-	case perSecond > 0:
-		return timeText(time.RFC3339Nano, func(value []byte) time.Time {
-			ticks := integerOf(value)
-			return time.Unix(ticks/perSecond, ticks%perSecond*(int64(time.Second)/perSecond))
+func textOf(t parquet.Type) textWriter {
+	switch logical := logicalType(t).(type) {
+	case *format.DateType:
+		return timeText(time.DateOnly, func(v parquet.Value) time.Time { return time.Unix(int64(v.Int32())*secondsADay, 0) })
+	case *format.TimestampType:
+		perSecond := int64(time.Second / logical.Unit.Value.Duration())
+		return timeText(time.RFC3339Nano, func(v parquet.Value) time.Time {
+			return time.Unix(v.Int64()/perSecond, v.Int64()%perSecond*(int64(time.Second)/perSecond))
 		})
-	case converted == convertedUint32, converted == convertedUint64:
-		return func(buffer, value []byte) (profile.Kind, []byte) {
-			mask := uint64(1)<<(8*len(value)) - 1
-			return profile.Number, strconv.AppendUint(buffer, uint64(integerOf(value))&mask, 10)
+	case *format.DecimalType:
+		return decimalText(int(logical.Scale))
+	case *format.UUIDType:
+		return uuidText
+	case *format.IntType:
+		if !logical.IsSigned {
+			return unsignedText
 		}
 	}
-	return func(buffer, value []byte) (profile.Kind, []byte) {
-		return profile.Number, strconv.AppendInt(buffer, integerOf(value), 10)
+	return plainText
+}
+
+func plainText(buffer []byte, v parquet.Value) (profile.Kind, []byte) {
+	switch v.Kind() {
+	case parquet.Boolean:
+		return profile.BoolKind(v.Boolean()), strconv.AppendBool(buffer, v.Boolean())
+	case parquet.Int32:
+		return profile.Number, strconv.AppendInt(buffer, int64(v.Int32()), 10)
+	case parquet.Int64:
+		return profile.Number, strconv.AppendInt(buffer, v.Int64(), 10)
+	case parquet.Int96:
+		return timeText(time.RFC3339Nano, sparkTime)(buffer, v)
+	case parquet.Float:
+		return numberText(buffer, float64(v.Float()), 32)
+	case parquet.Double:
+		return numberText(buffer, v.Double(), 64)
+	default:
+		return profile.Text, v.ByteArray()
 	}
 }
 
-// ticksPerSecond is 0 for what is no timestamp.
-func ticksPerSecond(element *record) int64 {
-	const timestampUnit, millis, micros, nanos = 2, 1, 2, 3
-	timestamp := element[elementLogical].record()[logicalTimestamp].record()
-	unit, converted := timestamp[timestampUnit].record(), element[elementConverted].number
-	switch {
-	case unit[millis].isSet, converted == convertedMillis:
-		return 1e3
-	case unit[micros].isSet, converted == convertedMicros:
-		return 1e6
-	case unit[nanos].isSet:
-		return 1e9
+func unsignedText(buffer []byte, v parquet.Value) (profile.Kind, []byte) {
+	number := v.Uint64()
+	if v.Kind() == parquet.Int32 {
+		number = uint64(v.Uint32())
 	}
-	return 0
+	return profile.Number, strconv.AppendUint(buffer, number, 10)
 }
 
 // sparkTime reads nanoseconds of the day, and then the Julian day.
-func sparkTime(value []byte) time.Time {
+func sparkTime(v parquet.Value) time.Time {
 	const julianEpoch = 2_440_588
-	return time.Unix((integerOf(value[8:])-julianEpoch)*secondsADay, integerOf(value[:8]))
+	return time.Unix((int64(v.Int96()[2])-julianEpoch)*secondsADay, v.Int96().Int64())
 }
 
-func timeText(layout string, timeOf func([]byte) time.Time) textWriter {
-	return func(buffer, value []byte) (profile.Kind, []byte) {
-		return profile.Text, timeOf(value).UTC().AppendFormat(buffer, layout)
+func timeText(layout string, timeOf func(parquet.Value) time.Time) textWriter {
+	return func(buffer []byte, v parquet.Value) (profile.Kind, []byte) {
+		return profile.Text, timeOf(v).UTC().AppendFormat(buffer, layout)
 	}
 }
 
-func booleanText(buffer, value []byte) (profile.Kind, []byte) {
-	return profile.BoolKind(value[0] != 0), strconv.AppendBool(buffer, value[0] != 0)
-}
-
-func uuidText(buffer, value []byte) (profile.Kind, []byte) {
-	return profile.Text, fmt.Appendf(buffer, "%x-%x-%x-%x-%x", value[:4], value[4:6], value[6:8], value[8:10], value[10:])
-}
-
-func floatingText(buffer, value []byte) (profile.Kind, []byte) {
-	switch len(value) {
-	case 2:
-		return numberText(buffer, float16(binary.LittleEndian.Uint16(value)), 32)
-	case 4:
-		return numberText(buffer, float64(math.Float32frombits(binary.LittleEndian.Uint32(value))), 32)
-	}
-	return numberText(buffer, math.Float64frombits(binary.LittleEndian.Uint64(value)), 64)
-}
-
-// float16 moves the bits to their places in a float32, whose exponent has a larger bias.
-func float16(half uint16) float64 {
-	const signBit, infinity, extraBits, extraBias = 0x8000, 0x7c00, 13, 112
-	magnitude := uint32(half &^ signBit)
-	if magnitude > infinity {
-		return math.NaN()
-	}
-	wide := uint32(half&signBit)<<16 | magnitude<<extraBits
-	return math.Ldexp(float64(math.Float32frombits(wide)), extraBias)
+func uuidText(buffer []byte, v parquet.Value) (profile.Kind, []byte) {
+	id := v.ByteArray()
+	return profile.Text, fmt.Appendf(buffer, "%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:])
 }
 
 func numberText(buffer []byte, number float64, bits int) (profile.Kind, []byte) {
@@ -138,13 +90,18 @@ func numberText(buffer []byte, number float64, bits int) (profile.Kind, []byte) 
 	return profile.Number, strconv.AppendFloat(buffer, number, 'f', -1, bits)
 }
 
-func decimalText(physical, scale int64) textWriter {
-	divisor := math.Pow10(int(scale))
-	return func(buffer, value []byte) (profile.Kind, []byte) {
-		if physical == int32Type || physical == int64Type {
-			return numberText(buffer, float64(integerOf(value))/divisor, 64)
+func decimalText(scale int) textWriter {
+	return func(buffer []byte, v parquet.Value) (profile.Kind, []byte) {
+		var unscaled float64
+		switch v.Kind() {
+		case parquet.Int32:
+			unscaled = float64(v.Int32())
+		case parquet.Int64:
+			unscaled = float64(v.Int64())
+		default:
+			unscaled = signedBigEndian(v.ByteArray())
 		}
-		return numberText(buffer, signedBigEndian(value)/divisor, 64)
+		return numberText(buffer, unscaled/math.Pow10(scale), 64)
 	}
 }
 

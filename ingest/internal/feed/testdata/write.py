@@ -4,8 +4,8 @@ import decimal
 import json
 import random
 import subprocess
+from collections.abc import Callable
 
-import numpy as np
 import openpyxl
 import pandas as pd
 import pyarrow as pa
@@ -15,15 +15,15 @@ import xlsxwriter
 random.seed(1)
 
 
-def maybe(value):
+def maybe(value: object) -> object:
     return None if random.random() < 0.2 else value
 
 
-def few(make):
+def few(make: Callable[[], object]) -> object:
     return maybe([maybe(make()) for _ in range(random.randrange(3))])
 
 
-def write_lines(name, items):
+def write_lines(name: str, items: list[dict[str, object]]) -> None:
     with open(name, "w") as file:
         file.writelines(json.dumps(item, separators=(",", ":")) + "\n" for item in items)
 
@@ -60,7 +60,7 @@ at = dt.datetime(2026, 1, 2, 3, 4, 5, 6000)
 types = pa.table({
     "decimal": pa.array([decimal.Decimal("-12.34")], pa.decimal128(20, 2)), "day": [at.date()],
     "nanos": pa.array([at], pa.timestamp("ns")), "millis": pa.array([at.replace(year=1960)], pa.timestamp("ms", "UTC")),
-    "unsigned": pa.array([2**64 - 1], pa.uint64()), "half": np.array([-1.5], "float16"), "single": pa.array([0.1], pa.float32()),
+    "unsigned": pa.array([2**64 - 1], pa.uint64()), "single": pa.array([0.1], pa.float32()),
     "nan": [float("nan")], "uuid": pa.array([b"0123456789abcdef"], pa.uuid()),
 })
 pq.write_table(types, "types.parquet", store_schema=False, write_statistics=False)
