@@ -76,7 +76,7 @@ type Output struct {
 	SkipPattern *regexp.Regexp
 }
 
-// PrintedFeed, as a feed's path, says that the items are on standard output.
+// PrintedFeed is the path that says that the items are on standard output.
 const PrintedFeed = "-"
 
 // FeedPath is the absolute path of the feed that a flag or else the config names, or PrintedFeed.

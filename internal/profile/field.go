@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/secret"
 	"crawlwatch/internal/text"
 	"crawlwatch/internal/textfile"
 )
@@ -94,5 +95,7 @@ func (p *Profiler) AppendSample(sample []byte, f *Field, value []byte) []byte {
 	if !p.WantsSample() || len(value) == 0 || len(sample) >= MaxSampleBytes {
 		return sample
 	}
-	return fmt.Appendf(sample, "%s=%q ", f.path, value[:min(len(value), MaxSampleBytes)])
+	// Quoting would hide a secret from a later scrub.
+	scrubbed := secret.Scrub(textfile.ToUTF8(value[:min(len(value), MaxSampleBytes)]))
+	return fmt.Appendf(sample, "%s=%q ", f.path, scrubbed)
 }

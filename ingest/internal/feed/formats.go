@@ -19,7 +19,7 @@ type format struct {
 }
 
 // formats are tried in this order. The last takes whatever is left, or refuses it.
-var formats = []format{lfsFormat, parquetFormat, xlsxFormat, webPageFormat, xmlFormat, jsonFormat, csvFormat, linesFormat}
+var formats = []format{lfsFormat, parquetFormat, xlsxFormat, wholeFormat, webPageFormat, xmlFormat, jsonFormat, csvFormat, linesFormat}
 
 // extensionOf looks past that of a compression.
 func extensionOf(path string) string {

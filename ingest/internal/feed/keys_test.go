@@ -41,6 +41,8 @@ func TestAmbiguousDocumentsNameKeysThatWork(t *testing.T) {
 		{"a.json", `{"failed_banks":` + twoRecords + `}`, "failed_banks=2"},
 		{"a.json", `{"jobs":[{"items":` + twoRecords + `},{"items":` + one + `}],"firms":` + one + `}`, "jobs.items=3 firms=1"},
 		{"a.json", `{"jobs":[["name","pay"],["a",1],["b",2]],"firms":` + one + `}`, "jobs=2 firms=1"},
+		{"a.json", `{"name":"all","children":[{"name":"a","children":` + twoRecords + `},{"name":"b","children":` + one + `}],"count":2}`,
+			"children=2 children.children=3"},
 		{"a.xml", `<all>` + numbered(`<job><id>#</id></job>`, "", 3) + numbered(`<firm><vat>#</vat></firm>`, "", 2) + `</all>`,
 			"job=3 firm=2 *=5"},
 		{"a.xlsx", testdata("sheets.xlsx"), `Jobs=2 "Firms 2.0"=3 *=5`},

@@ -15,17 +15,30 @@ var linesFormat = format{recognises: func(*document) bool { return true }, read:
 // valueField holds an item that is one plain value.
 const valueField = "value"
 
-func readLines(d *document) error {
-	if !d.isText() {
+// checkIsList asks for a fitting name, or for lines that are single words, since any text has lines.
+func checkIsList(d *document) error {
+	isNamedAsList := d.Printed || d.hasExtension("", ".txt", ".lst", ".list", ".out")
+	switch {
+	case !d.isText():
 		return errors.New("it is neither text, nor Parquet, nor an xlsx workbook")
-	}
-	if d.hasExtension(".parquet", ".xlsx") {
+	case d.hasExtension(".parquet", ".xlsx"):
 		return fmt.Errorf("it is not the %s file that its name says", extensionOf(d.Path))
-	}
-	// Any text has lines, so it takes a fitting name, or lines that are single words.
-	isList := d.Printed || d.hasExtension("", ".txt", ".lst", ".list", ".out") || !bytes.ContainsAny(d.opening(), " \t")
-	if !isList {
+	case !bytes.ContainsAny(d.opening(), " \t"):
+		return nil
+	case d.mayBeWhole() && isNamedAsList:
+		return errors.New("it is not clear where its items are; " + wholeAdvice + ", and to '*' if each line is")
+	case d.mayBeWhole():
+		return errors.New("it is plain text; " + wholeAdvice)
+	case !isNamedAsList:
 		return errors.New("it is not JSON, XML or CSV; a plain list of lines needs a name that ends in .txt")
+	}
+	return nil
+}
+
+func readLines(d *document) error {
+	err := checkIsList(d)
+	if err != nil {
+		return err
 	}
 	d.found = "plain text, an item on each line"
 	name := valueField

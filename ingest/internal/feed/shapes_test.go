@@ -183,3 +183,15 @@ func TestFolders(t *testing.T) {
 		testkit.Equal(t, []string{path, brief(Profile(t.Context(), parts, Options{}))}, []string{path, want})
 	}
 }
+
+func TestFoldersOfTexts(t *testing.T) {
+	for extension, content := range map[string]string{".txt": "Dear all\nhello\n", ".md": "# Title\nhello\n", ".html": "<html>\n<p>hello</p>"} {
+		parts := []Part{partOf("a"+extension, content), partOf("b"+extension, content)}
+		unclear, err := Profile(t.Context(), parts, Options{})
+		testkit.Contains(t, brief(unclear, err), "if each file is one item, set feed_key to '.'")
+		testkit.Equal(t, unclear.Items, nil)
+		testkit.Equal(t, brief(Profile(t.Context(), parts, Options{Key: "."})), "2 value:0 | 2 files of text, the whole file is one item")
+	}
+	lists := []Part{partOf("a.txt", "Ann Lee\nBo\n"), partOf("b.txt", "Cy Day\n")}
+	testkit.Equal(t, brief(Profile(t.Context(), lists, Options{Key: "*"})), "3 value:0 | 2 files of plain text, an item on each line")
+}

@@ -32,6 +32,7 @@ func TestHeaders(t *testing.T) {
 		{"a.csv", "land,2024,2025\nde,1,2\nfr,3,\n", "2 2024:0 2025:1 land:0" + inRows},
 		{"a.txt", "Smith,Ann\nJones,Bo\nLee,Cy\n", "2 ann:0 smith:0" + inRows +
 			" | its first row was taken for a header; if that is an item, name the columns in feed_columns"},
+		{"a.xml", "name,price\na & b,1\nc,2\n", "2 name:0 price:0" + inRows},
 		{"a.csv", "PAR1,PAR2\n1,\n", "1 par1:0 par2:1" + inRows},
 	})
 	checkExamples(t, Options{Columns: []string{"name", "price", "url"}}, []example{{"a.csv", headless, "3 name:0 price:1 url:0" + inRows}})
@@ -54,4 +55,9 @@ func TestSheets(t *testing.T) {
 	checkExamples(t, Options{}, []example{{"a.xlsx", testdata("failed-banks.xlsx"), "2 bank:0" + ofSheet + "Bank failures"}})
 	jobs := testkit.Must(read("a.xlsx", sheets, Options{Key: "Jobs"}))
 	testkit.Contains(t, strings.Join(jobs.Samples, ""), `posted="2026-01-02T00:00:00Z"`)
+}
+
+func TestQuotingHidesNoSecretInASample(t *testing.T) {
+	result := testkit.Must(read("a.csv", "name,request\na,\"{\"\"password\"\": \"\"hunter2hunter2\"\"}\"\n", Options{}))
+	testkit.Contains(t, result.Samples[0], "[redacted]", "!hunter2")
 }

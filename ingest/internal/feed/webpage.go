@@ -32,6 +32,9 @@ var (
 
 func refuseWebPage(d *document) error {
 	const maxTitleBytes = 120
+	if d.mayBeWhole() {
+		return errors.New("it is a web page; " + wholeAdvice)
+	}
 	match := pageTitle().FindSubmatch(d.head)
 	if match == nil {
 		return fmt.Errorf("%w, with no items", errWebPage)

@@ -20,7 +20,8 @@ func isXML(d *document) bool {
 	if d.hasExtension(csvExtensions...) {
 		return bytes.HasPrefix(d.opening(), []byte("<?xml"))
 	}
-	return bytes.HasPrefix(d.opening(), []byte{'<'}) || d.hasExtension(".xml")
+	// Scrapy writes the format of its settings, whatever the file is called.
+	return bytes.HasPrefix(d.opening(), []byte{'<'}) || d.hasExtension(".xml") && !isCSV(d)
 }
 
 func readXML(d *document) error {

@@ -167,7 +167,7 @@ func recordOrEnvelope(whole candidate, candidates []candidate, oneOfSeveral bool
 	}
 	best := narrow(candidates)
 	if len(best) == 1 && outweighsItsHolder(best[0]) {
-		return best[0].Place, nil
+		return levelOf(best[0])
 	}
 	return Place{}, ambiguous(append(candidates, whole))
 }
@@ -272,7 +272,28 @@ func choose(candidates []candidate) (Place, error) {
 	if len(best) > 1 {
 		return Place{}, ambiguous(candidates)
 	}
-	return best[0].Place, nil
+	return levelOf(best[0])
+}
+
+// levelOf refuses a tree, whose entries hold lists under the same key again: any of its levels may be the items.
+func levelOf(top candidate) (Place, error) {
+	if len(top.Path) == 0 {
+		return top.Place, nil
+	}
+	step := top.Path[len(top.Path)-1]
+	isBranch := func(entry *Node) bool {
+		below := entry.Member(step.Key)
+		return below != nil && below.isList() && below.holdsRecords()
+	}
+	levels := []candidate{top}
+	for level := top; most(level.Sample.Entries, isBranch); levels = append(levels, level) {
+		below := only(level.Sample.Entries, isBranch)[0].Member(step.Key)
+		level.Place = Place{Path: append(slices.Clone(level.Path), step), Layout: Entries, Sample: below, inPages: true}
+	}
+	if len(levels) > 1 {
+		return Place{}, ambiguous(levels)
+	}
+	return top.Place, nil
 }
 
 // narrow drops the rivals that the evidence rules out. An empty list stays in beside a short one:
