@@ -58,7 +58,7 @@ func TestAStoredMemoryCarriesOnAsOneThatWasKept(t *testing.T) {
 
 // If this fails with the same version, what is stored has changed: raise the number in stateVersion. Then put the new line here.
 func TestStoredStateChangesOnlyWithItsVersion(t *testing.T) {
-	const want = "2.3ize0e881cp9y 6f2b9f29b32a"
+	const want = "3.3ize0e881cp9y 0e755b9cd590"
 	lastDigits := regexp.MustCompile(`(\.\d\d)\d+`) // which differ between processors
 	settings, sum := &Settings{}, sha256.New()
 	m := newMemory(settings)
