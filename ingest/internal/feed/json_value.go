@@ -139,6 +139,9 @@ func (r *jsonReader) field(b []byte, i int, parent *profile.Field) (*profile.Fie
 	if err != nil {
 		return nil, r.fail(err)
 	}
+	if end < len(b) && b[end] == ' ' { // passed more quickly as part of the spelling
+		end++
+	}
 	if f.Spelling == nil {
 		f.Spelling = bytes.Clone(b[i:end])
 	}
@@ -169,6 +172,10 @@ func (r *jsonReader) object(b []byte, i int, parent *profile.Field, depth int) i
 		guess = &f.Next
 		if i = r.value(b, skipSpace(b, i), f, depth); i < 0 {
 			return i
+		}
+		if i+2 < len(b) && string(b[i:i+3]) == `, "` { // as Python writes it
+			i += 2
+			continue
 		}
 		switch i = skipSpace(b, i); {
 		case i < len(b) && b[i] == ',':
