@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"crawlwatch/ingest/internal/feed/outline"
 	"crawlwatch/ingest/internal/tabular"
@@ -58,7 +59,17 @@ func outlineSheet(d *document, book *workbook, s sheet) (*outline.Node, error) {
 	if len(book.sheets) > 1 && !isNamed {
 		err = readSheet(trial, book, s)
 	}
-	return &outline.Node{Key: s.Name, Kind: profile.List, Size: int(trial.items())}, err
+	node := &outline.Node{Key: s.Name, Kind: profile.List, Size: int(trial.items())}
+	if isRemarks(rows) {
+		node.Entries = []*outline.Node{{Kind: profile.Text}}
+	}
+	return node, err
+}
+
+// isRemarks recognises a few lines in one column, under a sentence in place of a header.
+func isRemarks(rows [][]string) bool {
+	const mostLines, mostWordsInName = 10, 2
+	return len(rows) <= mostLines && len(rows[0]) == 1 && len(strings.Fields(rows[0][0])) > mostWordsInName
 }
 
 // firstRows returns as much of a sheet as is looked at of a CSV file.

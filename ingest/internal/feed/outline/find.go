@@ -99,7 +99,8 @@ func Find(root *Node, hints Hints) (Place, error) {
 	return place, fmt.Errorf("it has nothing at the feed_key %q; its items seem to be at %q", hints.Key, place.Key())
 }
 
-// FindSheet picks among the sheets of a workbook, which are the lists in root. A blank sheet is null.
+// FindSheet picks among the sheets of a workbook, which are the lists in root.
+// A blank sheet is null, and only a sheet of remarks has entries.
 func FindSheet(root *Node, key string) (Place, error) {
 	named, found := resolve(root, key)
 	if key != "" && found && len(named.Path) == 1 {
@@ -108,7 +109,11 @@ func FindSheet(root *Node, key string) (Place, error) {
 	var candidates []candidate
 	for _, sheet := range only(root.Entries, func(sheet *Node) bool { return !sheet.isNull() }) {
 		place := Place{Path: []Step{{Key: sheet.Key}}, Layout: Entries, Sample: sheet}
-		candidates = append(candidates, candidate{Place: place, role: roleOf(sheet.Key)})
+		c := candidate{Place: place, role: roleOf(sheet.Key)}
+		if len(sheet.Entries) > 0 {
+			c.role = failure
+		}
+		candidates = append(candidates, c)
 	}
 	if len(candidates) < len(root.Entries) { // a blank sheet may be that of a run that found nothing
 		candidates = only(candidates, func(c candidate) bool { return c.role < failure })

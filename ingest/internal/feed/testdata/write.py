@@ -89,4 +89,6 @@ for name, rows in {"Firms 2.0": [["name"], ["x"], ["y"], ["z"]], "Blank": [], "S
         sheet.append(row)
 book["Old"].sheet_state = "hidden"
 book.save("sheets.xlsx")
-pd.DataFrame({"bank": ["a", "b"]}).to_excel("failed-banks.xlsx", sheet_name="Bank failures", index=False, engine="xlsxwriter")
+with pd.ExcelWriter("failed-banks.xlsx", engine="xlsxwriter") as writer:
+    pd.DataFrame({"Exported by our scraper": ["on Monday"]}).to_excel(writer, sheet_name="Read me", index=False)
+    pd.DataFrame({"bank": ["a", "b"]}).to_excel(writer, sheet_name="Bank failures", index=False)
