@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"sync"
 
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/gzip"
@@ -116,6 +117,12 @@ func checkBody(body *io.SectionReader, header *format.PageHeader, codec format.C
 	return err
 }
 
+// zstdDecoders spare each page a new window.
+var zstdDecoders = sync.Pool{New: func() any {
+	decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxPageBytes)) // the options are valid
+	return decoder
+}}
+
 // unpackedSize stops counting just past a limit.
 func unpackedSize(packed *io.SectionReader, codec format.CompressionCodec, limit int64) (size int64, err error) {
 	var stream io.Reader
@@ -133,7 +140,9 @@ func unpackedSize(packed *io.SectionReader, codec format.CompressionCodec, limit
 	case format.Brotli:
 		stream = brotli.NewReader(packed)
 	case format.Zstd:
-		stream, err = zstd.NewReader(packed, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxPageBytes/2))
+		decoder, _ := zstdDecoders.Get().(*zstd.Decoder) // it holds nothing else
+		defer zstdDecoders.Put(decoder)
+		stream, err = decoder, decoder.Reset(packed)
 	default:
 		return 0, nil
 	}
