@@ -3,6 +3,7 @@ package ingest
 import (
 	"context"
 	"fmt"
+	"sync/atomic"
 
 	"crawlwatch/ingest/internal/history"
 	"crawlwatch/internal/crawl"
@@ -15,9 +16,10 @@ type ImportOptions = history.Options
 // Import stores every run in a file or another database or, after any error, none.
 // It returns how many it read and how many of those were new.
 func Import(ctx context.Context, db *store.Store, origin string, options ImportOptions) (read, stored int, err error) {
+	var seen atomic.Int64 // the reading may go on after an error has been returned
 	stored, err = db.Import(ctx, func(yield func([]crawl.Run, error) bool) {
 		for runs, err := range history.Runs(ctx, origin, options) {
-			read += len(runs)
+			seen.Add(int64(len(runs)))
 			if !yield(runs, err) {
 				return
 			}
@@ -29,5 +31,5 @@ func Import(ctx context.Context, db *store.Store, origin string, options ImportO
 	if err != nil {
 		return 0, 0, fmt.Errorf("%w (nothing was imported)", err)
 	}
-	return read, stored, nil
+	return int(seen.Load()), stored, nil
 }
