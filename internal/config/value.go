@@ -3,15 +3,14 @@ package config
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"sync"
 
 	"crawlwatch/internal/secret"
 	"crawlwatch/internal/sqldb"
+	"crawlwatch/internal/text"
 )
 
-var reference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[A-Za-z_]\w*\}`) })
+var reference = text.Pattern(`\$\{[A-Za-z_]\w*\}`)
 
 // Value is text that may refer to the environment as ${NAME}. It is expanded only on
 // use, so an unset name is an error only for the program that needs it.
@@ -95,7 +94,7 @@ func (v Value) Path() (string, error) {
 	return filepath.Abs(path)
 }
 
-var urlStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*://`) })
+var urlStart = text.Pattern(`^[A-Za-z][A-Za-z0-9+.-]*://`)
 
 // checkPath quotes no more of a URL than its scheme, since the rest may hold a password.
 func (v Value) checkPath(text string) error {
@@ -106,10 +105,8 @@ func (v Value) checkPath(text string) error {
 }
 
 // connectionString matches the other ways in which programs name a database, which must not become a file's name.
-var connectionString = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)://|@tcp\(|^:memory:|^(file|jdbc|sqlite3?|postgres(ql)?|mysql|mariadb):` +
-		`|(^|[\s;])(host|hostaddr|port|dbname|user|password|service|server|database|data source|dsn|uid|pwd)\s*=`)
-})
+var connectionString = text.Pattern(`(?i)://|@tcp\(|^:memory:|^(file|jdbc|sqlite3?|postgres(ql)?|mysql|mariadb):` +
+	`|(^|[\s;])(host|hostaddr|port|dbname|user|password|service|server|database|data source|dsn|uid|pwd)\s*=`)
 
 func isOtherAddress(text string) bool {
 	return !sqldb.IsPostgres(text) && strings.ContainsAny(text, ":=@") && connectionString().MatchString(text)

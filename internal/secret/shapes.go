@@ -4,7 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"crawlwatch/internal/text"
 )
 
 // shape is one way in which credentials are written.
@@ -16,24 +17,19 @@ type shape struct {
 	replacement string
 }
 
-// Each pattern is compiled on first use, which for most wrappers is never.
-func compiled(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 // afterLabel masks what follows a pattern's first group.
 func afterLabel(pattern string, hints ...string) shape {
-	return shape{hints: hints, pattern: compiled(pattern), replacement: "${1}" + Mask}
+	return shape{hints: hints, pattern: text.Pattern(pattern), replacement: "${1}" + Mask}
 }
 
 const secretLabel = `(?i)((?:passw(?:or)?d|secret|token|(?:api|access|secret|private|routing)[_-]?key)["']?`
 
 var labelHints = []string{"passw", "secret", "token", "_key", "-key", "apikey", "accesskey", "privatekey", "routingkey"}
 
-var privateKey = compiled(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(-----END [A-Z ]*PRIVATE KEY-----|$)`)
+var privateKey = text.Pattern(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(-----END [A-Z ]*PRIVATE KEY-----|$)`)
 
 var shapes = []shape{
-	{hints: []string{"@"}, pattern: compiled(`(://[^\s/:@]*:)[^\s/]+@`), replacement: "${1}" + Mask + "@"},
+	{hints: []string{"@"}, pattern: text.Pattern(`(://[^\s/:@]*:)[^\s/]+@`), replacement: "${1}" + Mask + "@"},
 	afterLabel(`(?i)((?:authorization|cookie)["']?\s*[:=]\s*(?:\[?b?["'])?)[^\s"'\[][^\r\n"']*`, "authorization", "cookie"),
 	afterLabel(`(?i)(\bbearer\s+)[\w.~+/=-]{8,}`, "bearer"),
 	afterLabel(secretLabel+`\s*[:=]\s*")[^"\r\n]+`, labelHints...),
@@ -43,7 +39,7 @@ var shapes = []shape{
 	afterLabel(`(hooks\.slack\.com/|discord(?:app)?\.com/api/webhooks/|hc-ping\.com/)[\w/-]+`, "hooks.slack", "/api/webhooks/", "hc-ping"),
 	{
 		hints:       []string{"xox", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "akia", "sk-", "sk_", "eyj"},
-		pattern:     compiled(`\b(?:xox[a-z]-[\w-]{10,}|gh[pousr]_\w{20,}|AKIA[0-9A-Z]{16}|sk[-_][\w-]{20,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]+)`),
+		pattern:     text.Pattern(`\b(?:xox[a-z]-[\w-]{10,}|gh[pousr]_\w{20,}|AKIA[0-9A-Z]{16}|sk[-_][\w-]{20,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]+)`),
 		replacement: Mask,
 	},
 }

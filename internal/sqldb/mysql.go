@@ -5,16 +5,16 @@ import (
 	"database/sql"
 	"errors"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/go-sql-driver/mysql"
+
+	"crawlwatch/internal/text"
 )
 
 // SQLAlchemy names its driver after a plus sign.
-var mysqlScheme = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(mysql|mariadb)(\+\w+)?://`) })
+var mysqlScheme = text.Pattern(`^(mysql|mariadb)(\+\w+)?://`)
 
 // IsMySQL recognises the URL of a MySQL or MariaDB database, which may hold a scraper's tables but not crawlwatch's own.
 func IsMySQL(target string) bool {

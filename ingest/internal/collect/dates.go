@@ -2,10 +2,8 @@ package collect
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"crawlwatch/internal/crawl"
@@ -44,14 +42,10 @@ func (d date) refinedBy(modified time.Time) time.Time {
 
 // The year comes first, since 03-04-2026 may be either of two days.
 var (
-	dayPattern   = lazyPattern(`(?:19|20)\d\d[-_./]?\d\d[-_./]?\d\d`)
-	clockPattern = lazyPattern(`^[-_T .]{0,2}(\d\d[-_:.h]?\d\d(?:[-_:.m]?\d\d)?)(?:\.\d+)?(Z|\+\d\d[-_:]?\d\d|-\d\d[-_:]\d\d)?(?:\D|$)`)
-	epochPattern = lazyPattern(`(?:^|\D)(1[4-9]\d{8})(?:\d{3})?(?:\D|$)`)
+	dayPattern   = text.Pattern(`(?:19|20)\d\d[-_./]?\d\d[-_./]?\d\d`)
+	clockPattern = text.Pattern(`^[-_T .]{0,2}(\d\d[-_:.h]?\d\d(?:[-_:.m]?\d\d)?)(?:\.\d+)?(Z|\+\d\d[-_:]?\d\d|-\d\d[-_:]\d\d)?(?:\D|$)`)
+	epochPattern = text.Pattern(`(?:^|\D)(1[4-9]\d{8})(?:\d{3})?(?:\D|$)`)
 )
-
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // dateIn finds the last time in a path that is not in the future. One in the folder that all of the files share tells nothing.
 func dateIn(path, sharedFolder string, now time.Time) date {

@@ -13,6 +13,7 @@ import (
 
 	"crawlwatch/ingest/internal/feed"
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 	"crawlwatch/internal/textfile"
 )
 
@@ -32,7 +33,7 @@ type file struct {
 func (f *file) at() time.Time { return f.dated.refinedBy(f.modified) }
 
 // rotation matches what logrotate adds to the name of a log.
-var rotation = lazyPattern(`\.log[-.\d]+$`)
+var rotation = text.Pattern(`\.log[-.\d]+$`)
 
 func stemOf(path string) string {
 	name := rotation().ReplaceAllString(textfile.PlainName(filepath.Base(path)), ".log")

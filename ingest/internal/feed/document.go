@@ -116,13 +116,18 @@ func (d *document) headAt(offset int64) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(text, headBytes))
 }
 
-// inOrder reads the text through a window, from some bytes into its head, and names the line of any error.
-func (d *document) inOrder(skip int, read func(*window) error) error {
+// textAfter begins some bytes into the head.
+func (d *document) textAfter(skip int) (io.Reader, error) {
 	text, err := d.textAt(d.Offset)
-	if err != nil {
-		return err
+	if err == nil {
+		_, err = io.CopyN(io.Discard, text, int64(skip))
 	}
-	_, err = io.CopyN(io.Discard, text, int64(skip))
+	return text, err
+}
+
+// inOrder reads the text through a window, and names the line of any error.
+func (d *document) inOrder(skip int, read func(*window) error) error {
+	text, err := d.textAfter(skip)
 	if err != nil {
 		return err
 	}

@@ -18,9 +18,11 @@ type jsonLines struct {
 }
 
 func (l *jsonLines) line() error {
-	err := error(syntaxError(fmt.Sprintf("a line begins with %q, and the items with %q", l.b[l.i:l.i+1], l.opening)))
+	var err error
 	if l.b[l.i] == l.opening {
 		err = l.entry(0)
+	} else {
+		err = syntaxError(fmt.Sprintf("a line begins with %q, and the items with %q", l.b[l.i:l.i+1], l.opening))
 	}
 	_, isDamage := errors.AsType[syntaxError](err)
 	swallowsTheRest := errors.Is(err, errShort) && bytes.Contains(l.b[l.i:], []byte("\n{"))

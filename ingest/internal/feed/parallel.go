@@ -24,10 +24,7 @@ func (d *document) onAllCores(skip int, boundary func([]byte) int, start func(*p
 	if len(d.head) < headBytes || d.skipItems > 0 {
 		return false
 	}
-	text, err := d.textAt(d.Offset)
-	if err == nil {
-		_, err = io.CopyN(io.Discard, text, int64(skip))
-	}
+	text, err := d.textAfter(skip)
 	if err != nil {
 		return false
 	}

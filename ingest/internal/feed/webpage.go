@@ -4,9 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"html"
-	"regexp"
 	"strings"
-	"sync"
 
 	"crawlwatch/internal/text"
 	"crawlwatch/internal/textfile"
@@ -24,10 +22,8 @@ var webPageFormat = format{
 var errWebPage = errors.New("it is an HTML web page")
 
 var (
-	pageStart = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?is)^(<\?.*?\?>|<!--.*?-->|\s)*<(!doctype\s+html|html|head|body|title|script|meta|h1|div|br)[\s/>]`)
-	})
-	pageTitle = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)<(?:title|h1)(?:\s[^>]*)?>([^<]*[^<\s][^<]*)<`) })
+	pageStart = text.Pattern(`(?is)^(<\?.*?\?>|<!--.*?-->|\s)*<(!doctype\s+html|html|head|body|title|script|meta|h1|div|br)[\s/>]`)
+	pageTitle = text.Pattern(`(?i)<(?:title|h1)(?:\s[^>]*)?>([^<]*[^<\s][^<]*)<`)
 )
 
 func refuseWebPage(d *document) error {

@@ -9,14 +9,13 @@ import (
 	"io"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"crawlwatch/internal/profile"
+	"crawlwatch/internal/text"
 )
 
 // A workbook is read with archive/zip and encoding/xml. The libraries that stream one either
@@ -179,7 +178,7 @@ func appendCellText(text []byte, t *xmlTokens) (_ []byte, hasFormula bool, err e
 	return text, hasFormula, err
 }
 
-var literalsInFormat = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"[^"]*"|\[[^\]]*\]|\\.`) })
+var literalsInFormat = text.Pattern(`"[^"]*"|\[[^\]]*\]|\\.`)
 
 // readStyles finds the styles that show a number as a date.
 func (w *workbook) readStyles() error {

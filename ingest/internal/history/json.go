@@ -7,11 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
-	"sync"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 	"crawlwatch/internal/textfile"
 )
 
@@ -66,9 +65,7 @@ func (o Options) parseRun(raw []byte, run *crawl.Run) (err error) {
 	return run.UnmarshalJSON(raw)
 }
 
-var timeInJobID = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(\d{4}-\d\d-\d\d)(?:[_T ](\d\d)[:-]?(\d\d)(?:[:-]?(\d\d))?)?`)
-})
+var timeInJobID = text.Pattern(`(\d{4}-\d\d-\d\d)(?:[_T ](\d\d)[:-]?(\d\d)(?:[:-]?(\d\d))?)?`)
 
 // fromJobSummary rewrites {"job_id":"job_2025-04-07_02:00","errors":[],…} as a run. Its id gives the start, in UTC.
 func (o Options) fromJobSummary(raw []byte) ([]byte, error) {

@@ -2,15 +2,13 @@ package history
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 	"time"
 
 	"crawlwatch/internal/text"
 )
 
-var grouped = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[1-9]\d{0,2}([.,])\d{3}$`) })
+var grouped = text.Pattern(`^[1-9]\d{0,2}([.,])\d{3}$`)
 
 // plainNumber removes thousands separators and turns a decimal comma into a point.
 func plainNumber(cell string, delimiter byte, whole bool) (string, error) {

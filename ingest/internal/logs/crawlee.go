@@ -87,7 +87,7 @@ func (s *Stream) readCrawlee(line []byte) bool {
 }
 
 // crawleeLogger matches how Crawlee's records begin: "WARN  HttpCrawler:", or "[HttpCrawler] WARN" in Python.
-var crawleeLogger = lazyRegexp(`^([A-Z]+ +|\[)(crawlee\.|RequestQueue\b|` +
+var crawleeLogger = text.Pattern(`^([A-Z]+ +|\[)(crawlee\.|RequestQueue\b|` +
 	`(Basic|Http|Cheerio|JSDOM|LinkeDOM|Puppeteer|(Adaptive)?Playwright|BeautifulSoup|Parsel)Crawler\b)`)
 
 // crawleeMarks are the names of Crawlee's loggers, and words that a crawler of any other name logs too.

@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"hash/crc32"
 	"io"
-	"regexp"
 	"slices"
-	"sync"
+
+	"crawlwatch/internal/text"
 )
 
 // progress tells new output from a status line that is only being repeated.
@@ -17,12 +17,10 @@ type progress struct {
 }
 
 // clockwork matches the parts of a line that change merely because time passes.
-var clockwork = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(\d{4}[-/]\d\d[-/]\d\d[T ])?\d?\d:\d\d:\d\d([.,]\d+)?|^\W?\d{10}[\d.]*` +
-		`|\b(time|ts|timestamp|elapsed\w*|uptime|\w+Millis|\w+PerMinute)"?[=:] ?"?[\d.:hms]+|\(at [\d.]+ \w+/min\)|\[\d\d:\d\d[^\]]*\]` +
-		// Crawlee's clock, rates and load, and the padding of a table whose columns grow with them.
-		`|(crawler_runtime|_per_minute) +│.*|"(crawler_runtime|\w+_per_minute)": [\d.e+-]+|desired concurrency \d+|─+| +│`)
-})
+var clockwork = text.Pattern(`(\d{4}[-/]\d\d[-/]\d\d[T ])?\d?\d:\d\d:\d\d([.,]\d+)?|^\W?\d{10}[\d.]*` +
+	`|\b(time|ts|timestamp|elapsed\w*|uptime|\w+Millis|\w+PerMinute)"?[=:] ?"?[\d.:hms]+|\(at [\d.]+ \w+/min\)|\[\d\d:\d\d[^\]]*\]` +
+	// Crawlee's clock, rates and load, and the padding of a table whose columns grow with them.
+	`|(crawler_runtime|_per_minute) +│.*|"(crawler_runtime|\w+_per_minute)": [\d.e+-]+|desired concurrency \d+|─+| +│`)
 
 // Progress returns a writer for an output that is the scraper's feed and not its log.
 // What is written counts as progress, and is neither read for figures nor kept in the tail.

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"slices"
 	"sync"
+
+	"crawlwatch/internal/text"
 )
 
 // routine is the fast path past the lines that make up nearly all of a large log. A line that opens as a
@@ -41,7 +43,7 @@ var (
 		return newSieve(slices.Concat(frameworkMarks, []string{"event", "level", "severity"}))
 	})
 	// decidingField matches a level or an event, up to the byte that closes its value.
-	decidingField = lazyRegexp(`(?:event|level|levelname|severity)(?:=\w+ |(?:=|": ?)"\w+"|": ?(\d+,))`)
+	decidingField = text.Pattern(`(?:event|level|levelname|severity)(?:=\w+ |(?:=|": ?)"\w+"|": ?(\d+,))`)
 )
 
 var shapeOf = func() (shapes [256]byte) {

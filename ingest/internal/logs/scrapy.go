@@ -66,9 +66,9 @@ var (
 const quoteBytes = 200
 
 var (
-	exceptionLine = lazyRegexp(`^[\w.]+(: |$)`)
+	exceptionLine = text.Pattern(`^[\w.]+(: |$)`)
 	// scrapyLogger finds Scrapy's records under a LOG_FORMAT that leaves out the brackets.
-	scrapyLogger = lazyRegexp(`(^|[ :|])scrapy\.(core|utils|extensions|\w*middlewares?|crawler|statscollectors)\b`)
+	scrapyLogger = text.Pattern(`(^|[ :|])scrapy\.(core|utils|extensions|\w*middlewares?|crawler|statscollectors)\b`)
 )
 
 // scrapyRecord is the first line of a record, from a text log or a JSON one.

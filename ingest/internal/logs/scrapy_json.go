@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+
+	"crawlwatch/internal/text"
 )
 
 // scrapyLogs keeps the two forms apart, since a process with a handler for each logs everything twice.
@@ -30,7 +32,7 @@ var (
 )
 
 // processStart is the first record of every Scrapy process.
-var processStart = lazyRegexp(`\bScrapy \d\S* started \(bot: `)
+var processStart = text.Pattern(`\bScrapy \d\S* started \(bot: `)
 
 // readScrapyJSON reports whether the line was a record of Scrapy's, written as JSON.
 func (s *Stream) readScrapyJSON(line []byte) bool {

@@ -7,14 +7,16 @@ import (
 	"strings"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
+	"crawlwatch/internal/textfile"
 )
 
 var (
 	// spiderObject is how Python prints a spider: <ShopSpider 'shop' at 0x7f3a>.
-	spiderObject = lazyRegexp(`<\w+ '([^']+)' at 0x`)
-	spiderPair   = lazyRegexp(`\bspider(?:_name)?=([\w.-]+)`)
+	spiderObject = text.Pattern(`<\w+ '([^']+)' at 0x`)
+	spiderPair   = text.Pattern(`\bspider(?:_name)?=([\w.-]+)`)
 	// With a digit, a word in brackets may as well be a job, a process or a thread.
-	bracketedName = lazyRegexp(`\[([A-Za-z][A-Za-z_.-]*)\]`)
+	bracketedName = text.Pattern(`\[([A-Za-z][A-Za-z_.-]*)\]`)
 )
 
 // spiderInField returns the name in a record's spider field, or "".
@@ -52,11 +54,11 @@ func spiderInHeader(header string) string {
 }
 
 var (
-	uriHost      = lazyRegexp(`^(\w+://[^/]*|stdout:)`)
-	uuid         = lazyRegexp(`(?i)[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}`)
-	wordOfPath   = lazyRegexp(`[-_.+: ]*[^-_.+: ]+`)
-	nameLikeWord = lazyRegexp(`^\pL+(\d{1,3}|\d\pL+)?$`)
-	changingWord = lazyRegexp(`(?i)^((batch|part|chunk|run|job|t)\d+|tmp\w+|` +
+	uriHost      = text.Pattern(`^(\w+://[^/]*|stdout:)`)
+	uuid         = text.Pattern(`(?i)[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}`)
+	wordOfPath   = text.Pattern(`[-_.+: ]*[^-_.+: ]+`)
+	nameLikeWord = text.Pattern(`^\pL+(\d{1,3}|\d\pL+)?$`)
+	changingWord = text.Pattern(`(?i)^((batch|part|chunk|run|job|t)\d+|tmp\w+|` +
 		`jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(tember)?|oct(ober)?|` +
 		`nov(ember)?|dec(ember)?|(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?)$`)
 	// Files and folders with these names say nothing of whose they are.
@@ -74,10 +76,7 @@ const wordSeparators = "-_.+: "
 func spiderInFeed(feed AnnouncedFeed) (label, series string) {
 	address, _, _ := strings.Cut(feed.URI, "?")
 	host := uriHost().FindString(address)
-	file := strings.TrimPrefix(address, host)
-	if slices.Contains([]string{".gz", ".bz2", ".xz", ".zst"}, path.Ext(file)) {
-		file = strings.TrimSuffix(file, path.Ext(file))
-	}
+	file := textfile.PlainName(strings.TrimPrefix(address, host))
 	file = strings.TrimSuffix(file, path.Ext(file))
 	series = feed.Format + " " + host
 	for part := range strings.SplitSeq(file, "/") {

@@ -16,8 +16,8 @@ type stamp struct {
 }
 
 var (
-	writtenTime = lazyRegexp(`\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(Z| UTC| ?[+-]\d\d:?\d\d\b)?`)
-	pythonTime  = lazyRegexp(`^datetime\.datetime\(([\d, ]+)`)
+	writtenTime = text.Pattern(`\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(Z| UTC| ?[+-]\d\d:?\d\d\b)?`)
+	pythonTime  = text.Pattern(`^datetime\.datetime\(([\d, ]+)`)
 )
 
 func (s stamp) isZero() bool { return s.at.IsZero() }

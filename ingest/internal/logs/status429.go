@@ -1,17 +1,21 @@
 package logs
 
-import "bytes"
+import (
+	"bytes"
+
+	"crawlwatch/internal/text"
+)
 
 // The words around a 429 that make it a status.
 var (
-	statusBefore = lazyRegexp(`(?i)(status|status[ _.]?code|(http|response|error)[ _.]?code|\bcode[\\"']*[=:]|` +
+	statusBefore = text.Pattern(`(?i)(status|status[ _.]?code|(http|response|error)[ _.]?code|\bcode[\\"']*[=:]|` +
 		`\bhttp(/[\d.]+)?|error|\bresponse|rate.?limit(ed)?|throttled)[ =:(\[\\"']{0,5}$`)
-	statusAfter = lazyRegexp(`(?i)^([ ,:)\]-]+(too many req|client error|rate.?limit)|` +
+	statusAfter = text.Pattern(`(?i)^([ ,:)\]-]+(too many req|client error|rate.?limit)|` +
 		` (error|response|status)($|[.,;)]| \D))`)
 	// These verbs take a count as well: "got 429 items".
-	verbBefore   = lazyRegexp(`(?i)\b(got|received|returned|hit|(failed|responded) with)( an?)?:? $`)
-	noNounAfter  = lazyRegexp(`^($|[^ ]| (\W|(from|for|on|at|while|when|after)\b))`)
-	numberGoesOn = lazyRegexp(`^(\w|[-.,:/]\d)`)
+	verbBefore   = text.Pattern(`(?i)\b(got|received|returned|hit|(failed|responded) with)( an?)?:? $`)
+	noNounAfter  = text.Pattern(`^($|[^ ]| (\W|(from|for|on|at|while|when|after)\b))`)
+	numberGoesOn = text.Pattern(`^(\w|[-.,:/]\d)`)
 )
 
 // tellsOf429 reports whether a message names the status 429, and not an id, a count or part of an address.

@@ -5,10 +5,8 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"crawlwatch/ingest/internal/logs"
 	"crawlwatch/internal/crawl"
@@ -24,7 +22,7 @@ const (
 		"For runitor, pass -api-url http://HOST/ping -ping-key TOKEN -slug SOURCE"
 )
 
-var uuid = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`) })
+var uuid = text.Pattern(`^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
 
 // ping speaks the Healthchecks protocol.
 func (s *Server) ping(ctx context.Context, r *request) (int, error) {

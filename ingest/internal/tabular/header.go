@@ -1,13 +1,12 @@
 package tabular
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 // Head is what stands above a table's items.
@@ -98,10 +97,8 @@ const (
 )
 
 var (
-	numberShape = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^[-+]?\p{Sc}?\.?\d[\d.,]*([eE][-+]?\d+)? ?[%\p{Sc}]?$`)
-	})
-	dateShape = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d{1,4}[-/.]\d\d?[-/.]\d{1,4}\b`) })
+	numberShape = text.Pattern(`^[-+]?\p{Sc}?\.?\d[\d.,]*([eE][-+]?\d+)? ?[%\p{Sc}]?$`)
+	dateShape   = text.Pattern(`^\d{1,4}[-/.]\d\d?[-/.]\d{1,4}\b`)
 )
 
 func shapeOf(cell string) shape {
