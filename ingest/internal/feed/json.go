@@ -102,7 +102,7 @@ func planJSON(d *document) (jsonPlan, error) {
 		root = values[0]
 	}
 	hints := d.hints()
-	hints.Lenient = root.Kind == profile.List
+	hints.Lenient = len(values) > 0 && values[0].Kind == profile.List
 	if kind := root.Member("type"); kind != nil {
 		hints.Standard = geoJSONKeys[kind.Text]
 	}

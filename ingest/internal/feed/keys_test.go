@@ -68,6 +68,17 @@ func TestFeedKey(t *testing.T) {
 	})
 }
 
+func TestNoRivalStandsInForAFeedKeyThatIsGone(t *testing.T) {
+	checkExamples(t, Options{Key: "job"}, []example{
+		{"a.xml", `<all>` + numbered(`<firm><vat>#</vat></firm>`, "", 2) + `</all>`,
+			`it has nothing at the feed_key "job"; its items seem to be at "firm"`},
+		{"a.xml", `<all/>`, "0 | XML, it holds only metadata"},
+		{"a.xml", `<items><item><a>1</a></item></items>`, "1 a:0 | XML, the items at item"},
+		{"a.xlsx", testdata("flat-pandas.xlsx"), `it has no sheet that the feed_key "job" names`},
+		{"a.jl", numbered(`{"page":#,"error":"denied"}`, "\n", 2), `it has nothing at the feed_key "job"; its items seem to be at "."`},
+	})
+}
+
 var someKeys = strings.Fields("items data jobs firms tags meta errors name url total a1 a2 a3 price columns job item")
 
 func randomJSON(random *rand.Rand, depth int) string {

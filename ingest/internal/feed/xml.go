@@ -13,6 +13,8 @@ import (
 // xmlFormat is any XML. An outline is drawn first, to find the items, and then they are read.
 var xmlFormat = format{extensions: []string{".xml", ".rss", ".atom"}, recognises: isXML, read: readXML}
 
+const scrapyRoot = "items"
+
 // standardKeys say where RSS, Atom and sitemaps keep their items, by root element.
 var standardKeys = map[string]string{"rss": "channel.item", "RDF": "item", "feed": "entry", "urlset": "url", "sitemapindex": "sitemap"}
 
@@ -50,7 +52,8 @@ func placeInXML(d *document) (outline.Place, error) {
 		return outline.Place{}, errors.New("line 1: not valid XML: it has no element")
 	}
 	hints := d.hints()
-	hints.Standard, hints.ListsVanish, hints.Lenient = standardKeys[root.Key], true, true
+	hints.Standard, hints.ListsVanish = standardKeys[root.Key], true
+	hints.Lenient = hints.Standard != "" || root.Key == scrapyRoot // these have no rival list
 	if root.Member(root.Key) == nil {
 		hints.Key = strings.TrimPrefix(hints.Key, root.Key+".")
 	}

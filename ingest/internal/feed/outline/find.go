@@ -106,6 +106,9 @@ func FindSheet(root *Node, key string) (Place, error) {
 	if key != "" && found && len(named.Path) == 1 {
 		return named, nil
 	}
+	if key != "" && key != WholeKey {
+		return Place{}, fmt.Errorf("it has no sheet that the feed_key %q names", key)
+	}
 	var candidates []candidate
 	for _, sheet := range only(root.Entries, func(sheet *Node) bool { return !sheet.isNull() }) {
 		place := Place{Path: []Step{{Key: sheet.Key}}, Layout: Entries, Sample: sheet}
