@@ -8,6 +8,8 @@ import (
 	"crawlwatch/rules/internal/baseline"
 	"crawlwatch/rules/internal/counts"
 	"crawlwatch/rules/internal/rhythm"
+	"crawlwatch/rules/internal/segments"
+	"crawlwatch/rules/internal/stillness"
 	"crawlwatch/rules/internal/tracker"
 )
 
@@ -30,7 +32,12 @@ type Memory struct {
 	// Baselines is keyed by rule, and then by field.
 	Baselines map[string]map[string]*baseline.Baseline `json:"baselines"`
 	Volume    counts.History                           `json:"volume,omitzero"`
+	Ceiling   baseline.Peaks                           `json:"ceiling,omitzero"`
+	Stillness stillness.History                        `json:"stillness,omitzero"`
+	Segments  map[string]segments.History              `json:"segments,omitempty"`
 	Gaps      rhythm.History                           `json:"gaps,omitzero"`
+	// Identity lists the fields that told the items of the last good run apart.
+	Identity []string `json:"identity,omitempty"`
 	// SparseRuns counts the runs that named only the fields they missed.
 	SparseRuns      int `json:"sparse_runs,omitempty"`
 	UnwatchedFields int `json:"unwatched_fields,omitempty"`
@@ -76,15 +83,26 @@ type opinion struct {
 
 // judge gives each rule's opinion of a run, and what there is to learn from it. It changes nothing.
 func (m *Memory) judge(settings *Settings, run *crawl.Run) (opinions []opinion, lessons []func()) {
-	view := &runView{Settings: settings, run: run, memory: m, lessons: make([]func(), 0, len(registry))}
-	opinions = make([]opinion, 0, len(registry))
-	for _, r := range registry {
-		if r.onRun != nil && !settings.disabled(r) {
-			view.rule = r
-			opinions = append(opinions, opinion{rule: r, verdicts: r.onRun(view)})
-		}
+	if settings.Profiling.Private != nil { // it may have been stored before that was set
+		run = new(*run)
+		run.Withhold(settings.Profiling.Private)
 	}
-	return opinions, view.lessons
+	view := &runView{Settings: settings, run: run, memory: m, lessons: make([]func(), 0, len(registry))}
+	view.opinions = make([]opinion, 0, len(registry))
+	for _, r := range registry {
+		if r.onRun == nil || settings.disabled(r) {
+			continue
+		}
+		view.rule = r
+		earlierLessons := view.lessons
+		verdicts := r.onRun(view)
+		if view.repeats && r.ofItems {
+			view.yieldToDuplicates(verdicts)
+			view.lessons = earlierLessons
+		}
+		view.opinions = append(view.opinions, opinion{rule: r, verdicts: verdicts})
+	}
+	return view.opinions, view.lessons
 }
 
 // add judges a finished run and learns from it. It returns the steps that its findings took.
@@ -112,6 +130,9 @@ func (m *Memory) add(settings *Settings, run *crawl.Run) (steps []Change) {
 	}
 	if run.Status == crawl.OK && !run.OnChange {
 		m.Gaps.Learn(m.Summary.LastOK.At, run.At())
+	}
+	if run.Status == crawl.OK {
+		m.Summary.Unmeasured = unmeasured(settings, run)
 	}
 	m.Summary.add(run, good)
 	return steps
@@ -144,6 +165,9 @@ func briefOf(run *crawl.Run) RunBrief {
 		Failed:      run.Status == crawl.Failed,
 		Unfinished:  run.Reason == crawl.ReasonUnfinished,
 		TableUnread: run.Blind[crawl.PlaceTable] != "",
+	}
+	if run.Profile != nil {
+		brief.Unprofiled = run.Profile.Unprofiled
 	}
 	took, known := run.Duration()
 	if known {

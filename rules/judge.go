@@ -48,6 +48,13 @@ func Judge(settings *Settings, earlier State, seen *Observation, now time.Time) 
 		result.Checkpoints = state.addRuns(settings, seen, transition)
 		ofRuns = state.Memory.Trackers.Findings(OK)
 	}
+	// New rules may see old runs differently, which is no news until a run bears it out.
+	upgraded := earlier.Inherited || earlier.Runs > 0 && earlier.Version != stateVersion
+	state.Inherited = upgraded && len(seen.New) == 0 && !transition.Edited
+	if state.Inherited {
+		state.Trouble = earlier.Trouble
+		ofRuns = slices.Concat(earlier.Trouble, slices.DeleteFunc(slices.Clone(ofRuns), inTrouble))
+	}
 	ofMoment, clockSteps := state.addPass(settings, registry, seen, now, transition.Edited)
 
 	result.Findings = mergeFindings(append(ofMoment, ofRuns...))
@@ -61,6 +68,8 @@ func Judge(settings *Settings, earlier State, seen *Observation, now time.Time) 
 	}
 	return result
 }
+
+func inTrouble(f Finding) bool { return f.State.Weight() >= Pending.Weight() }
 
 // addRuns folds the observed runs into the memory, and notes what happened on the way.
 func (s *State) addRuns(settings *Settings, seen *Observation, transition *tracker.Transition) (checkpoints []Checkpoint) {

@@ -41,7 +41,7 @@ type learnedRule struct {
 func (l *learnedRule) rule() *rule {
 	return &rule{
 		name: l.name, severity: Warning, advice: l.advice, onRun: l.judgeRun,
-		key: l.key, metric: l.metric, suggest: l.suggest, accepts: true,
+		key: l.key, metric: l.metric, suggest: l.suggest, accepts: true, ofItems: l.growsWithWork,
 		set: func(s *Settings, field string) bool {
 			_, set := l.ceiling(s, field)
 			return set
@@ -73,16 +73,18 @@ func (l *learnedRule) judgeRun(v *runView) []verdict {
 	if l.key.Unit == Share && m.of == 0 {
 		return nil
 	}
-	history := v.memory.Baselines[l.name][""]
-	if history == nil {
-		history = v.startBaseline("")
-	}
-	return []verdict{l.judge(v, history, m)}
+	return []verdict{l.judge(v, v.baseline(""), m)}
 }
 
-// startBaseline returns an empty baseline, which is kept if the run is learned from.
-func (v *runView) startBaseline(field string) *baseline.Baseline {
-	name, history := v.rule.name, &baseline.Baseline{}
+// baseline returns this rule's baseline of a field. A new one is kept if the run is learned from.
+func (v *runView) baseline(field string) *baseline.Baseline { return v.baselineIn(v.rule.name, field) }
+
+func (v *runView) baselineIn(name, field string) *baseline.Baseline {
+	known := v.memory.Baselines[name][field]
+	if known != nil {
+		return known
+	}
+	history := &baseline.Baseline{}
 	v.learn(func() {
 		if v.memory.Baselines[name] == nil {
 			v.memory.Baselines[name] = map[string]*baseline.Baseline{}
@@ -120,7 +122,7 @@ func (l *learnedRule) judge(v *runView, history *baseline.Baseline, m measure) v
 	})
 
 	result := verdictOf(m.field, &j.Judgement)
-	result.Title, result.Text = l.title, j.describe
+	result.Title, result.Text, result.Firm = l.title, j.describe, set
 	if l.key.Unit == Share {
 		result.Loss = m.value
 	}
@@ -182,6 +184,9 @@ func (j *judged) describe() string {
 func (j *judged) restsOn() string {
 	if j.explain != nil {
 		return j.explain()
+	}
+	if j.Limit.Runs == 0 {
+		return "until it has had a good run, next to none is taken for usual"
 	}
 	return fmt.Sprintf("%s over the last %d good runs", j.describeUsual(j.Limit), j.Limit.Runs)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/text"
@@ -13,6 +14,8 @@ import (
 
 const (
 	nullShareRise = 0.15
+	// Repeats of a few items cannot explain a field that is missing in nearlyAll.
+	nearlyAll = 0.9
 	// maxLearnedFields bounds the state of a feed whose keys are data. Fields with a set limit do not wait for room.
 	maxLearnedFields = 1000
 )
@@ -29,7 +32,7 @@ var missingShare = learnedRule{
 // nullShare has a finding for each field.
 var nullShare = func() rule {
 	r := *missingShare.rule()
-	r.onRun, r.suggest = judgeNullShares, suggestNullShares
+	r.onRun, r.suggest, r.ofItems = judgeNullShares, suggestNullShares, true
 	return r
 }()
 
@@ -81,7 +84,7 @@ func judgeField(v *runView, field string) verdict {
 		v.noteReported(field)
 	}
 	if history == nil {
-		history = v.startBaseline(field)
+		history = v.baseline(field)
 		if sparseNulls(run) { // the earlier runs would have named it, had it been missing
 			complete := make([]float64, min(v.memory.SparseRuns, baseline.Length))
 			history.Add(missingShare.model, run.At(), complete...)
@@ -94,19 +97,40 @@ func judgeField(v *runView, field string) verdict {
 func judgeMissing(v *runView, history *baseline.Baseline, field string, missing int64) verdict {
 	run := v.run
 	share := float64(missing) / float64(*run.Items)
+	successors := ""
 	words := func(failed bool) string {
 		message := fmt.Sprintf("%s missing in %s of %s (%s)",
 			field, text.Number(missing), text.Plural(*run.Items, "item"), text.Percent(share))
 		if failed && len(run.Examples[field]) > 0 {
 			message += ", such as " + strings.Join(run.Examples[field], " and ")
 		}
+		if failed && successors != "" {
+			message += ", and " + successors + " appeared at the same time"
+		}
 		return message
 	}
 	result := missingShare.judge(v, history, measure{field: field, value: share, of: float64(*run.Items), words: words})
 	if result.Outcome == fail {
-		result.Title = field + " is missing"
+		result.Title, successors = field+" is missing", successorsOf(v, field, share)
+		result.Firm = result.Firm || share >= nearlyAll
 	}
 	return result
+}
+
+// successorsOf names the fields that came when one went missing, and fill about as many items: it may have been renamed.
+func successorsOf(v *runView, field string, lost float64) string {
+	var names []string
+	since := v.finding(field).Since
+	for name, missing := range v.run.Nulls {
+		history := v.memory.Baselines[v.rule.name][name]
+		isNew := history == nil || !since.IsZero() && !history.Oldest().Before(since.Truncate(time.Second)) && history.Count == len(history.Good)
+		filled := 1 - float64(missing)/float64(*v.run.Items)
+		if isNew && name != field && filled >= lost/2 && v.memory.Summary.Runs > 0 {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return text.Clip(strings.Join(names, " and "), listBytes)
 }
 
 // watchedFields lists the fields to judge: the known ones that are not gone, those that
@@ -115,7 +139,7 @@ func watchedFields(v *runView) []string {
 	known := v.memory.Baselines[v.rule.name]
 	var fresh []string
 	for field := range v.run.Nulls {
-		if known[field] == nil && field != Any {
+		if known[field] == nil && field != Any && !v.Profiling.Ignore.Match(field) {
 			fresh = append(fresh, field)
 		}
 	}

@@ -22,12 +22,14 @@ type rule struct {
 	suggest func(*proposal)
 	// accepts says that accept moves the rule's learned limit.
 	accepts bool
+	// ofItems says that repeated items distort what the rule measures.
+	ofItems bool
 }
 
 // registry lists the rules, the likeliest cause of the others first.
 var registry = []*rule{
-	&processDown, &restartStorm, &failed, &hung, &stale, &blind, &http429, &volume, &errorRate, dropped.rule(),
-	&nullShare, &duration, memory.rule(), &coverage, &parity, &probe, &unreadable,
+	&processDown, &restartStorm, &failed, &hung, &stale, &blind, &http429, &duplicates, &volume, &errorRate, dropped.rule(),
+	&nullShare, &frozen, &values, &segment, &duration, memory.rule(), &coverage, &parity, &probe, &unreadable,
 }
 
 // Names lists the rules, the likeliest cause of the others first.

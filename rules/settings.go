@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"time"
 
+	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/finding"
 	"crawlwatch/rules/internal/tracker"
 )
@@ -54,6 +55,8 @@ type Settings struct {
 	MaxErrorRate *float64           `json:",omitzero"`
 	Max429       *Limit429          `json:",omitzero"`
 	MaxNullShare map[string]float64 `json:",omitzero"`
+	// Profiling is carried out where the items are read.
+	Profiling crawl.Profiling `json:",omitzero"`
 	// Limits holds the values of the keys that Keys lists.
 	Limits map[string]float64 `json:",omitzero"`
 

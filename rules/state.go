@@ -11,7 +11,7 @@ import (
 
 // stateVersion names the shape and the meaning of what is stored. State of another version is rebuilt from the runs.
 // Raise the number with any change to either; a new rule changes the version by itself.
-var stateVersion = "3." + (&Settings{Own: Names()}).fingerprint()
+var stateVersion = "4." + (&Settings{Own: Names()}).fingerprint()
 
 // State is what one pass leaves for the next about a source. It is small, since every pass reads it.
 type State struct {
@@ -21,8 +21,10 @@ type State struct {
 	Fingerprint    string `json:"settings"`
 	RunFingerprint string `json:"run_settings"`
 	Summary
-	Clock   tracker.Set   `json:"clock,omitempty"`
-	Process processMemory `json:"process,omitzero"`
+	// Inherited says that Trouble is still as an earlier version left it, because no run has come since the upgrade.
+	Inherited bool          `json:"inherited,omitempty"`
+	Clock     tracker.Set   `json:"clock,omitempty"`
+	Process   processMemory `json:"process,omitzero"`
 	// Memory is stored apart, and needed only to judge runs and to list healthy findings.
 	Memory *Memory `json:"-"`
 }
@@ -47,6 +49,8 @@ type Summary struct {
 	Covered       []crawl.Days  `json:"covered,omitempty"`
 	// UnwatchedFields counts the latest run's fields for which there was no room.
 	UnwatchedFields int `json:"unwatched_fields,omitempty"`
+	// Unmeasured lists the settings that the latest ok run was not counted for.
+	Unmeasured []string `json:"unmeasured,omitempty"`
 }
 
 // Good returns the last ok run that broke no rule. Its ID is empty if there was none.
@@ -68,6 +72,8 @@ type RunBrief struct {
 	// Unfinished marks a failure that is only a start with no end.
 	Unfinished  bool `json:"unfinished,omitempty"`
 	TableUnread bool `json:"table_unread,omitempty"`
+	// Unprofiled counts the fields for which its profile had no room.
+	Unprofiled int `json:"unprofiled,omitempty"`
 }
 
 // Observation is what a pass has seen of a source.

@@ -3,7 +3,9 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"strings"
 
+	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/text"
 )
 
@@ -23,6 +25,17 @@ func (s *State) Unchecked(settings *Settings) *Unchecked {
 		return &Unchecked{
 			Reason: fmt.Sprintf("%s not checked, past the limit of %s", text.Plural(s.UnwatchedFields, "field"), text.Number(maxLearnedFields)),
 			Remedy: `Name the fields that matter in max_null_share, or move the keys that are data into a list. To check no field, set disable = ["null_share"].`,
+		}
+	case len(s.Unmeasured) > 0:
+		return &Unchecked{
+			Reason: "not counted in its latest run: " + text.Clip(strings.Join(s.Unmeasured, ", "), listBytes),
+			Remedy: "A new setting is counted from the next run, if crawl-ingest reads the same config or reports to a server that does. " +
+				"Exact counts stop at 10 million items, and at 1,000 categories a field.",
+		}
+	case s.LastOK.Unprofiled > 0 && !settings.disabled(&values):
+		return &Unchecked{
+			Reason: fmt.Sprintf("the values of %s not checked, past the limit of %d", text.Plural(s.LastOK.Unprofiled, "field"), crawl.MaxProfiledFields),
+			Remedy: `Leave out those that do not matter with ignore_fields. To check no values, set disable = ["values"].`,
 		}
 	}
 	return nil

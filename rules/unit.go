@@ -16,6 +16,7 @@ const (
 	Share Unit = iota
 	Seconds
 	Bytes
+	Count
 )
 
 func seconds(count float64) time.Duration { return time.Duration(count * float64(time.Second)) }
@@ -24,6 +25,8 @@ func (u Unit) format(value float64) string {
 	switch u {
 	case Seconds:
 		return text.Span(seconds(value))
+	case Count:
+		return text.Number(value)
 	case Bytes:
 		return text.Bytes(int64(value))
 	default:
@@ -32,7 +35,12 @@ func (u Unit) format(value float64) string {
 }
 
 // literal writes a value for the config.
-func (u Unit) literal(value float64) string { return strconv.Quote(u.format(value)) }
+func (u Unit) literal(value float64) string {
+	if u == Count {
+		return strconv.FormatFloat(value, 'f', 0, 64)
+	}
+	return strconv.Quote(u.format(value))
+}
 
 // roundUp returns the next value that format writes exactly.
 func (u Unit) roundUp(value float64) float64 {

@@ -17,6 +17,9 @@ type runView struct {
 	memory  *Memory
 	rule    *rule
 	lessons []func()
+	// opinions are those of the rules before this one, and repeats says that they found the items to be copies.
+	opinions []opinion
+	repeats  bool
 }
 
 // learn puts off a change to the memory until every rule has judged, and the run is to be learned from.

@@ -15,8 +15,16 @@ import (
 const volumeName = "volume"
 
 var volume = rule{
-	name: volumeName, severity: Warning, onRun: judgeVolume, suggest: suggestVolume, accepts: true,
-	set:    func(s *Settings, _ string) bool { return s.MinVolume != nil || s.MinItems != nil || s.MaxQuiet > 0 },
+	name: volumeName, severity: Warning, onRun: judgeVolume, accepts: true, ofItems: true,
+	key: Key{Name: maxItems, Unit: Count},
+	suggest: func(p *proposal) {
+		suggestVolume(p)
+		suggestCeiling(p)
+	},
+	set: func(s *Settings, _ string) bool {
+		_, hasCeiling := s.Limits[maxItems]
+		return hasCeiling || s.MinVolume != nil || s.MinItems != nil || s.MaxQuiet > 0
+	},
 	advice: "Check the list selector and pagination. If the site really has less, run crawl-checker accept.",
 }
 
@@ -33,6 +41,14 @@ func judgeVolume(v *runView) []verdict {
 	}
 	v.noteReported("")
 	point := v.pointOf(measure{value: float64(*v.run.Items)})
+	high, isHigh := judgeCeiling(v, point.Value)
+	if high.CloseAs == NewNormal {
+		point.Accepted = true // so that the floor moves up too
+		judgeCount(v, point)
+	}
+	if isHigh {
+		return []verdict{high}
+	}
 	if point.Value == 0 {
 		quiet, normal := v.memory.Volume.Quiet(v.ofCounts(), point)
 		if normal {
@@ -50,13 +66,13 @@ func judgeUncounted(v *runView) verdict {
 	}
 	if len(history.Good) >= baseline.MinRuns && !v.unread() {
 		return verdict{
-			Outcome: fail, Title: "items are no longer reported",
+			Outcome: fail, Firm: true, Title: "items are no longer reported",
 			Text:   say("The run gave no item count; earlier runs had about %s", text.Number(history.Median(v.ofCounts()))),
 			Advice: "Check that the scraper still prints its totals or writes its feed.",
 		}
 	}
 	for _, key := range v.Own {
-		if slices.Contains([]string{"min_volume", "min_items", "max_quiet"}, key) {
+		if slices.Contains([]string{"min_volume", "min_items", "max_quiet", maxItems}, key) {
 			return v.unjudged("", "its items", key)
 		}
 	}
@@ -101,6 +117,7 @@ func judgeCount(v *runView, point baseline.Point) verdict {
 	if expected.Count > 0 {
 		result.Loss = max(0, 1-items/expected.Count)
 	}
+	result.Firm = true
 	collapsed := items == 0 || items < counts.CollapseShare*expected.Count
 	result.Conclusive = collapsed || settings.UnderFloor(items)
 	switch {

@@ -2,11 +2,8 @@ package main
 
 import (
 	"fmt"
-	"maps"
 	"os"
-	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -23,8 +20,9 @@ func profileCommand(app *cli.App) *cobra.Command {
 	var name, key string
 	var columns []string
 	command := &cobra.Command{
-		Use: "profile [PATH]", Short: "Count a feed's items and missing fields, storing nothing", Args: cobra.MaximumNArgs(1),
-		Long: "Count the items in a file, folder or glob, and those that lack each field, storing nothing; - is standard input.\n" +
+		Use: "profile [PATH]", Short: "Count a feed's items and describe its fields, storing nothing", Args: cobra.MaximumNArgs(1),
+		Long: "Count the items in a file, folder or glob, and describe each field, storing nothing; - is standard input.\n" +
+			"What --json prints, with a source and a finished_at added, is a run that import takes.\n" +
 			"With no PATH it reads the feed of --source, or runs its feed_command.",
 	}
 	command.Flags().StringVar(&name, "source", "", "read the feed with the settings of this source (`name`)")
@@ -63,10 +61,15 @@ func profileCommand(app *cli.App) *cobra.Command {
 		for _, note := range notes {
 			app.Log.Warn(secret.Scrub(note))
 		}
+		var run crawl.Run
+		run.Apply(reading)
+		secret.ScrubRun(&run)
 		if asJSON {
-			return cli.PrintJSON(os.Stdout, map[string]any{"items": reading.Items, "nulls": reading.Nulls, "items_found": reading.ItemsFound})
+			return cli.PrintJSON(os.Stdout, measured{
+				Items: run.Items, Nulls: run.Nulls, ItemsFound: run.ItemsFound, Profiled: run.Profiled, Examples: run.Examples, Profile: run.Profile,
+			})
 		}
-		return printProfile(reading)
+		return printProfile(&run)
 	}
 	return command
 }
@@ -75,22 +78,21 @@ func feedKeyFlag(command *cobra.Command, key *string) {
 	command.Flags().StringVar(key, "feed-key", "", "where the items are, if that is not clear: a dotted `path` in JSON or XML, or a sheet")
 }
 
-func printProfile(reading crawl.Reading) error {
-	heading := text.Plural(*reading.Items, "item")
-	if reading.ItemsFound != "" {
-		heading += ", found in " + secret.Scrub(reading.ItemsFound)
+// measured is the part of a run's JSON that a feed gives.
+type measured struct {
+	Items      *int64              `json:"items"`
+	Nulls      map[string]int64    `json:"nulls"`
+	ItemsFound string              `json:"items_found"`
+	Profiled   bool                `json:"profiled"`
+	Examples   map[string][]string `json:"examples,omitempty"`
+	Profile    *crawl.Profile      `json:"profile,omitempty"`
+}
+
+func printProfile(run *crawl.Run) error {
+	heading := text.Plural(*run.Items, "item")
+	if run.ItemsFound != "" {
+		heading += ", found in " + run.ItemsFound
 	}
 	fmt.Println(heading)
-	if *reading.Items == 0 {
-		return nil
-	}
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "FIELD\tKIND\tMISSING\tSHARE\tSUCH AS")
-	for _, field := range slices.Sorted(maps.Keys(reading.Nulls)) {
-		missing := reading.Nulls[field]
-		share := text.Percent(float64(missing) / float64(*reading.Items))
-		examples := text.Line(secret.Scrub(strings.Join(reading.Examples[field], " ")))
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", field, strings.Join(reading.Kinds[field], ", "), text.Number(missing), share, examples)
-	}
-	return table.Flush()
+	return cli.PrintFields(os.Stdout, run, nil)
 }

@@ -2,10 +2,10 @@ package config
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"crawlwatch/internal/cron"
+	"crawlwatch/internal/text"
 	"crawlwatch/rules"
 )
 
@@ -85,19 +85,7 @@ func (n node) patterns() (Patterns, error) {
 
 // Match reports whether a source is selected.
 func (p Patterns) Match(source string) bool {
-	return len(p) == 0 || slices.ContainsFunc(p, func(pattern string) bool {
-		parts := strings.Split(pattern, "*")
-		rest, matched := strings.CutPrefix(source, parts[0])
-		if len(parts) == 1 {
-			return source == pattern
-		}
-		for _, part := range parts[1 : len(parts)-1] {
-			var found bool
-			_, rest, found = strings.Cut(rest, part)
-			matched = matched && found
-		}
-		return matched && strings.HasSuffix(rest, parts[len(parts)-1])
-	})
+	return len(p) == 0 || slices.ContainsFunc(p, func(pattern string) bool { return text.Matches(pattern, source) })
 }
 
 // Window is a recurring silence.

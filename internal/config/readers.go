@@ -125,6 +125,9 @@ func (n node) limitIn(unit rules.Unit) (float64, error) {
 	case rules.Seconds:
 		span, err := n.duration()
 		return span.Seconds(), err
+	case rules.Count:
+		count, err := n.count()
+		return float64(count), err
 	case rules.Bytes:
 		count, err := text.ParseBytes(fmt.Sprint(n.raw))
 		if err != nil {

@@ -186,7 +186,7 @@ var ruleKeys = keys[Source]{
 	"max_down":        func(s *Source, n node) error { return set(&s.Rules.MaxDown, n, node.allowance) },
 	"coverage_window": func(s *Source, n node) error { return set(&s.Rules.CoverageWindow, n, node.duration) },
 	"coverage_lag":    func(s *Source, n node) error { return set(&s.Rules.CoverageLag, n, node.allowance) },
-}.with(declaredKeys())
+}.with(declaredKeys()).with(profilingKeys)
 
 var sourceKeys = ruleKeys.with(keys[Source]{
 	"command":        func(s *Source, n node) error { return set(&s.Command, n, node.command) },
@@ -286,6 +286,7 @@ func (l *loader) resolveSources() {
 		l.note(atMostOne(table, "feed", "feed_command"))
 		l.note(atMostOne(table, "systemd_unit", "pm2_app", "health_url"))
 		l.note(atMostOne(table, "watch_file", "heartbeat_table"))
+		l.note(checkNotIgnored(&source, table))
 		source.Rules.Listed = true
 		for _, key := range ruleKeyNames {
 			if own, _ := table.raw.(map[string]any); own[key] != nil {
@@ -313,6 +314,8 @@ func (s *Source) finish() {
 	} else if s.Paused {
 		s.Rules.Disable = append(slices.Clip(s.Rules.Disable), "stale")
 	}
+	_, limitsDuplicates := s.Rules.Limits["max_duplicates"]
+	s.Rules.Profiling.ExactRepeats = limitsDuplicates || s.Rules.Profiling.Key != nil
 	s.Rules.FromTable = s.Table.IsSet()
 	s.Rules.Sinks = slices.Sorted(maps.Keys(s.Sinks))
 }

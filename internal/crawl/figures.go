@@ -39,8 +39,7 @@ type Reading struct {
 	Profiled bool
 	Examples map[string][]string
 	Samples  []string
-	// Kinds names the kinds of value in each field.
-	Kinds map[string][]string
+	Profile  *Profile
 	// ItemsFound says in which format, and where in it, the items were.
 	ItemsFound string
 }
@@ -71,7 +70,7 @@ func (r *Run) Apply(reading Reading) {
 	}
 	r.TableRead = r.TableRead || reading.Origin == OriginTable
 	if reading.Profiled {
-		r.Nulls, r.Profiled = nil, true
+		r.Nulls, r.Profiled, r.Profile = nil, true, reading.Profile
 		r.Examples, r.Samples, r.ItemsFound = reading.Examples, reading.Samples, reading.ItemsFound
 	}
 	if reading.Nulls != nil {

@@ -78,8 +78,10 @@ type posted struct {
 	Dropped    scalar            `json:"dropped"`
 	Nulls      map[string]scalar `json:"nulls"`
 	Details
-	Excluded bool   `json:"excluded"`
-	Output   string `json:"output"`
+	// Profile hides that of Details, since it may be of another version.
+	Profile  json.RawMessage `json:"profile"`
+	Excluded bool            `json:"excluded"`
+	Output   string          `json:"output"`
 }
 
 // ParsePosted reads a run from a client, which has no say in our marks. Prepare fills in what it left out.
@@ -127,7 +129,7 @@ func (in *posted) run() (r Run, err error) {
 		r.Status, err = ParseStatus(in.Status)
 	}
 	if err == nil {
-		err = errors.Join(in.readTimes(&r), in.readFigures(&r))
+		err = errors.Join(in.readTimes(&r), in.readFigures(&r), r.readProfile(in.Profile))
 	}
 	return r, err
 }

@@ -101,6 +101,7 @@ type Details struct {
 	ItemsFound string `json:"items_found,omitempty"`
 	// Profiled says that Nulls lists every field, so a field that it lacks was in no item.
 	Profiled bool                `json:"profiled,omitempty"`
+	Profile  *Profile            `json:"profile,omitempty"`
 	Examples map[string][]string `json:"examples,omitempty"`
 	Samples  []string            `json:"sample_items,omitempty"`
 	Notes    []string            `json:"notes,omitempty"`

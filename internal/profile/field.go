@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cespare/xxhash/v2"
+
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/secret"
 	"crawlwatch/internal/text"
@@ -30,16 +32,30 @@ var (
 // Field is one dotted path in the items.
 type Field struct {
 	Order
+	counts
+
+	lastItem int64 // the last item that had a value, so that each counts once
+	slot     int   // of that value among the item's
+	salt     uint64
+	// special says that it is ignored or watched.
+	special, ignored, private, inKey bool
+	watch                            *watch
 
 	path        string
 	children    map[string]*Field
-	kinds       kindSet
-	filled      int64
-	lastItem    int64 // the last item that had a value, so that each counts once
 	itemsBefore int64 // when the field was first met
-	identity    int   // higher for a better identity key; 0 for other fields
-	examples    []example
 }
+
+// counts are what the workers' fields of one path add up to.
+type counts struct {
+	kinds    kindSet
+	filled   int64
+	digest   uint64
+	sketch   sketch
+	examples []example // of items that lack it
+}
+
+func (f *Field) ignore() { f.special, f.ignored = true, true }
 
 // Order is for a reader's own use. Items nearly always repeat their keys in one order,
 // so a reader may guess the next field by its spelling, and skip the look-up.
@@ -54,45 +70,72 @@ func (f *Field) Path() string { return f.path }
 // Root stands for the item itself, as the parent of its fields.
 func (p *Profiler) Root() *Field { return &p.root }
 
+// Ignored reports whether the field is left out of the profile.
+func (f *Field) Ignored() bool { return f.ignored }
+
 // Child returns the field under a key of its parent.
 func (p *Profiler) Child(parent *Field, key []byte) (*Field, error) {
 	known := parent.children[string(key)]
 	switch {
 	case known != nil:
 		return known, nil
+	case parent.ignored && parent != &p.root:
+		return &p.void, nil
 	case len(p.fields) >= crawl.MaxFields:
 		return nil, ErrTooManyFields
 	case len(key) > maxKeyBytes:
 		return nil, ErrNameTooLong
 	}
-	name := cmp.Or(strings.TrimSpace(text.Line(textfile.ToUTF8(key))), "(unnamed)")
-	added := &Field{path: name, itemsBefore: p.items, examples: slices.Clone(p.earliest)} // every earlier item lacked it
-	if parent == &p.root {
-		added.identity = identityRank(name)
-	} else {
-		added.path = parent.path + "." + name
+	path := cmp.Or(strings.TrimSpace(text.Line(textfile.ToUTF8(key))), "(unnamed)")
+	if parent != &p.root {
+		path = parent.path + "." + path
 	}
-	added.path = text.Clip(added.path, crawl.MaxNameBytes)
+	added := &Field{path: text.Clip(path, crawl.MaxNameBytes), itemsBefore: p.items}
 	if parent.children == nil {
 		parent.children = map[string]*Field{}
 	}
 	parent.children[string(key)] = added
 	p.fields = append(p.fields, added)
-	p.wanting = append(p.wanting, added)
-	return added, nil
+	if p.options.Ignore.Match(path) {
+		added.ignore()
+		return added, nil
+	}
+	added.private = p.options.Private.Match(path)
+	return added, p.enlist(added)
 }
 
-func identityRank(name string) int {
-	index := slices.Index(crawl.IdentityKeys, strings.ToLower(name))
-	if index < 0 {
+// enlist prepares a new field to be counted.
+func (p *Profiler) enlist(f *Field) (err error) {
+	f.examples = slices.Clone(p.earliest) // every earlier item lacked it
+	f.salt, f.sketch = xxhash.Sum64String(f.path), make(sketch, 1<<fieldSketchBits)
+	f.inKey = slices.Contains(p.options.Key, f.path)
+	f.watch, err = newWatch(&p.options, f.path)
+	f.special = f.watch != nil
+	p.wanting = append(p.wanting, f)
+	if p.rankAsName(f) >= 0 && !f.private && !secret.IsLabel(f.path) {
+		p.namers = append(p.namers, f)
+		slices.SortFunc(p.namers, func(a, b *Field) int {
+			return cmp.Or(p.rankAsName(a)-p.rankAsName(b), strings.Compare(a.path, b.path))
+		})
+	}
+	return err
+}
+
+// rankAsName is lower for a field that names an item better, and negative for one that does not.
+func (p *Profiler) rankAsName(f *Field) int {
+	if f.inKey && len(p.options.Key) == 1 {
 		return 0
 	}
-	return len(crawl.IdentityKeys) - index
+	rank := slices.Index(crawl.IdentityKeys, strings.ToLower(f.path))
+	if rank < 0 {
+		return rank
+	}
+	return 1 + rank
 }
 
 // AppendSample adds a value to the text of an item whose format has none of its own to quote.
 func (p *Profiler) AppendSample(sample []byte, f *Field, value []byte) []byte {
-	if !p.WantsSample() || len(value) == 0 || len(sample) >= MaxSampleBytes {
+	if !p.WantsSample() || f.ignored || len(value) == 0 || len(sample) >= MaxSampleBytes {
 		return sample
 	}
 	// Quoting would hide a secret from a later scrub.

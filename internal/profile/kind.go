@@ -15,6 +15,7 @@ const (
 )
 
 func (k Kind) hasText() bool { return k <= Number }
+func (k Kind) isPlain() bool { return k <= False }
 
 // BoolKind is the kind that holds a truth value.
 func BoolKind(value bool) Kind {

@@ -2,8 +2,8 @@
 package profile
 
 import (
-	"bytes"
 	"slices"
+	"sync/atomic"
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/text"
@@ -11,32 +11,39 @@ import (
 )
 
 const (
-	exampleCount     = 3
-	maxIdentityBytes = 1000
+	exampleCount = 3
+	maxNameBytes = 1000
 )
 
 // Options adapt the profile to one source.
 type Options struct {
+	crawl.Profiling
 	NullValues []string
 	// Skip is how many items to pass over, because an earlier run wrote them.
 	Skip int64
 }
 
 // Profiler takes items one at a time: Begin, Add for each value, then Commit or Abandon.
-// Each goroutine needs its own, and Combine adds them up.
+// Each goroutine needs its own, and Totals adds them up.
 type Profiler struct {
-	options Options
-	root    Field
-	fields  []*Field
-	items   int64
+	options    Options
+	root, void Field // the second stands for all that lies under an ignored field
+	fields     []*Field
+	items      int64
 
-	serial       int64 // of the item that was last begun
-	position     int64
-	identity     []byte
-	identityRank int
-	wanting      []*Field // those that have too few examples
-	earliest     []example
-	samples      []example
+	// These are of the item that was last begun.
+	serial, position int64
+	values           []value
+	copies, scratch  []byte
+
+	namers   []*Field // those that may name an item, the best first
+	wanting  []*Field // those that have too few examples
+	earliest []example
+	samples  []example
+
+	digest  uint64
+	repeats repeatCounter
+	sample  sample
 }
 
 type example struct {
@@ -45,7 +52,18 @@ type example struct {
 }
 
 // New returns a profiler with no items.
-func New(options Options) *Profiler { return &Profiler{options: options} }
+func New(options Options) *Profiler { return Team(options)() }
+
+// Team returns a maker of profilers that work side by side, and keep to one limit on memory.
+func Team(options Options) func() *Profiler {
+	held := new(atomic.Int64)
+	return func() *Profiler {
+		p := &Profiler{options: options, repeats: newRepeatCounter(&options, held), sample: newSample()}
+		p.root.ignore()
+		p.void.ignore()
+		return p
+	}
+}
 
 // Items counts those that were committed.
 func (p *Profiler) Items() int64 { return p.items }
@@ -56,80 +74,14 @@ func (p *Profiler) MoveTo(position int64) { p.position = position }
 // Begin starts an item.
 func (p *Profiler) Begin() {
 	p.serial++
-	p.identityRank = 0
-}
-
-// Add takes one value, and keeps nothing of its text. A field may have several in an item, as a list's entries do.
-// A list or an object has no text, and is Null if it is empty.
-func (p *Profiler) Add(f *Field, kind Kind, value []byte) {
-	if kind.hasText() && p.isOrdinary(f, value) {
-		p.fill(f, kind)
-	} else {
-		p.addAny(f, kind, value)
-	}
-}
-
-// AddTexts adds each text to its field, unless that is nil. It is quicker than Add for each.
-func (p *Profiler) AddTexts(fields []*Field, texts [][]byte) {
-	for i, value := range texts[:len(fields)] {
-		switch f := fields[i]; {
-		case f == nil:
-		case p.isOrdinary(f, value):
-			p.fill(f, Text)
-		default:
-			p.addAny(f, Text, value)
-		}
-	}
-}
-
-// isOrdinary is the quick test for a text that is neither null nor the best name of its item.
-func (p *Profiler) isOrdinary(f *Field, value []byte) bool {
-	return !p.mayBeNull(value) && f.identity <= p.identityRank
-}
-
-func (p *Profiler) addAny(f *Field, kind Kind, value []byte) {
-	if kind == Null || kind.hasText() && p.mayBeNull(value) && p.isNull(value) {
-		f.kinds.add(Null)
-		return
-	}
-	p.fill(f, kind)
-	if f.identity > p.identityRank && kind.hasText() {
-		p.identity = append(p.identity[:0], value[:min(len(value), maxIdentityBytes)]...)
-		p.identityRank = f.identity
-	}
-}
-
-func (p *Profiler) fill(f *Field, kind Kind) {
-	f.kinds.add(kind)
-	if f.lastItem != p.serial {
-		f.lastItem = p.serial
-		f.filled++
-	}
-}
-
-// mayBeNull is the quick test: a text whose first byte is printable ASCII is not blank.
-func (p *Profiler) mayBeNull(value []byte) bool {
-	return len(value) == 0 || value[0] <= ' ' || value[0] > '~' || p.options.NullValues != nil
-}
-
-func (p *Profiler) isNull(value []byte) bool {
-	const windowsNoBreakSpace = "\xa0"
-	value = bytes.TrimSpace(value)
-	if len(value) == 0 || string(value) == windowsNoBreakSpace {
-		return true
-	}
-	return slices.ContainsFunc(p.options.NullValues, func(null string) bool {
-		// Windows-1252 is shorter than the same text in UTF-8.
-		return string(value) == null || len(value) < len(null) && textfile.ToUTF8(value) == null
-	})
+	p.values, p.copies = p.values[:0], p.copies[:0]
 }
 
 // Abandon forgets an item that broke off.
 func (p *Profiler) Abandon() {
 	for _, f := range p.fields {
-		if f.lastItem == p.serial {
-			f.filled--
-			f.lastItem = 0
+		if f.lastItem == p.serial && f.watch != nil {
+			f.watch.forget()
 		}
 		if f.itemsBefore == p.items {
 			f.kinds = 0 // no whole item has had it
@@ -149,13 +101,83 @@ func (p *Profiler) Commit(sample []byte) {
 	}
 	p.items++
 	p.position++
+	p.countValues()
 	if p.WantsSample() {
-		sample = sample[:min(len(sample), MaxSampleBytes)]
-		p.samples = append(p.samples, example{position: p.position, text: textfile.ToUTF8(sample)})
+		p.keepSample(sample)
 	}
-	if p.identityRank > 0 {
+	if p.name() != nil {
 		p.noteExamples()
 	}
+}
+
+func (p *Profiler) countValues() {
+	var timeless, times, key uint64 // sums, so that the order of the fields does not matter
+	for i := range p.values {
+		v := &p.values[i]
+		f := v.field
+		f.filled++
+		f.digest += v.hash
+		f.sketch.add(v.hash)
+		salted := scramble(v.hash ^ f.salt)
+		if v.isTime {
+			times += salted
+		} else {
+			timeless += salted
+		}
+		if f.inKey {
+			key += salted
+		}
+	}
+	if timeless == 0 { // its times are all that it has
+		timeless, times = times, 0
+	}
+	whole, likeness := scramble(timeless+times), scramble(timeless+1)
+	p.digest += likeness
+	if p.options.Key != nil {
+		likeness = scramble(key)
+	}
+	if likeness != 0 {
+		p.repeats.add(likeness)
+	}
+	if whole < p.sample.bound {
+		p.sample.offer(p, whole, likeness)
+	}
+	if p.options.Expect != nil || p.options.SegmentBy != nil {
+		p.countWatched(whole)
+	}
+}
+
+func (p *Profiler) countWatched(itemHash uint64) {
+	for i := range p.values {
+		w := p.values[i].field.watch
+		if w != nil {
+			w.commit(p, itemHash)
+		}
+	}
+}
+
+func (p *Profiler) keepSample(sample []byte) {
+	if p.options.Private != nil { // the item as it is written would give them away
+		sample = nil
+		for _, v := range p.values {
+			if v.kind.isPlain() && !v.field.private {
+				sample = p.AppendSample(sample, v.field, v.text)
+			}
+		}
+	}
+	sample = sample[:min(len(sample), MaxSampleBytes)]
+	p.samples = append(p.samples, example{position: p.position, text: textfile.ToUTF8(sample)})
+}
+
+// name returns the value that best identifies the present item, or nil.
+func (p *Profiler) name() []byte {
+	for _, f := range p.namers {
+		if f.lastItem == p.serial && p.values[f.slot].kind.hasText() {
+			name := p.values[f.slot].text
+			return name[:min(len(name), maxNameBytes)]
+		}
+	}
+	return nil
 }
 
 // noteExamples names the item as an example for the fields that it lacks.
@@ -176,5 +198,5 @@ func (p *Profiler) noteExamples() {
 }
 
 func (p *Profiler) asExample() example {
-	return example{position: p.position, text: text.Clip(textfile.ToUTF8(p.identity), crawl.MaxNameBytes)}
+	return example{position: p.position, text: text.Clip(textfile.ToUTF8(p.name()), crawl.MaxNameBytes)}
 }

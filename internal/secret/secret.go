@@ -130,6 +130,9 @@ func ScrubRun(run *crawl.Run) {
 	for field, examples := range run.Examples {
 		run.Examples[field] = scrubAll(examples)
 	}
+	if run.Profile != nil {
+		scrubProfile(run.Profile)
+	}
 	maps.DeleteFunc(run.Blind, func(place, _ string) bool { return !slices.Contains(crawl.Places, place) })
 	for place, cause := range run.Blind {
 		run.Blind[place] = scrubDetail(cause)

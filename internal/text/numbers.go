@@ -50,3 +50,22 @@ func ParseCount(text string) (int64, error) {
 	}
 	return int64(count), nil
 }
+
+// AllDigits makes Amount round nothing.
+const AllDigits = -1
+
+// Amount writes a number of any size to some significant digits: "4,599", "46" or "0.0123".
+func Amount(n float64, digits int) string {
+	const smallest, largest = 1e-6, 1e15
+	short := strconv.FormatFloat(n, 'g', digits, 64)
+	n, _ = strconv.ParseFloat(short, 64) // it has just been written
+	if n != 0 && (math.Abs(n) < smallest || math.Abs(n) >= largest) {
+		return short
+	}
+	whole := Number(math.Trunc(n))
+	_, fraction, hasFraction := strings.Cut(strconv.FormatFloat(n, 'f', -1, 64), ".")
+	if hasFraction {
+		return whole + "." + fraction
+	}
+	return whole
+}

@@ -11,15 +11,16 @@ import (
 	"crawlwatch/internal/sqldb"
 )
 
-// Profile counts the rows that a run wrote, and those in which each column is null or blank.
+// Profile measures the rows that a run wrote.
 // The notes say why a count of 0 may be mistaken.
 func Profile(ctx context.Context, source *config.Source, own string, run *crawl.Run) (reading crawl.Reading, notes []string, err error) {
+	options := profile.Options{Profiling: source.Rules.Profiling, NullValues: source.NullValues}
 	err = read(ctx, &source.Table, own, run, func(r *rows) error {
 		written, err := r.writtenBy(ctx, run)
 		if err != nil {
 			return err
 		}
-		reading, err = r.profile(ctx, cmp.Or(written.condition, "1 = 1"), source.NullValues)
+		reading, err = r.profile(ctx, cmp.Or(written.condition, "1 = 1"), options)
 		if err == nil && *reading.Items == 0 && written.doubt != "" {
 			notes = []string{written.doubt}
 		}
@@ -32,8 +33,8 @@ func Profile(ctx context.Context, source *config.Source, own string, run *crawl.
 }
 
 // profile streams the rows that meet a condition, and holds one at a time.
-func (r *rows) profile(ctx context.Context, condition string, nullValues []string) (crawl.Reading, error) {
-	profiler := profile.New(profile.Options{NullValues: nullValues})
+func (r *rows) profile(ctx context.Context, condition string, options profile.Options) (crawl.Reading, error) {
+	profiler := profile.New(options)
 	cells, err := r.cells(ctx, profiler)
 	if err != nil {
 		return crawl.Reading{}, err
@@ -47,7 +48,9 @@ func (r *rows) profile(ctx context.Context, condition string, nullValues []strin
 	if err != nil {
 		return crawl.Reading{}, err
 	}
-	reading, err := profile.Combine(profiler)
+	totals := profile.NewTotals(options)
+	totals.Add(profiler)
+	reading, err := totals.Reading()
 	if err != nil {
 		return crawl.Reading{}, err
 	}
@@ -55,7 +58,9 @@ func (r *rows) profile(ctx context.Context, condition string, nullValues []strin
 	reading.Samples = nil      // a table may hold far more than was scraped, so no whole row is kept
 	if profiler.Items() == 0 { // unlike a feed, a table has its fields even then
 		for _, c := range cells {
-			reading.Nulls[c.field.Path()] = 0
+			if !c.field.Ignored() {
+				reading.Nulls[c.field.Path()] = 0
+			}
 		}
 	}
 	return reading, nil

@@ -40,7 +40,9 @@ type document struct {
 }
 
 func (d *document) newProfiler() *profile.Profiler {
-	return profile.New(profile.Options{NullValues: d.options.NullValues, Skip: d.skipItems})
+	options := d.options.ofProfile()
+	options.Skip = d.skipItems
+	return profile.New(options)
 }
 
 func (d *document) items() int64 {

@@ -26,8 +26,13 @@ type Options struct {
 	Key        string   // feed_key
 	Columns    []string // feed_columns
 	NullValues []string
+	Profiling  crawl.Profiling
 	// Fields are the names in the config. A table's header that differs only in case or spacing takes that name.
 	Fields []string
+}
+
+func (o *Options) ofProfile() profile.Options {
+	return profile.Options{Profiling: o.Profiling, NullValues: o.NullValues}
 }
 
 // Part is the part of a file that one run wrote.
@@ -55,7 +60,7 @@ type Result struct {
 // unless a part is a web page: then the items of the other parts are all that there are.
 func Profile(ctx context.Context, parts []Part, options Options) (Result, error) {
 	f := &reading{ctx: ctx, options: options, parts: len(parts)}
-	f.shared = profile.New(profile.Options{NullValues: options.NullValues})
+	f.shared, f.totals = profile.New(options.ofProfile()), profile.NewTotals(options.ofProfile())
 	var firstPage error
 	for i, part := range parts {
 		err := f.readPart(part, i)
@@ -68,7 +73,8 @@ func Profile(ctx context.Context, parts []Part, options Options) (Result, error)
 		}
 		firstPage = cmp.Or(firstPage, err)
 	}
-	combined, err := profile.Combine(append(f.others, f.shared)...)
+	f.totals.Add(f.shared)
+	combined, err := f.totals.Reading()
 	if err != nil {
 		return Result{}, err
 	}
@@ -86,7 +92,7 @@ type reading struct {
 	parts   int
 	// Most parts share one profiler, since a feed may be many thousands of small files.
 	shared *profile.Profiler
-	others []*profile.Profiler
+	totals *profile.Totals
 	found  []string
 	notes  []string
 	cutOff bool
@@ -125,9 +131,11 @@ func (f *reading) readPart(part Part, index int) error {
 // keep takes over what was read of a part, and returns its error unless that is only a cut.
 func (f *reading) keep(d *document, err error) error {
 	const maxNotes, maxPlaces = 10, 3
-	f.others = append(f.others, d.workers...)
+	for _, worker := range d.workers {
+		f.totals.Add(worker)
+	}
 	if d.profiler != f.shared {
-		f.others = append(f.others, d.profiler)
+		f.totals.Add(d.profiler)
 	}
 	if d.found != "" && len(f.found) < maxPlaces && !slices.Contains(f.found, d.found) {
 		f.found = append(f.found, d.found)

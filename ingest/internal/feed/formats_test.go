@@ -48,7 +48,7 @@ func checkSameProfile(t *testing.T, name, content string, want Result, hasKinds 
 	testkit.Check(t, err)
 	testkit.Equal(t, []any{name, got.Items, got.Nulls, got.Examples, got.Notes}, []any{name, want.Items, want.Nulls, want.Examples, nil})
 	if hasKinds {
-		testkit.Equal(t, []any{name, got.Kinds}, []any{name, want.Kinds})
+		testkit.Equal(t, []any{name, kindsOf(got)}, []any{name, kindsOf(want)})
 	}
 }
 

@@ -88,3 +88,11 @@ func compressed(t testing.TB, extension, text string) string {
 	testkit.Check(t, writer.Close())
 	return packed.String()
 }
+
+func kindsOf(result Result) map[string][]string {
+	kinds := map[string][]string{}
+	for _, f := range result.Profile.Fields {
+		kinds[f.Name] = f.Kinds
+	}
+	return kinds
+}

@@ -221,7 +221,7 @@ func (r *jsonReader) value(b []byte, i int, f *profile.Field, depth int) int {
 	case b[i] == '"': // this and the next are the commonest, so they take the shortest way
 		end, escaped := r.stringEnd(b, i+1)
 		if escaped {
-			r.Add(f, profile.Text, r.unescape(b[i:end]))
+			r.AddCopy(f, profile.Text, r.unescape(b[i:end]))
 		} else if end >= 0 {
 			r.Add(f, profile.Text, b[i+1:end-1])
 		}

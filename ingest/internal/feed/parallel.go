@@ -32,10 +32,11 @@ func (d *document) onAllCores(skip int, boundary func([]byte) int, start func(*p
 	defer fail()
 	pieces := &cutter{text: text, boundary: boundary}
 	profilers := make([]*profile.Profiler, min(runtime.GOMAXPROCS(0), maxWorkers))
+	newProfiler := profile.Team(d.options.ofProfile())
 	var workers sync.WaitGroup
 	for i := range profilers {
 		workers.Go(func() {
-			profilers[i] = d.newProfiler() // made here, so that workers do not share cache lines
+			profilers[i] = newProfiler() // made here, so that workers do not share cache lines
 			read, block := start(profilers[i]), make([]byte, 0, blockBytes)
 			for ctx.Err() == nil {
 				piece, number, err := pieces.next(block)

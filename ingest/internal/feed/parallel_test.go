@@ -36,7 +36,7 @@ func TestLargeJSON(t *testing.T) {
 		"a.jsonl": strings.Join(items, "\n"), "list.json": list, "spaced.json": "[\n" + strings.Join(items, ",\n  ") + "\n]\n",
 	} {
 		got := want.check(t, name, content, Options{})
-		testkit.Equal(t, []any{onAllCores(t, name, content), got.Examples, got.Kinds}, []any{true, inOrder.Examples, inOrder.Kinds})
+		testkit.Equal(t, []any{onAllCores(t, name, content), got.Examples, got.Profile}, []any{true, inOrder.Examples, inOrder.Profile})
 	}
 }
 

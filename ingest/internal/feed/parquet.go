@@ -93,7 +93,7 @@ func (r *parquetReader) single(n *parquet.Node, f *profile.Field, depth int) err
 		return profile.ErrTooDeep
 	case len(n.Children) == 0:
 		kind, text := n.Columns[0].Text(r.text[:0])
-		r.Add(f, kind, text)
+		r.AddCopy(f, kind, text)
 		r.sample = r.AppendSample(r.sample, f, text)
 		r.room -= len(text)
 		return r.pass(n)

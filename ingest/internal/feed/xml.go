@@ -141,6 +141,6 @@ func (r *xmlReader) add(f *profile.Field, text []byte) {
 	if string(text) == "None" {
 		text = nil
 	}
-	r.Add(f, profile.Text, text)
+	r.AddCopy(f, profile.Text, text)
 	r.sample = r.AppendSample(r.sample, f, text)
 }

@@ -32,7 +32,8 @@ func Within(ctx context.Context, limit time.Duration, read func(context.Context)
 func Feed(ctx context.Context, source *config.Source, parts ...feed.Part) Place {
 	options := feed.Options{
 		Key: source.FeedKey, Columns: source.FeedColumns, NullValues: source.NullValues,
-		Fields: slices.Collect(maps.Keys(source.Rules.MaxNullShare)),
+		Profiling: source.Rules.Profiling,
+		Fields:    slices.AppendSeq(source.Rules.Profiling.Named(), maps.Keys(source.Rules.MaxNullShare)),
 	}
 	result, err := feed.Profile(ctx, parts, options)
 	return Place{Reading: result.Reading, Notes: result.Notes, CutOff: result.CutOff, Err: err}

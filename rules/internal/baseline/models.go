@@ -37,7 +37,8 @@ func (l *Limit) beyond(value, line float64) bool {
 	return value > line
 }
 
-func restingOn(b *Baseline) Limit {
+// RestingOn describes the good values, and leaves the lines to the model.
+func RestingOn(b *Baseline) Limit {
 	limit := Limit{Usual: b.Usual(), Runs: len(b.Good)}
 	for _, value := range b.Good { // slices.Max minds NaN, and takes a twentieth of a replay for that
 		if value > limit.Highest {
@@ -69,7 +70,7 @@ func Share(minRise float64) *Model {
 	return &Model{
 		WarmUp: MinRuns,
 		Limit: func(b *Baseline, p Point) Limit {
-			limit := restingOn(b)
+			limit := RestingOn(b)
 			// A share that has always been 0 or 1 may still be one item off by chance.
 			chance := min(max(limit.Usual, 1/(p.Of+1)), p.Of/(p.Of+1))
 			standardError := math.Sqrt(chance * (1 - chance) / p.Of)
@@ -98,7 +99,7 @@ func Size(slack float64) *Model {
 		mildFactor = 2
 	)
 	limitOf := func(b *Baseline, _ Point) Limit {
-		limit := restingOn(b)
+		limit := RestingOn(b)
 		limit.Line = math.Round(max(usualFactor*limit.Usual, highestFactor*limit.Highest, limit.Usual+slack))
 		limit.Clear = limit.Line
 		return limit

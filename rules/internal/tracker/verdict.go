@@ -34,6 +34,7 @@ type Verdict struct {
 
 	Conclusive bool             // fires at once, unless the source sets alert_after
 	Immediate  bool             // carries its own waiting time, so it always fires at once
+	Firm       bool             // stands even if the run's items repeat
 	Loss       float64          // from 0 to 1; a large rise is announced
 	CleanRuns  int              // passes needed to recover, if more than one
 	Tolerated  bool             // passes only because such runs have become usual

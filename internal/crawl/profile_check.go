@@ -1,0 +1,69 @@
+package crawl
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+)
+
+// readProfile keeps the run, and leaves a note, if its profile is of a version that this program does not know.
+func (r *Run) readProfile(raw json.RawMessage) error {
+	if len(raw) == 0 || string(raw) == "null" {
+		return nil
+	}
+	var p Profile
+	err := decode(raw, &p)
+	switch {
+	case p.Version > ProfileVersion:
+		r.Notes = append(r.Notes, fmt.Sprintf("its profile is of version %d and was left out; upgrade the program that stored it", p.Version))
+		return nil
+	case err == nil:
+		err = p.check()
+	}
+	if err != nil {
+		return fmt.Errorf("profile: %w", err)
+	}
+	r.Profile = &p
+	return nil
+}
+
+// check refuses a profile that cannot be true, and sorts its fields.
+func (p *Profile) check() error {
+	switch {
+	case p.Version != ProfileVersion:
+		return fmt.Errorf("its version must be %d, as crawl-ingest profile --json prints it", ProfileVersion)
+	case len(p.Fields) > MaxFields:
+		return fmt.Errorf("it has more than %d fields", MaxFields)
+	case !within(p.Items, p.Sampled, p.Repeats.Of, p.Repeats.Most) || !within(p.Repeats.Of, p.Repeats.Distinct):
+		return errors.New("a count is negative, or larger than that of the items")
+	}
+	slices.SortFunc(p.Fields, func(a, b FieldProfile) int { return strings.Compare(a.Name, b.Name) })
+	for i := range p.Fields {
+		f := &p.Fields[i]
+		err := CheckName("a field's name", f.Name)
+		if err != nil {
+			return err
+		}
+		if i > 0 && f.Name == p.Fields[i-1].Name {
+			return fmt.Errorf("the field %q is there twice", f.Name)
+		}
+		if !within(p.Items, f.Values) || !f.addsUp() {
+			return fmt.Errorf("the figures of the field %q cannot be true", f.Name)
+		}
+	}
+	return nil
+}
+
+func (f *FieldProfile) addsUp() bool {
+	const largestScale = 324 // of any float64
+	counts := slices.AppendSeq([]int64{f.Distinct, f.Numbers, f.Markup, f.Garbled, f.Broken}, maps.Values(f.Common))
+	return within(f.Values, counts...) && len(f.Common) <= MaxSegments && (f.Scale == nil || math.Abs(*f.Scale) <= largestScale)
+}
+
+func within(most int64, counts ...int64) bool {
+	return slices.Min(counts) >= 0 && slices.Max(counts) <= most
+}

@@ -1,0 +1,81 @@
+package crawl
+
+import (
+	"math"
+	"slices"
+)
+
+// Withhold takes the values of private fields out of a run. It leaves alone any copy of the run.
+func (r *Run) Withhold(private FieldPatterns) {
+	if len(private) == 0 {
+		return
+	}
+	r.Output = "" // a scraper may print its items
+	if r.Profile != nil && slices.Equal(r.Profile.Private, private) {
+		return
+	}
+	// They were measured under other settings, so a private value may name an item or stand in a sample.
+	r.Samples, r.Examples = nil, nil
+	if r.Profile != nil {
+		r.Profile = r.Profile.withoutItemNames()
+		r.Profile.Private = private
+		r.Profile.Withhold(private.Match)
+	}
+}
+
+// Withhold takes the values of some fields out of the profile.
+func (p *Profile) Withhold(selects func(field string) bool) {
+	const steps = 10 // in a power of ten; a finer scale would give away the median
+	for i := range p.Fields {
+		f := &p.Fields[i]
+		if !selects(f.Name) {
+			continue
+		}
+		f.dropValues()
+		if f.Scale != nil {
+			f.Scale = new(math.Round(*f.Scale*steps) / steps)
+		}
+	}
+}
+
+// FiguresOnly returns a copy that is judged alike, and quotes nothing that was scraped.
+func (p *Profile) FiguresOnly() *Profile {
+	if p == nil {
+		return nil
+	}
+	bare := p.withoutItemNames()
+	for i := range bare.Fields {
+		bare.Fields[i].dropValues()
+	}
+	return bare
+}
+
+func (p *Profile) withoutItemNames() *Profile {
+	clone := *p
+	clone.Item, clone.Repeats.Item, clone.Fields = "", "", slices.Clone(p.Fields)
+	for i := range clone.Fields {
+		examples := map[Trait]Example{}
+		for trait, example := range clone.Fields[i].Examples {
+			examples[trait] = Example{Value: example.Value}
+		}
+		clone.Fields[i].Examples = examples
+	}
+	return &clone
+}
+
+func (f *FieldProfile) dropValues() {
+	f.Examples, f.Range = nil, nil
+	f.Common, f.Withheld = f.CommonByID(), true
+}
+
+// CommonByID is Common, keyed as it is when the values are withheld.
+func (f *FieldProfile) CommonByID() map[string]int64 {
+	if f.Withheld {
+		return f.Common
+	}
+	byID := make(map[string]int64, len(f.Common))
+	for value, count := range f.Common {
+		byID[ValueID(value)] += count
+	}
+	return byID
+}

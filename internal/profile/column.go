@@ -1,0 +1,187 @@
+package profile
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"unicode/utf8"
+
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/textfile"
+)
+
+// entry is a sampled value, with the item that it is from.
+type entry struct {
+	*cell
+	item *sampledItem
+}
+
+// column is one field's sampled values, in the order of the sample.
+type column []entry
+
+func columnsOf(items []*sampledItem) map[string]column {
+	columns := map[string]column{}
+	for _, item := range items {
+		for i := range item.cells {
+			c := &item.cells[i]
+			if !c.kind.isPlain() {
+				c.text, c.cutBytes = string(objectText), 0
+			} else if !utf8.ValidString(c.text) {
+				c.text = textfile.ToUTF8(withoutCutRune(c))
+			}
+			columns[c.path] = append(columns[c.path], entry{cell: c, item: item})
+		}
+	}
+	return columns
+}
+
+// withoutCutRune keeps a cut from making UTF-8 look garbled.
+func withoutCutRune(c *cell) []byte {
+	end := len(c.text)
+	for c.cutBytes > 0 && end > len(c.text)-utf8.UTFMax {
+		end--
+		if utf8.RuneStart(c.text[end]) {
+			break
+		}
+	}
+	return []byte(c.text[:end])
+}
+
+func (c column) where(holds func(entry) bool) (part column) {
+	for _, e := range c {
+		if holds(e) {
+			part = append(part, e)
+		}
+	}
+	return part
+}
+
+func (c column) whereText(holds func(string) bool) column {
+	return c.where(func(e entry) bool { return holds(e.text) })
+}
+
+// weight counts the items that the values stand for.
+func (c column) weight() (sum int64) {
+	for _, e := range c {
+		sum += e.item.count
+	}
+	return sum
+}
+
+// exemplify makes the first value the example of a trait.
+func (c column) exemplify(f *crawl.FieldProfile, trait crawl.Trait) {
+	if len(c) > 0 {
+		f.Examples[trait] = crawl.Example{Item: c[0].item.name, Value: c[0].text}
+	}
+}
+
+// describe fills in what the sample tells of a field.
+func (c column) describe(f *crawl.FieldProfile) {
+	if len(c) == 0 {
+		return
+	}
+	count := func(part column, trait crawl.Trait) int64 {
+		part.exemplify(f, trait)
+		return scaled(part.weight(), f.Values, c.weight())
+	}
+	others := c.whereText(func(value string) bool {
+		_, isNumber := numberOf(value)
+		return !isNumber
+	})
+	f.Numbers = f.Values - count(others, crawl.TraitNoNumber)
+	f.Markup = count(others.whereText(hasMarkup), crawl.TraitMarkup)
+	f.Garbled = count(others.whereText(isGarbled), crawl.TraitGarbled)
+
+	plain := c.where(func(e entry) bool { return e.kind.isPlain() })
+	if len(plain) == 0 {
+		f.Distinct = 0
+		return
+	}
+	f.Length = others.meanLength()
+	amounts := plain.amounts()
+	groups := plain.groups()
+	f.Distinct = min(max(f.Distinct, int64(len(groups))), f.Values)
+	f.Stamp = plain.stamp(f, amounts)
+	// A few amounts among texts, such as a title "1984", say nothing of the field's scale.
+	if f.Stamp != crawl.StampTime && 2*len(amounts) >= len(plain) {
+		describeAmounts(f, amounts)
+	}
+	describeCommon(f, groups, c.weight())
+}
+
+func (c column) meanLength() int64 {
+	var sum int64
+	for _, e := range c {
+		sum += e.item.count * (int64(utf8.RuneCountInString(e.text)) + int64(e.cutBytes))
+	}
+	return scaled(sum, 1, c.weight())
+}
+
+// stamp is empty for a field that has content of its own.
+func (c column) stamp(f *crawl.FieldProfile, amounts []amount) crawl.Stamp {
+	const nearlyAll = 0.9
+	mostly := func(part column) bool { return float64(len(part)) >= nearlyAll*float64(len(c)) }
+	unique := float64(f.Distinct) >= nearlyAll*float64(f.Values)
+	switch {
+	case mostly(c.where(func(e entry) bool { return e.isTime })):
+		return crawl.StampTime
+	case mostly(c.whereText(isDate)):
+		return crawl.StampDate
+	case unique && mostly(c.whereText(isRandomID)):
+		return crawl.StampID
+	case unique && len(amounts) == len(c) && areSerial(amounts, f.Values):
+		return crawl.StampSerial
+	}
+	return ""
+}
+
+// group is the entries that have one value.
+type group struct {
+	first  entry
+	weight int64
+}
+
+// groups returns the commonest first.
+func (c column) groups() (groups []group) {
+	places := make(map[uint64]int, len(c))
+	for _, e := range c {
+		place, known := places[e.hash]
+		if !known {
+			place, groups = len(groups), append(groups, group{first: e})
+			places[e.hash] = place
+		}
+		groups[place].weight += e.item.count
+	}
+	slices.SortStableFunc(groups, func(a, b group) int { return cmp.Compare(b.weight, a.weight) })
+	return groups
+}
+
+// describeCommon lists many values only of a field that may hold categories.
+func describeCommon(f *crawl.FieldProfile, groups []group, weight int64) {
+	const (
+		fewListed, manyListed = 3, 32
+		// A field may hold categories if a value has categoryShare. Under listedShare, one is not worth its room.
+		categoryShare, listedShare = 0.03, 0.01
+		// A commonest value that is rarer than this needs no example.
+		takeoverShare = 0.2
+	)
+	share := func(g group) float64 { return float64(g.weight) / float64(weight) }
+	room := fewListed
+	if f.HoldsLabels() && share(groups[0]) >= categoryShare {
+		room = manyListed
+	}
+	f.Common = map[string]int64{}
+	for i, g := range groups[:min(len(groups), room)] {
+		if g.weight < 2 || i > 0 && share(g) < listedShare {
+			break
+		}
+		text := g.first.text
+		if g.first.several {
+			text += fmt.Sprintf(", … #%06x", g.first.hash>>40)
+		}
+		f.Common[shownAsKey(text, g.first.hash)] = min(scaled(g.weight, f.Values, weight), f.Values-f.Distinct+1)
+	}
+	if groups[0].weight > 1 && share(groups[0]) >= takeoverShare {
+		column{groups[0].first}.exemplify(f, crawl.TraitCommonest)
+	}
+}

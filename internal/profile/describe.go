@@ -1,0 +1,139 @@
+package profile
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/secret"
+	"crawlwatch/internal/text"
+	"crawlwatch/internal/textfile"
+)
+
+func (t *Totals) profile() *crawl.Profile {
+	items, weight := t.sample.weigh()
+	p := &crawl.Profile{
+		Version: crawl.ProfileVersion, Items: t.items, Digest: digestOf(t.digest), Private: t.options.Private,
+		Repeats: t.describeRepeats(items, weight), Fields: []crawl.FieldProfile{},
+	}
+	if !t.sample.holdsAll() {
+		p.Sampled = weight
+	}
+	if len(items) > 0 {
+		p.Item = shown(items[0].name, crawl.MaxItemNameBytes)
+	}
+	var paths []string
+	paths, p.Unprofiled = t.chosenPaths()
+	columns := columnsOf(items)
+	for _, path := range paths {
+		f := t.describeField(path, columns[path])
+		for trait, example := range f.Examples {
+			f.Examples[trait] = shownExample(example, p.Item)
+		}
+		p.Fields = append(p.Fields, f)
+	}
+	p.Withhold(func(field string) bool { return t.options.Private.Match(field) || secret.IsLabel(field) })
+	return p
+}
+
+// chosenPaths lists the fields that the settings name, and as many others as there is room for:
+// the least nested first, and then the best filled.
+func (t *Totals) chosenPaths() (paths []string, leftOut int) {
+	const manyValues = 10
+	paths = slices.SortedFunc(maps.Keys(t.fields), func(a, b string) int {
+		nesting := strings.Count(a, ".") - strings.Count(b, ".")
+		return cmp.Or(nesting, cmp.Compare(t.fields[b].filled, t.fields[a].filled), strings.Compare(a, b))
+	})
+	room, named := min(len(paths), crawl.MaxProfiledFields), t.options.Named()
+	for _, path := range paths[room:] {
+		if t.fields[path].filled >= manyValues && !slices.Contains(named, path) {
+			leftOut++
+		}
+	}
+	paths = append(paths[:room], named...)
+	slices.Sort(paths)
+	return slices.Compact(paths), leftOut
+}
+
+func (t *Totals) describeRepeats(items []*sampledItem, weight int64) crawl.Repeats {
+	r := crawl.Repeats{Key: t.options.Key, Of: t.repeats.added, Distinct: t.repeats.distinct(), Estimated: t.repeats.full}
+	counts, most := map[uint64]int64{}, int64(1)
+	for _, item := range items {
+		counts[item.likeness] += item.count
+	}
+	for _, item := range items {
+		if item.likeness != 0 && counts[item.likeness] > most {
+			most = counts[item.likeness]
+			r.Most, r.Item = min(scaled(most, t.items, weight), r.Of-r.Distinct+1), shown(item.name, crawl.MaxItemNameBytes)
+		}
+	}
+	return r
+}
+
+func (t *Totals) describeField(path string, c column) crawl.FieldProfile {
+	total := cmp.Or(t.fields[path], &fieldTotal{})
+	f := crawl.FieldProfile{Name: path, Kinds: total.kinds.names(), Values: total.filled, Examples: map[crawl.Trait]crawl.Example{}}
+	if total.filled > 0 {
+		f.Digest = digestOf(total.digest)
+		if !t.sample.holdsAll() {
+			f.Distinct = total.sketch.estimate(total.filled)
+		}
+		c.describe(&f)
+	}
+	expectation, expected := t.options.Expect[path]
+	if expected {
+		f.Expected, f.Broken = expectation.ID(), total.broken
+	}
+	if f.Broken > 0 {
+		f.Examples[crawl.TraitBroken] = total.example
+	}
+	if slices.Contains(t.options.SegmentBy, path) && !total.tooMany {
+		f.Common, f.AllCounted = map[string]int64{}, true
+		for hash, s := range total.segments {
+			f.Common[shownAsKey(s.text, hash)] = s.count
+		}
+		f.Distinct = min(int64(len(f.Common)), f.Values)
+	}
+	return f
+}
+
+func digestOf(sum uint64) string {
+	const keptBits = 40
+	return fmt.Sprintf("%010x", sum>>(64-keptBits))
+}
+
+// scaled turns a count in the sample into one in the whole.
+func scaled(count, whole, sampled int64) int64 {
+	return int64(math.Round(float64(count) * float64(whole) / float64(max(sampled, 1))))
+}
+
+// shown makes a scraped text fit to store.
+func shown(value string, limit int) string {
+	return text.Clip(text.Line(secret.Scrub(textfile.ToUTF8([]byte(value)))), limit)
+}
+
+// shownAsKey keeps apart two values that would be shown alike.
+func shownAsKey(value string, hash uint64) string {
+	key := shown(value, crawl.MaxValueBytes)
+	if key == textfile.ToUTF8([]byte(value)) {
+		return key
+	}
+	suffix := fmt.Sprintf(" #%06x", hash>>40)
+	return text.Clip(key, crawl.MaxValueBytes-len(suffix)) + suffix
+}
+
+func shownExample(e crawl.Example, usualItem string) crawl.Example {
+	const noName = "an item"
+	item := shown(e.Item, crawl.MaxItemNameBytes)
+	switch item {
+	case usualItem:
+		item = ""
+	case "":
+		item = noName
+	}
+	return crawl.Example{Item: item, Value: shown(e.Value, crawl.MaxValueBytes)}
+}

@@ -1,0 +1,145 @@
+package profile
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+
+	"crawlwatch/internal/textfile"
+)
+
+// shape is what is known of a value without looking into it.
+type shape struct {
+	// kind is List or Object only if the field had nothing plain.
+	kind    Kind
+	several bool
+	isTime  bool
+}
+
+// value is a field's in the present item. Of a list it has the text of the first entry, and a hash of all.
+type value struct {
+	field  *Field
+	text   []byte
+	hash   uint64
+	length int32
+	shape
+}
+
+func (v *value) sampledText() []byte { return v.text[:min(len(v.text), sampledTextBytes)] }
+
+var (
+	trueText   = []byte("true")
+	falseText  = []byte("false")
+	objectText = []byte("{…}")
+)
+
+// Add takes one value, whose text must stay as it is until the item ends. A field may have several
+// in an item, as a list's entries do. A list or an object needs no text, and is Null if it is empty.
+func (p *Profiler) Add(f *Field, kind Kind, text []byte) {
+	if kind.hasText() && p.isOrdinary(f, text) {
+		p.addFirst(f, kind, text)
+	} else {
+		p.addAny(f, kind, text)
+	}
+}
+
+// AddCopy is Add for a text that is about to be written over.
+func (p *Profiler) AddCopy(f *Field, kind Kind, text []byte) {
+	hadText := f.lastItem == p.serial && p.values[f.slot].kind.isPlain()
+	p.Add(f, kind, text)
+	if f.lastItem == p.serial && !hadText {
+		v := &p.values[f.slot]
+		start := len(p.copies)
+		p.copies = append(p.copies, v.text[:min(len(v.text), MaxSampleBytes)]...)
+		v.text = p.copies[start:]
+	}
+}
+
+// AddTexts adds each text to its field, unless that is nil. It is quicker than Add for each.
+func (p *Profiler) AddTexts(fields []*Field, texts [][]byte) {
+	for i, text := range texts[:len(fields)] {
+		switch f := fields[i]; {
+		case f == nil:
+		case p.isOrdinary(f, text):
+			p.addFirst(f, Text, text)
+		default:
+			p.addAny(f, Text, text)
+		}
+	}
+}
+
+// isOrdinary is the quick test for a field's first text in an item, which is not null and which no setting is about.
+func (p *Profiler) isOrdinary(f *Field, text []byte) bool {
+	return !p.mayBeNull(text) && f.lastItem != p.serial && !f.special
+}
+
+func (p *Profiler) addFirst(f *Field, kind Kind, text []byte) {
+	f.kinds.add(kind)
+	f.lastItem, f.slot = p.serial, len(p.values)
+	p.values = append(p.values, value{})
+	v := &p.values[f.slot]
+	v.field, v.text, v.length, v.kind = f, text, int32(len(text)), kind
+	v.hash, v.isTime = xxhash.Sum64(text), isTime(text)
+}
+
+func (p *Profiler) addAny(f *Field, kind Kind, text []byte) {
+	switch {
+	case f.ignored:
+		return
+	case kind == Null || kind.hasText() && p.mayBeNull(text) && p.isNull(text):
+		f.kinds.add(Null)
+		return
+	case kind == True:
+		text = trueText
+	case kind == False:
+		text = falseText
+	}
+	isFirst := f.lastItem != p.serial
+	if isFirst {
+		p.addFirst(f, kind, text)
+	} else {
+		p.addFurther(f, kind, text)
+	}
+	if f.watch == nil {
+		return
+	}
+	if isFirst {
+		f.watch.begin()
+	}
+	if kind == Object {
+		text = objectText
+	}
+	f.watch.see(kind, text, xxhash.Sum64(text))
+}
+
+func (p *Profiler) addFurther(f *Field, kind Kind, text []byte) {
+	f.kinds.add(kind)
+	v := &p.values[f.slot]
+	switch {
+	case !kind.isPlain():
+	case v.kind.isPlain():
+		v.hash += xxhash.Sum64(text)
+		v.several = true
+	default:
+		v.text, v.length, v.kind = text, int32(len(text)), kind
+		v.hash, v.isTime = xxhash.Sum64(text), isTime(text)
+	}
+}
+
+// mayBeNull is the quick test: a text whose first byte is printable ASCII is not blank.
+func (p *Profiler) mayBeNull(text []byte) bool {
+	return len(text) == 0 || text[0] <= ' ' || text[0] > '~' || p.options.NullValues != nil
+}
+
+func (p *Profiler) isNull(text []byte) bool {
+	const windowsNoBreakSpace = "\xa0"
+	text = bytes.TrimSpace(text)
+	if len(text) == 0 || string(text) == windowsNoBreakSpace {
+		return true
+	}
+	return slices.ContainsFunc(p.options.NullValues, func(null string) bool {
+		// Windows-1252 is shorter than the same text in UTF-8.
+		return string(text) == null || len(text) < len(null) && textfile.ToUTF8(text) == null
+	})
+}

@@ -1,0 +1,162 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
+	"crawlwatch/rules/internal/segments"
+)
+
+// segment has a finding for each field that holds categories.
+var segment = rule{
+	name: "segment", severity: Warning, onRun: judgeSegments, suggest: suggestSegments, accepts: true, ofItems: true,
+	metric: Metric{Name: "source_segment_lost_ratio", Help: "Share of the usual items that a field's lost categories held."},
+	advice: "Check the part of the scraper, or of the site, that supplies that category. If it is gone for good, run crawl-checker accept.",
+}
+
+func judgeSegments(v *runView) []verdict {
+	p := profileOf(v.run)
+	if p == nil {
+		return v.lacksProfile("segment_by")
+	}
+	verdicts := v.gotProfile()
+	for _, name := range segmentedFields(v, p) {
+		result, judged := judgeCategories(v, p, name)
+		if judged {
+			verdicts = append(verdicts, result)
+		}
+	}
+	if v.Profiling.SegmentBy == nil {
+		keepLargestLoss(v, verdicts)
+	}
+	return verdicts
+}
+
+func segmentedFields(v *runView, p *crawl.Profile) []string {
+	names := slices.Clone(v.Profiling.SegmentBy)
+	if names == nil {
+		names = slices.Collect(maps.Keys(v.memory.Segments))
+		for i := range p.Fields {
+			f := &p.Fields[i]
+			if f.HoldsLabels() && len(f.Common) > 1 && !v.Profiling.Ignore.Match(f.Name) {
+				names = append(names, f.Name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func judgeCategories(v *runView, p *crawl.Profile, name string) (result verdict, judged bool) {
+	f, set := cmp.Or(p.Field(name), &crawl.FieldProfile{}), v.Profiling.SegmentBy != nil
+	history, tracked := v.memory.Segments[name], v.memory.Trackers.Has(v.rule.name, name)
+	why := v.whyUnlike(p, name)
+	if v.fails(valuesName, name) {
+		why = "its values are wrong"
+	}
+	switch {
+	case why != "":
+		return notJudged(name, why), tracked
+	case set && f.Values == 0 && !v.run.Accepted:
+		return v.unjudged(name, "the field "+name, "segment_by"), true
+	case set:
+		v.noteReported(name)
+	}
+
+	j := history.Judge(segments.Run{Profile: p, Field: f, Shortfall: v.shortfall(p), Named: set}, v.pointOf(measure{field: name}))
+	teaches := v.teachesValues()
+	v.learn(func() { v.memory.setSegments(name, history.Learn(j, teaches)) })
+	if j.Watched == 0 && !set && !v.finding(name).Firing() {
+		v.forget(name)
+		return result, false
+	}
+	return categoriesVerdict(p, name, j), true
+}
+
+func (m *Memory) setSegments(field string, history segments.History) {
+	if m.Segments == nil {
+		m.Segments = map[string]segments.History{}
+	}
+	m.Segments[field] = history
+	if len(history) == 0 {
+		delete(m.Segments, field)
+	}
+}
+
+func categoriesVerdict(p *crawl.Profile, field string, j *segments.Judgement) verdict {
+	verdicts := []verdict{{Field: field, Outcome: pass}}
+	for i := range j.Lost {
+		verdicts = append(verdicts, verdictOf(field, &j.Lost[i].Judgement))
+	}
+	result := gravest(verdicts)
+	result.Value, result.Threshold, result.Loss = &j.Loss, nil, j.Loss
+	result.Text = func() string {
+		return fmt.Sprintf("%s: none of its %d steady categories is gone", field, j.Watched)
+	}
+	if len(j.Lost) == 0 {
+		return result
+	}
+	result.Title = "a category of " + field + " is gone or has collapsed"
+	result.Text = func() string { return field + ": " + describeLost(p, j.Lost) }
+	result.Learned = func() string {
+		return "it was there in each of the last " + text.Plural(j.Lost[0].Limit.Runs, "good run")
+	}
+	return result
+}
+
+func describeLost(p *crawl.Profile, lost []segments.Category) string {
+	const mostNamed = 3
+	var parts []string
+	for _, c := range lost[:min(len(lost), mostNamed)] {
+		name, count := "a category", text.Plural(c.Count, "item")
+		if c.Name != "" {
+			name = quoted(c.Name)
+		}
+		if !c.Counted {
+			count = "at most " + count
+		}
+		if p.Sampled > 0 && !c.Exact {
+			count += " by a sample"
+		}
+		parts = append(parts, fmt.Sprintf("%s has %s, usually %s", name, count, text.Number(c.Usual)))
+	}
+	if len(lost) > mostNamed {
+		parts = append(parts, fmt.Sprintf("and %d more", len(lost)-mostNamed))
+	}
+	return strings.Join(parts, "; ")
+}
+
+// keepLargestLoss lets the field that has lost the most speak for the others, since a lost maker takes its models along.
+func keepLargestLoss(v *runView, verdicts []verdict) {
+	const asLarge = 0.95
+	var largest verdict
+	for _, given := range verdicts {
+		if given.Outcome == fail && given.Loss > largest.Loss {
+			largest = given
+		}
+	}
+	for i, given := range verdicts {
+		if given.Outcome == fail && given.Loss < asLarge*largest.Loss && !v.finding(given.Field).Firing() {
+			verdicts[i] = notJudged(given.Field, largest.Field+" has lost a larger category")
+		}
+	}
+}
+
+func suggestSegments(p *proposal) {
+	var fields []string
+	for _, field := range slices.Sorted(maps.Keys(p.memory.Segments)) {
+		if p.memory.Segments[field].Watched(false) > 0 {
+			fields = append(fields, strconv.Quote(field))
+		}
+	}
+	if len(fields) > 0 {
+		why := "the steady categories of " + text.Clip(strings.Join(fields, ", "), listBytes) + " are watched; name a field to watch its small ones too"
+		p.add(Suggestion{Key: "segment_by", Why: why})
+	}
+}

@@ -1,0 +1,145 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
+	"crawlwatch/rules/internal/baseline"
+)
+
+// Only large changes count, so that a source with many fields raises no more false alerts than one with few.
+const (
+	valuesRise = 0.25
+	// Few words have an accent, and a healthy feed has next to no garbled ones.
+	garbledRise = 0.05
+	scaleFactor = 8
+
+	noNumbers = "values.no_number"
+)
+
+// statistic is one thing that is learned about each field.
+type statistic struct {
+	name  string // of its baselines
+	model *baseline.Model
+	trait crawl.Trait
+	title string // a format for the field
+	// A share counts the values that it is about, and says what they are. The scale does neither.
+	count func(*crawl.FieldProfile) (count int64, known bool)
+	says  string
+}
+
+var valueShare = baseline.Share(valuesRise).AcceptingFaults()
+
+// statistics lists the more telling first.
+var statistics = []statistic{
+	{
+		name: "values.markup", model: valueShare, trait: crawl.TraitMarkup, title: "%s holds markup", says: "hold markup",
+		count: func(f *crawl.FieldProfile) (int64, bool) { return f.Markup, true },
+	},
+	{
+		name: "values.garbled", model: baseline.Share(garbledRise).AcceptingFaults(), trait: crawl.TraitGarbled,
+		title: "%s is garbled", says: "have garbled characters",
+		count: func(f *crawl.FieldProfile) (int64, bool) { return f.Garbled, true },
+	},
+	{
+		name: noNumbers, model: valueShare, trait: crawl.TraitNoNumber, title: "%s is no longer a number", says: "are not numbers",
+		count: func(f *crawl.FieldProfile) (int64, bool) { return f.Values - f.Numbers, true },
+	},
+	{
+		name: "values.commonest", model: valueShare, trait: crawl.TraitCommonest, title: "one value has taken over %s", says: "are the same",
+		// Items that were scraped or updated together share their time.
+		count: func(f *crawl.FieldProfile) (int64, bool) {
+			return f.Top(), f.Distinct > 0 && f.Stamp != crawl.StampTime && f.Stamp != crawl.StampDate
+		},
+	},
+	{
+		name: "values.scale", model: baseline.Scale(math.Log10(scaleFactor)).AcceptingFaults(), trait: crawl.TraitUsualSize,
+		title: "%s has changed scale",
+	},
+}
+
+type judgedStatistic struct {
+	*statistic
+	baseline.Judgement
+	profile *crawl.Profile
+	field   *crawl.FieldProfile
+	history *baseline.Baseline
+}
+
+func (s *statistic) measure(p *crawl.Profile, f *crawl.FieldProfile) (m measure, known bool) {
+	const fewestAmounts = 5 // unless they are all that the run has
+	m = measure{field: f.Name, of: float64(f.Values)}
+	if p.Sampled > 0 {
+		m.of = math.Ceil(m.of * float64(p.Sampled) / float64(p.Items))
+	}
+	if s.count == nil {
+		if f.Scale == nil || f.Values < min(fewestAmounts, p.Items) || f.Stamp == crawl.StampSerial {
+			return m, false
+		}
+		m.value = *f.Scale
+		return m, true
+	}
+	count, known := s.count(f)
+	m.value = float64(count) / float64(f.Values)
+	return m, known
+}
+
+func judgeStatistic(v *runView, s *statistic, p *crawl.Profile, f *crawl.FieldProfile) (j judgedStatistic, known bool) {
+	m, known := s.measure(p, f)
+	_, expected := v.Profiling.Expect[f.Name]
+	if !known || expected && s.name == noNumbers { // the expectation says how many may be odd
+		return j, false
+	}
+	j = judgedStatistic{statistic: s, profile: p, field: f, history: v.baselineIn(s.name, f.Name)}
+	j.Judgement = j.history.Judge(s.model, v.pointIn(j.history, m))
+	// When some items are lost, the commonest value's share rises although it has taken nothing over.
+	onlyLeftOver := s.trait == crawl.TraitCommonest && j.Standing == baseline.Bad && j.Value*v.shortfall(p) < j.Limit.Clear
+	return j, !onlyLeftOver
+}
+
+func (j *judgedStatistic) verdict() verdict {
+	result := verdictOf(j.field.Name, &j.Judgement)
+	result.Title, result.Text, result.Learned = fmt.Sprintf(j.title, j.field.Name), j.describe, j.explain
+	if j.count == nil {
+		result.Value, result.Threshold = new(math.Pow(10, j.Value)), new(math.Pow(10, j.Limit.Line))
+	}
+	return result
+}
+
+func (j *judgedStatistic) describe() string {
+	var facts string
+	if j.count == nil {
+		facts = j.describeScale()
+	} else {
+		count, _ := j.count(j.field)
+		facts = fmt.Sprintf("%s of %s (%s) %s, usually %s",
+			text.Number(count), text.Plural(j.field.Values, "value"), text.Percent(j.Value), j.says, text.Percent(j.Limit.Usual))
+		if j.profile.Sampled > 0 {
+			facts = "about " + facts
+		}
+	}
+	return j.field.Name + ": " + facts + suchAs(j.profile, j.field, j.trait)
+}
+
+func (j *judgedStatistic) describeScale() string {
+	const usualDigits = 3
+	amounts, usual := cmp.Or(j.field.Range, &crawl.Range{}), text.Amount(math.Pow(10, j.Limit.Usual), usualDigits)
+	switch {
+	case j.field.Range == nil:
+		return "the median is about " + text.Amount(math.Pow(10, j.Value-j.Limit.Usual), 1) + " times the usual one"
+	case amounts.Min > 0:
+		return "the median is " + text.Amount(amounts.Median, text.AllDigits) + ", usually " + usual
+	}
+	return "the median, without signs and zeros, is " + text.Amount(math.Pow(10, j.Value), usualDigits) + ", usually " + usual
+}
+
+func (j *judgedStatistic) explain() string {
+	limit := "the limit is " + text.Percent(j.Limit.Line)
+	if j.count == nil {
+		limit = "it may move by a factor of " + text.Amount(math.Pow(10, math.Abs(j.Limit.Line-j.Limit.Usual)), 2)
+	}
+	return fmt.Sprintf("going by its last %d good runs, %s", j.Limit.Runs, limit)
+}

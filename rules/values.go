@@ -1,0 +1,165 @@
+package rules
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
+	"crawlwatch/rules/internal/baseline"
+)
+
+const valuesName = "values"
+
+// values has a finding for each field. It goes by the field's expectation, and then by its statistics.
+var values = rule{
+	name: valuesName, severity: Warning, onRun: judgeValues, suggest: suggestExpectations, accepts: true, ofItems: true,
+	set: func(s *Settings, field string) bool {
+		_, expected := s.Profiling.Expect[field]
+		return expected
+	},
+	advice: "Check that field's selector and parsing against the example. If the change is real, run crawl-checker accept.",
+}
+
+func judgeValues(v *runView) []verdict {
+	p := profileOf(v.run)
+	if p == nil {
+		return v.lacksProfile("expect")
+	}
+	verdicts := slices.Grow(v.gotProfile(), len(p.Fields))
+	for i := range p.Fields {
+		f := &p.Fields[i]
+		if v.Profiling.Ignore.Match(f.Name) {
+			continue
+		}
+		found := append(judgeExpectation(v, p, f), judgeStatistics(v, p, f)...)
+		if len(found) > 0 {
+			verdicts = append(verdicts, gravest(found))
+		}
+	}
+	return append(verdicts, forgetLostFields(v, p)...)
+}
+
+func judgeExpectation(v *runView, p *crawl.Profile, f *crawl.FieldProfile) []verdict {
+	expectation, expected := v.Profiling.Expect[f.Name]
+	switch {
+	case !expected:
+		return nil
+	case f.Expected != expectation.ID():
+		return []verdict{notJudged(f.Name, "the run was not measured with this expectation")}
+	case f.Values == 0:
+		return []verdict{v.unjudged(f.Name, "the field "+f.Name, "expect")}
+	}
+	v.noteReported(f.Name)
+	share := float64(f.Broken) / float64(f.Values)
+	return []verdict{{
+		Field: f.Name, Outcome: failsIf(share > expectation.Allow), Value: &share, Threshold: &expectation.Allow, Loss: share, Firm: true,
+		Title:  f.Name + " is not as expected",
+		Advice: "Check that field's selector and parsing against the example. If such values are right, change expect.",
+		Text: func() string {
+			return fmt.Sprintf("%s: %s of %s (%s) not %s; the limit is %s%s", f.Name, text.Number(f.Broken), text.Plural(f.Values, "value"),
+				text.Percent(share), expectation, text.Percent(expectation.Allow), suchAs(p, f, crawl.TraitBroken))
+		},
+	}}
+}
+
+// judgeStatistics gives a verdict for each statistic that the field has. It is learned from only if none fails.
+func judgeStatistics(v *runView, p *crawl.Profile, f *crawl.FieldProfile) (verdicts []verdict) {
+	if f.Values == 0 {
+		return nil
+	}
+	why := v.whyUnlike(p, f.Name)
+	if why != "" {
+		return []verdict{notJudged(f.Name, why)}
+	}
+	judged := make([]judgedStatistic, 0, len(statistics))
+	for i := range statistics {
+		j, known := judgeStatistic(v, &statistics[i], p, f)
+		if known {
+			judged = append(judged, j)
+		}
+	}
+	faulty := slices.ContainsFunc(judged, func(j judgedStatistic) bool { return j.Standing == baseline.Bad })
+	teaches := !faulty && v.teachesValues()
+	v.learn(func() {
+		for i := range judged {
+			j := &judged[i]
+			if teaches || j.Standing != baseline.Good || j.Moved {
+				j.history.Learn(j.model, &j.Judgement)
+			}
+		}
+	})
+	for i := range judged {
+		j := &judged[i]
+		if j.Standing != baseline.Good || j.Moved {
+			verdicts = append(verdicts, j.verdict())
+		}
+	}
+	return append(verdicts, usualValues(v, f, judged))
+}
+
+// usualValues is the verdict if no statistic has one of its own.
+func usualValues(v *runView, f *crawl.FieldProfile, judged []judgedStatistic) verdict {
+	// A fault is not over just because its statistic can no longer be taken.
+	for i := range statistics {
+		history := v.memory.Baselines[statistics[i].name][f.Name]
+		taken := slices.ContainsFunc(judged, func(j judgedStatistic) bool { return j.history == history })
+		if history != nil && len(history.Off) > 0 && !taken && !v.run.Accepted {
+			return notJudged(f.Name, "its values cannot be compared with those that were wrong")
+		}
+	}
+	result := verdict{Field: f.Name, Outcome: pass, Text: func() string { return f.Name + " has no unusual values" }}
+	if v.run.Accepted {
+		result.CloseAs = Accepted
+	}
+	if !slices.ContainsFunc(judged, func(j judgedStatistic) bool { return j.Warm }) {
+		result.Text = func() string { return "The usual values of " + f.Name + " are not known yet" }
+	}
+	return result
+}
+
+// forgetLostFields leaves it to null_share to tell of a field that is gone, and forgets the field when that has.
+func forgetLostFields(v *runView, p *crawl.Profile) (verdicts []verdict) {
+	for _, t := range v.memory.Trackers {
+		field := t.Field
+		if t.Rule != valuesName || field == "" || p.Field(field) != nil && !v.Profiling.Ignore.Match(field) {
+			continue
+		}
+		switch {
+		case t.Firing() && v.run.Accepted:
+			verdicts = append(verdicts, verdict{Field: field, CloseAs: Accepted, Text: say("The run has no field %s", field)})
+		case t.Firing() || v.fails(missingShare.name, field):
+			verdicts = append(verdicts, notJudged(field, "the run has no such field"))
+		case !v.stillWatches(field):
+			v.forget(field)
+			v.learn(func() {
+				for i := range statistics {
+					delete(v.memory.Baselines[statistics[i].name], field)
+				}
+			})
+		}
+	}
+	return verdicts
+}
+
+// stillWatches reports whether null_share expects a field to come back.
+func (v *runView) stillWatches(field string) bool {
+	_, isThere := v.run.Nulls[field]
+	return !isThere && v.memory.Baselines[missingShare.name][field] != nil
+}
+
+// suggestExpectations pins down the fields that have held nothing but numbers.
+func suggestExpectations(p *proposal) {
+	fields := map[string]string{}
+	histories := p.memory.Baselines[noNumbers]
+	for field := range maps.Keys(histories) {
+		good := histories[field].Good
+		if len(good) >= baseline.Window && slices.Max(good) == 0 {
+			fields[field] = `{ type = "number" }`
+		}
+	}
+	if len(fields) > 0 {
+		p.add(Suggestion{Key: "expect", Fields: fields, Why: "these have held only numbers; past runs cannot be tried against it"})
+	}
+}
