@@ -76,6 +76,21 @@ func (c *Checker) SourceNames(ctx context.Context) ([]string, error) {
 	return c.fleet().SourceNames(ctx)
 }
 
+// Run returns one run, without the values of its source's private fields.
+func (c *Checker) Run(ctx context.Context, id string) (crawl.Run, error) {
+	return c.fleet().Run(ctx, id)
+}
+
+// Runs is like Run for a source's latest runs, newest first. An empty source means all, and so does a limit of 0.
+func (c *Checker) Runs(ctx context.Context, source string, limit int, withProfiles bool) ([]crawl.Run, error) {
+	return c.fleet().Runs(ctx, source, limit, withProfiles)
+}
+
+// LastGoodBefore returns the last run before another that broke no rule, or nil.
+func (c *Checker) LastGoodBefore(ctx context.Context, run *crawl.Run) (*crawl.Run, error) {
+	return c.fleet().LastGoodBefore(ctx, run)
+}
+
 // Backtest replays the named source, or each in turn. It sends and changes nothing.
 func (c *Checker) Backtest(ctx context.Context, only string, visit func(Replay) error) error {
 	return c.fleet().Backtest(ctx, only, visit)

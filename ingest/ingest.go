@@ -51,7 +51,7 @@ func (r *Reporter) Setup() *config.Setup { return r.inner.Setup }
 // Close releases the database, unless it is still being waited for.
 func (r *Reporter) Close() { r.inner.Close() }
 
-// Profile counts the items in a file, folder or glob, and those that lack each field. The notes say what was left out.
+// Profile counts the items in a file, folder or glob, and describes their fields. The notes say what was left out.
 // The path - is standard input, and an empty one stands for the source's own feed or feed_command.
 func Profile(ctx context.Context, path string, source *config.Source) (reading crawl.Reading, notes []string, err error) {
 	return measure.Profile(ctx, path, source)

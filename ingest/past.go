@@ -23,7 +23,7 @@ func (r *Reporter) Collect(ctx context.Context, options CollectOptions) (Collect
 // RecordEnded measures a job that has ended by its feed, its log or both, stores it as Record does, and returns its run.
 // Whatever the report states outranks them.
 func (r *Reporter) RecordEnded(ctx context.Context, report crawl.Run, feed, logFile string) (crawl.Run, error) {
-	source := r.inner.Setup.Config.Source(report.Source)
+	source := r.inner.Measuring(ctx, report.Source)
 	runs, err := measure.Ended(ctx, source, report, measure.Left{Feed: feed, LogFile: logFile})
 	if err != nil {
 		return crawl.Run{}, err

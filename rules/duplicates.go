@@ -71,13 +71,14 @@ func judgeDuplicates(v *runView) []verdict {
 		return []verdict{notJudged("", "the run's repeats were not counted exactly")}
 	}
 	v.noteReported("")
-	broken := brokenIdentity(p, v.memory.Identity)
+	identity := v.memory.identifying()
+	broken := brokenIdentity(p, identity)
 	if broken != "" && !limitIsSet {
 		return []verdict{notJudged("", broken+" no longer tells the items apart")}
 	}
 
 	l, m := &keyedShare, repeatsOf(p)
-	lost := identityRepeats(p, v.memory.Identity)
+	lost := identityRepeats(p, identity)
 	if key == nil {
 		l = &duplicateShare
 	}
@@ -87,7 +88,7 @@ func judgeDuplicates(v *runView) []verdict {
 	result := l.judge(v, v.baseline(""), m)
 	v.repeats = result.Outcome == fail && broken == ""
 	if result.CloseAs != "" || result.Outcome == pass && lost.value < identityLoss && broken == "" && p.Items >= identifyingItems {
-		v.learn(func() { v.memory.Identity = identityOf(p) })
+		v.learn(func() { v.memory.learnIdentity(p) })
 	}
 	return []verdict{result}
 }
@@ -114,14 +115,26 @@ func repeatsOf(p *crawl.Profile) measure {
 	}}
 }
 
-// identityOf lists the fields that tell the items apart. A stamp would do that even for copies.
-func identityOf(p *crawl.Profile) (fields []string) {
+// learnIdentity leaves out the stamps, which would tell even copies apart.
+func (m *Memory) learnIdentity(p *crawl.Profile) {
+	runs := map[string]int{}
 	for i := range p.Fields {
 		f := &p.Fields[i]
 		if f.Stamp == "" && float64(f.Distinct) >= identifyingShare*float64(p.Items) {
-			fields = append(fields, f.Name)
+			runs[f.Name] = min(m.Identity[f.Name]+1, baseline.MinRuns)
 		}
 	}
+	m.Identity = runs
+}
+
+// identifying lists the fields that have told the items apart for long enough.
+func (m *Memory) identifying() (fields []string) {
+	for field, runs := range m.Identity {
+		if runs >= baseline.MinRuns {
+			fields = append(fields, field)
+		}
+	}
+	slices.Sort(fields)
 	return fields
 }
 
@@ -176,8 +189,9 @@ func leastTop(p *crawl.Profile, fields []string) int64 {
 }
 
 func suggestDuplicates(p *proposal) {
-	if len(p.memory.Identity) > 0 {
-		why := "its items are told apart by " + strconv.Quote(p.memory.Identity[0]) + "; name that to have them counted by it alone"
+	identity := p.memory.identifying()
+	if len(identity) > 0 {
+		why := "its items are told apart by " + strconv.Quote(identity[0]) + "; name that to have them counted by it alone"
 		p.add(Suggestion{Key: "key", Why: why})
 	}
 	duplicateShare.suggest(p)

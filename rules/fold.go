@@ -34,10 +34,12 @@ type Memory struct {
 	Volume    counts.History                           `json:"volume,omitzero"`
 	Ceiling   baseline.Peaks                           `json:"ceiling,omitzero"`
 	Stillness stillness.History                        `json:"stillness,omitzero"`
-	Segments  map[string]segments.History              `json:"segments,omitempty"`
+	Segments  map[string]*segments.History             `json:"segments,omitempty"`
 	Gaps      rhythm.History                           `json:"gaps,omitzero"`
-	// Identity lists the fields that told the items of the last good run apart.
-	Identity []string `json:"identity,omitempty"`
+	// Identity counts, for each field, the latest good runs in a row whose items it told apart.
+	Identity map[string]int `json:"identity,omitempty"`
+	// Common holds, for each field, the ids of the last good run's common values.
+	Common map[string][]string `json:"common,omitempty"`
 	// SparseRuns counts the runs that named only the fields they missed.
 	SparseRuns      int `json:"sparse_runs,omitempty"`
 	UnwatchedFields int `json:"unwatched_fields,omitempty"`

@@ -55,7 +55,7 @@ func segmentedFields(v *runView, p *crawl.Profile) []string {
 
 func judgeCategories(v *runView, p *crawl.Profile, name string) (result verdict, judged bool) {
 	f, set := cmp.Or(p.Field(name), &crawl.FieldProfile{}), v.Profiling.SegmentBy != nil
-	history, tracked := v.memory.Segments[name], v.memory.Trackers.Has(v.rule.name, name)
+	history, tracked := cmp.Or(v.memory.Segments[name], &segments.History{}), v.memory.Trackers.Has(v.rule.name, name)
 	why := v.whyUnlike(p, name)
 	if v.fails(valuesName, name) {
 		why = "its values are wrong"
@@ -71,7 +71,10 @@ func judgeCategories(v *runView, p *crawl.Profile, name string) (result verdict,
 
 	j := history.Judge(segments.Run{Profile: p, Field: f, Shortfall: v.shortfall(p), Named: set}, v.pointOf(measure{field: name}))
 	teaches := v.teachesValues()
-	v.learn(func() { v.memory.setSegments(name, history.Learn(j, teaches)) })
+	v.learn(func() {
+		history.Learn(j, teaches)
+		v.memory.setSegments(name, history)
+	})
 	if j.Watched == 0 && !set && !v.finding(name).Firing() {
 		v.forget(name)
 		return result, false
@@ -79,12 +82,12 @@ func judgeCategories(v *runView, p *crawl.Profile, name string) (result verdict,
 	return categoriesVerdict(p, name, j), true
 }
 
-func (m *Memory) setSegments(field string, history segments.History) {
+func (m *Memory) setSegments(field string, history *segments.History) {
 	if m.Segments == nil {
-		m.Segments = map[string]segments.History{}
+		m.Segments = map[string]*segments.History{}
 	}
 	m.Segments[field] = history
-	if len(history) == 0 {
+	if history.Empty() {
 		delete(m.Segments, field)
 	}
 }

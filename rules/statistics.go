@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/text"
@@ -31,7 +32,11 @@ type statistic struct {
 	says  string
 }
 
-var valueShare = baseline.Share(valuesRise).AcceptingFaults()
+var (
+	valueShare = baseline.Share(valuesRise).AcceptingFaults()
+	// leadShare stands in for it when the commonest value was common in the last good run too.
+	leadShare = baseline.Lead(valuesRise).AcceptingFaults()
+)
 
 // statistics lists the more telling first.
 var statistics = []statistic{
@@ -67,6 +72,7 @@ type judgedStatistic struct {
 	profile *crawl.Profile
 	field   *crawl.FieldProfile
 	history *baseline.Baseline
+	limits  *baseline.Model
 }
 
 func (s *statistic) measure(p *crawl.Profile, f *crawl.FieldProfile) (m measure, known bool) {
@@ -94,10 +100,37 @@ func judgeStatistic(v *runView, s *statistic, p *crawl.Profile, f *crawl.FieldPr
 		return j, false
 	}
 	j = judgedStatistic{statistic: s, profile: p, field: f, history: v.baselineIn(s.name, f.Name)}
-	j.Judgement = j.history.Judge(s.model, v.pointIn(j.history, m))
+	j.limits = s.model
+	if s.trait == crawl.TraitCommonest && wasCommon(f, v.memory.Common[f.Name]) {
+		j.limits = leadShare
+	}
+	j.Judgement = j.history.Judge(j.limits, v.pointIn(j.history, m))
 	// When some items are lost, the commonest value's share rises although it has taken nothing over.
 	onlyLeftOver := s.trait == crawl.TraitCommonest && j.Standing == baseline.Bad && j.Value*v.shortfall(p) < j.Limit.Clear
 	return j, !onlyLeftOver
+}
+
+// commonValues lists the ids of the values that a good part of the items have.
+func commonValues(f *crawl.FieldProfile) (ids []string) {
+	const commonShare = 0.1
+	if float64(f.Top()) < commonShare*float64(f.Values) {
+		return nil
+	}
+	for id, count := range f.CommonByID() {
+		if float64(count) >= commonShare*float64(f.Values) {
+			ids = append(ids, id)
+		}
+	}
+	slices.Sort(ids)
+	return ids
+}
+
+func wasCommon(f *crawl.FieldProfile, ids []string) bool {
+	if len(ids) == 0 {
+		return false
+	}
+	counts, top := f.CommonByID(), f.Top()
+	return slices.ContainsFunc(ids, func(id string) bool { return counts[id] == top })
 }
 
 func (j *judgedStatistic) verdict() verdict {

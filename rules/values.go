@@ -83,10 +83,13 @@ func judgeStatistics(v *runView, p *crawl.Profile, f *crawl.FieldProfile) (verdi
 	faulty := slices.ContainsFunc(judged, func(j judgedStatistic) bool { return j.Standing == baseline.Bad })
 	teaches := !faulty && v.teachesValues()
 	v.learn(func() {
+		if teaches {
+			keep(&v.memory.Common, f.Name, commonValues(f))
+		}
 		for i := range judged {
 			j := &judged[i]
 			if teaches || j.Standing != baseline.Good || j.Moved {
-				j.history.Learn(j.model, &j.Judgement)
+				j.history.Learn(j.limits, &j.Judgement)
 			}
 		}
 	})
@@ -134,6 +137,7 @@ func forgetLostFields(v *runView, p *crawl.Profile) (verdicts []verdict) {
 		case !v.stillWatches(field):
 			v.forget(field)
 			v.learn(func() {
+				delete(v.memory.Common, field)
 				for i := range statistics {
 					delete(v.memory.Baselines[statistics[i].name], field)
 				}

@@ -3,9 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
-	"maps"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -19,9 +17,9 @@ import (
 func showCommand(app *cli.App) *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
-		Use: "show RUN_ID", Short: "Show one run: its figures, where they came from, and its output", Args: cobra.ExactArgs(1),
+		Use: "show RUN_ID", Short: "Show one run: its figures, its fields beside the last good run's, and its output", Args: cobra.ExactArgs(1),
 		RunE: withChecker(app, func(ctx context.Context, c *checker.Checker, args []string) error {
-			run, err := c.DB.Run(ctx, args[0])
+			run, err := c.Run(ctx, args[0])
 			if err != nil {
 				return err
 			}
@@ -32,14 +30,18 @@ func showCommand(app *cli.App) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return printRun(&run, phases)
+			good, err := c.LastGoodBefore(ctx, &run)
+			if err != nil {
+				return err
+			}
+			return printRun(&run, good, phases)
 		}),
 	}
 	cli.JSONFlag(command, &asJSON)
 	return command
 }
 
-func printRun(run *crawl.Run, phases []crawl.Phase) error {
+func printRun(run, good *crawl.Run, phases []crawl.Phase) error {
 	t := newTable()
 	from := func(figure string) string {
 		if origin := run.Origins[figure]; origin != "" {
@@ -67,12 +69,8 @@ func printRun(run *crawl.Run, phases []crawl.Phase) error {
 	if len(run.Nulls) > 0 {
 		t.row("fields", text.Number(len(run.Nulls))+from(crawl.FigureNulls))
 	}
-	for _, field := range slices.Sorted(maps.Keys(run.Nulls)) {
-		message := "missing in " + text.Number(run.Nulls[field])
-		if examples := run.Examples[field]; len(examples) > 0 {
-			message += ", such as " + strings.Join(examples, " ")
-		}
-		t.row("  "+field, message)
+	if good != nil {
+		t.row("last good run", good.ID+" at "+text.Moment(good.At())+", with "+text.Known(good.Items, "unknown")+" items")
 	}
 	for _, phase := range phases {
 		t.row("phase", phase.Name+" from +"+text.Span(phase.Since.Sub(run.StartedAt)))
@@ -86,7 +84,12 @@ func printRun(run *crawl.Run, phases []crawl.Phase) error {
 	for _, note := range run.Notes {
 		t.row("note", note)
 	}
-	if err := t.Flush(); err != nil || run.Output == "" {
+	err := t.Flush()
+	if err == nil && len(run.Nulls) > 0 {
+		fmt.Println()
+		err = cli.PrintFields(os.Stdout, run, good)
+	}
+	if err != nil || run.Output == "" {
 		return err
 	}
 	fmt.Println("\nEnd of its output:")

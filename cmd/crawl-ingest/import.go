@@ -20,7 +20,7 @@ func importCommand(app *cli.App) *cobra.Command {
 		Use: "import FILE", Short: "Store past runs from JSON Lines, CSV or another database", Args: cobra.ExactArgs(1),
 		Long: "Store past runs from JSON Lines, a JSON array, CSV, a SQLite file or a postgres:// URL; - is standard input.\n" +
 			"It is safe to repeat. If any row is bad, nothing is imported.",
-		RunE: app.WithStore(func(ctx context.Context, _ *config.Setup, db *store.Store, args []string) error {
+		RunE: app.WithStore(func(ctx context.Context, setup *config.Setup, db *store.Store, args []string) error {
 			if !slices.Contains([]string{"", "dmy", "mdy"}, options.DateOrder) {
 				return cli.Usagef("--date-order is dmy or mdy")
 			}
@@ -28,6 +28,7 @@ func importCommand(app *cli.App) *cobra.Command {
 			defer stop()
 			context.AfterFunc(ctx, stop) // a second signal leaves that to the next pass
 
+			options.Private = setup.Config.PrivateFields
 			var finish func()
 			options.Progress, finish = readingProgress(args[0], "importing")
 			read, stored, err := ingest.Import(ctx, db, args[0], options)

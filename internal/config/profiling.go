@@ -19,6 +19,11 @@ var profilingKeys = keys[Source]{
 	"expect":         readExpectations,
 }
 
+// PrivateFields are those of a source whose values must not be stored or shown.
+func (c *Config) PrivateFields(source string) crawl.FieldPatterns {
+	return c.Source(source).Rules.Profiling.Private
+}
+
 // fields reads one field or a list. An empty list is unset, which undoes [defaults].
 func (n node) fields() ([]string, error) {
 	names, err := listOf(node.str)(n)

@@ -170,9 +170,10 @@ func describeCommon(f *crawl.FieldProfile, groups []group, weight int64) {
 	if f.HoldsLabels() && share(groups[0]) >= categoryShare {
 		room = manyListed
 	}
+	listsAll := room == manyListed && len(groups) <= room && int64(len(groups)) <= weight/2
 	f.Common = map[string]int64{}
 	for i, g := range groups[:min(len(groups), room)] {
-		if g.weight < 2 || i > 0 && share(g) < listedShare {
+		if !listsAll && (g.weight < 2 || i > 0 && share(g) < listedShare) {
 			break
 		}
 		text := g.first.text

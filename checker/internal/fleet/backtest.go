@@ -118,7 +118,7 @@ func (f *Fleet) LastGoodBefore(ctx context.Context, run *crawl.Run) (*crawl.Run,
 	if err != nil || id == "" {
 		return nil, err
 	}
-	good, err := f.DB.Run(ctx, id)
+	good, err := f.Run(ctx, id)
 	if errors.Is(err, store.ErrNotFound) {
 		return nil, nil
 	}

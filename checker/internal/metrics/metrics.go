@@ -14,7 +14,7 @@ import (
 	"crawlwatch/rules"
 )
 
-// maxFieldSeries bounds the fields of one source that get series, since a feed chooses their names.
+// maxFieldSeries bounds the fields of one source and rule that get series, since a feed chooses their names.
 const maxFieldSeries = 50
 
 // gauge describes one metric.
@@ -117,13 +117,13 @@ func (g gauges) addSource(source *fleet.SourceReport) {
 func (g gauges) addFindings(source *fleet.SourceReport) {
 	findings := slices.Clone(source.Findings)
 	slices.SortStableFunc(findings, fleet.WorstFirst) // so that the fields in trouble are among those kept
-	fields := 0
+	fields := map[string]int{}                        // by rule
 	for _, finding := range findings {
 		declared := rules.MetricOf(finding.Rule)
 		metric, labels := ofSource(declared.Name, declared.Help), []string{source.Name}
 		if finding.Field != "" {
-			fields++
-			if fields > maxFieldSeries {
+			fields[finding.Rule]++
+			if fields[finding.Rule] > maxFieldSeries {
 				continue
 			}
 			metric.labels, labels = append(metric.labels, "field"), append(labels, finding.Field)

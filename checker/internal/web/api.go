@@ -58,10 +58,11 @@ func (s *service) apiRoutes() map[string]http.HandlerFunc {
 			return report.Sources[0], nil
 		}),
 		"GET /api/v1/runs": get(func(f *fleet.Fleet, r *http.Request) (any, error) {
-			return f.DB.Runs(r.Context(), text.Clean(r.FormValue("source")), limit(r))
+			withProfiles, _ := strconv.ParseBool(r.FormValue("profile"))
+			return f.Runs(r.Context(), text.Clean(r.FormValue("source")), limit(r), withProfiles)
 		}),
 		"GET /api/v1/runs/{id}": get(func(f *fleet.Fleet, r *http.Request) (any, error) {
-			return f.DB.Run(r.Context(), text.Clean(r.PathValue("id")))
+			return f.Run(r.Context(), text.Clean(r.PathValue("id")))
 		}),
 		"GET /api/v1/alerts": get(func(f *fleet.Fleet, r *http.Request) (any, error) {
 			found, err := f.DB.Alerts(r.Context(), text.Clean(r.FormValue("source")), limit(r))

@@ -59,7 +59,7 @@ func sourceView(f *fleet.Fleet, r *http.Request) (string, any, *fleet.Report, er
 
 func runView(f *fleet.Fleet, r *http.Request) (string, any, *fleet.Report, error) {
 	ctx := r.Context()
-	run, err := f.DB.Run(ctx, parameter(r, "id"))
+	run, err := f.Run(ctx, parameter(r, "id"))
 	if err != nil {
 		return "", nil, nil, err
 	}

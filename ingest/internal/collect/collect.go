@@ -193,5 +193,6 @@ func (c *collector) flush(ctx context.Context) error {
 	}
 	runs := c.waiting
 	c.waiting = nil
+	c.Withhold(runs)
 	return c.Save(ctx, runs...)
 }

@@ -15,9 +15,10 @@ import (
 
 // completer gives the parsed runs, in their order, what their rows left out.
 type completer struct {
-	source string
-	now    time.Time
-	rows   int
+	source  string
+	private func(source string) crawl.FieldPatterns
+	now     time.Time
+	rows    int
 	// timeless counts the rows with no time, by content, so that equal ones stay apart.
 	timeless map[string]int
 }
@@ -60,6 +61,9 @@ func (c *completer) complete(run *crawl.Run) (err error) {
 	}
 	run.Placed = time.Time{}
 	secret.ScrubRun(run)
+	if c.private != nil {
+		run.Withhold(c.private(run.Source))
+	}
 	return nil
 }
 

@@ -27,6 +27,8 @@ type Options struct {
 	DateOrder string
 	// Progress, if not nil, is shown the file's bytes as they are read.
 	Progress io.Writer
+	// Private, if not nil, gives the fields of a source whose values must not be stored.
+	Private func(source string) crawl.FieldPatterns
 }
 
 // One core parses a page at a time, which is full at either of these.
@@ -62,7 +64,7 @@ func Runs(ctx context.Context, origin string, options Options) store.Pages {
 		}
 	}
 	return func(yield func([]crawl.Run, error) bool) {
-		c := &completer{source: options.Source, now: crawl.Now(), timeless: map[string]int{}}
+		c := &completer{source: options.Source, private: options.Private, now: crawl.Now(), timeless: map[string]int{}}
 		for rows, err := range parallel.Map(ctx, pages, ahead, options.parse) {
 			var runs []crawl.Run
 			if err == nil {

@@ -6,9 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
+	"reflect"
 	"slices"
+	"time"
 
 	"crawlwatch/internal/config"
+	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/outbound"
 	"crawlwatch/internal/spool"
 	"crawlwatch/internal/sqldb"
@@ -17,18 +21,40 @@ import (
 // refusals are the answers that no retry would change.
 var refusals = []int{http.StatusConflict, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity}
 
+func authorization() http.Header {
+	header := http.Header{}
+	token, _ := config.FromEnvironment(config.EnvToken).Secret()
+	if token != "" {
+		header.Set("Authorization", "Bearer "+token)
+	}
+	return header
+}
+
+// Measuring returns a source's settings for reading its items. If this host's config says nothing of the profile,
+// the server is asked. Without its answer the run is still measured, and the checker says what was not counted.
+func (r *Reporter) Measuring(ctx context.Context, name string) *config.Source {
+	const limit = 2 * time.Second
+	source := *r.Setup.Config.Source(name)
+	if r.Server == "" || !reflect.ValueOf(source.Rules.Profiling).IsZero() {
+		return &source
+	}
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	reply, err := outbound.Do(ctx, http.MethodGet, r.Server+"/api/v1/sources/"+url.PathEscape(name)+"/profiling", authorization(), nil)
+	var profiling crawl.Profiling
+	if err == nil && json.Unmarshal(reply, &profiling) == nil {
+		source.Rules.Profiling = profiling
+	}
+	return &source
+}
+
 // post sends runs or heartbeats to crawl-ingest serve.
 func post(ctx context.Context, server, route string, payload any) error {
 	body, err := json.Marshal(payload)
 	if err != nil {
 		return err
 	}
-	header := http.Header{}
-	token, _ := config.FromEnvironment(config.EnvToken).Secret()
-	if token != "" {
-		header.Set("Authorization", "Bearer "+token)
-	}
-	reply, err := outbound.Do(ctx, http.MethodPost, server+"/api/v1/"+route, header, body)
+	reply, err := outbound.Do(ctx, http.MethodPost, server+"/api/v1/"+route, authorization(), body)
 	if err == nil && outbound.IsWebPage(reply) {
 		err = errors.New("the answer was a web page, not crawl-ingest serve")
 	}

@@ -93,11 +93,23 @@ func (r *Reporter) SaveBeats(ctx context.Context, beats ...crawl.Heartbeat) erro
 	return db.Beat(ctx, beats...)
 }
 
+// Withhold takes the values of private fields out of runs. Under a broken config any field may be one.
+func (r *Reporter) Withhold(runs []crawl.Run) {
+	for i := range runs {
+		run := &runs[i]
+		run.Withhold(r.Setup.Config.PrivateFields(run.Source))
+		if r.Setup.Err != nil {
+			run.Samples, run.Examples, run.Profile = nil, nil, run.Profile.FiguresOnly()
+		}
+	}
+}
+
 // errSpooled wraps the reason why a run waits in the spool.
 var errSpooled = errors.New("the run waits in the spool")
 
 // Deliver stores runs or leaves them in the spool. entry, if not nil, is their place there.
 func (r *Reporter) Deliver(ctx context.Context, entry *spool.Entry, runs ...crawl.Run) error {
+	r.Withhold(runs)
 	spoolErr := errors.New("not tried")
 	if entry != nil {
 		spoolErr = entry.Update(runs...)
@@ -122,7 +134,7 @@ func (r *Reporter) Deliver(ctx context.Context, entry *spool.Entry, runs ...craw
 		return fmt.Errorf("%w: %w", errSpooled, err)
 	}
 	for i := range runs {
-		runs[i].Output, runs[i].Samples = "", nil
+		runs[i].Output, runs[i].Samples, runs[i].Profile = "", nil, runs[i].Profile.FiguresOnly()
 	}
 	text, _ := json.Marshal(runs)
 	return fmt.Errorf("neither stored (%w) nor spooled (%w); crawl-ingest import can take it from here: %s", err, spoolErr, text)

@@ -116,15 +116,30 @@ func (s *Server) postHeartbeats(ctx context.Context, r *request) (int, error) {
 	return reply(r, http.StatusOK, map[string]int{"stored": len(beats)}, err)
 }
 
-func (s *Server) trigger(ctx context.Context, r *request) (int, error) {
+// source is the one in the request's path, if its token is for that.
+func (r *request) source() (string, error) {
 	source := r.PathValue("source")
 	if err := crawl.CheckName("source", source); err != nil {
-		return 0, refuse(http.StatusUnprocessableEntity, "%v", err)
+		return "", refuse(http.StatusUnprocessableEntity, "%v", err)
 	}
 	if !r.grant.Sources.Match(source) {
-		return 0, refuse(http.StatusForbidden, "this token is not for the source %q", source)
+		return "", refuse(http.StatusForbidden, "this token is not for the source %q", source)
 	}
-	err := s.use(ctx, func(ctx context.Context, db *store.Store) error { return db.Trigger(ctx, source) })
+	return source, nil
+}
+
+// profiling tells a wrapper that has no config of its own what to count.
+func (s *Server) profiling(_ context.Context, r *request) (int, error) {
+	source, err := r.source()
+	return reply(r, http.StatusOK, s.config.Source(source).Rules.Profiling, err)
+}
+
+func (s *Server) trigger(ctx context.Context, r *request) (int, error) {
+	source, err := r.source()
+	if err != nil {
+		return 0, err
+	}
+	err = s.use(ctx, func(ctx context.Context, db *store.Store) error { return db.Trigger(ctx, source) })
 	if errors.Is(err, store.ErrNoScheduler) {
 		err = refuse(http.StatusConflict, "%v", err)
 	}

@@ -61,6 +61,9 @@ func (s *Server) saveBatch(ctx context.Context, runs []crawl.Run) ([]store.Outco
 func (s *Server) save(ctx context.Context, runs ...crawl.Run) (stored int, err error) {
 	ctx, cancel := context.WithTimeout(ctx, storeLimit)
 	defer cancel()
+	for i := range runs {
+		runs[i].Withhold(s.config.PrivateFields(runs[i].Source))
+	}
 	c := &commit{runs: runs, done: make(chan error, 1)}
 	select {
 	case s.commits <- c:

@@ -74,6 +74,7 @@ func (s *Server) Routes() map[string]http.HandlerFunc {
 	routes["POST /api/v1/runs"] = s.handle("runs", config.AllowReport, s.postRuns)
 	routes["POST /api/v1/heartbeats"] = s.handle("heartbeats", config.AllowReport, s.postHeartbeats)
 	routes["POST /api/v1/sources/{source}/trigger"] = s.handle("trigger", config.AllowTrigger, s.trigger)
+	routes["GET /api/v1/sources/{source}/profiling"] = s.handle("profiling", config.AllowReport, s.profiling)
 	ping := s.handle("ping", config.AllowReport, s.ping)
 	routes["/ping/{token}/{source}"], routes["/ping/{token}/{source}/{action...}"] = ping, ping
 	return routes

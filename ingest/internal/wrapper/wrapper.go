@@ -12,6 +12,7 @@ import (
 	"crawlwatch/ingest/internal/process"
 	"crawlwatch/ingest/internal/reporter"
 	"crawlwatch/internal/bounded"
+	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/spool"
 	"crawlwatch/internal/text"
@@ -55,6 +56,8 @@ func (w *wrapper) wrap() (exitCode int) {
 	// Deliver tries again if it is needed.
 	entry, _ := onDisk(func() (*spool.Entry, error) { return spool.Create(w.Setup.StateDir, w.Destination(), started) })
 	w.pulse = startPulse(w.Reporter, w.run, entry, w.HeartbeatFile)
+	measuring := make(chan *config.Source, 1)
+	go func() { measuring <- w.Measuring(context.Background(), w.Source) }() // a server's answer must not keep the scraper waiting
 	exit, seen := w.attempts()
 	if exit.OpenLine && w.log.Enabled(ctx, slog.LevelInfo) {
 		fmt.Fprintln(os.Stderr)
@@ -70,6 +73,7 @@ func (w *wrapper) wrap() (exitCode int) {
 		unmeasured.NoteBlind(crawl.PlaceFeed, "the wrapper was killed before it had measured the run")
 		_ = doOnDisk(func() error { return entry.Update(unmeasured) })
 	}
+	w.source = <-measuring
 	ctx, done = w.supervisor.Between(context.Background())
 	runs := w.measure(ctx, seen, exit.Problem)
 	done()

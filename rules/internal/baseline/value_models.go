@@ -16,15 +16,28 @@ func (m *Model) AcceptingFaults() *Model {
 	return &only
 }
 
-// Scale is for a power of ten that may move either way: by the larger of minStep and twice the widest past step from the usual.
+// Lead is Share for the share of a value that was common already. Such a share may double, short of being nearly all.
+func Lead(minRise float64) *Model {
+	const nearlyAll = 0.95
+	model := Share(minRise)
+	limitOfShare := model.Limit
+	model.Limit = func(b *Baseline, p Point) Limit {
+		limit := limitOfShare(b, p)
+		limit.Line = max(limit.Line, min(limit.Line+limit.Usual, nearlyAll))
+		limit.Clear = (limit.Usual + limit.Line) / 2
+		return limit
+	}
+	return model
+}
+
+// Scale is for a power of ten that may move either way: by minStep more than its widest past step from the usual.
 func Scale(minStep float64) *Model {
-	const stepFactor = 2
 	return &Model{
 		WarmUp: MinRuns,
 		Limit: func(b *Baseline, p Point) Limit {
 			limit := Limit{Usual: b.Usual(), Runs: len(b.Good)}
 			widest := max(slices.Max(b.Good)-limit.Usual, limit.Usual-slices.Min(b.Good))
-			step := math.Copysign(max(minStep, stepFactor*widest), p.Value-limit.Usual)
+			step := math.Copysign(minStep+widest, p.Value-limit.Usual)
 			limit.Line, limit.Clear, limit.Floor = limit.Usual+step, limit.Usual+step/2, step < 0
 			return limit
 		},

@@ -13,11 +13,15 @@ import (
 )
 
 const (
-	// A category is followed for as long as each good run gives it this share, and this many items.
-	steadyShare = 0.04
-	steadyItems = 8
-	// It is watched after this many runs, and only beside another: a lone value, such as a month, is no category.
-	steadyRuns = 7
+	// A category is followed for as long as each good run gives it followedShare of the items.
+	followedShare = 0.03
+	// It is watched if it usually has steadyItems and steadyShare, and has been in each of the field's good runs,
+	// at least steadyRuns, or else in the last baseline.Length. A lone value, such as a month, is no category.
+	steadyItems = 10
+	steadyShare = 0.05
+	steadyRuns  = 7
+	// In a field whose categories come and go, such as the causes on a list of outages, it must also have lasted this long.
+	steadyTime = 3 * crawl.Day
 	// In a field that the user names, every category is followed. One with namedItems is watched at once.
 	namedItems = 3
 	// It has collapsed under this share of its lowest count.
@@ -26,29 +30,47 @@ const (
 	mildLoss = 0.3
 )
 
-// History holds the categories that are followed, by their crawl.ValueID.
-type History map[string]*followed
+// History is a field's categories.
+type History struct {
+	// Followed is keyed by crawl.ValueID.
+	Followed map[string]*followed `json:"followed"`
+	// Runs counts the good runs, and Items is the count of the last.
+	Runs  int   `json:"runs"`
+	Items int64 `json:"items"`
+	// At is the time of the last, and Shifting says that a category has come or gone since the first.
+	At       int64 `json:"at"`
+	Shifting bool  `json:"shifting,omitempty"`
+}
 
 type followed struct {
 	// Name is empty if no run could tell it.
-	Name string `json:"name,omitempty"`
+	Name  string `json:"name,omitempty"`
+	Since int64  `json:"since"`
 	baseline.Baseline
 }
 
-func (f *followed) watched(named bool) bool {
-	return f.Count >= steadyRuns || named && slices.Min(f.Good) >= namedItems
+// Empty reports whether there is nothing to remember.
+func (h *History) Empty() bool { return len(h.Followed) == 0 }
+
+func (h *History) watches(f *followed, named bool) bool {
+	if named {
+		return f.Count >= steadyRuns || f.Count == h.Runs && slices.Min(f.Good) >= namedItems
+	}
+	always := f.Count >= max(steadyRuns, min(h.Runs, baseline.Length))
+	lasting := !h.Shifting || h.At-f.Since >= int64(steadyTime.Seconds())
+	return always && lasting && f.Usual() >= max(steadyItems, steadyShare*float64(h.Items))
 }
 
 // Watched counts the categories whose loss would be a failure.
-func (h History) Watched(named bool) (count int) {
+func (h *History) Watched(named bool) (count int) {
 	alerting := false
-	for _, f := range h {
-		if f.watched(named) {
+	for _, f := range h.Followed {
+		if h.watches(f, named) {
 			count++
 		}
 		alerting = alerting || len(f.Off) > 0
 	}
-	if count == 1 && !named && !alerting {
+	if len(h.Followed) == 1 && !named && !alerting {
 		return 0
 	}
 	return count
@@ -107,11 +129,11 @@ func unlisted(f *crawl.FieldProfile) int64 {
 }
 
 // Judge changes nothing.
-func (h History) Judge(run Run, p baseline.Point) *Judgement {
+func (h *History) Judge(run Run, p baseline.Point) *Judgement {
 	j := &Judgement{Watched: h.Watched(run.Named), run: run, point: p, counts: run.Field.CommonByID()}
 	usualItems, bound := float64(run.Profile.Items)/run.Shortfall, unlisted(run.Field)
-	for _, id := range slices.Sorted(maps.Keys(h)) {
-		f := h[id]
+	for _, id := range slices.Sorted(maps.Keys(h.Followed)) {
+		f := h.Followed[id]
 		c := Category{id: id, Name: f.Name, Usual: f.Usual(), Exact: run.Field.AllCounted}
 		c.Count, c.Counted = j.counts[id]
 		if !c.Counted {
@@ -121,7 +143,7 @@ func (h History) Judge(run Run, p baseline.Point) *Judgement {
 		point := p
 		point.Value, point.Firing = math.Round(float64(c.Count)/run.Shortfall), p.Firing && len(f.Off) > 0
 		c.Judgement = baseline.Judgement{Point: point}
-		if j.Watched > 0 && f.watched(run.Named) {
+		if j.Watched > 0 && h.watches(f, run.Named) {
 			c.Judgement = f.Judge(c.model, point)
 		}
 		if c.Standing == baseline.Good && !c.Moved {
@@ -143,58 +165,62 @@ func modelOf(share float64) *baseline.Model {
 	return model.AcceptingFaults()
 }
 
-func (r *Run) isSteady(count int64) bool {
+func (r *Run) follows(count int64) bool {
 	if r.Named {
 		return count > 0
 	}
-	return r.Field.HoldsLabels() && count >= steadyItems && float64(count) >= steadyShare*float64(r.Profile.Items)
+	return r.Field.HoldsLabels() && float64(count) >= followedShare*float64(r.Profile.Items)
 }
 
-// Learn returns the history after a run. One that is not good, here or by other rules, only lengthens a loss.
-func (h History) Learn(j *Judgement, good bool) History {
-	if h == nil {
-		h = History{}
-	}
+// Learn takes in a judged run. One that is not good, here or by other rules, only lengthens a loss.
+func (h *History) Learn(j *Judgement, good bool) {
 	for i := range j.Lost {
 		c := &j.Lost[i]
 		if c.Moved || c.Standing == baseline.NewNormal {
-			delete(h, c.id)
+			delete(h.Followed, c.id)
 			continue
 		}
 		good = false
-		h[c.id].Learn(c.model, &c.Judgement)
+		h.Followed[c.id].Learn(c.model, &c.Judgement)
 	}
 	for i := range j.others {
 		c := &j.others[i]
 		switch {
 		case !good:
-			h[c.id].Add(c.model, c.At)
-		case j.run.isSteady(j.counts[c.id]):
-			h[c.id].Learn(c.model, &c.Judgement)
+			h.Followed[c.id].Add(c.model, c.At)
+		case j.run.follows(j.counts[c.id]):
+			h.Followed[c.id].Learn(c.model, &c.Judgement)
 		default:
-			delete(h, c.id)
+			delete(h.Followed, c.id)
+			h.Shifting = true
 		}
 	}
 	if good {
 		h.follow(j)
 	}
-	return h
 }
 
 // follow starts on the run's new categories, and notes the names that it tells.
-func (h History) follow(j *Judgement) {
+func (h *History) follow(j *Judgement) {
+	if h.Followed == nil {
+		h.Followed = map[string]*followed{}
+	}
+	h.Runs++
+	h.At = j.point.At.Unix()
+	h.Items = int64(float64(j.run.Profile.Items) / j.run.Shortfall)
 	for value, count := range j.run.Field.Common {
-		if !j.run.isSteady(count) {
+		if !j.run.follows(count) {
 			continue
 		}
 		id, name := value, ""
 		if !j.run.Field.Withheld {
 			id, name = crawl.ValueID(value), value
 		}
-		if h[id] == nil {
-			h[id] = &followed{}
-			h[id].Add(baseline.Presence(collapseShare), j.point.At, math.Round(float64(j.counts[id])/j.run.Shortfall))
+		if h.Followed[id] == nil {
+			h.Followed[id] = &followed{Since: h.At}
+			h.Shifting = h.Shifting || h.Runs > 1
+			h.Followed[id].Add(baseline.Presence(collapseShare), j.point.At, math.Round(float64(j.counts[id])/j.run.Shortfall))
 		}
-		h[id].Name = cmp.Or(name, h[id].Name)
+		h.Followed[id].Name = cmp.Or(name, h.Followed[id].Name)
 	}
 }

@@ -1,0 +1,26 @@
+package fleet
+
+import (
+	"context"
+
+	"crawlwatch/internal/crawl"
+)
+
+// Run returns a run as it may be shown: one that was stored before private_fields was set is held to that too.
+func (f *Fleet) Run(ctx context.Context, id string) (crawl.Run, error) {
+	run, err := f.DB.Run(ctx, id)
+	run.Withhold(f.Setup.Config.PrivateFields(run.Source))
+	return run, err
+}
+
+// Runs is like Run for a source's latest runs, newest first. An empty source means all, and so does a limit of 0.
+func (f *Fleet) Runs(ctx context.Context, source string, limit int, withProfiles bool) ([]crawl.Run, error) {
+	runs, err := f.DB.Runs(ctx, source, limit)
+	for i := range runs {
+		runs[i].Withhold(f.Setup.Config.PrivateFields(runs[i].Source))
+		if !withProfiles {
+			runs[i].Profile = nil
+		}
+	}
+	return runs, err
+}
