@@ -13,6 +13,7 @@ import (
 // entry is a sampled value, with the item that it is from.
 type entry struct {
 	*cell
+	text string
 	item *sampledItem
 }
 
@@ -22,21 +23,25 @@ type column []entry
 func columnsOf(items []*sampledItem) map[string]column {
 	columns := map[string]column{}
 	for _, item := range items {
+		texts := item.texts
 		for i := range item.cells {
 			c := &item.cells[i]
+			e := entry{cell: c, text: texts[:c.kept], item: item}
+			texts = texts[c.kept:]
 			if !c.kind.isPlain() {
-				c.text, c.cutBytes = string(objectText), 0
-			} else if !utf8.ValidString(c.text) {
-				c.text = textfile.ToUTF8(withoutCutRune(c))
+				e.text = string(objectText)
+			} else if !utf8.ValidString(e.text) {
+				e.text = textfile.ToUTF8(withoutCutRune(e))
 			}
-			columns[c.path] = append(columns[c.path], entry{cell: c, item: item})
+			path := item.paths[c.field]
+			columns[path] = append(columns[path], e)
 		}
 	}
 	return columns
 }
 
 // withoutCutRune keeps a cut from making UTF-8 look garbled.
-func withoutCutRune(c *cell) []byte {
+func withoutCutRune(c entry) []byte {
 	end := len(c.text)
 	for c.cutBytes > 0 && end > len(c.text)-utf8.UTFMax {
 		end--

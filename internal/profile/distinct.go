@@ -19,9 +19,8 @@ type sketch []uint8
 
 func (s sketch) add(hash uint64) {
 	register := &s[hash&uint64(len(s)-1)]
-	rank := uint8(bits.LeadingZeros64(hash) + 1)
-	if rank > *register {
-		*register = rank
+	if hash <= math.MaxUint64>>(*register&63) { // seldom, once it has seen some
+		*register = uint8(bits.LeadingZeros64(hash) + 1)
 	}
 }
 
@@ -128,10 +127,4 @@ func (c *repeatCounter) distinct() (count int64) {
 		count += int64(len(slices.Compact(list)))
 	}
 	return count
-}
-
-// scramble spreads the bits of a sum of hashes, as SplitMix64 does.
-func scramble(hash uint64) uint64 {
-	hash = (hash ^ hash>>30) * 0xbf58476d1ce4e5b9
-	return hash ^ hash>>27
 }

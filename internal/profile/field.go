@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cespare/xxhash/v2"
-
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/secret"
 	"crawlwatch/internal/text"
@@ -37,6 +35,7 @@ type Field struct {
 	lastItem int64 // the last item that had a value, so that each counts once
 	slot     int   // of that value among the item's
 	salt     uint64
+	index    uint16 // among the profiler's paths
 	// special says that it is ignored or watched.
 	special, ignored, private, inKey bool
 	watch                            *watch
@@ -107,7 +106,9 @@ func (p *Profiler) Child(parent *Field, key []byte) (*Field, error) {
 // enlist prepares a new field to be counted.
 func (p *Profiler) enlist(f *Field) (err error) {
 	f.examples = slices.Clone(p.earliest) // every earlier item lacked it
-	f.salt, f.sketch = xxhash.Sum64String(f.path), make(sketch, 1<<fieldSketchBits)
+	f.salt, f.sketch = hashOf([]byte(f.path)), make(sketch, 1<<fieldSketchBits)
+	p.values = slices.Grow(p.values, len(p.fields))
+	f.index, p.paths = uint16(len(p.paths)), append(p.paths, f.path)
 	f.inKey = slices.Contains(p.options.Key, f.path)
 	f.watch, err = newWatch(&p.options, f.path)
 	f.special = f.watch != nil

@@ -29,6 +29,7 @@ type Profiler struct {
 	options    Options
 	root, void Field // the second stands for all that lies under an ignored field
 	fields     []*Field
+	paths      []string // of those that are not ignored
 	items      int64
 
 	// These are of the item that was last begun.

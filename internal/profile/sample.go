@@ -1,7 +1,6 @@
 package profile
 
 import (
-	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -15,26 +14,28 @@ const (
 	// sampledTextBytes is more than is stored, so that a secret on the cut is whole.
 	sampledTextBytes = 400
 	// cellBytes is what a cell takes beside its text.
-	cellBytes = 56
+	cellBytes = 24
 )
 
-// cell is one value of a sampled item.
+// cell is one value of a sampled item. It holds no pointer, which spares the garbage collector.
 type cell struct {
-	path, text string
-	hash       uint64
-	cutBytes   int32 // of the text, those that were not kept
+	hash     uint64
+	field    uint16 // an index of the item's paths
+	kept     uint16 // bytes of the item's texts
+	cutBytes int32
 	shape
 }
 
 type sampledItem struct {
-	hash uint64
 	// likeness is shared by the items that count as repeats of it, and is 0 if it lacks the key.
-	likeness uint64
-	count    int64
-	name     string
-	cells    []cell
-	bytes    int
+	likeness    uint64
+	count       int64
+	name, texts string
+	paths       []string
+	cells       []cell
 }
+
+func (i *sampledItem) bytes() int { return len(i.name) + len(i.texts) + cellBytes*len(i.cells) }
 
 type sample struct {
 	items map[uint64]*sampledItem
@@ -54,42 +55,37 @@ func (s *sample) offer(p *Profiler, hash, likeness uint64) {
 		known.count++
 		return
 	}
-	item := &sampledItem{hash: hash, likeness: likeness, count: 1, cells: make([]cell, len(p.values))}
-	joined := append(p.scratch[:0], p.name()...)
-	for i := range p.values {
-		joined = append(joined, p.values[i].sampledText()...)
-	}
-	p.scratch = joined
-	texts := string(joined) // one allocation for all
-	item.name, texts = texts[:len(p.name())], texts[len(p.name()):]
+	item := &sampledItem{likeness: likeness, count: 1, paths: p.paths, cells: make([]cell, len(p.values))}
+	name := p.name()
+	p.scratch = append(p.scratch[:0], name...)
 	for i := range p.values {
 		v := &p.values[i]
-		kept := len(v.sampledText())
-		item.cells[i] = cell{path: v.field.path, text: texts[:kept], hash: v.hash, cutBytes: v.length - int32(kept), shape: v.shape}
-		texts = texts[kept:]
+		kept := min(len(v.text), sampledTextBytes)
+		p.scratch = append(p.scratch, v.text[:kept]...)
+		item.cells[i] = cell{hash: v.hash, field: v.field.index, kept: uint16(kept), cutBytes: v.length - int32(kept), shape: v.shape}
 	}
-	item.bytes = len(joined) + cellBytes*len(item.cells)
+	texts := string(p.scratch)
+	item.name, item.texts = texts[:len(name)], texts[len(name):]
 	s.items[hash] = item
-	s.bytes += item.bytes
+	s.bytes += item.bytes()
 	if 2*len(s.items) > 3*sampleItems || 2*s.bytes > 3*sampleBytes {
 		s.trim()
 	}
 }
 
 // trim leaves the lowest items that fit, and returns them in order.
-func (s *sample) trim() []*sampledItem {
-	items := slices.SortedFunc(maps.Values(s.items), func(a, b *sampledItem) int { return cmp.Compare(a.hash, b.hash) })
+func (s *sample) trim() (items []*sampledItem) {
 	s.bytes = 0
-	for i, item := range items {
-		fits := i == 0 || i < sampleItems && s.bytes+item.bytes <= sampleBytes
-		if !fits || item.hash >= s.bound {
-			s.bound = min(s.bound, item.hash)
-			for _, left := range items[i:] {
-				delete(s.items, left.hash)
-			}
-			return items[:i]
+	for i, hash := range slices.Sorted(maps.Keys(s.items)) {
+		item := s.items[hash]
+		fits := i == 0 || i < sampleItems && s.bytes+item.bytes() <= sampleBytes
+		if !fits || hash >= s.bound {
+			s.bound = min(s.bound, hash)
+			delete(s.items, hash)
+			continue
 		}
-		s.bytes += item.bytes
+		s.bytes += item.bytes()
+		items = append(items, item)
 	}
 	return items
 }

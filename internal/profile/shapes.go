@@ -2,6 +2,7 @@ package profile
 
 import (
 	"bytes"
+	"encoding/binary"
 	"math"
 	"strconv"
 	"strings"
@@ -14,10 +15,23 @@ import (
 
 func isDigit(c byte) bool { return c-'0' <= 9 }
 
-// isTime recognises a moment in most spellings: with a clock, or as a count since 1970. It sees every value, so it is quick.
+// isTime recognises a moment in most spellings: with a clock, or as a count since 1970.
 func isTime(value []byte) bool {
 	const shortest, longest = len("10:25:27"), 45
-	if len(value) < shortest || len(value) > longest {
+	return len(value) >= shortest && len(value) <= longest && hasShapeOfTime(value)
+}
+
+// hasColonNearEnd looks at the last 16 bytes of at least 8, all at once.
+func hasColonNearEnd(value []byte) bool {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	a := binary.LittleEndian.Uint64(value[max(0, len(value)-16):]) ^ ':'*ones
+	b := binary.LittleEndian.Uint64(value[len(value)-8:]) ^ ':'*ones
+	return ((a-ones)&^a|(b-ones)&^b)&highs != 0
+}
+
+func hasShapeOfTime(value []byte) bool {
+	const fewestDigits = len("1/2/2026 9:30") - len("// :")
+	if !isDigit(value[0]) && !hasColonNearEnd(value) { // the quick way out, since every value comes here
 		return false
 	}
 	colon := bytes.IndexByte(value, ':')
@@ -28,7 +42,7 @@ func isTime(value []byte) bool {
 		return false
 	}
 	hasSeconds := isClockColon(value, colon+3)
-	return hasSeconds || countDigits(value) >= len("2612261025")-1
+	return hasSeconds || countDigits(value) >= fewestDigits
 }
 
 func isClockColon(value []byte, i int) bool {
@@ -63,7 +77,7 @@ func isCountedTime(value []byte) bool {
 }
 
 var (
-	datePattern = text.Pattern(`^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})$`)
+	datePattern = text.Pattern(`^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})$|\b20\d\d \d\d?:\d\d:\d\d\b`)
 	idPattern   = text.Pattern(`^(?i)([0-9a-f]{24,}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})$`)
 	// A tag may be cut off with the text.
 	markupPattern = text.Pattern(`(?i)</?[a-z][a-z0-9]*(/?>|\s[^<>]*(=[^<>]*$|>))|&([a-z]{2,6}|#\d+|#x[0-9a-f]+);`)
@@ -73,8 +87,11 @@ var (
 
 const misreadByte = `[\x{80}-\x{BF}€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]`
 
+// isDate also takes a time that is too wordy for isTime, such as JavaScript's.
 func isDate(value string) bool {
-	return len(value) >= len("1/2/2026") && len(value) <= len("2026-12-26") && isDigit(value[0]) && datePattern().MatchString(value)
+	const shortest, longest = len("1/2/2026"), 80
+	mayBe := len(value) >= shortest && len(value) <= longest && (isDigit(value[0]) || strings.Count(value, ":") > 1)
+	return mayBe && datePattern().MatchString(value)
 }
 
 // isRandomID recognises a UUID, a MongoDB id or a hash.

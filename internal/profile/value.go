@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"slices"
 
-	"github.com/cespare/xxhash/v2"
-
 	"crawlwatch/internal/textfile"
 )
 
@@ -25,8 +23,6 @@ type value struct {
 	length int32
 	shape
 }
-
-func (v *value) sampledText() []byte { return v.text[:min(len(v.text), sampledTextBytes)] }
 
 var (
 	trueText   = []byte("true")
@@ -77,10 +73,10 @@ func (p *Profiler) isOrdinary(f *Field, text []byte) bool {
 func (p *Profiler) addFirst(f *Field, kind Kind, text []byte) {
 	f.kinds.add(kind)
 	f.lastItem, f.slot = p.serial, len(p.values)
-	p.values = append(p.values, value{})
+	p.values = p.values[:f.slot+1] // enlist has made room
 	v := &p.values[f.slot]
-	v.field, v.text, v.length, v.kind = f, text, int32(len(text)), kind
-	v.hash, v.isTime = xxhash.Sum64(text), isTime(text)
+	v.field, v.text, v.length, v.kind, v.several = f, text, int32(len(text)), kind, false
+	v.hash, v.isTime = hashOf(text), isTime(text)
 }
 
 func (p *Profiler) addAny(f *Field, kind Kind, text []byte) {
@@ -110,7 +106,7 @@ func (p *Profiler) addAny(f *Field, kind Kind, text []byte) {
 	if kind == Object {
 		text = objectText
 	}
-	f.watch.see(kind, text, xxhash.Sum64(text))
+	f.watch.see(kind, text, hashOf(text))
 }
 
 func (p *Profiler) addFurther(f *Field, kind Kind, text []byte) {
@@ -119,11 +115,11 @@ func (p *Profiler) addFurther(f *Field, kind Kind, text []byte) {
 	switch {
 	case !kind.isPlain():
 	case v.kind.isPlain():
-		v.hash += xxhash.Sum64(text)
+		v.hash += hashOf(text)
 		v.several = true
 	default:
 		v.text, v.length, v.kind = text, int32(len(text)), kind
-		v.hash, v.isTime = xxhash.Sum64(text), isTime(text)
+		v.hash, v.isTime = hashOf(text), isTime(text)
 	}
 }
 

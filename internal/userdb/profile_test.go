@@ -23,7 +23,11 @@ func TestWhatIsBlank(t *testing.T) {
 			testkit.Equal(t, []any{reading.Origin, reading.Items}, []any{crawl.OriginTable, 11})
 			testkit.Equal(t, reading.Nulls, map[string]int{"url": 0, "note": 6, "price": 2, "more": 6})
 			testkit.Equal(t, reading.Examples["more"], []string{"/6", "/7", "/8"})
-			testkit.Equal(t, reading.Kinds, map[string][]string{
+			kinds := map[string][]string{}
+			for _, f := range reading.Profile.Fields {
+				kinds[f.Name] = f.Kinds
+			}
+			testkit.Equal(t, kinds, map[string][]string{
 				"url": {"text"}, "note": {"text"}, "price": {"number"}, "more": {"list", "object", "text", "number", "boolean"},
 			})
 		}
@@ -53,7 +57,7 @@ func TestTheTypesOfEachDatabase(t *testing.T) {
 			execute(t, database, "DROP TABLE IF EXISTS goods", "CREATE TABLE goods (a "+c.declared+")",
 				"INSERT INTO goods VALUES ("+c.filled+"), ("+c.filled+"), ("+c.blank+")")
 			reading := profileOf(t, database, config.Table{Name: "goods"}, "r", "-1.0")
-			testkit.Equal(t, []any{c.declared, reading.Nulls["a"], reading.Kinds["a"]}, []any{c.declared, 1, []string{c.kind}})
+			testkit.Equal(t, []any{c.declared, reading.Nulls["a"], reading.Profile.Field("a").Kinds}, []any{c.declared, 1, []string{c.kind}})
 		}
 	})
 }
