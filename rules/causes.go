@@ -13,6 +13,13 @@ func (v *runView) fails(rule, field string) bool {
 	})
 }
 
+// failsAnyField is like fails for a rule that has a finding for each field.
+func (v *runView) failsAnyField(rule string) bool {
+	return slices.ContainsFunc(v.opinions, func(o opinion) bool {
+		return o.rule.name == rule && slices.ContainsFunc(o.verdicts, func(other verdict) bool { return other.Outcome == fail })
+	})
+}
+
 // notJudged neither fires, nor recovers, nor resets a count.
 func notJudged(field, why string) verdict {
 	return verdict{Field: field, Text: func() string { return "Not judged, because " + why }}

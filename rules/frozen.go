@@ -33,6 +33,10 @@ func judgeFrozen(v *runView) []verdict {
 	j := history.Judge(v.run, v.pointOf(measure{}), line, v.memory.usualWait())
 	v.learn(func() { history.Learn(j) })
 
+	fieldIsBroken := v.failsAnyField(valuesName) || v.failsAnyField(missingShare.name)
+	if j.Standing == baseline.Bad && line == 0 && fieldIsBroken && !v.finding("").Firing() {
+		return []verdict{notJudged("", "the field that changes may be the one that is broken")}
+	}
 	result := verdictOf("", &j.Judgement)
 	result.Title, result.Conclusive, result.Firm = "content is frozen", true, line > 0
 	if j.Warm && line == 0 {

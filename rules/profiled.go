@@ -85,7 +85,7 @@ func (v *runView) whyUnlike(p *crawl.Profile, field string) string {
 
 // teachesValues is false for a run whose mix of items is known to be wrong.
 func (v *runView) teachesValues() bool {
-	return !v.fails(volumeName, "") && !v.fails(frozenName, "")
+	return !v.fails(volumeName, "") && !v.memory.Trackers.Peek(frozenName, "").Firing()
 }
 
 // pointIn is pointOf for one of several baselines behind a finding. Only one that was out of line can hold that open.

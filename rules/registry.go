@@ -29,7 +29,7 @@ type rule struct {
 // registry lists the rules, the likeliest cause of the others first.
 var registry = []*rule{
 	&processDown, &restartStorm, &failed, &hung, &stale, &blind, &http429, &duplicates, &volume, &errorRate, dropped.rule(),
-	&nullShare, &frozen, &values, &segment, &duration, memory.rule(), &coverage, &parity, &probe, &unreadable,
+	&nullShare, &values, &segment, &frozen, &duration, memory.rule(), &coverage, &parity, &probe, &unreadable,
 }
 
 // Names lists the rules, the likeliest cause of the others first.

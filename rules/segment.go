@@ -26,16 +26,36 @@ func judgeSegments(v *runView) []verdict {
 		return v.lacksProfile("segment_by")
 	}
 	verdicts := v.gotProfile()
+	var all []segmentVerdict
 	for _, name := range segmentedFields(v, p) {
 		result, judged := judgeCategories(v, p, name)
 		if judged {
-			verdicts = append(verdicts, result)
+			all = append(all, result)
 		}
 	}
-	if v.Profiling.SegmentBy == nil {
-		keepLargestLoss(v, verdicts)
+	for _, given := range all {
+		cause := slices.IndexFunc(all, func(other segmentVerdict) bool { return other.explains(given) })
+		if cause >= 0 && v.Profiling.SegmentBy == nil && !v.finding(given.Field).Firing() {
+			given.verdict = notJudged(given.Field, all[cause].Field+" has lost a larger category")
+		}
+		verdicts = append(verdicts, given.verdict)
 	}
 	return verdicts
+}
+
+type segmentVerdict struct {
+	verdict
+	lost int // categories
+}
+
+// explains reports whether a field has lost more items than another, or as many in fewer categories.
+// A lost maker takes its models along.
+func (s segmentVerdict) explains(other segmentVerdict) bool {
+	const asMany = 0.9
+	if s.Outcome != fail || other.Outcome != fail {
+		return false
+	}
+	return other.Loss < asMany*s.Loss || s.Loss >= asMany*other.Loss && s.lost < other.lost
 }
 
 func segmentedFields(v *runView, p *crawl.Profile) []string {
@@ -53,7 +73,7 @@ func segmentedFields(v *runView, p *crawl.Profile) []string {
 	return slices.Compact(names)
 }
 
-func judgeCategories(v *runView, p *crawl.Profile, name string) (result verdict, judged bool) {
+func judgeCategories(v *runView, p *crawl.Profile, name string) (result segmentVerdict, judged bool) {
 	f, set := cmp.Or(p.Field(name), &crawl.FieldProfile{}), v.Profiling.SegmentBy != nil
 	history, tracked := cmp.Or(v.memory.Segments[name], &segments.History{}), v.memory.Trackers.Has(v.rule.name, name)
 	why := v.whyUnlike(p, name)
@@ -62,9 +82,9 @@ func judgeCategories(v *runView, p *crawl.Profile, name string) (result verdict,
 	}
 	switch {
 	case why != "":
-		return notJudged(name, why), tracked
+		return segmentVerdict{verdict: notJudged(name, why)}, tracked
 	case set && f.Values == 0 && !v.run.Accepted:
-		return v.unjudged(name, "the field "+name, "segment_by"), true
+		return segmentVerdict{verdict: v.unjudged(name, "the field "+name, "segment_by")}, true
 	case set:
 		v.noteReported(name)
 	}
@@ -79,7 +99,7 @@ func judgeCategories(v *runView, p *crawl.Profile, name string) (result verdict,
 		v.forget(name)
 		return result, false
 	}
-	return categoriesVerdict(p, name, j), true
+	return segmentVerdict{verdict: categoriesVerdict(p, name, j), lost: len(j.Lost)}, true
 }
 
 func (m *Memory) setSegments(field string, history *segments.History) {
@@ -133,22 +153,6 @@ func describeLost(p *crawl.Profile, lost []segments.Category) string {
 		parts = append(parts, fmt.Sprintf("and %d more", len(lost)-mostNamed))
 	}
 	return strings.Join(parts, "; ")
-}
-
-// keepLargestLoss lets the field that has lost the most speak for the others, since a lost maker takes its models along.
-func keepLargestLoss(v *runView, verdicts []verdict) {
-	const asLarge = 0.95
-	var largest verdict
-	for _, given := range verdicts {
-		if given.Outcome == fail && given.Loss > largest.Loss {
-			largest = given
-		}
-	}
-	for i, given := range verdicts {
-		if given.Outcome == fail && given.Loss < asLarge*largest.Loss && !v.finding(given.Field).Firing() {
-			verdicts[i] = notJudged(given.Field, largest.Field+" has lost a larger category")
-		}
-	}
 }
 
 func suggestSegments(p *proposal) {

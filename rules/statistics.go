@@ -17,6 +17,8 @@ const (
 	// Few words have an accent, and a healthy feed has next to no garbled ones.
 	garbledRise = 0.05
 	scaleFactor = 8
+	// Fewer values cannot show how alike they are.
+	fewestAlike = 3
 
 	noNumbers = "values.no_number"
 )
@@ -45,7 +47,7 @@ var statistics = []statistic{
 		count: func(f *crawl.FieldProfile) (int64, bool) { return f.Markup, true },
 	},
 	{
-		name: "values.garbled", model: baseline.Share(garbledRise).AcceptingFaults(), trait: crawl.TraitGarbled,
+		name: "values.garbled", model: baseline.Share(garbledRise).AcceptingFaults().NeverMild(), trait: crawl.TraitGarbled,
 		title: "%s is garbled", says: "have garbled characters",
 		count: func(f *crawl.FieldProfile) (int64, bool) { return f.Garbled, true },
 	},
@@ -57,11 +59,12 @@ var statistics = []statistic{
 		name: "values.commonest", model: valueShare, trait: crawl.TraitCommonest, title: "one value has taken over %s", says: "are the same",
 		// Items that were scraped or updated together share their time.
 		count: func(f *crawl.FieldProfile) (int64, bool) {
-			return f.Top(), f.Distinct > 0 && f.Stamp != crawl.StampTime && f.Stamp != crawl.StampDate
+			isWhen := f.Stamp == crawl.StampTime || f.Stamp == crawl.StampDate
+			return f.Top(), f.Distinct > 0 && f.Values >= fewestAlike && !isWhen
 		},
 	},
 	{
-		name: "values.scale", model: baseline.Scale(math.Log10(scaleFactor)).AcceptingFaults(), trait: crawl.TraitUsualSize,
+		name: "values.scale", model: baseline.Scale(math.Log10(scaleFactor)).AcceptingFaults().NeverMild(), trait: crawl.TraitUsualSize,
 		title: "%s has changed scale",
 	},
 }
@@ -76,13 +79,12 @@ type judgedStatistic struct {
 }
 
 func (s *statistic) measure(p *crawl.Profile, f *crawl.FieldProfile) (m measure, known bool) {
-	const fewestAmounts = 5 // unless they are all that the run has
 	m = measure{field: f.Name, of: float64(f.Values)}
 	if p.Sampled > 0 {
 		m.of = math.Ceil(m.of * float64(p.Sampled) / float64(p.Items))
 	}
 	if s.count == nil {
-		if f.Scale == nil || f.Values < min(fewestAmounts, p.Items) || f.Stamp == crawl.StampSerial {
+		if f.Scale == nil {
 			return m, false
 		}
 		m.value = *f.Scale

@@ -73,6 +73,9 @@ func judgeStatistics(v *runView, p *crawl.Profile, f *crawl.FieldProfile) (verdi
 	if why != "" {
 		return []verdict{notJudged(f.Name, why)}
 	}
+	if v.tooFew(f) {
+		return []verdict{notJudged(f.Name, "it has too few values")}
+	}
 	judged := make([]judgedStatistic, 0, len(statistics))
 	for i := range statistics {
 		j, known := judgeStatistic(v, &statistics[i], p, f)
@@ -100,6 +103,17 @@ func judgeStatistics(v *runView, p *crawl.Profile, f *crawl.FieldProfile) (verdi
 		}
 	}
 	return append(verdicts, usualValues(v, f, judged))
+}
+
+// tooFew reports whether a field's values may be odd by chance. A short list that always has the same length,
+// such as of exchange rates, is no handful drawn from many.
+func (v *runView) tooFew(f *crawl.FieldProfile) bool {
+	const enough, steadyShare = 15, 0.8
+	if f.Values >= enough {
+		return false
+	}
+	counts := v.memory.Volume.Good
+	return len(counts) > 0 && min(float64(f.Values), slices.Min(counts)) < steadyShare*slices.Max(counts)
 }
 
 // usualValues is the verdict if no statistic has one of its own.

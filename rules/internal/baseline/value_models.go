@@ -16,6 +16,13 @@ func (m *Model) AcceptingFaults() *Model {
 	return &only
 }
 
+// NeverMild returns a model under which no fault becomes the new normal by itself.
+func (m *Model) NeverMild() *Model {
+	strict := *m
+	strict.Settles = func(Limit, float64, []float64) bool { return false }
+	return &strict
+}
+
 // Lead is Share for the share of a value that was common already. Such a share may double, short of being nearly all.
 func Lead(minRise float64) *Model {
 	const nearlyAll = 0.95
@@ -41,8 +48,6 @@ func Scale(minStep float64) *Model {
 			limit.Line, limit.Clear, limit.Floor = limit.Usual+step, limit.Usual+step/2, step < 0
 			return limit
 		},
-		// A change of unit is never mild.
-		Settles: func(Limit, float64, []float64) bool { return false },
 	}
 }
 

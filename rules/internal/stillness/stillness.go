@@ -82,12 +82,11 @@ func (h *History) model(repeats int, usualWait time.Duration) *baseline.Model {
 			return limit
 		},
 		Accepts: func(b *baseline.Baseline, p baseline.Point) bool { return p.Value > baseline.RestingOn(b).Highest },
-		Settles: func(baseline.Limit, float64, []float64) bool { return false },
 	}
 	if h.Stalls.Points < warmUpChanges {
 		model.WarmUp, model.Accepts = math.MaxInt, func(*baseline.Baseline, baseline.Point) bool { return false }
 	}
-	return model
+	return model.NeverMild()
 }
 
 // Limit is the learned one, once the content has changed often enough.
