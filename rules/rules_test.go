@@ -147,7 +147,7 @@ func TestRunRules(t *testing.T) {
 		"a mild shift becomes normal":              {runs: series("1000x20 700x30"), want: "volume fired 21, volume closed new_normal 33"},
 		"much worse is said once":                  {runs: series("1000x20 700x2 200x2 100x2"), want: "volume fired 21, volume worsened 22"},
 		"growth":                                   {runs: series(counts(90, func(i int) float64 { return 100 * math.Pow(1.03, float64(i)) })), want: ""},
-		"a slow bleed":                             {runs: series("1000x30 " + counts(40, func(i int) float64 { return 1000 * math.Pow(0.97, float64(i)) })), want: "volume fired 45, volume worsened 60"},
+		"a slow bleed":                             {runs: series("1000x30 " + counts(40, func(i int) float64 { return 1000 * math.Pow(0.97, float64(i)) })), want: "volume fired 43, volume worsened 58"},
 		"a noisy feed":                             {runs: series("500 400 600 " + counts(150, func(int) float64 { return 300 + 400*noise.Float64() })), want: ""},
 		"weekends are learned": {runs: series(strings.Repeat("1000x5 300x2 ", 8) + "300x2"),
 			want: "volume fired 6, volume closed recovered 7, volume fired 13, volume closed recovered 14, volume fired 57"},

@@ -1,7 +1,9 @@
 package counts
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"math/bits"
 	"slices"
 	"time"
@@ -11,37 +13,68 @@ import (
 	"crawlwatch/rules/internal/baseline"
 )
 
-// findsKept is the number of bits in empties.Ended.
-const findsKept = 64
+const (
+	// findsKept is the number of bits in empties.Ended.
+	findsKept = 64
+	// A steady source that began with this many finds in a row is a catalogue, however often it fails later.
+	unbrokenFinds = 5
+	// stretchesKept hold two weeks of empty nights.
+	stretchesKept = 16
+)
+
+// stretch is the times of the first and the last of some empty runs in a row.
+type stretch struct {
+	From int64 `json:"from"`
+	To   int64 `json:"to"`
+	Wait int64 `json:"wait,omitempty"` // seconds between the finds on either side
+}
 
 // empties is what a source's empty runs have looked like. A find is a good run with items.
 type empties struct {
 	// Ended has one bit for each of the latest finds, set if it ended an empty stretch.
 	Ended    uint64 `json:"ended,omitempty"`
 	Found    int    `json:"found,omitempty"` // how many of those bits are in use
-	InQuiet  bool   `json:"in_quiet,omitempty"`
 	Accepted bool   `json:"accepted,omitempty"`
+	// Proven says that the source began with unbrokenFinds finds in a row.
+	Proven bool `json:"proven,omitempty"`
+	// Stretches are the latest that ended, and Open is the present one.
+	Stretches []stretch `json:"stretches,omitempty"`
+	Open      stretch   `json:"open,omitzero"`
 
 	LastFound int64     `json:"last_found,omitempty"`
 	Waits     []float64 `json:"waits,omitempty"` // seconds between finds
 }
 
-func (e *empties) noteFind(at time.Time, afterEmpty bool) {
+func (e *empties) noteEmpty(at time.Time) {
+	e.Open = stretch{From: cmp.Or(e.Open.From, at.Unix()), To: at.Unix()}
+}
+
+func (e *empties) inStretch() bool { return e.Open != stretch{} }
+
+func (e *empties) noteFind(at time.Time) {
 	e.Ended <<= 1
-	if afterEmpty || e.InQuiet {
+	if e.inStretch() {
 		e.Ended |= 1
+		if e.Found > 0 {
+			e.Open.Wait = at.Unix() - e.LastFound
+		}
+		e.Stretches = baseline.Last(append(e.Stretches, e.Open), stretchesKept)
+		e.Open = stretch{}
 	}
 	if e.Found > 0 {
 		e.Waits = baseline.Last(append(e.Waits, float64(at.Unix()-e.LastFound)), baseline.Length)
 	}
 	e.Found = min(e.Found+1, findsKept)
-	e.InQuiet, e.LastFound = false, at.Unix()
+	e.LastFound = at.Unix()
+	if e.Found == unbrokenFinds && e.Ended == 0 {
+		e.Proven = true
+	}
 }
 
 // lately reports whether there was an empty run among the latest finds.
 func (e *empties) lately() bool {
 	const latestFinds = 1<<spreadRuns - 1
-	return e.InQuiet || e.Ended&latestFinds != 0
+	return e.inStretch() || e.Ended&latestFinds != 0
 }
 
 func (h *History) acceptEmpty(at time.Time) {
@@ -59,31 +92,66 @@ func (h *History) incremental(b *baseline.Baseline, s Settings) bool {
 	return s.MayBeQuiet || h.Empties.Accepted || h.Empties.areUsual(b)
 }
 
-// areUsual reports whether the history mixes empty runs with others. A steady
-// catalogue that has begun to come back empty now and then is broken, not incremental.
+// areUsual reports whether the history mixes empty runs with others. The further the
+// counts are from zero, the more it takes: a catalogue that fails now and then is broken.
 func (e *empties) areUsual(b *baseline.Baseline) bool {
 	const (
 		// Zero is within the ordinary spread of counts that reach nearZero, vary twofold and are usually under small.
 		nearZero = 2
 		small    = 10
-		// It takes two empty stretches. A steady source must also have had one within
-		// its first unbrokenFinds finds, and at least one for each findsPerStretch.
+		// Any other source needs two empty stretches.
 		fewestStretches = 2
-		unbrokenFinds   = 5
-		findsPerStretch = 10
+		// That is enough if its counts leap by wildJump from run to run. If they move
+		// by jumpyJump it needs one for each jumpyFinds finds, and else for each calmFinds.
+		wildJump   = 2
+		jumpyJump  = 1.4
+		jumpyFinds = 10
+		calmFinds  = 4
 	)
 	if len(b.Good) == 0 {
 		return false
 	}
 	fewest, most := slices.Min(b.Good), slices.Max(b.Good)
-	if fewest <= nearZero && most > 2*fewest && b.Usual() < small {
-		return true
-	}
+	steady := most <= 2*fewest
 	stretches := bits.OnesCount64(e.Ended)
-	steady := fewest >= most/2
-	beganUnbroken := e.Found-bits.Len64(e.Ended) >= unbrokenFinds
-	frequent := stretches*findsPerStretch >= e.Found
-	return stretches >= fewestStretches && (!steady || !beganUnbroken && frequent)
+	if !steady && b.Usual() < small {
+		return fewest <= nearZero || stretches >= fewestStretches
+	}
+	if stretches < fewestStretches || steady && e.Proven {
+		return false
+	}
+	jump := meanJump(b.Good)
+	return jump >= wildJump || jump >= jumpyJump && stretches*jumpyFinds >= e.Found || stretches*calmFinds >= e.Found
+}
+
+// meanJump is the typical factor, up or down, between one count and the next. None may be 0.
+func meanJump(counts []float64) float64 {
+	sum := 0.0
+	for i := 1; i < len(counts); i++ {
+		sum += math.Abs(math.Log(counts[i] / counts[i-1]))
+	}
+	return math.Exp(sum / float64(max(len(counts)-1, 1)))
+}
+
+// areDue reports whether the source was empty at this time of each of the last weeks or days, and found items between.
+func (e *empties) areDue(at time.Time) bool {
+	return slices.ContainsFunc(cycles, func(c cycle) bool {
+		for back := 1; back <= c.repeats; back++ {
+			if !e.wasEmpty(at.Add(-time.Duration(back)*c.period), c.period) {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+// wasEmpty looks for a stretch around a time. One that took most of the period is an outage, and no cycle.
+func (e *empties) wasEmpty(at time.Time, period time.Duration) bool {
+	near := int64((period / sameTimeOneIn).Seconds())
+	return slices.ContainsFunc(e.Stretches, func(s stretch) bool {
+		around := s.From-near < at.Unix() && at.Unix() < s.To+near
+		return around && s.To-s.From+2*near < int64(period.Seconds())
+	})
 }
 
 // Quiet returns for how long nothing has been found, if an empty run at this point is normal.
@@ -93,7 +161,8 @@ func (h *History) Quiet(s Settings, p baseline.Point) (quiet time.Duration, norm
 		since = p.At.Unix()
 	}
 	accepted := p.Accepted && s.MinItems == nil
-	return p.At.Sub(time.Unix(since, 0)), accepted || h.Incremental(s)
+	due := s.MinItems == nil && h.Empties.areDue(p.At)
+	return p.At.Sub(time.Unix(since, 0)), accepted || due || h.Incremental(s)
 }
 
 // LearnQuiet notes an empty run that is normal.
@@ -104,7 +173,18 @@ func (h *History) LearnQuiet(p baseline.Point) {
 	if h.Empties.LastFound == 0 {
 		h.Empties.LastFound = p.At.Unix()
 	}
-	h.Empties.InQuiet = true
+	h.Empties.noteEmpty(p.At)
+}
+
+// longestWait looks back over a week as well, since the latest waits of an hourly job hold no weekend.
+func (e *empties) longestWait() time.Duration {
+	longest := int64(slices.Max(e.Waits))
+	for _, s := range e.Stretches {
+		if e.LastFound-s.To < int64(week.Seconds()) {
+			longest = max(longest, s.Wait)
+		}
+	}
+	return time.Duration(longest) * time.Second
 }
 
 // QuietLimit is how long an incremental source may find nothing. One of the two explanations is nil.
@@ -121,7 +201,7 @@ func (h *History) QuietLimit() (limit time.Duration, learned, provisional func()
 			return fmt.Sprintf("Until it has found something %d times, the limit is %s", enoughWaits+1, text.Span(fallback))
 		}
 	}
-	longest := time.Duration(slices.Max(waits)) * time.Second
+	longest := h.Empties.longestWait()
 	usual := time.Duration(baseline.Median(waits)) * time.Second
 	limit = max(longestFactor*longest, usualFactor*usual, crawl.Day)
 	return limit, func() string { return "its longest recent wait for new items was " + text.Span(longest) }, nil

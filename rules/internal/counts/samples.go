@@ -21,6 +21,8 @@ const (
 	longestDip = 10 * crawl.Day
 	// Of a longer dip only this many runs are kept, which show how suddenly it began.
 	onsetRuns = 3
+	// The same time of a cycle means within this part of its period: half a day of a week.
+	sameTimeOneIn = 14
 )
 
 // sample is one run's count as a share of what was expected of it.
@@ -30,10 +32,28 @@ type sample struct {
 	OfExpected float64 `json:"e"`
 	// DipHours is the length of the dip that the run was part of, rounded up.
 	DipHours int `json:"d,omitempty"`
+	// InSwell marks a run that says nothing of the source's ordinary noise.
+	InSwell bool `json:"s,omitempty"`
 }
 
-func (s sample) inDip() bool        { return s.DipHours > 0 }
-func (s sample) dip() time.Duration { return time.Duration(s.DipHours) * time.Hour }
+func (s *sample) inDip() bool        { return s.DipHours > 0 }
+func (s *sample) atQuietTime() bool  { return s.OfExpected > s.OfMedian }
+func (s *sample) dip() time.Duration { return time.Duration(s.DipHours) * time.Hour }
+
+func (s *sample) strays() bool {
+	const strayShare = 0.1
+	return math.Abs(s.OfExpected-1) > strayShare
+}
+
+// anySample copies no sample, since it runs for each run of a replay.
+func anySample(samples []sample, holds func(*sample) bool) bool {
+	for i := range samples {
+		if holds(&samples[i]) {
+			return true
+		}
+	}
+	return false
+}
 
 func wholePercent(share float64) float64 { return math.Round(share*100) / 100 }
 
@@ -45,8 +65,19 @@ func sampleOf(j *Judgement) sample {
 	return sample{
 		At:         j.At.Unix(),
 		OfMedian:   wholePercent(j.Value / e.Median),
-		OfExpected: wholePercent(j.Value / cmp.Or(e.Count, e.Median)),
+		OfExpected: wholePercent(j.Value / cmp.Or(e.inSeason, e.Median)),
+		InSwell:    e.inSwell,
 	}
+}
+
+// ordinarySamples are the latest that show the noise.
+func (h *History) ordinarySamples() []sample {
+	latest := baseline.Last(h.Samples, spreadLength)
+	if !anySample(latest, func(s *sample) bool { return s.InSwell }) {
+		return latest
+	}
+	inSwell := func(s sample) bool { return s.InSwell }
+	return baseline.Last(slices.DeleteFunc(slices.Clone(h.Samples), inSwell), spreadLength)
 }
 
 func (h *History) addToDip(j *Judgement) {
@@ -65,26 +96,26 @@ func (h *History) endDip(at time.Time) {
 		s.DipHours = int(lasted.Hours()) + 1
 		h.Samples = append(h.Samples, s)
 	}
-	h.Dip = nil
+	h.Dip, h.DipDays = nil, nil
 }
 
-// dipsAreAHabit is false for an otherwise steady source, in which a dip or two are incidents.
+// dipsAreAHabit is false for an otherwise steady source, in which a dip or two, or a step, are incidents.
 func dipsAreAHabit(samples []sample) bool {
 	const (
 		incidentDips = 2
-		// A steady source strays by more than strayShare in at most one run of strayOneIn.
-		strayShare = 0.1
+		// A steady source strays in at most one run of this many.
 		strayOneIn = 20
 	)
 	dips, strays := 0, 0
-	for i, s := range samples {
+	for i := range samples {
+		s := &samples[i]
 		if s.inDip() {
 			continue
 		}
 		if i > 1 && samples[i-1].inDip() && samples[i-2].inDip() {
 			dips++
 		}
-		if math.Abs(s.OfExpected-1) > strayShare {
+		if s.strays() {
 			strays++
 		}
 	}
@@ -103,7 +134,12 @@ func lowPoint(samples []sample) float64 {
 		largestStep = 0.5
 	)
 	habit := dipsAreAHabit(samples)
-	counts := func(s *sample) bool { return !s.inDip() || habit && s.OfExpected >= deepestDip }
+	counts := func(s *sample) bool {
+		if habit {
+			return !s.inDip() || s.OfExpected >= deepestDip
+		}
+		return !s.inDip() && !s.strays()
+	}
 	lowest, second := math.Inf(1), math.Inf(1)
 	pairs, steps := 0, 0.0
 	for i := 1; i < len(samples); i++ {
@@ -151,14 +187,10 @@ func (h *History) season(at time.Time) (factor float64, name string) {
 
 // lowOf is the mean share of the median at this time of the last periods if each was low, and else 1.
 func (h *History) lowOf(c cycle, at time.Time) float64 {
-	const (
-		lowShare = 0.75
-		// The same time means within this part of the period: half a day of a week.
-		tolerance = 14
-	)
+	const lowShare = 0.75
 	sum, separate := 0.0, false
 	for back := 1; back <= c.repeats; back++ {
-		s, found := h.nearest(at.Add(-time.Duration(back)*c.period), c.period/tolerance)
+		s, found := h.nearest(at.Add(-time.Duration(back)*c.period), c.period/sameTimeOneIn)
 		if !found || s.OfMedian >= lowShare || s.dip() > c.longestDip {
 			return 1
 		}
@@ -184,47 +216,13 @@ func (h *History) nearest(at time.Time, within time.Duration) (best sample, foun
 }
 
 // HasCycle reports whether less was expected of some of the latest runs, for their time of day or week.
-func (h *History) HasCycle() bool {
-	return slices.ContainsFunc(h.Samples, func(s sample) bool { return s.OfExpected > s.OfMedian })
+func (h *History) HasCycle() bool { return anySample(h.Samples, (*sample).atQuietTime) }
+
+func (h *History) justAfterQuietTime() bool {
+	return anySample(baseline.Last(h.Samples, 2), (*sample).atQuietTime)
 }
 
-// dayLevel is the median at the end of a day.
-type dayLevel struct {
-	Day    int64   `json:"d"`
-	Median float64 `json:"m"`
-}
-
-const daysInWeek = 7
-
-func (h *History) noteDay(at time.Time, median float64) {
-	const kept = 4*daysInWeek + 1 // today, and four weeks to compare it with
-	today := dayLevel{Day: at.Unix() / int64(crawl.Day.Seconds()), Median: median}
-	last := len(h.Days) - 1
-	if last >= 0 && h.Days[last].Day == today.Day {
-		h.Days = h.Days[:last]
-	}
-	h.Days = baseline.Last(append(h.Days, today), kept)
-}
-
-// decline returns the level before a fall that has gone on for two weeks or more, or 0.
-func (h *History) decline() (before float64, days int) {
-	const weeklyFall = 0.93 // a week that kept more than this share ends the decline
-	if len(h.Days) == 0 {
-		return 0, 0
-	}
-	latest := h.Days[len(h.Days)-1]
-	later := latest
-	for _, earlier := range slices.Backward(h.Days) {
-		if later.Day-earlier.Day < daysInWeek {
-			continue
-		}
-		if later.Median > weeklyFall*earlier.Median {
-			break
-		}
-		if later != latest {
-			before, days = earlier.Median, int(latest.Day-earlier.Day)
-		}
-		later = earlier
-	}
-	return before, days
+// HasDipped reports whether some of the latest runs, or the present ones, fell under the limit without collapsing.
+func (h *History) HasDipped() bool {
+	return len(h.Dip) > 0 || anySample(h.ordinarySamples(), (*sample).inDip)
 }
