@@ -7,8 +7,10 @@ import (
 	"crawlwatch/internal/text"
 )
 
+const http429Name = "http_429"
+
 var http429 = rule{
-	name: "http_429", severity: Warning, onRun: judge429, suggest: suggest429,
+	name: http429Name, severity: Warning, onRun: judge429, suggest: suggest429,
 	set:    func(s *Settings, _ string) bool { return s.Max429 != nil },
 	advice: "The site is rate limiting the scraper: lower its concurrency or add a delay.",
 }
@@ -18,10 +20,6 @@ func judge429(v *runView) []verdict {
 	if run.Status != crawl.OK {
 		return nil
 	}
-	var limit Limit429
-	if v.Max429 != nil {
-		limit = *v.Max429
-	}
 	if v.fellSilent(crawl.FigureHTTP429) {
 		return []verdict{{Outcome: pass, Text: say("The latest run logged no 429")}}
 	}
@@ -29,6 +27,15 @@ func judge429(v *runView) []verdict {
 		return []verdict{v.unjudged("", "its 429s", "max_429")}
 	}
 	value := float64(*run.HTTP429)
+	var limit Limit429
+	var usual trickle
+	if v.Max429 != nil {
+		limit = *v.Max429
+	} else {
+		usual = trickleOf(v)
+		limit.Value = usual.limit
+		learnTrickle(v, usual)
+	}
 	if limit.IsShare && value > 0 {
 		if run.Requests == nil || *run.Requests == 0 {
 			return []verdict{v.unjudged("", "its requests", "max_429")}
@@ -37,7 +44,7 @@ func judge429(v *runView) []verdict {
 	}
 	v.noteReported("")
 	v.noteOrigin(crawl.FigureHTTP429)
-	return []verdict{{
+	result := verdict{
 		Outcome: failsIf(value > limit.Value), Title: "rate limited (HTTP 429)", Value: &value, Threshold: &limit.Value,
 		Text: func() string {
 			message := text.Plural(*run.HTTP429, "response") + " with status 429"
@@ -52,10 +59,19 @@ func judge429(v *runView) []verdict {
 			}
 			return message + "; the limit is " + text.Percent(limit.Value)
 		},
-	}}
+		Learned: usual.explain,
+	}
+	if usual.justSettled && result.Outcome == pass && value > 0 {
+		result.CloseAs = NewNormal
+	}
+	return []verdict{result}
 }
 
 func suggest429(p *proposal) {
+	if p.memory.Baselines[http429Name][""] != nil {
+		p.add(Suggestion{Key: "max_429", Why: "a few 429s are usual for it, and are let pass"})
+		return
+	}
 	high, known := p.high(func(run *crawl.Run) (float64, bool) {
 		if run.HTTP429 == nil {
 			return 0, false
@@ -65,6 +81,10 @@ func suggest429(p *proposal) {
 	if known {
 		p.Max429 = &Limit429{Value: headroom * high}
 		why := "9 runs in 10 have at most " + text.Number(high)
-		p.add(Suggestion{Key: "max_429", Value: fmt.Sprintf("%.0f", p.Max429.Value), Why: why})
+		suggestion := Suggestion{Key: "max_429", Value: fmt.Sprintf("%.0f", p.Max429.Value), Why: why}
+		if high > 0 {
+			suggestion.Misses = "up to " + text.Number(p.Max429.Value) + " responses with status 429 in every run"
+		}
+		p.add(suggestion)
 	}
 }

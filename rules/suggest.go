@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 	"crawlwatch/rules/internal/baseline"
 )
 
@@ -15,6 +16,8 @@ type Suggestion struct {
 	Value  string
 	Fields map[string]string
 	Why    string
+	// Misses is what the value lets pass that would alert with the key unset, if anything.
+	Misses string
 }
 
 // proposal is what the rules have learned from a source's runs, and the settings that they draw from that.
@@ -39,7 +42,32 @@ func Suggest(runs []crawl.Run) ([]Suggestion, *Settings) {
 			r.suggest(p)
 		}
 	}
+	p.noteMisses("max_age", p.missedByMaxAge())
+	p.noteMisses("max_error_rate", p.missedByMaxErrorRate())
 	return p.suggestions, &p.Settings
+}
+
+func (p *proposal) noteMisses(key, misses string) {
+	i := slices.IndexFunc(p.suggestions, func(s Suggestion) bool { return s.Key == key })
+	if i >= 0 {
+		p.suggestions[i].Misses = misses
+	}
+}
+
+// missedByMaxAge is not empty if the limit spans a pause, for which the learned one allows only at its time.
+func (p *proposal) missedByMaxAge() string {
+	r := p.memory.Gaps.AtAnyTime()
+	if r.Pause <= r.Long {
+		return ""
+	}
+	return "a stop of up to " + text.Span(p.MaxAge) + " outside its usual pauses"
+}
+
+func (p *proposal) missedByMaxErrorRate() string {
+	if p.MaxErrorRate == nil || *p.MaxErrorRate <= defaultMaxErrorRate {
+		return ""
+	}
+	return "error rates from " + text.Percent(defaultMaxErrorRate) + " to " + text.Percent(*p.MaxErrorRate)
 }
 
 func (p *proposal) add(s Suggestion) {

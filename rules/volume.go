@@ -149,19 +149,3 @@ func describeCount(j *counts.Judgement) string {
 		return j.Expected.Describe(j.Value)
 	}
 }
-
-func suggestVolume(p *proposal) {
-	history := &p.memory.Volume
-	switch {
-	case history.Incremental(counts.Settings{}):
-		p.MinItems = new(int64(0))
-		p.add(Suggestion{Key: "min_items", Value: "0", Why: "runs that find nothing are normal for it"})
-	case history.HasCycle():
-		p.add(Suggestion{Key: "min_volume", Why: "it follows the time of day or week, which one share cannot"})
-	case len(history.Good) >= baseline.MinRuns:
-		spread := history.Spread()
-		p.MinVolume = &spread.Share
-		why := "of the median; its ordinary lows reach " + text.Percent(spread.Low)
-		p.add(Suggestion{Key: "min_volume", Value: Share.literal(spread.Share), Why: why})
-	}
-}

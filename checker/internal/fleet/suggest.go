@@ -12,6 +12,8 @@ import (
 	"crawlwatch/rules"
 )
 
+const fixedNote = "# These limits are rounded, and will not tighten with the source as learned ones do.\n"
+
 // Suggest writes a [sources.NAME] block from the history, and says how often it would have alerted.
 func (r *Replay) Suggest() string {
 	const enough = 5
@@ -24,9 +26,9 @@ func (r *Replay) Suggest() string {
 	suggested, _ := rules.Backtest(settings, r.Runs, last)
 	present := slices.DeleteFunc(slices.Clone(r.Episodes), func(e rules.Episode) bool { return e.FiredAt.After(last) })
 
-	block := fmt.Sprintf("# Over %s in %s this would have alerted %s; the present rules, %s.\n%s",
+	block := fmt.Sprintf("# Over %s in %s this would have alerted %s; the present rules, %s.\n%s%s",
 		text.Plural(len(r.Runs), "run"), text.Span(last.Sub(first)),
-		text.Plural(len(suggested), "time"), text.Plural(len(present), "time"), header)
+		text.Plural(len(suggested), "time"), text.Plural(len(present), "time"), fixedNote, header)
 	for _, s := range suggestions {
 		block += configLine(s)
 	}
@@ -44,5 +46,9 @@ func configLine(s rules.Suggestion) string {
 	if s.Value == "" {
 		return fmt.Sprintf("# %s is best left learned: %s.\n", s.Key, s.Why)
 	}
-	return fmt.Sprintf("%-14s = %s  # %s\n", s.Key, s.Value, s.Why)
+	line := fmt.Sprintf("%-14s = %s  # %s\n", s.Key, s.Value, s.Why)
+	if s.Misses != "" {
+		line += fmt.Sprintf("# This %s sees less than leaving it unset: it misses %s.\n", s.Key, s.Misses)
+	}
+	return line
 }
