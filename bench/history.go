@@ -27,6 +27,8 @@ INSERT INTO runs SELECT line->>'run_id', line->>'source', line->>'started_at', l
 	line->>'status', line->>'items', line->>'errors', line->>'http_429', line->>'nulls' FROM lines;
 `
 
+const nullCounts = `"nulls":{"url":0,"name":0,"price":12,"brand":100,"stock":0,"rating":31}`
+
 const historyLine = `{"run_id":"%x","source":"source-%d","started_at":%q,"finished_at":%q,"status":"ok",` +
 	`"items":%d,"errors":1,"http_429":0,` + nullCounts + "}\n"
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -24,7 +25,27 @@ for n in range(int(sys.argv[1])):
     assert last[5] > statistics.median(row[0] for row in earlier) / 2
 `
 
-const nullCounts = `"nulls":{"url":0,"name":0,"price":12,"brand":100,"stock":0,"rating":31}`
+// profiledRuns of each source have a profile, which is enough to fill every baseline.
+const profiledRuns = 31
+
+// profiled returns the members of a run's JSON that a feed of 12 fields and about 1,000 items gives.
+func (s *site) profiled() string {
+	if s.feedMembers == nil {
+		var feed strings.Builder
+		line := itemWriter(jsonItem+"\n", "null", `"`)
+		for n := range 1000 {
+			line(&feed, n)
+		}
+		s.write("small.jsonl", feed.String())
+		check(json.Unmarshal([]byte(s.output("crawl-ingest", "profile", "--json", "small.jsonl")), &s.feedMembers))
+	}
+	return s.figures() + `,"profiled":true,"profile":` + string(must(json.Marshal(s.feedMembers["profile"])))
+}
+
+// figures is that without the profile.
+func (s *site) figures() string {
+	return `"nulls":` + string(must(json.Marshal(s.feedMembers["nulls"])))
+}
 
 // addHistory gives each source one run a day, from some days back to others. If judged, no pass needs to see them.
 func (s *site) addHistory(sources, from, to int, judged bool) {
@@ -34,10 +55,11 @@ func (s *site) addHistory(sources, from, to int, judged bool) {
 		stamp = "to_timestamp(%s)"
 	}
 	runs := fmt.Sprintf(`WITH RECURSIVE s(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM s WHERE n < %d), d(back) AS (SELECT %d UNION ALL SELECT back + 1 FROM d WHERE back < %d),
-		r AS (SELECT 'r%[2]d-' || (100000 + n) || '-' || (10000 + back) AS id, 'source-' || (100000 + n) AS source, %[4]d - CAST(back AS BIGINT) * 86400 AS at,
+		r AS (SELECT 'r%[2]d-' || (100000 + n) || '-' || (10000 + back) AS id, 'source-' || (100000 + n) AS source, back, %[4]d - CAST(back AS BIGINT) * 86400 AS at,
 		1000 + (n * 7 + back * 13) %% 40 AS items FROM s CROSS JOIN d) `, sources-1, from, to-1, time.Now().Unix()-3600)
 	s.sql(runs+"INSERT INTO crawl_runs SELECT id, source, "+fmt.Sprintf(stamp, "at - 300")+", "+fmt.Sprintf(stamp, "at")+", 'ok', items, 1, 0 FROM r",
-		runs+"INSERT INTO crawl_run_details (run_id, detail) SELECT id, '{"+nullCounts+"}' FROM r")
+		runs+fmt.Sprintf("INSERT INTO crawl_run_details (run_id, detail) SELECT id, CASE WHEN back < %d THEN '{%s}' ELSE '{%s}' END FROM r",
+			profiledRuns, s.profiled(), s.figures()))
 	if judged {
 		s.sql(runs+"INSERT INTO crawl_judged SELECT id, source, at * 1000000 FROM r", "DELETE FROM crawl_queue")
 	}
@@ -49,7 +71,7 @@ func (s *site) steadyPass(sources int, peak *float64) func() time.Duration {
 	return func() (took time.Duration) {
 		var runs strings.Builder
 		for n := round % 50; n < sources; n += 50 {
-			fmt.Fprintf(&runs, `{"run_id":"new-%d-%d","source":"source-%d","items":1010,"errors":1,"http_429":0,"duration_sec":300,%s}`+"\n", time.Now().UnixNano(), n, 100000+n, nullCounts)
+			fmt.Fprintf(&runs, `{"run_id":"new-%d-%d","source":"source-%d","items":1010,"errors":1,"http_429":0,"duration_sec":300,%s}`+"\n", time.Now().UnixNano(), n, 100000+n, s.profiled())
 		}
 		round++
 		s.write("new.jsonl", runs.String())

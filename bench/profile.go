@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -55,7 +56,7 @@ const (
 		`"scraped_at": "2026-09-30T06:30:%02dZ"}`
 	csvItem = `SKU-%07d,https://shop.example/catalogue/p/%d,Product number %d,%s,EUR,%s,%d,%t,%.1f,home/kitchen/%d,"%s",2026-09-30T06:30:%02dZ`
 
-	maxProfileMebibytes = 100
+	maxProfileMebibytes = 64
 )
 
 // feedFormat writes the same items in one format. A size is that of the items as text.
@@ -94,6 +95,26 @@ func (b *bench) profile() {
 	}
 }
 
+const setExpectations = `[sources.set]
+key = "url"
+segment_by = "category"
+expect = { price = { type = "number", min = 0 }, sku = { pattern = '^SKU-\d+$' }, currency = { one_of = ["EUR"] } }`
+
+// likeStatistics asks DuckDB for what a profile holds, by its approximate functions where it has them.
+func likeStatistics() string {
+	query := "SELECT count(*), approx_count_distinct(hash(" + strings.Join(feedFields, ", ") + "))"
+	for _, field := range feedFields {
+		query += fmt.Sprintf(", count(%s), approx_count_distinct(%[1]s), approx_top_k(%[1]s, 3), sum(hash(%[1]s))", field)
+	}
+	for _, field := range []string{"price", "stock", "rating"} {
+		query += fmt.Sprintf(", min(%s), max(%[1]s), approx_quantile(%[1]s, 0.5)", field)
+	}
+	for _, field := range []string{"sku", "url", "name", "currency", "brand", "category", "description"} {
+		query += fmt.Sprintf(", avg(length(%s)), count_if(contains(%[1]s, '<')), count_if(contains(%[1]s, 'Ã'))", field)
+	}
+	return query
+}
+
 func (s *site) profileBesideDuckDB(format feedFormat, size int) {
 	// DuckDB is asked only for NULLs, which is less work than crawlwatch's test for blanks.
 	query := "SELECT count(*) AS items"
@@ -104,8 +125,9 @@ func (s *site) profileBesideDuckDB(format feedFormat, size int) {
 	theirs := []string{"duckdb", "-json", "-c", fmt.Sprintf("%s FROM %s('%s')", query, format.reader, format.name)}
 	format.write(s, format.name, size)
 	var counted struct {
-		Items int
-		Nulls map[string]int
+		Items   int
+		Nulls   map[string]int
+		Profile json.RawMessage
 	}
 	var reference []map[string]int
 	check(json.Unmarshal([]byte(s.output(ours...)), &counted))
@@ -113,9 +135,18 @@ func (s *site) profileBesideDuckDB(format feedFormat, size int) {
 	counted.Nulls["items"] = counted.Items
 	expect(maps.Equal(counted.Nulls, reference[0]), "the counts differ: %v and %v", counted.Nulls, reference[0])
 
-	times, peak := medians(7, s.timer(ours...), s.timer(theirs...)), s.peak(ours...)
+	alike := []string{"duckdb", "-json", "-c", fmt.Sprintf("%s FROM %s('%s')", likeStatistics(), format.reader, format.name)}
+	times, peak := medians(7, s.timer(ours...), s.timer(theirs...), s.timer(alike...)), s.peak(ours...)
 	report("%s, %d MB, %d items: %v, %.0f MiB; DuckDB %v, %.0f MiB; %.2f times as fast",
 		format.name, s.megabytes(format.name), counted.Items, times[0], peak, times[1], s.peak(theirs...), ratio(times[1], times[0]))
+	report("%s: DuckDB with like statistics %v, %.0f MiB; %.2f times as fast; the profile has %d bytes",
+		format.name, times[2], s.peak(alike...), ratio(times[2], times[0]), len(must(json.Marshal(counted.Profile))))
+	if format.name == "feed.jsonl" {
+		s.write("crawlwatch.toml", setExpectations)
+		exact := slices.Concat(ours, []string{"--source", "set"})
+		report("%s, with key, segment_by and expect: %v, %.0f MiB", format.name, medians(3, s.timer(exact...))[0], s.peak(exact...))
+		defer func() { report("the same, %d MB: %.0f MiB", s.megabytes(format.name), s.peak(exact...)) }()
+	}
 	format.write(s, format.name, 10*size)
 	large, largePeak := medians(3, s.timer(ours...))[0], s.peak(ours...)
 	report("%s, %d MB: %v, %.0f MiB; %.1f times as long", format.name, s.megabytes(format.name), large, largePeak, ratio(large, times[0]))

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -23,6 +24,8 @@ var databases = []string{"SQLite", "PostgreSQL"}
 type site struct {
 	bin, dir, db string
 	env          []string
+	// feedMembers is what profile prints for a small feed.
+	feedMembers map[string]json.RawMessage
 }
 
 func (b *bench) site(database string) *site {

@@ -58,6 +58,26 @@ paths:
             application/json:
               schema: { type: object, additionalProperties: false, required: [triggered], properties: { triggered: { type: string } } }
         default: { $ref: "#/components/responses/Refusal" }
+  /api/v1/sources/{source}/profiling:
+    parameters: [{ $ref: "#/components/parameters/source" }]
+    get:
+      summary: What the server's config asks of a source's profile, for a wrapper that has no config of its own.
+      responses:
+        "200":
+          description: The keys that are set.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                properties:
+                  key: &names { type: array, items: { type: string } }
+                  segment_by: *names
+                  ignore_fields: *names
+                  private_fields: *names
+                  expect: { type: object }
+                  exact_repeats: { type: boolean }
+        default: { $ref: "#/components/responses/Refusal" }
   /ping/{token}/{source}:
     parameters:
       - $ref: "#/components/parameters/token"
@@ -132,6 +152,12 @@ components:
         requests: { $ref: "#/components/schemas/Count" }
         dropped: { $ref: "#/components/schemas/Count" }
         nulls: { type: object, nullable: true, additionalProperties: { type: integer, minimum: 0 } }
+        profiled: { type: boolean, description: "`nulls` lists every field, so one that it lacks was in no item." }
+        profile:
+          type: object
+          description: As `crawl-ingest profile --json` prints it. One of a later version is left out, and the run gets a note.
+          required: [version]
+          properties: { version: { type: integer } }
         items_found: { type: string, description: "In which format, and where in it, the items were." }
         past: { type: boolean, description: "It is history, so a fault that has ended since is not announced." }
         on_change: { type: boolean, description: "It is known only because its output changed, so no rhythm is learned from it." }

@@ -62,7 +62,7 @@ func jsonNames(prefix string, value any) (names []string) {
 		}
 	case map[string]any:
 		for key, entry := range value {
-			if names = append(names, prefix+"."+key); key != "nulls" && key != "examples" {
+			if names = append(names, prefix+"."+key); !slices.Contains([]string{"nulls", "examples", "common"}, key) {
 				names = append(names, jsonNames(prefix+"."+key, entry)...)
 			}
 		}

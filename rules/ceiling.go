@@ -8,12 +8,13 @@ import (
 	"crawlwatch/rules/internal/baseline"
 )
 
-// The learned ceiling on the items is the largest of these. It leaves room for a live list that swells fivefold.
 const (
+	// The learned ceiling is the larger of these. It leaves room for a live list that swells fivefold.
 	surgeOfUsual   = 7
 	surgeOfHighest = 2
-	surgeSlack     = 100
-	surgeWarmUp    = 10
+	// A source with fewer items has none, since it may be a trial that is about to be let loose.
+	surgeItems  = 20
+	surgeWarmUp = 10
 
 	maxItems = "max_items"
 )
@@ -22,13 +23,18 @@ var surge = (&baseline.Model{
 	WarmUp: 1,
 	Limit: func(b *baseline.Baseline, _ baseline.Point) baseline.Limit {
 		limit := baseline.RestingOn(b)
-		limit.Line = math.Round(max(surgeOfUsual*limit.Usual, surgeOfHighest*limit.Highest, limit.Usual+surgeSlack))
+		limit.Line = math.Round(max(surgeOfUsual*limit.Usual, surgeOfHighest*limit.Highest))
 		limit.Clear = (limit.Line + limit.Highest) / 2
 		return limit
 	},
 	// Nothing is lost, and if the items were copies the run would not be learned from.
 	Settles: func(baseline.Limit, float64, []float64) bool { return true },
 }).AcceptingFaults()
+
+// hasCeiling is false for a source that is often empty, which brings whatever there is.
+func (m *Memory) hasCeiling(s *Settings) bool {
+	return m.Ceiling.Points >= surgeWarmUp && m.Ceiling.Usual() >= surgeItems && !m.Volume.Incremental(s.ofCounts())
+}
 
 // judgeCeiling returns a verdict only if the count is too high, or ends an alert about that other than by coming down.
 func judgeCeiling(v *runView, items float64) (result verdict, decides bool) {
@@ -39,11 +45,15 @@ func judgeCeiling(v *runView, items float64) (result verdict, decides bool) {
 		model = baseline.Ceiling(line)
 	}
 	j := history.Judge(model, point)
-	// A source that is often empty brings whatever there is.
-	if !set && (history.Points < surgeWarmUp || v.memory.Volume.Incremental(v.ofCounts())) {
+	if !set && !v.memory.hasCeiling(v.Settings) {
 		j = baseline.Judgement{Point: point}
 	}
-	v.learn(func() { history.Learn(model, &j) })
+	v.learn(func() {
+		tooLow := j.Standing == baseline.Good && v.memory.Trackers.Peek(volumeName, "").Failures > 0
+		if !tooLow {
+			history.Learn(model, &j)
+		}
+	})
 	if j.Standing == baseline.Good {
 		return result, false
 	}
@@ -69,11 +79,10 @@ func describePeaks(limit baseline.Limit) string {
 }
 
 func suggestCeiling(p *proposal) {
-	history := &p.memory.Ceiling
-	if history.Points < surgeWarmUp || p.MinItems != nil && *p.MinItems == 0 {
+	if !p.memory.hasCeiling(&Settings{}) {
 		return
 	}
-	limit := surge.Limit(&history.Baseline, baseline.Point{})
+	limit := surge.Limit(&p.memory.Ceiling.Baseline, baseline.Point{})
 	p.Limits[maxItems] = limit.Line
-	p.add(Suggestion{Key: maxItems, Value: Count.literal(limit.Line), Why: describePeaks(limit) + "; a set limit does not follow the source"})
+	p.add(Suggestion{Key: maxItems, Value: Count.literal(limit.Line), Why: describePeaks(limit)})
 }

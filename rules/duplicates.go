@@ -73,6 +73,13 @@ func judgeDuplicates(v *runView) []verdict {
 	v.noteReported("")
 	identity := v.memory.identifying()
 	broken := brokenIdentity(p, identity)
+	if broken != "" {
+		v.learn(func() {
+			if !v.memory.hasFault(broken) { // it was accepted, or is ignored now
+				v.memory.learnIdentity(p)
+			}
+		})
+	}
 	if broken != "" && !limitIsSet {
 		return []verdict{notJudged("", broken+" no longer tells the items apart")}
 	}
@@ -125,6 +132,11 @@ func (m *Memory) learnIdentity(p *crawl.Profile) {
 		}
 	}
 	m.Identity = runs
+}
+
+// hasFault reports whether the latest run failed for a field's values, or for its lack of them.
+func (m *Memory) hasFault(field string) bool {
+	return m.Trackers.Peek(valuesName, field).Failures+m.Trackers.Peek(missingShare.name, field).Failures > 0
 }
 
 // identifying lists the fields that have told the items apart for long enough.

@@ -50,7 +50,7 @@ func Judge(settings *Settings, earlier State, seen *Observation, now time.Time) 
 	}
 	// New rules may see old runs differently, which is no news until a run bears it out.
 	upgraded := earlier.Inherited || earlier.Runs > 0 && earlier.Version != stateVersion
-	state.Inherited = upgraded && len(seen.New) == 0 && !transition.Edited
+	state.Inherited = upgraded && seen.New == nil && !transition.Edited
 	if state.Inherited {
 		state.Trouble = earlier.Trouble
 		ofRuns = slices.Concat(earlier.Trouble, slices.DeleteFunc(slices.Clone(ofRuns), inTrouble))

@@ -63,21 +63,20 @@ func unmeasured(s *Settings, run *crawl.Run) (keys []string) {
 }
 
 // shortfall is the run's share of the usual count of items, and at most 1.
-func (v *runView) shortfall(p *crawl.Profile) float64 {
-	usual := v.memory.Volume.Good
-	if len(usual) == 0 || v.run.Accepted || v.run.Items == nil {
+func (v *runView) shortfall() float64 {
+	if len(v.memory.Volume.Good) == 0 || v.run.Accepted || v.run.Items == nil {
 		return 1
 	}
-	return min(1, float64(p.Items)/max(1, v.memory.Volume.Usual()))
+	return min(1, float64(max(*v.run.Items, 1))/max(1, v.memory.Volume.Usual()))
 }
 
 // whyUnlike says why a field's values cannot be compared with the usual ones in this run, or is empty.
-func (v *runView) whyUnlike(p *crawl.Profile, field string) string {
+func (v *runView) whyUnlike(field string) string {
 	const fewest = 0.3 // of the usual items
 	switch {
 	case v.fails(missingShare.name, field):
 		return "too many of its values are missing"
-	case v.shortfall(p) < fewest:
+	case v.shortfall() < fewest:
 		return "the run has too few items"
 	}
 	return ""

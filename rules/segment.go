@@ -76,7 +76,7 @@ func segmentedFields(v *runView, p *crawl.Profile) []string {
 func judgeCategories(v *runView, p *crawl.Profile, name string) (result segmentVerdict, judged bool) {
 	f, set := cmp.Or(p.Field(name), &crawl.FieldProfile{}), v.Profiling.SegmentBy != nil
 	history, tracked := cmp.Or(v.memory.Segments[name], &segments.History{}), v.memory.Trackers.Has(v.rule.name, name)
-	why := v.whyUnlike(p, name)
+	why := v.whyUnlike(name)
 	if v.fails(valuesName, name) {
 		why = "its values are wrong"
 	}
@@ -89,7 +89,7 @@ func judgeCategories(v *runView, p *crawl.Profile, name string) (result segmentV
 		v.noteReported(name)
 	}
 
-	j := history.Judge(segments.Run{Profile: p, Field: f, Shortfall: v.shortfall(p), Named: set}, v.pointOf(measure{field: name}))
+	j := history.Judge(segments.Run{Profile: p, Field: f, Shortfall: v.shortfall(), Named: set}, v.pointOf(measure{field: name}))
 	teaches := v.teachesValues()
 	v.learn(func() {
 		history.Learn(j, teaches)

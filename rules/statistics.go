@@ -108,7 +108,7 @@ func judgeStatistic(v *runView, s *statistic, p *crawl.Profile, f *crawl.FieldPr
 	}
 	j.Judgement = j.history.Judge(j.limits, v.pointIn(j.history, m))
 	// When some items are lost, the commonest value's share rises although it has taken nothing over.
-	onlyLeftOver := s.trait == crawl.TraitCommonest && j.Standing == baseline.Bad && j.Value*v.shortfall(p) < j.Limit.Clear
+	onlyLeftOver := s.trait == crawl.TraitCommonest && j.Standing == baseline.Bad && j.Value*v.shortfall() < j.Limit.Clear
 	return j, !onlyLeftOver
 }
 

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"crawlwatch/internal/crawl"
@@ -38,7 +37,7 @@ func judgeValues(v *runView) []verdict {
 			verdicts = append(verdicts, gravest(found))
 		}
 	}
-	return append(verdicts, forgetLostFields(v, p)...)
+	return append(verdicts, judgeLostFields(v, p)...)
 }
 
 func judgeExpectation(v *runView, p *crawl.Profile, f *crawl.FieldProfile) []verdict {
@@ -64,17 +63,14 @@ func judgeExpectation(v *runView, p *crawl.Profile, f *crawl.FieldProfile) []ver
 	}}
 }
 
-// judgeStatistics gives a verdict for each statistic that the field has. It is learned from only if none fails.
+// judgeStatistics gives a verdict for each statistic that is out of line. The field is learned from only if none fails.
 func judgeStatistics(v *runView, p *crawl.Profile, f *crawl.FieldProfile) (verdicts []verdict) {
-	if f.Values == 0 {
-		return nil
+	why := v.whyUnlike(f.Name)
+	if why == "" && v.tooFew(f) {
+		why = "it has too few values"
 	}
-	why := v.whyUnlike(p, f.Name)
 	if why != "" {
-		return []verdict{notJudged(f.Name, why)}
-	}
-	if v.tooFew(f) {
-		return []verdict{notJudged(f.Name, "it has too few values")}
+		return withoutStatistics(v, f.Name, why)
 	}
 	judged := make([]judgedStatistic, 0, len(statistics))
 	for i := range statistics {
@@ -102,78 +98,92 @@ func judgeStatistics(v *runView, p *crawl.Profile, f *crawl.FieldProfile) (verdi
 			verdicts = append(verdicts, j.verdict())
 		}
 	}
-	return append(verdicts, usualValues(v, f, judged))
+	// A fault is not over just because its statistic can no longer be taken.
+	for _, history := range v.memory.outOfLine(f.Name) {
+		if !slices.ContainsFunc(judged, func(j judgedStatistic) bool { return j.history == history }) {
+			return append(verdicts, withoutStatistics(v, f.Name, "its values cannot be compared with those that were wrong")...)
+		}
+	}
+	return append(verdicts, usualValues(f.Name, judged))
+}
+
+// outOfLine lists the baselines of a field whose latest value was not good.
+func (m *Memory) outOfLine(field string) (histories []*baseline.Baseline) {
+	for i := range statistics {
+		history := m.Baselines[statistics[i].name][field]
+		if history != nil && len(history.Off) > 0 {
+			histories = append(histories, history)
+		}
+	}
+	return histories
+}
+
+// withoutStatistics leaves a field whose statistics were in line to its expectation, if it has one.
+func withoutStatistics(v *runView, field, why string) []verdict {
+	result := notJudged(field, why)
+	_, expected := v.Profiling.Expect[field]
+	wasWrong := len(v.memory.outOfLine(field)) > 0
+	if expected && !wasWrong {
+		return nil
+	}
+	if v.run.Accepted && wasWrong {
+		result.CloseAs = Accepted
+		v.learn(func() { v.memory.forgetStatistics(field) })
+	}
+	return []verdict{result}
+}
+
+func (m *Memory) forgetStatistics(field string) {
+	delete(m.Common, field)
+	for i := range statistics {
+		delete(m.Baselines[statistics[i].name], field)
+	}
 }
 
 // tooFew reports whether a field's values may be odd by chance. A short list that always has the same length,
 // such as of exchange rates, is no handful drawn from many.
 func (v *runView) tooFew(f *crawl.FieldProfile) bool {
 	const enough, steadyShare = 15, 0.8
-	if f.Values >= enough {
-		return false
+	if f.Values >= enough || f.Values == 0 {
+		return f.Values == 0
 	}
 	counts := v.memory.Volume.Good
 	return len(counts) > 0 && min(float64(f.Values), slices.Min(counts)) < steadyShare*slices.Max(counts)
 }
 
 // usualValues is the verdict if no statistic has one of its own.
-func usualValues(v *runView, f *crawl.FieldProfile, judged []judgedStatistic) verdict {
-	// A fault is not over just because its statistic can no longer be taken.
-	for i := range statistics {
-		history := v.memory.Baselines[statistics[i].name][f.Name]
-		taken := slices.ContainsFunc(judged, func(j judgedStatistic) bool { return j.history == history })
-		if history != nil && len(history.Off) > 0 && !taken && !v.run.Accepted {
-			return notJudged(f.Name, "its values cannot be compared with those that were wrong")
-		}
-	}
-	result := verdict{Field: f.Name, Outcome: pass, Text: func() string { return f.Name + " has no unusual values" }}
-	if v.run.Accepted {
-		result.CloseAs = Accepted
-	}
+func usualValues(field string, judged []judgedStatistic) verdict {
+	message := "%s has no unusual values"
 	if !slices.ContainsFunc(judged, func(j judgedStatistic) bool { return j.Warm }) {
-		result.Text = func() string { return "The usual values of " + f.Name + " are not known yet" }
+		message = "The usual values of %s are not known yet"
 	}
-	return result
+	return verdict{Field: field, Outcome: pass, Text: func() string { return fmt.Sprintf(message, field) }}
 }
 
-// forgetLostFields leaves it to null_share to tell of a field that is gone, and forgets the field when that has.
-func forgetLostFields(v *runView, p *crawl.Profile) (verdicts []verdict) {
+// judgeLostFields leaves it to null_share to tell of a field that is gone, and forgets the field when that has.
+func judgeLostFields(v *runView, p *crawl.Profile) (verdicts []verdict) {
 	for _, t := range v.memory.Trackers {
 		field := t.Field
-		if t.Rule != valuesName || field == "" || p.Field(field) != nil && !v.Profiling.Ignore.Match(field) {
+		if t.Rule != valuesName || field == "" || p.Field(field) != nil {
 			continue
 		}
-		switch {
-		case t.Firing() && v.run.Accepted:
-			verdicts = append(verdicts, verdict{Field: field, CloseAs: Accepted, Text: say("The run has no field %s", field)})
-		case t.Firing() || v.fails(missingShare.name, field):
-			verdicts = append(verdicts, notJudged(field, "the run has no such field"))
-		case !v.stillWatches(field):
-			v.forget(field)
-			v.learn(func() {
-				delete(v.memory.Common, field)
-				for i := range statistics {
-					delete(v.memory.Baselines[statistics[i].name], field)
-				}
-			})
+		_, isThere := v.run.Nulls[field]
+		mayReturn := !isThere && v.memory.Baselines[missingShare.name][field] != nil
+		if t.Firing() || mayReturn {
+			verdicts = append(verdicts, withoutStatistics(v, field, "the run has no such field")...)
+			continue
 		}
+		v.forget(field)
+		v.learn(func() { v.memory.forgetStatistics(field) })
 	}
 	return verdicts
-}
-
-// stillWatches reports whether null_share expects a field to come back.
-func (v *runView) stillWatches(field string) bool {
-	_, isThere := v.run.Nulls[field]
-	return !isThere && v.memory.Baselines[missingShare.name][field] != nil
 }
 
 // suggestExpectations pins down the fields that have held nothing but numbers.
 func suggestExpectations(p *proposal) {
 	fields := map[string]string{}
-	histories := p.memory.Baselines[noNumbers]
-	for field := range maps.Keys(histories) {
-		good := histories[field].Good
-		if len(good) >= baseline.Window && slices.Max(good) == 0 {
+	for field, history := range p.memory.Baselines[noNumbers] {
+		if len(history.Good) >= baseline.Window && slices.Max(history.Good) == 0 {
 			fields[field] = `{ type = "number" }`
 		}
 	}

@@ -174,6 +174,13 @@ func TestDuplicates(t *testing.T) {
 	paged.then(5).then(2, repeating(20, 304)).tells(t, "duplicates fired 6", "only 20 distinct values in title")
 }
 
+func TestDuplicatesAreSeenAgainOnceALostKeyIsAccepted(t *testing.T) {
+	t.Parallel()
+	noURL := rewriting("url", 1, to(""))
+	healthy(12).then(3, noURL).accept().then(3, noURL).then(2, noURL, repeating(50, 304)).
+		tells(t, "null_share url fired 13, null_share url closed accepted 14, duplicates fired 19")
+}
+
 func TestRepeatedItemsEndNoOtherAlert(t *testing.T) {
 	t.Parallel()
 	healthy(12).then(2, repeating(100, 100)).then(2, repeating(100, 304)).then(1).
@@ -208,6 +215,10 @@ func TestWrongValues(t *testing.T) {
 	healthy(12).then(2, inCents).then(2, rewriting("price", 1, to("0"))).then(1).tells(t, "values price fired 13, values price closed recovered 16")
 	healthy(12).then(20, rewriting("title", 4, to("-")), rewriting("title", 30, to("-"))).
 		tells(t, "values title fired 13, values title closed new_normal 25")
+
+	noPrice := rewriting("price", 1, to(""))
+	healthy(12).then(2, inCents).then(3, noPrice).accept().tells(t,
+		"values price fired 13, null_share price fired 15, null_share price closed accepted 16, values price closed accepted 16")
 
 	rates := repeating(3, 3)
 	healthy(0).then(5, rates).then(2, rates, inCents).tells(t, "values price fired 6")
@@ -329,9 +340,10 @@ func TestTheCeilingOnItems(t *testing.T) {
 	for words, want := range map[string]string{
 		"300x12 4000x5 300x9":   "volume fired 13, volume closed recovered 17",
 		"300x12 4000x20 3900x9": "volume fired 13, volume closed new_normal 25",
+		"300x12 30x40 300x3":    "volume fired 13, volume closed recovered 52",
 		"300x12 1500x20":        "",
 		"300x12 4000 300x9":     "",
-		"5x12 90x5":             "",
+		"5x12 900x5":            "",
 		"300x12 4000x2 0":       "volume fired 13, volume worsened 14",
 	} {
 		testkit.Equal(t, []string{words, story(t, rules.Settings{}, series(words))}, []string{words, want})
@@ -364,6 +376,8 @@ func TestSetExpectationsApplyAsWrittenFromTheFirstRun(t *testing.T) {
 	setting(prices, nil).then(2, rewriting("price", 102, to("0"))).then(2, rewriting("price", 100, to("ask"))).then(1).
 		tells(t, "values price fired 3, values price closed recovered 4",
 			`price: 4 of 304 values (1.3%) not of type number and at least 0.01; the limit is 1%; such as /p/`, `= "ask"`)
+	setting(prices, nil).then(1, repeating(9, 9)).then(2, repeating(3, 3), rewriting("price", 1, to("0"))).then(1, repeating(5, 5)).
+		tells(t, "values price fired 2, values price closed recovered 3")
 	setting(prices, nil).then(3, rewriting("price", 1, to("0"))).accept().tells(t, "values price fired 1")
 	setting(crawl.Profiling{Expect: map[string]crawl.Expectation{"prize": {Type: "number"}}}, nil, "expect").then(2).
 		tells(t, "values prize fired 1", "expect is set, but no run has reported the field prize")

@@ -1,3 +1,5 @@
+from datetime import datetime
+
 import scrapy
 from scrapy.exceptions import CloseSpider, DropItem
 
@@ -7,6 +9,7 @@ class Shop(scrapy.Spider):
     custom_settings = {"TELNETCONSOLE_ENABLED": False, "ITEM_PIPELINES": {"spider.Strict": 1}}
     strict = False
     fault = ""
+    stamped = False
 
     def __init__(self, url, **kwargs):
         super().__init__(**kwargs)
@@ -18,13 +21,16 @@ class Shop(scrapy.Spider):
             raise OSError("the list of start pages is gone")
 
     def parse(self, response):
-        yield from response.follow_all(css="a.product", callback=self.product)
+        yield from response.follow_all(css="a.product", callback=self.product, dont_filter=self.stamped)
         yield from response.follow_all(css="a.next")
 
     def product(self, response):
         if self.fault == "quota":
             raise CloseSpider("quota_used_up")
-        yield {"url": response.url, "name": response.css("h1::text").get(), "price": response.css(".price::text").get()}
+        item = {"url": response.url, "name": response.css("h1::text").get(), "price": response.css(".price::text").get()}
+        if self.stamped:
+            item["scraped_at"] = datetime.now().isoformat()
+        yield item
 
 
 class Strict:

@@ -86,6 +86,8 @@ func (s *stage) breakAndMend() error {
 		{"1. The shop is healthy.", shop.None, 4, 0},
 		{"2. The shop renames a class. The scraper finds nothing, and still exits 0.", shop.RenamedClass, 3, 1},
 		{"3. The selector matches again.", shop.None, 1, 1},
+		{"4. The shop starts to give its prices in cents. All 60 products arrive, with every field filled.", shop.PricesInCents, 3, 1},
+		{"5. The prices are right again.", shop.None, 1, 1},
 	} {
 		fmt.Println("\n" + act.story)
 		store.Break(act.fault)

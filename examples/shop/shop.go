@@ -13,11 +13,13 @@ type Fault string
 
 // The faults.
 const (
-	None         Fault = ""
-	RenamedClass Fault = "the product links have a new class"
-	NoPrices     Fault = "24 pages have no price"
-	RateLimit    Fault = "12 pages answer 429 once"
-	ServerErrors Fault = "5 pages always answer 500"
+	None          Fault = ""
+	RenamedClass  Fault = "the product links have a new class"
+	NoPrices      Fault = "24 pages have no price"
+	RateLimit     Fault = "12 pages answer 429 once"
+	ServerErrors  Fault = "5 pages always answer 500"
+	StuckPages    Fault = "every page of the list shows the first 20 products"
+	PricesInCents Fault = "prices are in cents"
 )
 
 const products, perPage = 60, 20
@@ -59,7 +61,11 @@ func (s *Shop) list(w http.ResponseWriter, page int) {
 	if s.fault == RenamedClass {
 		class = "product-card"
 	}
-	for n := (page-1)*perPage + 1; n <= page*perPage; n++ {
+	shown := page
+	if s.fault == StuckPages {
+		shown = 1
+	}
+	for n := (shown-1)*perPage + 1; n <= shown*perPage; n++ {
 		fmt.Fprintf(w, `<a class="%s" href="/p/%d">Product %d</a>`+"\n", class, n, n)
 	}
 	if page*perPage < products {
@@ -76,6 +82,8 @@ func (s *Shop) product(w http.ResponseWriter, n int) {
 		w.WriteHeader(http.StatusInternalServerError)
 	case s.fault == NoPrices && n%5 < 2:
 		fmt.Fprintf(w, "<h1>Product %d</h1>", n)
+	case s.fault == PricesInCents:
+		fmt.Fprintf(w, `<h1>Product %d</h1><span class="price">%d50</span>`, n, n+10)
 	default:
 		fmt.Fprintf(w, `<h1>Product %d</h1><span class="price">%d.50</span>`, n, n+10)
 	}

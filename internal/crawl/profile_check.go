@@ -41,6 +41,12 @@ func (p *Profile) check() error {
 	case !within(p.Items, p.Sampled, p.Repeats.Of, p.Repeats.Most) || !within(p.Repeats.Of, p.Repeats.Distinct):
 		return errors.New("a count is negative, or larger than that of the items")
 	}
+	for _, name := range p.Repeats.Key {
+		err := CheckName("a field of the key", name)
+		if err != nil {
+			return err
+		}
+	}
 	slices.SortFunc(p.Fields, func(a, b FieldProfile) int { return strings.Compare(a.Name, b.Name) })
 	for i := range p.Fields {
 		f := &p.Fields[i]

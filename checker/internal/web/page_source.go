@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 	"slices"
@@ -42,7 +43,13 @@ func sourceView(f *fleet.Fleet, r *http.Request) (string, any, *fleet.Report, er
 	if !slices.Contains(p.Windows, p.Window) {
 		p.Window = p.Windows[1]
 	}
-	p.Rules = p.Findings[:min(len(p.Findings), rulesListed)]
+	p.Rules = slices.Clone(p.Findings)
+	if len(p.Rules) > rulesListed { // the healthy fields make way
+		slices.SortStableFunc(p.Rules, func(a, b rules.Finding) int {
+			return cmp.Or(fleet.WorstFirst(a, b), min(len(a.Field), 1)-min(len(b.Field), 1))
+		})
+		p.Rules = p.Rules[:rulesListed]
+	}
 	p.Acceptable = slices.ContainsFunc(p.Problems(), rules.Acceptable)
 	p.Coverage, p.CoverageError = f.Coverage(ctx, p.SourceReport, 0)
 
