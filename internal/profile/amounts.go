@@ -56,15 +56,21 @@ func describeAmounts(f *crawl.FieldProfile, amounts []amount) {
 
 // medianOf is one of the values: the lower of two in the middle.
 func medianOf(amounts []amount) float64 {
-	amounts = slices.SortedFunc(slices.Values(amounts), byValue)
+	type weighed struct {
+		value float64
+		count int64
+	}
 	var total int64
-	for _, a := range amounts {
+	sorted := make([]weighed, len(amounts))
+	for i, a := range amounts {
+		sorted[i] = weighed{value: a.value, count: a.item.count}
 		total += a.item.count
 	}
-	i, below := 0, amounts[0].item.count
+	slices.SortFunc(sorted, func(a, b weighed) int { return cmp.Compare(a.value, b.value) })
+	i, below := 0, sorted[0].count
 	for 2*below < total {
 		i++
-		below += amounts[i].item.count
+		below += sorted[i].count
 	}
-	return amounts[i].value
+	return sorted[i].value
 }

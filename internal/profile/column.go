@@ -23,7 +23,7 @@ type column []entry
 func columnsOf(items []*sampledItem) map[string]column {
 	columns := map[string]column{}
 	for _, item := range items {
-		texts := item.texts
+		texts := string(item.texts)
 		for i := range item.cells {
 			c := &item.cells[i]
 			e := entry{cell: c, text: texts[:c.kept], item: item}
@@ -52,8 +52,14 @@ func withoutCutRune(c entry) []byte {
 	return []byte(c.text[:end])
 }
 
-func (c column) where(holds func(entry) bool) (part column) {
-	for _, e := range c {
+// where copies nothing if all or none hold, as is usual.
+func (c column) where(holds func(entry) bool) column {
+	first := slices.IndexFunc(c, func(e entry) bool { return !holds(e) })
+	if first < 0 {
+		return c
+	}
+	part := c[:first:first]
+	for _, e := range c[first+1:] {
 		if holds(e) {
 			part = append(part, e)
 		}
@@ -76,7 +82,7 @@ func (c column) weight() (sum int64) {
 // exemplify makes the first value the example of a trait.
 func (c column) exemplify(f *crawl.FieldProfile, trait crawl.Trait) {
 	if len(c) > 0 {
-		f.Examples[trait] = crawl.Example{Item: c[0].item.name, Value: c[0].text}
+		f.Examples[trait] = crawl.Example{Item: string(c[0].item.name), Value: c[0].text}
 	}
 }
 
@@ -148,7 +154,7 @@ type group struct {
 
 // groups returns the commonest first.
 func (c column) groups() (groups []group) {
-	places := make(map[uint64]int, len(c))
+	places := map[uint64]int{}
 	for _, e := range c {
 		place, known := places[e.hash]
 		if !known {

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/secret"
@@ -18,24 +19,29 @@ func (t *Totals) profile() *crawl.Profile {
 	items, weight := t.sample.weigh()
 	p := &crawl.Profile{
 		Version: crawl.ProfileVersion, Items: t.items, Digest: digestOf(t.digest), Private: t.options.Private,
-		Repeats: t.describeRepeats(items, weight), Fields: []crawl.FieldProfile{},
+		Repeats: t.describeRepeats(items, weight),
 	}
 	if !t.sample.holdsAll() {
 		p.Sampled = weight
 	}
 	if len(items) > 0 {
-		p.Item = shown(items[0].name, crawl.MaxItemNameBytes)
+		p.Item = shown(string(items[0].name), crawl.MaxItemNameBytes)
 	}
 	var paths []string
 	paths, p.Unprofiled = t.chosenPaths()
 	columns := columnsOf(items)
-	for _, path := range paths {
-		f := t.describeField(path, columns[path])
-		for trait, example := range f.Examples {
-			f.Examples[trait] = shownExample(example, p.Item)
-		}
-		p.Fields = append(p.Fields, f)
+	p.Fields = make([]crawl.FieldProfile, len(paths))
+	var describing sync.WaitGroup
+	for i, path := range paths {
+		describing.Go(func() {
+			f := t.describeField(path, columns[path])
+			for trait, example := range f.Examples {
+				f.Examples[trait] = shownExample(example, p.Item)
+			}
+			p.Fields[i] = f
+		})
 	}
+	describing.Wait()
 	p.Withhold(func(field string) bool { return t.options.Private.Match(field) || secret.IsLabel(field) })
 	return p
 }
@@ -68,7 +74,7 @@ func (t *Totals) describeRepeats(items []*sampledItem, weight int64) crawl.Repea
 	for _, item := range items {
 		if item.likeness != 0 && counts[item.likeness] > most {
 			most = counts[item.likeness]
-			r.Most, r.Item = min(scaled(most, t.items, weight), r.Of-r.Distinct+1), shown(item.name, crawl.MaxItemNameBytes)
+			r.Most, r.Item = min(scaled(most, t.items, weight), r.Of-r.Distinct+1), shown(string(item.name), crawl.MaxItemNameBytes)
 		}
 	}
 	return r

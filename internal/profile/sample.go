@@ -1,7 +1,7 @@
 package profile
 
 import (
-	"maps"
+	"container/heap"
 	"math"
 	"slices"
 )
@@ -30,18 +30,34 @@ type sampledItem struct {
 	// likeness is shared by the items that count as repeats of it, and is 0 if it lacks the key.
 	likeness    uint64
 	count       int64
-	name, texts string
+	name, texts []byte
 	paths       []string
 	cells       []cell
 }
 
 func (i *sampledItem) bytes() int { return len(i.name) + len(i.texts) + cellBytes*len(i.cells) }
 
+// highestFirst is a heap of hashes.
+type highestFirst []uint64
+
+func (h *highestFirst) Len() int           { return len(*h) }
+func (h *highestFirst) Less(i, j int) bool { return (*h)[i] > (*h)[j] }
+func (h *highestFirst) Swap(i, j int)      { (*h)[i], (*h)[j] = (*h)[j], (*h)[i] }
+func (h *highestFirst) Push(hash any)      { *h = append(*h, hash.(uint64)) }
+func (h *highestFirst) Pop() any {
+	last := (*h)[len(*h)-1]
+	*h = (*h)[:len(*h)-1]
+	return last
+}
+
 type sample struct {
-	items map[uint64]*sampledItem
-	bytes int
+	items  map[uint64]*sampledItem
+	hashes highestFirst
+	bytes  int
 	// bound is the lowest hash that has been left out.
 	bound uint64
+	// spare was the last to be left out. It is used again, so that a large feed makes no garbage.
+	spare *sampledItem
 }
 
 func newSample() sample { return sample{items: map[uint64]*sampledItem{}, bound: math.MaxUint64} }
@@ -55,48 +71,64 @@ func (s *sample) offer(p *Profiler, hash, likeness uint64) {
 		known.count++
 		return
 	}
-	item := &sampledItem{likeness: likeness, count: 1, paths: p.paths, cells: make([]cell, len(p.values))}
-	name := p.name()
-	p.scratch = append(p.scratch[:0], name...)
+	p.scratch = p.scratch[:0]
+	item := s.spare
+	if item == nil {
+		item = &sampledItem{}
+	}
+	s.spare = nil
+	item.likeness, item.count, item.paths = likeness, 1, p.paths
+	item.cells = resized(item.cells, len(p.values))
 	for i := range p.values {
 		v := &p.values[i]
 		kept := min(len(v.text), sampledTextBytes)
 		p.scratch = append(p.scratch, v.text[:kept]...)
 		item.cells[i] = cell{hash: v.hash, field: v.field.index, kept: uint16(kept), cutBytes: v.length - int32(kept), shape: v.shape}
 	}
-	texts := string(p.scratch)
-	item.name, item.texts = texts[:len(name)], texts[len(name):]
-	s.items[hash] = item
-	s.bytes += item.bytes()
-	if 2*len(s.items) > 3*sampleItems || 2*s.bytes > 3*sampleBytes {
-		s.trim()
-	}
+	item.name = append(item.name[:0], p.name()...)
+	item.texts = resized(item.texts, len(p.scratch))
+	copy(item.texts, p.scratch)
+	s.insert(hash, item)
+	s.trim()
 }
 
-// trim leaves the lowest items that fit, and returns them in order.
-func (s *sample) trim() (items []*sampledItem) {
-	s.bytes = 0
-	for i, hash := range slices.Sorted(maps.Keys(s.items)) {
-		item := s.items[hash]
-		fits := i == 0 || i < sampleItems && s.bytes+item.bytes() <= sampleBytes
-		if !fits || hash >= s.bound {
-			s.bound = min(s.bound, hash)
-			delete(s.items, hash)
-			continue
-		}
-		s.bytes += item.bytes()
-		items = append(items, item)
+// resized uses a slice again unless that would waste much of it.
+func resized[T any](slice []T, length int) []T {
+	if length <= cap(slice) && cap(slice) <= 2*length {
+		return slice[:length]
 	}
-	return items
+	return slices.Grow([]T(nil), length)[:length]
+}
+
+func (s *sample) insert(hash uint64, item *sampledItem) {
+	s.items[hash] = item
+	s.bytes += item.bytes()
+	heap.Push(&s.hashes, hash)
+}
+
+// trim leaves the lowest items that fit.
+func (s *sample) trim() {
+	for len(s.hashes) > 0 {
+		highest := s.hashes[0]
+		fits := len(s.hashes) == 1 || len(s.hashes) <= sampleItems && s.bytes <= sampleBytes
+		if fits && highest < s.bound {
+			return
+		}
+		heap.Pop(&s.hashes)
+		s.bound, s.spare = min(s.bound, highest), s.items[highest]
+		s.bytes -= s.spare.bytes()
+		delete(s.items, highest)
+	}
 }
 
 func (s *sample) take(other *sample) {
 	for hash, item := range other.items {
 		known := s.items[hash]
 		if known != nil {
-			item.count += known.count
+			known.count += item.count
+		} else {
+			s.insert(hash, item)
 		}
-		s.items[hash] = item
 	}
 	s.bound = min(s.bound, other.bound)
 	s.trim()
@@ -105,12 +137,13 @@ func (s *sample) take(other *sample) {
 // weigh returns the items in order. In a partial sample, one item that is often repeated must not speak for all the rest.
 func (s *sample) weigh() (items []*sampledItem, weight int64) {
 	const heaviest = sampleItems / 50
-	items = s.trim()
-	for _, item := range items {
+	slices.Sort(s.hashes)
+	for _, hash := range s.hashes {
+		item := s.items[hash]
 		if !s.holdsAll() {
 			item.count = min(item.count, heaviest)
 		}
-		weight += item.count
+		items, weight = append(items, item), weight+item.count
 	}
 	return items, weight
 }
