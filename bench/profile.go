@@ -56,7 +56,8 @@ const (
 		`"scraped_at": "2026-09-30T06:30:%02dZ"}`
 	csvItem = `SKU-%07d,https://shop.example/catalogue/p/%d,Product number %d,%s,EUR,%s,%d,%t,%.1f,home/kitchen/%d,"%s",2026-09-30T06:30:%02dZ`
 
-	maxProfileMebibytes = 64
+	// A Parquet reader holds a page of each column as well.
+	maxTextMebibytes, maxParquetMebibytes = 64, 100
 )
 
 // feedFormat writes the same items in one format. A size is that of the items as text.
@@ -150,7 +151,11 @@ func (s *site) profileBesideDuckDB(format feedFormat, size int) {
 	format.write(s, format.name, 10*size)
 	large, largePeak := medians(3, s.timer(ours...))[0], s.peak(ours...)
 	report("%s, %d MB: %v, %.0f MiB; %.1f times as long", format.name, s.megabytes(format.name), large, largePeak, ratio(large, times[0]))
-	expect(max(peak, largePeak) < maxProfileMebibytes, "%s takes %d MiB or more", format.name, maxProfileMebibytes)
+	limit := float64(maxTextMebibytes)
+	if format.name == "feed.parquet" {
+		limit = maxParquetMebibytes
+	}
+	expect(max(peak, largePeak) < limit, "%s takes %.0f MiB or more", format.name, limit)
 }
 
 func (s *site) megabytes(name string) int64 {

@@ -4,20 +4,24 @@ import "slices"
 
 // One fault trips several rules. These let a rule give way to the one that names the cause.
 
+type failure struct{ rule, field string }
+
+func (v *runView) noteFailures(verdicts []verdict) {
+	for i := range verdicts {
+		if verdicts[i].Outcome == fail {
+			v.failures = append(v.failures, failure{rule: v.rule.name, field: verdicts[i].Field})
+		}
+	}
+}
+
 // fails reports whether a rule that comes earlier in the registry has failed this run.
 func (v *runView) fails(rule, field string) bool {
-	return slices.ContainsFunc(v.opinions, func(o opinion) bool {
-		return o.rule.name == rule && slices.ContainsFunc(o.verdicts, func(other verdict) bool {
-			return other.Outcome == fail && other.Field == field
-		})
-	})
+	return slices.Contains(v.failures, failure{rule: rule, field: field})
 }
 
 // failsAnyField is like fails for a rule that has a finding for each field.
 func (v *runView) failsAnyField(rule string) bool {
-	return slices.ContainsFunc(v.opinions, func(o opinion) bool {
-		return o.rule.name == rule && slices.ContainsFunc(o.verdicts, func(other verdict) bool { return other.Outcome == fail })
-	})
+	return slices.ContainsFunc(v.failures, func(f failure) bool { return f.rule == rule })
 }
 
 // notJudged neither fires, nor recovers, nor resets a count.

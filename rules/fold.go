@@ -90,7 +90,7 @@ func (m *Memory) judge(settings *Settings, run *crawl.Run) (opinions []opinion, 
 		run.Withhold(settings.Profiling.Private)
 	}
 	view := &runView{Settings: settings, run: run, memory: m, lessons: make([]func(), 0, len(registry))}
-	view.opinions = make([]opinion, 0, len(registry))
+	opinions = make([]opinion, 0, len(registry))
 	for _, r := range registry {
 		if r.onRun == nil || settings.disabled(r) {
 			continue
@@ -102,9 +102,10 @@ func (m *Memory) judge(settings *Settings, run *crawl.Run) (opinions []opinion, 
 			view.yieldToDuplicates(verdicts)
 			view.lessons = earlierLessons
 		}
-		view.opinions = append(view.opinions, opinion{rule: r, verdicts: verdicts})
+		view.noteFailures(verdicts)
+		opinions = append(opinions, opinion{rule: r, verdicts: verdicts})
 	}
-	return view.opinions, view.lessons
+	return opinions, view.lessons
 }
 
 // add judges a finished run and learns from it. It returns the steps that its findings took.

@@ -163,7 +163,7 @@ func suggestSegments(p *proposal) {
 		}
 	}
 	if len(fields) > 0 {
-		why := "the steady categories of " + text.Clip(strings.Join(fields, ", "), listBytes) + " are watched; name a field to watch its small ones too"
+		why := "the steady categories of " + text.Clip(strings.Join(fields, ", "), listBytes) + " are watched"
 		p.add(Suggestion{Key: "segment_by", Why: why})
 	}
 }

@@ -144,11 +144,12 @@ func (m *Memory) forgetStatistics(field string) {
 // such as of exchange rates, is no handful drawn from many.
 func (v *runView) tooFew(f *crawl.FieldProfile) bool {
 	const enough, steadyShare = 15, 0.8
-	if f.Values >= enough || f.Values == 0 {
-		return f.Values == 0
+	if f.Values >= enough {
+		return false
 	}
 	counts := v.memory.Volume.Good
-	return len(counts) > 0 && min(float64(f.Values), slices.Min(counts)) < steadyShare*slices.Max(counts)
+	steady := len(counts) == 0 || min(float64(f.Values), slices.Min(counts)) >= steadyShare*slices.Max(counts)
+	return f.Values == 0 || !steady
 }
 
 // usualValues is the verdict if no statistic has one of its own.

@@ -17,8 +17,8 @@ type runView struct {
 	memory  *Memory
 	rule    *rule
 	lessons []func()
-	// opinions are those of the rules before this one, and repeats says that they found the items to be copies.
-	opinions []opinion
+	// failures are those of the rules before this one, and repeats says that they found the items to be copies.
+	failures []failure
 	repeats  bool
 }
 

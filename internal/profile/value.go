@@ -33,11 +33,12 @@ var (
 // Add takes one value, whose text must stay as it is until the item ends. A field may have several
 // in an item, as a list's entries do. A list or an object needs no text, and is Null if it is empty.
 func (p *Profiler) Add(f *Field, kind Kind, text []byte) {
-	if kind.hasText() && p.isOrdinary(f, text) {
-		p.addFirst(f, kind, text)
-	} else {
+	if !kind.hasText() || !p.isOrdinary(f, text) {
 		p.addAny(f, kind, text)
+		return
 	}
+	v := p.nextValue(f, kind, text)
+	v.hash, v.isTime = hashOf(text), isTime(text)
 }
 
 // AddCopy is Add for a text that is about to be written over.
@@ -58,7 +59,8 @@ func (p *Profiler) AddTexts(fields []*Field, texts [][]byte) {
 		switch f := fields[i]; {
 		case f == nil:
 		case p.isOrdinary(f, text):
-			p.addFirst(f, Text, text)
+			v := p.nextValue(f, Text, text)
+			v.hash, v.isTime = hashOf(text), isTime(text)
 		default:
 			p.addAny(f, Text, text)
 		}
@@ -70,13 +72,14 @@ func (p *Profiler) isOrdinary(f *Field, text []byte) bool {
 	return !p.mayBeNull(text) && f.lastItem != p.serial && !f.special
 }
 
-func (p *Profiler) addFirst(f *Field, kind Kind, text []byte) {
+// nextValue leaves the hash and the test for a time to its caller, and so is small enough to be inlined.
+func (p *Profiler) nextValue(f *Field, kind Kind, text []byte) *value {
 	f.kinds.add(kind)
 	f.lastItem, f.slot = p.serial, len(p.values)
 	p.values = p.values[:f.slot+1] // enlist has made room
 	v := &p.values[f.slot]
 	v.field, v.text, v.length, v.kind, v.several = f, text, int32(len(text)), kind, false
-	v.hash, v.isTime = hashOf(text), isTime(text)
+	return v
 }
 
 func (p *Profiler) addAny(f *Field, kind Kind, text []byte) {
@@ -93,7 +96,8 @@ func (p *Profiler) addAny(f *Field, kind Kind, text []byte) {
 	}
 	isFirst := f.lastItem != p.serial
 	if isFirst {
-		p.addFirst(f, kind, text)
+		v := p.nextValue(f, kind, text)
+		v.hash, v.isTime = hashOf(text), isTime(text)
 	} else {
 		p.addFurther(f, kind, text)
 	}
