@@ -173,7 +173,7 @@ func TestSlackDown(t *testing.T) {
 func TestDrill(t *testing.T) {
 	t.Parallel()
 	output, err := exec.Command("go", "run", "crawlwatch/examples/drill").CombinedOutput()
-	contains(t, string(output), "products: volume collapsed", "products: volume recovered")
+	contains(t, string(output), "products: volume collapsed", "products: volume recovered", "price has changed scale", "values (price) recovered")
 	check(t, err)
-	equal(t, strings.Count(string(output), "dead-man pings 1"), 8)
+	equal(t, strings.Count(string(output), "dead-man pings 1"), 12)
 }

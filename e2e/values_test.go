@@ -62,7 +62,7 @@ func TestAPrintedProfileIsARun(t *testing.T) {
 		}
 		s.ok("crawl-ingest import", s.write("history.jsonl", history))
 		suggested := s.ok("crawl-checker suggest goods")
-		contains(t, suggested, "max_duplicates", "max_items", "max_unchanged", `price = { type = "number" }`, "segment_by", `"email"`)
+		contains(t, suggested, "max_duplicates", "max_items", "max_unchanged", `price = { type = "number" }`, "segment_by", "told apart by email")
 		s.ok("crawl-checker validate --config", s.write("suggested.toml", suggested))
 
 		_, ingest := s.serve("crawl-ingest serve")

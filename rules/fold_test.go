@@ -25,14 +25,34 @@ func roughRuns() (runs []crawl.Run) {
 		run.Items, run.Errors, run.Dropped, run.HTTP429 = new(level), new(random.Int64N(20)), new(level%50), new(level%7)
 		run.Profiled, run.Nulls = true, map[string]int64{"price": level % 300, fmt.Sprint("key", i/50): 0}
 		run.PeakMemory, run.Accepted = level<<20, random.IntN(100) == 0
+		run.Profile = roughProfile(level, i, i/25)
 		if random.IntN(30) == 0 {
-			run.Items, run.Nulls = new(int64(0)), nil
+			run.Items, run.Nulls, run.Profile = new(int64(0)), nil, nil
 		} else if random.IntN(30) == 0 {
 			run.Status = crawl.Failed
 		}
 		runs = append(runs, run)
 	}
 	return runs
+}
+
+// roughProfile has new content with each edition, and a fault in some phases.
+func roughProfile(items int64, edition, phase int) *crawl.Profile {
+	digest := fmt.Sprint(edition)
+	kind := crawl.FieldProfile{Name: "kind", Values: items, Distinct: 3, Common: map[string]int64{"a": items / 2, "b": items / 4, "c": items / 4}}
+	price := crawl.FieldProfile{Name: "price", Values: items, Distinct: items, Numbers: items, Digest: digest, Scale: new(1.5)}
+	repeats := crawl.Repeats{Of: items, Distinct: items}
+	switch phase % 8 {
+	case 1:
+		kind.Common = map[string]int64{"a": items / 2, "b": items / 4, "d": items / 4}
+	case 3:
+		price.Scale = new(3.5)
+	case 5:
+		repeats.Distinct = 1 + items/3
+	case 7:
+		digest, price.Digest = "cached", "cached"
+	}
+	return &crawl.Profile{Version: crawl.ProfileVersion, Items: items, Digest: digest, Repeats: repeats, Fields: []crawl.FieldProfile{kind, price}}
 }
 
 func TestJudgingARunTeachesNothing(t *testing.T) {
@@ -49,16 +69,22 @@ func TestJudgingARunTeachesNothing(t *testing.T) {
 func TestAStoredMemoryCarriesOnAsOneThatWasKept(t *testing.T) {
 	settings := &Settings{}
 	kept, stored := newMemory(settings), newMemory(settings)
+	fired := map[string]bool{}
 	for _, run := range roughRuns() {
-		testkit.Equal(t, stored.add(settings, &run), kept.add(settings, &run))
+		steps := kept.add(settings, &run)
+		testkit.Equal(t, stored.add(settings, &run), steps)
+		for _, step := range steps {
+			fired[step.Rule] = true
+		}
 		stored = DecodeMemory(settings, stored.Encode())
 	}
 	testkit.Equal(t, string(stored.Encode()), string(kept.Encode()))
+	testkit.Equal(t, fired["duplicates"] && fired["values"] && fired["segment"] && fired["frozen"], true)
 }
 
 // If this fails with the same version, what is stored has changed: raise the number in stateVersion. Then put the new line here.
 func TestStoredStateChangesOnlyWithItsVersion(t *testing.T) {
-	const want = "3.3ize0e881cp9y 0e755b9cd590"
+	const want = "4.1u5ryh6s7aupv b7a4afa0a610"
 	lastDigits := regexp.MustCompile(`(\.\d\d)\d+`) // which differ between processors
 	settings, sum := &Settings{}, sha256.New()
 	m := newMemory(settings)

@@ -54,10 +54,8 @@ func repeating(distinct, rows int) fault {
 	}
 }
 
-func without(category string) fault {
-	return func(items []item) []item {
-		return slices.DeleteFunc(items, func(i item) bool { return i["category"] == category })
-	}
+func withoutToys(items []item) []item {
+	return slices.DeleteFunc(items, func(i item) bool { return i["category"] == "Toys" })
 }
 
 func cached([]item) []item { return catalogue(1000) }
@@ -303,12 +301,12 @@ func TestFrozen(t *testing.T) {
 
 func TestALostCategory(t *testing.T) {
 	t.Parallel()
-	healthy(12).then(3, without("Toys")).then(1).tells(t, "segment category fired 13, segment category closed recovered 15",
+	healthy(12).then(3, withoutToys).then(1).tells(t, "segment category fired 13, segment category closed recovered 15",
 		`category: "Toys" has 0 items, usually 50`)
-	healthy(12).then(20, without("Toys")).tells(t, "segment category fired 13, segment category closed new_normal 25")
-	healthy(12).then(3, without("Toys")).accept().then(9, without("Toys")).tells(t, "segment category fired 13, segment category closed accepted 14")
+	healthy(12).then(20, withoutToys).tells(t, "segment category fired 13, segment category closed new_normal 25")
+	healthy(12).then(3, withoutToys).accept().then(9, withoutToys).tells(t, "segment category fired 13, segment category closed accepted 14")
 
-	shrunk := func(items []item) []item { return append(without("Toys")(slices.Clone(items[30:])), items[:30]...) }
+	shrunk := func(items []item) []item { return append(withoutToys(slices.Clone(items[30:])), items[:30]...) }
 	healthy(12).then(2, shrunk).tells(t, "segment category fired 13", `"Toys" has 5 items, usually 50`)
 
 	withShelf := func(items []item) []item {
@@ -319,7 +317,7 @@ func TestALostCategory(t *testing.T) {
 	}
 	month := func(name string) fault { return rewriting("month", 1, to(name)) }
 	healthy(0).then(12, month("January")).then(3, month("February")).tells(t, "")
-	healthy(0).then(12, withShelf).then(2, withShelf, without("Toys")).tells(t, "segment category fired 13")
+	healthy(0).then(12, withShelf).then(2, withShelf, withoutToys).tells(t, "segment category fired 13")
 }
 
 func TestARenamedField(t *testing.T) {
@@ -413,9 +411,9 @@ func TestANewSettingIsUnknownUntilARunIsCountedForIt(t *testing.T) {
 func TestPrivateFieldsAreJudgedAndNeverQuoted(t *testing.T) {
 	t.Parallel()
 	private := crawl.Profiling{Private: []string{"price", "url", "category"}}
-	storedBefore := healthy(12).then(2, inCents, without("Toys"))
+	storedBefore := healthy(12).then(2, inCents, withoutToys)
 	storedBefore.settings.Profiling = private
-	for _, f := range []*feed{setting(private, nil).then(12).then(2, inCents, without("Toys")), storedBefore} {
+	for _, f := range []*feed{setting(private, nil).then(12).then(2, inCents, withoutToys), storedBefore} {
 		f.tells(t, "values price fired 13, segment category fired 13",
 			"the median is about 100 times the usual one", "a category has 0 items", "!4,599", "!/p/", "!Toys")
 	}

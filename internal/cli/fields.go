@@ -82,8 +82,11 @@ func describeValues(f *crawl.FieldProfile) string {
 	if !f.Withheld && f.Distinct > 0 {
 		parts = append(parts, typicalValues(f))
 	}
-	if f.Numbers > 0 && f.Numbers < f.Values {
-		parts = append(parts, share(f.Values-f.Numbers)+" not numbers")
+	others := f.Values - f.Numbers
+	if f.Numbers > others && others > 0 {
+		parts = append(parts, share(others)+" not numbers")
+	} else if f.Numbers > 0 && others > 0 {
+		parts = append(parts, share(f.Numbers)+" numbers")
 	}
 	if f.Markup > 0 {
 		parts = append(parts, share(f.Markup)+" markup")
@@ -117,7 +120,7 @@ func typicalValues(f *crawl.FieldProfile) string {
 func footnotes(run *crawl.Run, names []string) (lines []string) {
 	for _, name := range names {
 		if examples := run.Examples[name]; len(examples) > 0 {
-			lines = append(lines, name+" is missing in items such as "+strings.Join(examples, " "))
+			lines = append(lines, name+" is missing in items such as "+strings.Join(examples, " | "))
 		}
 	}
 	p := run.Profile

@@ -53,7 +53,7 @@ func (p *Profiler) AddCopy(f *Field, kind Kind, text []byte) {
 	}
 }
 
-// AddTexts adds each text to its field, unless that is nil. It is quicker than Add for each.
+// AddTexts adds a row of CSV: each text to its field, unless that is nil. Spaces after a delimiter are no part of a text.
 func (p *Profiler) AddTexts(fields []*Field, texts [][]byte) {
 	for i, text := range texts[:len(fields)] {
 		switch f := fields[i]; {
@@ -62,7 +62,7 @@ func (p *Profiler) AddTexts(fields []*Field, texts [][]byte) {
 			v := p.nextValue(f, Text, text)
 			v.hash, v.isTime = hashOf(text), isTime(text)
 		default:
-			p.addAny(f, Text, text)
+			p.addAny(f, Text, bytes.TrimLeft(text, " "))
 		}
 	}
 }

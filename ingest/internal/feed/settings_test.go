@@ -44,3 +44,10 @@ func TestListsAndEscapesInAProfile(t *testing.T) {
 	testkit.Equal(t, []any{p.Field("tags").Broken, p.Field("price").Broken, p.Field("price").Numbers, p.Field("a").Common["xé"]}, []int{2, 1, 1, 1})
 	testkit.Equal(t, strings.HasPrefix(p.Field("b").Commonest()[0], "y "), true)
 }
+
+func TestSpacesAfterADelimiterAreNoPartOfAValue(t *testing.T) {
+	options := Options{Profiling: crawl.Profiling{Expect: map[string]crawl.Expectation{"currency": {OneOf: []string{"EUR"}}}}}
+	clean := testkit.Must(read("a.csv", "id,currency,shop\n1,EUR,a\n2,EUR\n", options))
+	testkit.Equal(t, testkit.Must(read("a.csv", "id, currency, shop\n1, EUR, a\n2,  EUR\n", options)).Profile, clean.Profile)
+	testkit.Equal(t, clean.Profile.Field("currency").Broken, 0)
+}

@@ -122,10 +122,16 @@ func (t *table) end() (notes []string) {
 
 func (t *table) count(r row) {
 	t.Begin()
-	if r.kinds == nil && len(r.cells) >= len(t.columns) {
-		t.AddTexts(t.columns, r.cells)
+	filled := t.columns[:min(len(t.columns), len(r.cells))]
+	if r.kinds == nil {
+		t.AddTexts(filled, r.cells)
 	} else {
-		t.addCells(r)
+		t.addCells(filled, r)
+	}
+	for _, f := range t.columns[len(filled):] {
+		if f != nil {
+			t.Add(f, profile.Null, nil)
+		}
 	}
 	var sample []byte
 	for i := 0; t.WantsSample() && i < min(len(r.cells), len(t.columns)); i++ {
@@ -136,15 +142,9 @@ func (t *table) count(r row) {
 	t.Commit(sample)
 }
 
-func (t *table) addCells(r row) {
-	for i, f := range t.columns {
-		switch {
-		case f == nil:
-		case i >= len(r.cells):
-			t.Add(f, profile.Null, nil)
-		case r.kinds == nil:
-			t.Add(f, profile.Text, r.cells[i])
-		default:
+func (t *table) addCells(columns []*profile.Field, r row) {
+	for i, f := range columns {
+		if f != nil {
 			t.Add(f, r.kinds[i], r.cells[i])
 		}
 	}

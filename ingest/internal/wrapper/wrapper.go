@@ -73,8 +73,8 @@ func (w *wrapper) wrap() (exitCode int) {
 		unmeasured.NoteBlind(crawl.PlaceFeed, "the wrapper was killed before it had measured the run")
 		_ = doOnDisk(func() error { return entry.Update(unmeasured) })
 	}
-	w.source = <-measuring
 	ctx, done = w.supervisor.Between(context.Background())
+	w.source = <-measuring
 	runs := w.measure(ctx, seen, exit.Problem)
 	done()
 	w.problems = append(w.problems, w.pulse.end())

@@ -22,8 +22,9 @@ const (
 	fewestRepeats = 3
 	// The stalls of this many days are kept, so that holidays are among them.
 	daysKept = 100
-	// A source that has been seen to pause is allowed a weekend until it has been watched for longer than a week.
+	// A source that has rested for a night is allowed a weekend until it has been watched for longer than a week.
 	firstWeek = 8 * crawl.Day
+	night     = 5 * time.Hour
 	weekend   = 3 * crawl.Day
 	runsKept  = 64 // the bits in History.Repeated
 )
@@ -101,7 +102,7 @@ func (h *History) limitOn(b *baseline.Baseline, at time.Time, usualWait time.Dur
 	limit := baseline.RestingOn(b)
 	byChance := (float64(h.unlikelyRepeats()) - 0.5) * usualWait.Seconds()
 	limit.Line = math.Round(max(longestFactor*limit.Highest, byChance))
-	if limit.Highest > 0 && at.Sub(time.Unix(h.First, 0)) < firstWeek {
+	if limit.Highest >= night.Seconds() && at.Sub(time.Unix(h.First, 0)) < firstWeek {
 		limit.Line = max(limit.Line, weekend.Seconds())
 	}
 	return limit
