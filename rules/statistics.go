@@ -32,6 +32,8 @@ type statistic struct {
 	// A share counts the values that it is about, and says what they are. The scale does neither.
 	count func(*crawl.FieldProfile) (count int64, known bool)
 	says  string
+	// begins, if not nil, spares a field the baseline until it has held for one of its runs.
+	begins func(*crawl.FieldProfile) bool
 }
 
 var (
@@ -54,6 +56,11 @@ var statistics = []statistic{
 	{
 		name: noNumbers, model: valueShare, trait: crawl.TraitNoNumber, title: "%s is no longer a number", says: "are not numbers",
 		count: func(f *crawl.FieldProfile) (int64, bool) { return f.Values - f.Numbers, true },
+	},
+	{
+		name: "values.no_amount", model: valueShare, trait: crawl.TraitNoNumber, title: "%s is no longer an amount", says: "are not amounts",
+		count:  func(f *crawl.FieldProfile) (int64, bool) { return f.Values - f.Numbers - f.Formatted, true },
+		begins: func(f *crawl.FieldProfile) bool { return f.Formatted > 0 },
 	},
 	{
 		name: "values.commonest", model: valueShare, trait: crawl.TraitCommonest, title: "one value has taken over %s", says: "are the same",
@@ -98,7 +105,10 @@ func (s *statistic) measure(p *crawl.Profile, f *crawl.FieldProfile) (m measure,
 func judgeStatistic(v *runView, s *statistic, p *crawl.Profile, f *crawl.FieldProfile) (j judgedStatistic, known bool) {
 	m, known := s.measure(p, f)
 	_, expected := v.Profiling.Expect[f.Name]
-	if !known || expected && s.name == noNumbers { // the expectation says how many may be odd
+	if !known || expected && s.trait == crawl.TraitNoNumber { // the expectation says how many may be odd
+		return j, false
+	}
+	if s.begins != nil && !s.begins(f) && v.memory.Baselines[s.name][f.Name] == nil {
 		return j, false
 	}
 	j = judgedStatistic{statistic: s, profile: p, field: f, history: v.baselineIn(s.name, f.Name)}

@@ -230,6 +230,25 @@ func TestWrongValues(t *testing.T) {
 	healthy(0).then(5, withSymbol).then(2, inCents, withSymbol).tells(t, "values price fired 6", "the median is 4,599")
 }
 
+func TestAmountsWithASignThatBecomeText(t *testing.T) {
+	t.Parallel()
+	inStock := func(price string) string { return "In stock, from " + price }
+	for _, written := range []func(string) string{
+		func(price string) string { return "£" + price },
+		func(price string) string { return strings.Replace(price, ".", ",", 1) + " €" },
+		func(price string) string { return price + "%" },
+	} {
+		signed, all, half := rewriting("price", 1, written), rewriting("price", 1, inStock), rewriting("price", 2, inStock)
+		begun := func() *feed { return healthy(0).then(5, signed) }
+		begun().then(15, all).then(1, signed).tells(t, "values price fired 6, values price closed recovered 20",
+			"price is no longer an amount. price: 304 of 304 values (100%) are not amounts, usually 0%", ` = "In stock, from `)
+		begun().then(2, signed, half).tells(t, "values price fired 6", "152 of 304 values (50%)", ` = "In stock, from `)
+		begun().then(3, all).accept().then(4, all).tells(t, "values price fired 6, values price closed accepted 7")
+		begun().then(5, signed, rewriting("price", 10, inStock)).tells(t, "")
+		begun().then(5).tells(t, "") // the scraper has learned to parse them
+	}
+}
+
 func TestALostTitleIsNotTakenForDuplicates(t *testing.T) {
 	t.Parallel()
 	thin := func(items []item) []item {

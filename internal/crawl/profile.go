@@ -84,8 +84,10 @@ type FieldProfile struct {
 	Stamp    Stamp    `json:"stamp,omitempty"`
 
 	Numbers int64 `json:"numbers,omitempty"`
-	Markup  int64 `json:"markup,omitempty"`
-	Garbled int64 `json:"garbled,omitempty"`
+	// Formatted counts the amounts that are no plain numbers, such as "£51.77".
+	Formatted int64 `json:"formatted,omitempty"`
+	Markup    int64 `json:"markup,omitempty"`
+	Garbled   int64 `json:"garbled,omitempty"`
 	// Length is the mean of the values that are no numbers, in characters.
 	Length int64 `json:"length,omitempty"`
 	// Scale is the power of ten of the median size of the amounts, 0 apart.

@@ -66,7 +66,7 @@ func (p *Profile) check() error {
 
 func (f *FieldProfile) addsUp() bool {
 	const largestScale = 324 // of any float64
-	counts := slices.AppendSeq([]int64{f.Distinct, f.Numbers, f.Markup, f.Garbled, f.Broken}, maps.Values(f.Common))
+	counts := slices.AppendSeq([]int64{f.Distinct, f.Numbers, f.Formatted, f.Numbers + f.Formatted, f.Markup, f.Garbled, f.Broken}, maps.Values(f.Common))
 	return within(f.Values, counts...) && len(f.Common) <= MaxSegments && (f.Scale == nil || math.Abs(*f.Scale) <= largestScale)
 }
 

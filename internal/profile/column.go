@@ -100,6 +100,7 @@ func (c column) describe(f *crawl.FieldProfile) {
 		return !isNumber
 	})
 	f.Numbers = f.Values - count(others, crawl.TraitNoNumber)
+	others.describeFormatted(f)
 	f.Markup = count(others.whereText(hasMarkup), crawl.TraitMarkup)
 	f.Garbled = count(others.whereText(isGarbled), crawl.TraitGarbled)
 
@@ -118,6 +119,19 @@ func (c column) describe(f *crawl.FieldProfile) {
 		describeAmounts(f, amounts)
 	}
 	describeCommon(f, groups, c.weight())
+}
+
+// describeFormatted takes the values that are no numbers. Where many are no amounts either, their example is one of those.
+func (c column) describeFormatted(f *crawl.FieldProfile) {
+	const manyShare = 0.2
+	texts := c.whereText(func(value string) bool {
+		_, isAmount := amountOf(value)
+		return !isAmount
+	})
+	f.Formatted = scaled(c.weight()-texts.weight(), f.Values-f.Numbers, c.weight())
+	if float64(texts.weight()) >= manyShare*float64(c.weight()) {
+		texts.exemplify(f, crawl.TraitNoNumber)
+	}
 }
 
 func (c column) meanLength() int64 {
