@@ -233,10 +233,13 @@ func TestWrongValues(t *testing.T) {
 func TestAmountsWithASignThatBecomeText(t *testing.T) {
 	t.Parallel()
 	inStock := func(price string) string { return "In stock, from " + price }
+	indent := "\n" + strings.Repeat(" ", 48) // as in the page's source
 	for _, written := range []func(string) string{
 		func(price string) string { return "£" + price },
 		func(price string) string { return strings.Replace(price, ".", ",", 1) + " €" },
 		func(price string) string { return price + "%" },
+		func(price string) string { return indent + "£" + price + indent },
+		func(price string) string { return price + indent + "€" },
 	} {
 		signed, all, half := rewriting("price", 1, written), rewriting("price", 1, inStock), rewriting("price", 2, inStock)
 		begun := func() *feed { return healthy(0).then(5, signed) }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"crawlwatch/internal/text"
 )
@@ -129,7 +130,8 @@ var decimalCommaPattern = text.Pattern(`^[-+]?(\d+|\d{1,3}(\.\d{3})+),\d+$`)
 
 // amountOf also reads a number as people write it: "£51.77", "1.299,00 €" or "12 %".
 func amountOf(value string) (amount float64, is bool) {
-	if value == "" || len(value) > longestNumber || unicode.IsLetter(rune(value[0])) && value[0] <= unicode.MaxASCII {
+	first, _ := utf8.DecodeRuneInString(strings.TrimSpace(value))
+	if unicode.IsLetter(first) { // the quick way out for most text
 		return 0, false
 	}
 	value = strings.Map(func(c rune) rune {
