@@ -39,15 +39,14 @@ func StartMariaDB() (*MariaDB, error) {
 		return nil, ErrNoMariaDB
 	}
 	m := &MariaDB{ended: make(chan struct{})}
-	m.address, err = FreeAddress()
-	if err != nil {
-		return nil, err
-	}
 	m.dir, err = os.MkdirTemp("", "crawlwatch-mariadb-")
 	if err != nil {
 		return nil, err
 	}
 	err = m.install()
+	if err == nil {
+		m.address, err = FreeAddress() // last, as another process may take it until the server listens
+	}
 	if err == nil {
 		err = m.start(program)
 	}

@@ -41,20 +41,21 @@ func StartPostgres(durable bool) (*Postgres, error) {
 		return nil, err
 	}
 	p := &Postgres{Bin: filepath.Dir(initdb)}
-	if p.Address, err = FreeAddress(); err != nil {
-		return nil, err
-	}
 	if p.dir, err = os.MkdirTemp("", "crawlwatch-postgres-"); err != nil {
 		return nil, err
 	}
 	if err := p.leaveRoot(); err != nil {
 		return nil, err
 	}
-	_, port, _ := net.SplitHostPort(p.Address)
-	p.options = fmt.Sprintf("-p %s -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c max_connections=500 -c fsync=%t", port, durable)
 	if err := p.run("initdb", "--auth=trust", "--username=postgres", "--encoding=UTF8", "--no-locale", "--no-sync", "-D", "data"); err != nil {
 		return nil, err
 	}
+	// The port is picked last, as another process may take it until the server listens.
+	if p.Address, err = FreeAddress(); err != nil {
+		return nil, err
+	}
+	_, port, _ := net.SplitHostPort(p.Address)
+	p.options = fmt.Sprintf("-p %s -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c max_connections=500 -c fsync=%t", port, durable)
 	return p, p.Start()
 }
 
@@ -84,7 +85,11 @@ func (p *Postgres) run(program string, args ...string) error {
 
 // Start starts the server and waits until it answers.
 func (p *Postgres) Start() error {
-	return p.run("pg_ctl", "start", "--wait", "-D", "data", "-l", "log", "-o", p.options)
+	if err := p.run("pg_ctl", "start", "--wait", "-D", "data", "-l", "log", "-o", p.options); err != nil {
+		log, _ := os.ReadFile(filepath.Join(p.dir, "log"))
+		return fmt.Errorf("%w%s", err, log)
+	}
+	return nil
 }
 
 // Crash stops the server with no checkpoint.
