@@ -119,7 +119,8 @@ func scaled(count, whole, sampled int64) int64 {
 
 // shown makes a scraped text fit to store.
 func shown(value string, limit int) string {
-	return text.Clip(text.Line(secret.Scrub(textfile.ToUTF8([]byte(value)))), limit)
+	line := text.Line(secret.Scrub(textfile.ToUTF8([]byte(value))))
+	return text.Clip(strings.TrimSpace(line), limit) // or a page's indentation would be all that fits
 }
 
 // shownAsKey keeps apart two values that would be shown alike.

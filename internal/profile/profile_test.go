@@ -190,6 +190,13 @@ func TestExpectations(t *testing.T) {
 	}
 }
 
+func TestIndentationDoesNotCrowdOutAStoredValue(t *testing.T) {
+	indent := "\n" + strings.Repeat(" ", 2*crawl.MaxValueBytes)
+	rows := []item{{"url": "/p/1", "price": indent + "£51.77" + indent}}
+	p := profileOf(crawl.Profiling{}, 1, append(rows, rows...))
+	testkit.Contains(t, string(testkit.Must(json.Marshal(p))), `"£51.77"`, `"£51.77 #`, "!  ")
+}
+
 func TestStoredValuesAreClippedAndScrubbed(t *testing.T) {
 	secret := "https://a.example/" + strings.Repeat("x", 20) + "?token=" + strings.Repeat("s3cr3t", 20)
 	rows := []item{{"url": secret, "note": "two\nlines\x1b[2J" + strings.Repeat("y", 500), "api_key": "hunter22", "pin": "4711"}}
