@@ -14,7 +14,7 @@ import (
 func recordCommand(app *cli.App) *cobra.Command {
 	var run crawl.Run
 	var status, feed, logFile string
-	var nulls []string
+	var nulls, statuses []string
 	command := &cobra.Command{
 		Use: "record --source NAME [flags]", Short: "Store a run that happened elsewhere, and print its id", Args: cobra.NoArgs,
 		Example: "  crawl-ingest record --source products --items 1200 --errors 3 --null price=24\n" +
@@ -27,6 +27,7 @@ func recordCommand(app *cli.App) *cobra.Command {
 	flags.StringVar(&feed, "feed", "", "count the items in this file, folder or glob (`path`); - is standard input")
 	flags.StringVar(&logFile, "log-file", "", "read the figures, the times and the outcome from this `file`")
 	flags.StringArrayVar(&nulls, "null", nil, "how many items lack a field, as `FIELD=N`; repeatable")
+	flags.StringArrayVar(&statuses, "status-count", nil, "how many responses had an HTTP status, as `STATUS=N`; repeatable")
 	flags.BoolVar(&run.Excluded, "adhoc", false, "a test or backfill, which the rules ignore")
 	cli.CountFlag(command, &run.Items, "items", "items scraped")
 	cli.CountFlag(command, &run.Errors, "errors", "errors")
@@ -42,10 +43,15 @@ func recordCommand(app *cli.App) *cobra.Command {
 		if err != nil {
 			return cli.Usagef("%v", err)
 		}
-		run.Nulls, err = parseNulls(nulls)
+		run.Nulls, err = parseCounts(nulls, "--null takes FIELD=N, such as price=24")
 		if err != nil {
 			return err
 		}
+		run.Statuses, err = parseCounts(statuses, "--status-count takes STATUS=N, such as 403=61")
+		if err != nil {
+			return err
+		}
+		run.Imply429()
 		report := run
 		if !flags.Changed("status") {
 			report.Status = "" // for the log to say
@@ -72,17 +78,17 @@ func recordCommand(app *cli.App) *cobra.Command {
 	return command
 }
 
-func parseNulls(pairs []string) (nulls map[string]int64, err error) {
+func parseCounts(pairs []string, usage string) (counts map[string]int64, err error) {
 	for _, pair := range pairs {
 		split := strings.LastIndexByte(pair, '=')
 		count, err := text.ParseCount(pair[split+1:])
 		if split <= 0 || err != nil {
-			return nil, cli.Usagef("--null takes FIELD=N, such as price=24, not %q", pair)
+			return nil, cli.Usagef("%s, not %q", usage, pair)
 		}
-		if nulls == nil {
-			nulls = map[string]int64{}
+		if counts == nil {
+			counts = map[string]int64{}
 		}
-		nulls[pair[:split]] = count
+		counts[pair[:split]] = count
 	}
-	return nulls, nil
+	return counts, nil
 }

@@ -10,6 +10,7 @@ const (
 	FigureRequests = "requests"
 	FigureDropped  = "dropped"
 	FigureNulls    = "nulls"
+	FigureStatuses = "statuses"
 )
 
 // CountNames lists the figures that are single numbers.
@@ -46,8 +47,9 @@ type Reading struct {
 
 // The origins that take precedence over others.
 const (
-	OriginStats = "event=stats"
-	OriginTable = "table"
+	OriginStats  = "event=stats"
+	OriginTable  = "table"
+	OriginScrapy = "Scrapy stats"
 	// OriginEvents counts event lines, which name a field only when an item lacks it.
 	OriginEvents = "event lines"
 	// OriginLevels counts a logger's records, which may well be none when nothing goes wrong.
@@ -67,6 +69,13 @@ func (r *Run) Apply(reading Reading) {
 			*r.Count(name) = count
 			credit(name)
 		}
+	}
+	if reading.Statuses != nil {
+		r.Statuses = reading.Statuses
+		credit(FigureStatuses)
+	}
+	if reading.NetworkErrors != nil {
+		r.NetworkErrors = reading.NetworkErrors
 	}
 	r.TableRead = r.TableRead || reading.Origin == OriginTable
 	if reading.Profiled {

@@ -14,9 +14,13 @@ type Heartbeat struct {
 	UpdatedAt time.Time `json:"updated_at,omitzero"`
 	// Pulse marks a beat from the wrapper itself, which proves life but not progress.
 	Pulse bool `json:"pulse,omitempty"`
+	// Totals are what the run has counted so far.
+	Totals *Figures `json:"totals,omitempty"`
 
 	PhaseSince time.Time `json:"-"`
 	PulseAt    time.Time `json:"-"` // by the database's clock; zero if no pulse ever began
+	// Stop says why the wrapper is asked to stop the run. It is empty unless it is.
+	Stop string `json:"-"`
 }
 
 // Complete reports whether the phase says that the scraper has ended.

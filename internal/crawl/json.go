@@ -65,18 +65,20 @@ func (s *scalar) UnmarshalJSON(raw []byte) error {
 
 // posted is a run as a client may send it.
 type posted struct {
-	ID         scalar            `json:"run_id"`
-	Source     string            `json:"source"`
-	StartedAt  scalar            `json:"started_at"`
-	FinishedAt scalar            `json:"finished_at"`
-	Duration   scalar            `json:"duration_sec"`
-	Status     string            `json:"status"`
-	Items      scalar            `json:"items"`
-	Errors     scalar            `json:"errors"`
-	HTTP429    scalar            `json:"http_429"`
-	Requests   scalar            `json:"requests"`
-	Dropped    scalar            `json:"dropped"`
-	Nulls      map[string]scalar `json:"nulls"`
+	ID            scalar               `json:"run_id"`
+	Source        string               `json:"source"`
+	StartedAt     scalar               `json:"started_at"`
+	FinishedAt    scalar               `json:"finished_at"`
+	Duration      scalar               `json:"duration_sec"`
+	Status        string               `json:"status"`
+	Items         scalar               `json:"items"`
+	Errors        scalar               `json:"errors"`
+	HTTP429       scalar               `json:"http_429"`
+	Requests      scalar               `json:"requests"`
+	Dropped       scalar               `json:"dropped"`
+	Nulls         map[string]scalar    `json:"nulls"`
+	Statuses      map[string]scalar    `json:"statuses"`
+	NetworkErrors map[ErrorKind]scalar `json:"network_errors"`
 	Details
 	// Profile hides that of Details, since it may be of another version.
 	Profile  json.RawMessage `json:"profile"`
@@ -177,18 +179,30 @@ func (in *posted) readFigures(r *Run) error {
 		}
 		*r.Count(CountNames[i]) = &count
 	}
-	for field, written := range in.Nulls {
+	err := errors.Join(
+		readCounts(FigureNulls, in.Nulls, &r.Nulls),
+		readCounts(FigureStatuses, in.Statuses, &r.Statuses),
+		readCounts("network_errors", in.NetworkErrors, &r.NetworkErrors),
+	)
+	if r.Origins[FigureStatuses] == "" { // those that were measured may lack the 429s that were retried
+		r.Imply429()
+	}
+	return err
+}
+
+func readCounts[K ~string](name string, from map[K]scalar, into *map[K]int64) error {
+	for key, written := range from {
 		if written == "" {
 			continue
 		}
 		count, err := text.ParseCount(string(written))
 		if err != nil {
-			return fmt.Errorf("nulls.%s: %w", text.Clip(field, 60), err)
+			return fmt.Errorf("%s.%s: %w", name, text.Clip(string(key), 60), err)
 		}
-		if r.Nulls == nil {
-			r.Nulls = make(map[string]int64, len(in.Nulls))
+		if *into == nil {
+			*into = make(map[K]int64, len(from))
 		}
-		r.Nulls[field] = count
+		(*into)[key] = count
 	}
 	return nil
 }

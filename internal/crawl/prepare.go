@@ -68,7 +68,8 @@ func (r *Run) Prepare(now time.Time) error {
 	if r.Reason != "" && !slices.Contains(reasons, r.Reason) {
 		return fmt.Errorf("reason %q is not one of %v", text.Clip(string(r.Reason), 60), reasons)
 	}
-	return errors.Join(CheckName("source", r.Source), CheckName("run_id", r.ID), r.checkNulls())
+	names := errors.Join(CheckName("source", r.Source), CheckName("run_id", r.ID))
+	return errors.Join(names, r.checkNulls(), r.checkTraffic(), r.Error.check())
 }
 
 func (r *Run) checkNulls() error {
@@ -95,6 +96,12 @@ func (h *Heartbeat) Prepare(now time.Time) error {
 	if h.RunID != "" {
 		if err := CheckName("run_id", h.RunID); err != nil {
 			return err
+		}
+	}
+	if h.Totals != nil {
+		h.Totals.Nulls = nil // a run is judged for them once it has ended
+		if err := h.Totals.checkTraffic(); err != nil {
+			return fmt.Errorf("totals: %w", err)
 		}
 	}
 	return CheckName("source", h.Source)

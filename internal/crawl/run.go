@@ -39,11 +39,13 @@ const (
 	ReasonOutputLost Reason = "output_lost"
 	// ReasonUnfinished says that a run reported its start and never its end.
 	ReasonUnfinished Reason = "unfinished"
+	// ReasonStopped says that the checker had the run stopped, by stop_on or by hand.
+	ReasonStopped Reason = "stopped"
 )
 
 var reasons = []Reason{
 	ReasonExit, ReasonSignal, ReasonTimeout, ReasonKilled, ReasonInterrupted, ReasonNotStarted,
-	ReasonOutputLost, ReasonUnfinished,
+	ReasonOutputLost, ReasonUnfinished, ReasonStopped,
 }
 
 // The places that a run can be blind to.
@@ -87,6 +89,9 @@ type Figures struct {
 	// Dropped counts the items that the scraper found and then threw away. Items leaves them out.
 	Dropped *int64           `json:"dropped,omitempty"`
 	Nulls   map[string]int64 `json:"nulls"`
+	// Statuses counts the responses, and NetworkErrors the requests that got none. Both count every retry.
+	Statuses      map[string]int64    `json:"statuses,omitempty"`
+	NetworkErrors map[ErrorKind]int64 `json:"network_errors,omitempty"`
 }
 
 // Details is what a reporter may say of a run beyond its figures.
@@ -95,6 +100,13 @@ type Details struct {
 	ExitCode   *int   `json:"exit_code,omitempty"`
 	Host       string `json:"host,omitempty"`
 	PeakMemory int64  `json:"peak_memory_bytes,omitempty"`
+	// FinishReason is why the scraper says that it ended, such as Scrapy's "finished".
+	FinishReason string `json:"finish_reason,omitempty"`
+	Error        *Error `json:"error,omitempty"`
+	// FailingSite is the host of the requests that failed, if they all had the same one.
+	FailingSite string `json:"failing_site,omitempty"`
+	// FirstItem is the seconds until its output first told of an item, if a wrapper saw that.
+	FirstItem int64 `json:"first_item_sec,omitempty"`
 	// Origins maps a figure's name to where it was read.
 	Origins map[string]string `json:"origins,omitempty"`
 	// ItemsFound says in which format, and where in it, a feed's items were.

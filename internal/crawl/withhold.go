@@ -10,7 +10,7 @@ func (r *Run) Withhold(private FieldPatterns) {
 	if len(private) == 0 {
 		return
 	}
-	r.Output = "" // a scraper may print its items
+	r.Output, r.Error = "", r.Error.Unquoted() // a scraper may print its items
 	if r.Profile != nil && slices.Equal(r.Profile.Private, private) {
 		return
 	}

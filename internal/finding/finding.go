@@ -47,6 +47,33 @@ const (
 	Default Basis = "default"
 )
 
+// Cause is why a source is in trouble, where its run gives evidence of that.
+type Cause string
+
+// The causes.
+const (
+	Blocked     Cause = "blocked"
+	RateLimited Cause = "rate_limited"
+	SiteDown    Cause = "site_down"
+	Moved       Cause = "moved"
+	Network     Cause = "network"
+	Proxy       Cause = "proxy"
+	Layout      Cause = "layout"
+	Crash       Cause = "crash"
+	OutputLost  Cause = "output_lost"
+	OutOfMemory Cause = "out_of_memory"
+	Timeout     Cause = "timeout"
+)
+
+// Diagnosis is what is known of why a finding fails. Any part of it may be empty.
+type Diagnosis struct {
+	Cause Cause `json:"cause,omitempty"`
+	// Evidence is the end of the finding's message.
+	Evidence string `json:"evidence,omitempty"`
+	// Shared names what other sources have in common with this one if they fail alike, such as "a failing proxy".
+	Shared string `json:"shared,omitempty"`
+}
+
 // Finding is one rule's judgement of one source, or of one of its fields.
 type Finding struct {
 	Rule      string    `json:"rule"`
@@ -68,6 +95,7 @@ type Finding struct {
 	FiredAt    time.Time `json:"fired_at,omitzero"`
 	// LastFailure is the latest failing check's message, while the finding fires on although that check is over.
 	LastFailure string `json:"last_failure,omitempty"`
+	Diagnosis
 }
 
 // ChangeKind says what happened to a finding.

@@ -126,6 +126,10 @@ func ScrubRun(run *crawl.Run) {
 	}
 	run.Output = text.Tail(Scrub(text.Tail(run.Output, 2*crawl.MaxOutputBytes)), crawl.MaxOutputBytes)
 	run.ItemsFound = scrubDetail(run.ItemsFound)
+	run.FinishReason, run.FailingSite = scrubDetail(run.FinishReason), scrubDetail(run.FailingSite)
+	if run.Error != nil {
+		run.Error.Line = scrubDetail(run.Error.Line)
+	}
 	run.Notes, run.Samples = scrubAll(run.Notes), scrubAll(run.Samples)
 	for field, examples := range run.Examples {
 		run.Examples[field] = scrubAll(examples)

@@ -20,7 +20,7 @@ type Batch struct {
 
 	states, memories, checkpoints, outdated [][]any
 	stateBytes                              int
-	stoppedPulses                           []crawl.Heartbeat
+	stoppedPulses, stops                    []crawl.Heartbeat
 	presumed                                []crawl.Run
 	judged                                  []judgedRun
 	dequeued                                []int64
@@ -59,6 +59,11 @@ func (b *Batch) NotePulseStopped(beat crawl.Heartbeat) {
 	b.stoppedPulses = append(b.stoppedPulses, beat)
 }
 
+// AskToStop leaves a request for a run's wrapper.
+func (b *Batch) AskToStop(source, runID, why string) {
+	b.stops = append(b.stops, crawl.Heartbeat{Source: source, RunID: runID, Stop: why})
+}
+
 // Presume stores the end that was presumed for a run. If its real end has arrived by then, that stands.
 func (b *Batch) Presume(run crawl.Run) { b.presumed = append(b.presumed, run) }
 
@@ -83,7 +88,7 @@ func (b *Batch) TakeIn(q *Queue) {
 // Size is about the number of rows to write.
 func (b *Batch) Size() int {
 	const rowBytes = 200 // what costs as much to write as one row
-	ofRuns := len(b.judged) + len(b.dequeued) + len(b.presumed) + len(b.stoppedPulses)
+	ofRuns := len(b.judged) + len(b.dequeued) + len(b.presumed) + len(b.stoppedPulses) + len(b.stops)
 	return ofRuns + len(b.states) + len(b.memories) + b.stateBytes/rowBytes + len(b.Alerts) + len(b.Deliveries)
 }
 
@@ -152,6 +157,11 @@ func (b *Batch) writeVerdicts(ctx context.Context, tx session) error {
 	}
 	for _, beat := range b.stoppedPulses {
 		if err := tx.notePulseStopped(ctx, beat); err != nil {
+			return err
+		}
+	}
+	for _, beat := range b.stops {
+		if err := tx.askToStop(ctx, beat.Source, beat.RunID, beat.Stop); err != nil {
 			return err
 		}
 	}

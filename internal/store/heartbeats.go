@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"encoding/json"
 	"time"
 
 	"crawlwatch/internal/crawl"
@@ -55,9 +56,41 @@ func (s session) beat(ctx context.Context, beat crawl.Heartbeat) error {
 	if beat.Phase != "" {
 		update += ", phase = excluded.phase, detail = excluded.detail, phase_since = excluded.phase_since"
 	}
-	return s.exec(ctx, `INSERT INTO crawl_heartbeats (source, run_id, phase, detail, updated_at, phase_since, pulse_at)
-		VALUES (?, ?, ?, ?, ?, ?, `+pulse+`) ON CONFLICT (run_id, source) DO UPDATE SET `+update,
-		beat.Source, beat.RunID, stored.Phase, stored.Detail, iso(beat.UpdatedAt), micros(stored.PhaseSince))
+	var totals []byte
+	if beat.Totals != nil {
+		totals, _ = json.Marshal(beat.Totals) // plain counts cannot fail
+		update += ", totals = excluded.totals"
+	}
+	return s.exec(ctx, `INSERT INTO crawl_heartbeats (source, run_id, phase, detail, updated_at, phase_since, totals, pulse_at)
+		VALUES (?, ?, ?, ?, ?, ?, ?, `+pulse+`) ON CONFLICT (run_id, source) DO UPDATE SET `+update,
+		beat.Source, beat.RunID, stored.Phase, stored.Detail, iso(beat.UpdatedAt), micros(stored.PhaseSince), string(totals))
+}
+
+// AskToStop leaves a request for a run's wrapper, which finds it with its next pulse. The first reason stands.
+func (s *Store) AskToStop(ctx context.Context, source, runID, why string) error {
+	return s.askToStop(ctx, source, runID, why)
+}
+
+func (s session) askToStop(ctx context.Context, source, runID, why string) error {
+	return s.exec(ctx, `UPDATE crawl_heartbeats SET stop = ? WHERE run_id = ? AND source = ? AND stop = ''`, why, runID, source)
+}
+
+// StopRequests says, by run id, why any of the runs whose pulses these are is asked to stop.
+func (s *Store) StopRequests(ctx context.Context, beats ...crawl.Heartbeat) (map[string]string, error) {
+	requests := map[string]string{}
+	for _, beat := range beats {
+		if !beat.Pulse {
+			continue
+		}
+		stored, _, err := s.heartbeat(ctx, beat.Source, beat.RunID)
+		if err != nil {
+			return nil, err
+		}
+		if stored.Stop != "" {
+			requests[beat.RunID] = stored.Stop
+		}
+	}
+	return requests, nil
 }
 
 // Pulse is what a wrapper's pulse shows.
@@ -68,14 +101,19 @@ type Pulse struct {
 	SeenStopped bool
 }
 
-const heartbeatColumns = `source, run_id, phase, detail, updated_at, phase_since, pulse_at, stopped_pulse, {now}`
+const heartbeatColumns = `source, run_id, phase, detail, updated_at, phase_since, pulse_at, stopped_pulse, totals, stop, {now}`
 
 func scanHeartbeat(rows *sql.Rows) (beat crawl.Heartbeat, pulse Pulse, err error) {
 	var updated any
 	var since, pulseAt, stopped, now int64
-	err = rows.Scan(&beat.Source, &beat.RunID, &beat.Phase, &beat.Detail, &updated, &since, &pulseAt, &stopped, &now)
+	var totals []byte
+	err = rows.Scan(&beat.Source, &beat.RunID, &beat.Phase, &beat.Detail, &updated, &since, &pulseAt, &stopped,
+		&totals, &beat.Stop, &now)
 	if err != nil {
 		return beat, pulse, err
+	}
+	if json.Unmarshal(totals, &beat.Totals) != nil {
+		beat.Totals = nil // there are none yet
 	}
 	beat.UpdatedAt, _ = sqldb.Time(updated) // an unreadable time is no sign of progress
 	beat.PhaseSince, beat.PulseAt = cmp.Or(fromMicros(since), beat.UpdatedAt), fromMicros(pulseAt)

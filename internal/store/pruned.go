@@ -25,7 +25,7 @@ type prunedRun struct {
 func prune(run crawl.Run) prunedRun {
 	run.Output, run.Host, run.PingID, run.PingDigest, run.ItemsFound = "", "", "", "", ""
 	run.Samples, run.Examples, run.Notes = nil, nil, nil
-	run.Profile = run.Profile.FiguresOnly()
+	run.Profile, run.Error = run.Profile.FiguresOnly(), run.Error.Unquoted()
 	return prunedRun{Run: run, Placed: run.Placed}
 }
 

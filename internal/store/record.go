@@ -16,12 +16,16 @@ type detail struct {
 	Requests *int64           `json:"requests,omitempty"`
 	Dropped  *int64           `json:"dropped,omitempty"`
 	Nulls    map[string]int64 `json:"nulls,omitempty"`
+
+	Statuses      map[string]int64          `json:"statuses,omitempty"`
+	NetworkErrors map[crawl.ErrorKind]int64 `json:"network_errors,omitempty"`
 	crawl.Details
 	crawl.Marks
 }
 
 func detailOf(run *crawl.Run, withItems bool) (string, error) {
 	d := detail{Requests: run.Requests, Dropped: run.Dropped, Nulls: run.Nulls, Details: run.Details, Marks: run.Marks}
+	d.Statuses, d.NetworkErrors = run.Statuses, run.NetworkErrors
 	d.Accepted = false // it has a column
 	if withItems || tooManyItems(run) {
 		d.Items = run.Items
@@ -34,7 +38,7 @@ func tooManyItems(run *crawl.Run) bool { return run.Items != nil && *run.Items >
 
 // hasDetails reports whether a run needs a row beside the one in crawl_runs.
 func hasDetails(r *crawl.Run) bool {
-	moreFigures := r.Requests != nil || r.Dropped != nil || len(r.Nulls) > 0 || tooManyItems(r)
+	moreFigures := r.Requests != nil || r.Dropped != nil || len(r.Nulls)+len(r.Statuses)+len(r.NetworkErrors) > 0 || tooManyItems(r)
 	return moreFigures || r.Output != "" || r.Excluded || r.Marks != crawl.Marks{} || !reflect.ValueOf(r.Details).IsZero()
 }
 

@@ -73,6 +73,7 @@ func (r *rawRow) row() (row Row) {
 		}
 		row.Items = cmp.Or(d.Items, row.Items)
 		row.Requests, row.Dropped, row.Nulls = d.Requests, d.Dropped, d.Nulls
+		row.Statuses, row.NetworkErrors = d.Statuses, d.NetworkErrors
 		row.Details, row.Marks = d.Details, d.Marks
 	}
 	row.Excluded, row.Accepted = r.excluded == set, r.accepted == set

@@ -8,3 +8,7 @@ CREATE TABLE crawl_checkpoints (source TEXT NOT NULL, at BIGINT NOT NULL, memory
 
 -- The entries of crawl_queue that belong to an import that has not ended. They do not count yet.
 CREATE TABLE crawl_importing (first_id BIGINT PRIMARY KEY, last_id BIGINT NOT NULL);
+
+-- What a run has counted so far, as JSON, and why its wrapper is asked to stop it.
+ALTER TABLE crawl_heartbeats ADD COLUMN totals TEXT NOT NULL DEFAULT '';
+ALTER TABLE crawl_heartbeats ADD COLUMN stop TEXT NOT NULL DEFAULT '';
