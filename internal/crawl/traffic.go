@@ -125,7 +125,9 @@ func (r *Run) Responses() (count int64, known bool) {
 func DescribeCounts[K ~string](counts map[K]int64) string {
 	var parts []string
 	for _, key := range slices.Sorted(maps.Keys(counts)) {
-		parts = append(parts, text.Number(counts[key])+" × "+string(key))
+		if counts[key] > 0 {
+			parts = append(parts, text.Number(counts[key])+" × "+string(key))
+		}
 	}
 	return strings.Join(parts, ", ")
 }

@@ -100,7 +100,7 @@ func (r *reader) emitRow(line int, names, cells []string, delimiter byte) error 
 			run[name] = cell
 		case slices.Contains(timeColumns, name):
 			run[name], err = plainTime(cell, r.DateOrder)
-		case name == "nulls", name == "exit_code":
+		case name == "nulls", name == crawl.FigureStatuses, name == "exit_code":
 			run[name] = json.RawMessage(strings.TrimSuffix(cell, ".0"))
 			if !json.Valid([]byte(cell)) {
 				err = fmt.Errorf("%q is not JSON", text.Clip(cell, 60))

@@ -24,6 +24,8 @@ type crawlee struct {
 	attemptsUnknown    bool
 	retried            bool
 	retryLines, got429 int64
+	succeeded          int64
+	traffic            crawleeTraffic
 }
 
 // What Crawlee 3.18 for JavaScript and 1.9 for Python log when they leave work undone and may still exit 0.
@@ -47,7 +49,11 @@ func (s *Stream) readCrawlee(line []byte) bool {
 		return true
 	}
 	has := func(part string) bool { return bytes.Contains(line, []byte(part)) }
-	if !slices.ContainsFunc(crawleeMarks, has) {
+	isMarked := slices.ContainsFunc(crawleeMarks, has)
+	if s.crawleeReason != "" || isMarked && (all.ran() || crawleeLogger().Match(line)) {
+		s.readCrawleeTraffic(line)
+	}
+	if !isMarked {
 		return false
 	}
 	all.logged = all.logged || crawleeLogger().Match(line)
@@ -122,6 +128,9 @@ func (c *crawlee) add(stats crawleeTable) {
 		return
 	}
 	c.seen, c.finals, c.failed = true, c.finals+1, c.failed+int64(failed)
+	var succeeded uint32
+	read(&succeeded, "requestsFinished", "requests_finished")
+	c.succeeded += int64(succeeded)
 	// Entry n counts the requests that took n retries. The totals leave retries out.
 	var histogram []uint32
 	c.attemptsUnknown = c.attemptsUnknown || !read(&histogram, "retryHistogram", "retry_histogram")
@@ -142,13 +151,23 @@ func (c *crawlee) summarise(summary *Summary) {
 	if c.stopped != "" {
 		summary.Notes = append(summary.Notes, "Crawlee was told to stop early: "+c.stopped)
 	}
+	c.traffic.summarise(summary)
 	if c.started > c.ended {
 		summary.Unended = "Crawlee"
 	}
 	if c.finals == 0 {
+		reading := partial(c.traffic.soFar)
+		if c.got429 > 0 {
+			reading.HTTP429 = &c.got429
+		}
+		summary.Readings = append(summary.Readings, reading)
 		return
 	}
 	reading := crawl.Reading{Origin: "Crawlee statistics", Figures: crawl.Figures{Errors: new(c.failed + c.uncounted)}}
+	// With its warnings out of view, the requests that failed would pass for none.
+	if c.traffic.attempts > 0 || !c.retried && c.failed == 0 {
+		c.traffic.describe(&reading.Figures, c.succeeded)
+	}
 	if !c.attemptsUnknown {
 		reading.Requests = &c.attempts
 	}

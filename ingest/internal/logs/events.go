@@ -2,6 +2,7 @@ package logs
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -22,19 +23,22 @@ type Site struct {
 
 // events counts the event= lines.
 type events struct {
-	seen                                 bool
-	skips                                int
-	skippedItem                          bool
-	items, errors, requests, rateLimited int64
-	missing                              map[string]int64
-	stats                                crawl.Figures
-	sites                                map[string]*Site
-	coverage                             []crawl.Days
-	complaint                            string
+	seen                    bool
+	skips                   int
+	skippedItem             bool
+	items, errors, requests int64
+	statuses                statusCounts
+	failures
+	finishReason string
+	missing      map[string]int64
+	stats        crawl.Figures
+	sites        map[string]*Site
+	coverage     []crawl.Days
+	complaint    string
 }
 
 // readEvent reads one line. A logger may have put the whole event inside its message.
-func (r *Reader) readEvent(fields pairs) {
+func (r *Reader) readEvent(line []byte, fields pairs) {
 	e := &r.events
 	event, level := fields.get("event"), fields.get(levelKeys...)
 	if message := fields.get("msg", "message"); event == nil && bytes.Contains(message, []byte("event")) {
@@ -58,11 +62,8 @@ func (r *Reader) readEvent(fields pairs) {
 		e.items++
 		r.progress.moved = true
 	case "fetch":
-		e.requests++
+		e.readFetch(line, fields)
 		r.progress.moved = true
-		if string(fields.get("status")) == "429" {
-			e.rateLimited++
-		}
 	case "parse":
 		for field := range strings.SplitSeq(string(fields.get("missing")), ",") {
 			field = strings.Trim(field, ` "[]`)
@@ -82,6 +83,43 @@ func (r *Reader) readEvent(fields pairs) {
 		return
 	}
 	e.seen = true
+}
+
+func (e *events) readFetch(line []byte, fields pairs) {
+	status := statusOfFetch(line)
+	e.requests++
+	e.statuses[status]++
+	failed := status >= firstErrorStatus
+	if status == 0 && contains(line, "err") {
+		found := errorIn(string(fields.get("error", "err")))
+		e.noteError(found)
+		failed = isNetwork(found.Kind)
+	}
+	if failed {
+		e.noteAddress(string(fields.get("url")))
+	}
+}
+
+// statusOfFetch finds status=200 or "status":200 without parsing the line, since a log may hold millions.
+func statusOfFetch(line []byte) int {
+	const key = "status"
+	for from := 0; ; {
+		offset := bytes.Index(line[from:], []byte(key))
+		if offset < 0 {
+			return 0
+		}
+		start := from + offset
+		from = start + len(key)
+		rest := bytes.TrimPrefix(line[from:], []byte(`"`))
+		beginsKey := start == 0 || isOneOf(line[start-1], " \t\"")
+		if !beginsKey || len(rest) == 0 || !isOneOf(rest[0], "=:") {
+			continue
+		}
+		for rest = rest[1:]; len(rest) > 0 && isOneOf(rest[0], ` "'\`); {
+			rest = rest[1:]
+		}
+		return statusAt(rest)
+	}
 }
 
 // noteSkip tells a skipped run from skipped items, which come with an address or in numbers.
@@ -134,20 +172,26 @@ func (e *events) readStats(fields pairs) {
 			e.sites[name].Failed = status == crawl.Failed
 		}
 		figures = &e.sites[name].Figures
+	} else {
+		e.finishReason = cmp.Or(text.Clip(string(fields.get("finish_reason")), quoteBytes), e.finishReason)
 	}
 	for _, p := range fields {
 		field, isNull := strings.CutPrefix(string(p.key), "null.")
+		status, isStatus := strings.CutPrefix(string(p.key), crawl.StatusPrefix)
 		place := figures.Count(string(p.key))
-		if place == nil && !isNull {
+		if place == nil && !isNull && !isStatus {
 			continue
 		}
 		count, err := parseCount(p.value)
+		if err == nil && isStatus {
+			err = figures.SetStatus(status, count)
+		}
 		switch {
 		case err != nil:
 			e.complain("event=stats %s: %v", text.Clip(string(p.key), 60), err)
 		case isNull:
 			figures.Nulls = e.withNull(figures.Nulls, field, count)
-		default:
+		case place != nil:
 			*place = &count
 		}
 	}
@@ -180,6 +224,9 @@ func (e *events) readCoverage(fields pairs) {
 
 func (e *events) summarise(summary *Summary, options *Options) {
 	summary.Stats = crawl.Reading{Origin: crawl.OriginStats, Figures: e.stats}
+	summary.Stats.Imply429()
+	summary.FinishReason = e.finishReason
+	e.failures.summarise(summary)
 	summary.Sites, summary.Coverage, summary.Unread = e.sites, crawl.MergeDays(e.coverage), e.complaint
 	summary.Skipped = e.skips == 1 && !e.skippedItem
 	if e.seen && !options.TotalsOnly {
@@ -191,7 +238,8 @@ func (e *events) summarise(summary *Summary, options *Options) {
 			counted.Nulls = map[string]int64{}
 		}
 		if e.requests > 0 {
-			counted.Requests, counted.HTTP429 = &e.requests, &e.rateLimited
+			counted.Requests, counted.HTTP429 = &e.requests, &e.statuses[tooManyRequests]
+			counted.Statuses, counted.NetworkErrors = e.statuses.byName(), e.counts()
 		}
 		summary.Readings = append(summary.Readings, counted)
 	}

@@ -3,6 +3,7 @@ package logs
 
 import (
 	"bytes"
+	"net/url"
 	"regexp"
 	"sync"
 
@@ -20,6 +21,8 @@ type Options struct {
 	TotalsOnly bool
 	// OnPhase is called for each phase line, and must not block.
 	OnPhase func(phase, detail string)
+	// Proxied reports whether the scraper's environment sends an address through a proxy.
+	Proxied func(*url.URL) bool
 }
 
 // Reader gathers what a run's output streams reveal.
@@ -49,6 +52,7 @@ type Stream struct {
 	// loggersUnnamed marks a JSON log of Scrapy's whose records do not say which logger wrote them.
 	loggersUnnamed bool
 	crawlee        crawleeTable
+	crawleeReason  string // of a failure whose record has not ended
 	plain          []byte
 	fields         pairs
 	routine        routine
@@ -87,6 +91,7 @@ func (s *Stream) Close() {
 	if len(s.partial) > 0 {
 		s.endPartial()
 	}
+	s.endCrawleeFailure("")
 }
 
 func (s *Stream) hold(piece []byte) {
@@ -119,7 +124,7 @@ func (s *Stream) line(line []byte) {
 		line = line[:n-1]
 	}
 	custom := s.options.Patterns != nil || s.options.SkipPattern != nil
-	if !custom && s.scrapy.skips(line) {
+	if !custom && s.skipsScrapy(line) {
 		return
 	}
 	if bytes.IndexByte(line, escape) >= 0 {
@@ -128,7 +133,7 @@ func (s *Stream) line(line []byte) {
 	}
 	if custom {
 		s.patterns.read(&s.options, line)
-		if s.scrapy.skips(line) {
+		if s.skipsScrapy(line) {
 			return
 		}
 	}
@@ -160,7 +165,7 @@ func (s *Stream) readOwn(line []byte) {
 	var fields pairs
 	if contains(line, "event") {
 		fields = s.parse(line)
-		s.readEvent(fields)
+		s.readEvent(line, fields)
 	}
 	if s.countsLevels() {
 		s.readLevel(line, fields)

@@ -5,6 +5,8 @@ import (
 	"strconv"
 
 	"github.com/go-faster/jx"
+
+	"crawlwatch/internal/crawl"
 )
 
 type pair struct{ key, value []byte }
@@ -33,13 +35,16 @@ func parsePairs(into pairs, line []byte) pairs {
 }
 
 // jsonPairs keeps what it has read when the object breaks off, as an overlong line does.
-// The keys of an object named null or nulls become null.FIELD.
+// The keys of an object named null or nulls become null.FIELD, and those of statuses become status.N.
 func jsonPairs(into pairs, object *jx.Decoder, prefix []byte) pairs {
 	_ = object.ObjBytes(func(d *jx.Decoder, key []byte) (err error) {
 		var value []byte
 		switch kind := d.Next(); {
 		case kind == jx.Object && prefix == nil && (string(key) == "null" || string(key) == "nulls"):
 			into = jsonPairs(into, d, []byte("null."))
+			return nil
+		case kind == jx.Object && prefix == nil && string(key) == crawl.FigureStatuses:
+			into = jsonPairs(into, d, []byte(crawl.StatusPrefix))
 			return nil
 		case kind == jx.String:
 			value, err = d.StrBytes()

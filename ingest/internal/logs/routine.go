@@ -87,17 +87,18 @@ func (s *Stream) countRoutine(known *opening, line []byte) bool {
 	if tellingWords().finds(line, len(known.shape)) {
 		return false
 	}
-	rest := line[len(known.shape):]
 	switch known.event {
 	case noEvent:
 		return true
 	case itemEvent:
 		s.events.items++
 	case fetchEvent:
-		if contains(rest, "429") || bytes.IndexByte(rest, '\\') >= 0 { // an escape could spell it too
+		status := statusOfFetch(line[len(known.shape)-1:])
+		if status >= firstErrorStatus || status == 0 && contains(line, "err") {
 			return false
 		}
 		s.events.requests++
+		s.events.statuses[status]++
 	}
 	s.events.seen = true
 	s.progress.moved = true

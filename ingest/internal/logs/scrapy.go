@@ -30,6 +30,7 @@ type scrapy struct {
 	lostBecause                     string // the exception behind lostOutput
 	unhandled                       bool   // an error that nothing caught
 	feeds                           []AnnouncedFeed
+	traffic                         scrapyTraffic
 }
 
 const (
@@ -37,6 +38,7 @@ const (
 	downloadRecord  = "Error downloading "
 	exporterRecord  = "Error caught on signal handler: <bound method FeedExporter."
 	unhandledRecord = "Unhandled error in Deferred"
+	finishedReason  = "finished"
 )
 
 // The records with which Scrapy 2.8 to 2.18 loses items and still exits 0, by how they begin.
@@ -84,14 +86,22 @@ type scrapyStream struct {
 
 const scrapyPrefix = len("2026-12-25 08:24:22 ")
 
-// skips is the fast path past the lines that make up nearly all of a DEBUG log.
-func (s *scrapyStream) skips(line []byte) bool {
+// skipsScrapy is the fast path past the lines that make up nearly all of a DEBUG log.
+func (s *Stream) skipsScrapy(line []byte) bool {
 	const engine, scraper = "[scrapy.core.engine] DEBUG: ", "[scrapy.core.scraper] DEBUG: "
-	if s.inItem && len(line) > 1 && (line[0] == ' ' || line[0] == '{' && line[1] == '\'') {
+	if s.scrapy.inItem && len(line) > 1 && (line[0] == ' ' || line[0] == '{' && line[1] == '\'') {
 		return true
 	}
-	s.inItem = len(line) >= scrapyPrefix+len(scraper) && string(line[scrapyPrefix:scrapyPrefix+len(scraper)]) == scraper
-	return s.inItem || len(line) >= scrapyPrefix+len(engine) && string(line[scrapyPrefix:scrapyPrefix+len(engine)]) == engine
+	record := line[min(len(line), scrapyPrefix):]
+	message, isRoutine := bytes.CutPrefix(record, []byte(scraper))
+	s.scrapy.inItem = isRoutine
+	if !isRoutine {
+		message, isRoutine = bytes.CutPrefix(record, []byte(engine))
+	}
+	if isRoutine {
+		s.Reader.scrapy.text.traffic.readRoutine(message)
+	}
+	return isRoutine
 }
 
 // readScrapy reports whether the line was Scrapy's own.
@@ -121,10 +131,7 @@ func (s *Stream) readScrapy(line []byte) bool {
 	_, rest, _ = bytes.Cut(rest, []byte("] "))
 	level, message, _ := bytes.Cut(rest, []byte(": "))
 	level = level[bytes.LastIndexByte(level, ' ')+1:] // the spider's name may come first
-	record := scrapyRecord{level: "DEBUG"}
-	if string(level) != record.level {
-		record = scrapyRecord{level: string(level), message: string(message)}
-	}
+	record := scrapyRecord{level: string(level), message: string(message)}
 	if record.level == "ERROR" {
 		record.spider = spiderInHeader(string(line[:len(line)-len(message)]))
 	}
@@ -135,6 +142,7 @@ func (s *Stream) readScrapy(line []byte) bool {
 func (s *scrapyStream) beginRecord(all *scrapy, record scrapyRecord) {
 	all.seen = true
 	s.dump = nil
+	all.traffic.read(record.message)
 	lostBefore := all.lostOutput
 	switch {
 	case record.message == dumpRecord:
@@ -212,7 +220,7 @@ func (s *scrapy) readError(message, spider string) {
 		logged.failed = true
 	case beginsWithAny(message, uncountedRecords):
 		logged.otherErrors = 1
-	case strings.HasPrefix(message, downloadRecord) && !strings.Contains(message, "/robots.txt>"):
+	case strings.HasPrefix(message, downloadRecord) && !strings.Contains(message, robotsAddress):
 		logged.downloadErrors = 1
 	}
 	s.totals.add(logged)
@@ -240,7 +248,7 @@ func (s *scrapy) readStored(message string) {
 func (s *scrapy) noteReason(reason string) {
 	const maxOwnReasons = 10
 	reason = strings.TrimSpace(text.Clip(reason, quoteBytes))
-	if reason == "" || reason == "finished" || slices.Contains(s.reasons, reason) {
+	if reason == "" || reason == finishedReason || slices.Contains(s.reasons, reason) {
 		return
 	}
 	if len(s.reasons) < maxOwnReasons || slices.Contains(badFinishReasons, reason) {
@@ -250,8 +258,10 @@ func (s *scrapy) noteReason(reason string) {
 
 func (s *scrapy) summarise(summary *Summary) {
 	summary.Feeds = s.feeds
+	s.traffic.summarise(summary)
 	s.summariseEnding(summary)
 	if s.opened > s.dumps {
+		summary.Readings = append(summary.Readings, partial(s.soFar()))
 		summary.Notes = append(summary.Notes, "a Scrapy spider ended without its stats dump, so the log gives no totals")
 		return
 	}
@@ -267,7 +277,7 @@ func (s *scrapy) summarise(summary *Summary) {
 	if t.droppedItems > 0 && s.firstDrop != "" {
 		summary.Notes = append(summary.Notes, fmt.Sprintf("a pipeline dropped %s, the first with %q", text.Plural(t.droppedItems, "item"), s.firstDrop))
 	}
-	summary.Readings = append(summary.Readings, crawl.Reading{Origin: "Scrapy stats", Figures: figures})
+	summary.Readings = append(summary.Readings, crawl.Reading{Origin: crawl.OriginScrapy, Figures: figures})
 	s.summariseSpiders(summary)
 }
 
@@ -282,6 +292,7 @@ func (s *scrapy) summariseEnding(summary *Summary) {
 	}
 	if s.lostOutput != "" {
 		summary.fail(crawl.ReasonOutputLost, "Scrapy could not store its output: "+s.describeLoss())
+		summary.Error = cmp.Or(DiskFullIn(s.describeLoss()), summary.Error)
 	} else if s.totals.failedFeeds > 0 {
 		summary.fail(crawl.ReasonOutputLost, "Scrapy could not store "+text.Plural(s.totals.failedFeeds, "feed"))
 	}
@@ -294,6 +305,8 @@ func (s *scrapy) summariseEnding(summary *Summary) {
 	}
 	if s.opened > ended {
 		summary.Unended = "Scrapy"
+	} else if ended > 0 {
+		summary.FinishReason = cmp.Or(strings.Join(s.reasons, ", "), finishedReason)
 	}
 }
 

@@ -2,6 +2,8 @@ package logs
 
 import (
 	"bytes"
+	"maps"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,6 +21,9 @@ type scrapyDump struct {
 	otherErrors, downloadErrors int64
 	storedFeeds, failedFeeds    int64
 	failed                      bool
+	// statuses leaves out robots.txt, which many sites lack.
+	statuses      map[string]int64
+	networkErrors map[crawl.ErrorKind]int64
 
 	// These are of one spider, and are not summed.
 	spider, reason        string
@@ -39,6 +44,7 @@ func (d *scrapyDump) read(line []byte) bool {
 	count, _ := strconv.ParseInt(value, 10, 64) // a value that is not a number is under a key that is not used
 	count = max(count, 0)
 	status, ignored := strings.CutPrefix(key, "httperror/response_ignored_status_count/")
+	d.readTraffic(key, count)
 	switch {
 	case key == "item_scraped_count":
 		d.items = count
@@ -70,6 +76,35 @@ func (d *scrapyDump) read(line []byte) bool {
 	return true
 }
 
+func (d *scrapyDump) readTraffic(key string, count int64) {
+	group, name := path.Split(key)
+	switch {
+	case group == "downloader/response_status_count/" && crawl.IsStatus(name):
+		d.statuses = added(d.statuses, map[string]int64{name: count})
+	case group == "robotstxt/response_status_count/" && crawl.IsStatus(name):
+		d.statuses = added(d.statuses, map[string]int64{name: -count})
+	case group == "downloader/exception_type_count/":
+		kind := errorIn(name).Kind
+		if isNetwork(kind) {
+			d.networkErrors = added(d.networkErrors, map[crawl.ErrorKind]int64{kind: count})
+		}
+	}
+}
+
+// added returns the sum of two sets of counts, without those that come to nothing. It changes neither.
+func added[K comparable](counts, more map[K]int64) map[K]int64 {
+	sum := make(map[K]int64, len(counts))
+	maps.Copy(sum, counts)
+	for key, count := range more {
+		sum[key] += count
+	}
+	maps.DeleteFunc(sum, func(_ K, count int64) bool { return count <= 0 })
+	if len(sum) == 0 {
+		return nil
+	}
+	return sum
+}
+
 func (d *scrapyDump) add(other scrapyDump) {
 	d.items += other.items
 	d.droppedItems += other.droppedItems
@@ -82,6 +117,8 @@ func (d *scrapyDump) add(other scrapyDump) {
 	d.downloadErrors += other.downloadErrors
 	d.failedFeeds += other.failedFeeds
 	d.failed = d.failed || other.failed
+	d.statuses = added(d.statuses, other.statuses)
+	d.networkErrors = added(d.networkErrors, other.networkErrors)
 }
 
 func (d *scrapyDump) errors() int64 {
@@ -96,5 +133,8 @@ func (d *scrapyDump) figures() crawl.Figures {
 		HTTP429:  new(d.rateLimited),
 		Requests: new(d.requests),
 		Dropped:  new(d.droppedItems),
+
+		Statuses:      maps.Clone(d.statuses),
+		NetworkErrors: maps.Clone(d.networkErrors),
 	}
 }

@@ -65,6 +65,9 @@ func TestAJSONLogSaysWhatTheTextLogSays(t *testing.T) {
 		for _, log := range texts {
 			want, got := summaryOf(log), summaryOf(style.rewrite(log))
 			got.Tail = want.Tail
+			if style.logger == "" && !processStart().MatchString(log) {
+				want.FailingSite = "" // nothing in so quiet a log says that it is Scrapy's
+			}
 			testkit.Equal(t, got, want)
 		}
 	}

@@ -2,6 +2,7 @@ package logs
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -167,6 +168,9 @@ func commonToAll(dumps []*scrapyDump) *Site {
 			if *count != nil && **count != **other.Count(name) {
 				*count = nil
 			}
+		}
+		if !maps.Equal(site.Statuses, other.Statuses) || !maps.Equal(site.NetworkErrors, other.NetworkErrors) {
+			site.Statuses, site.NetworkErrors = nil, nil
 		}
 		site.Failed = site.Failed && dump.failed
 	}

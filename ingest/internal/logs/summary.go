@@ -1,6 +1,8 @@
 package logs
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 
 	"crawlwatch/internal/crawl"
@@ -22,7 +24,11 @@ type Summary struct {
 	// Unended names a framework that logged the start of a crawl and not its end.
 	Unended string
 	// Unread says which figure in the log could not be read.
-	Unread  string
+	Unread string
+	// Error is an example of those that its requests met. These three are as in crawl.Details.
+	Error                     *crawl.Error
+	FailingSite, FinishReason string
+
 	Feeds   []AnnouncedFeed
 	Crawlee bool
 	Notes   []string
@@ -33,12 +39,47 @@ type Summary struct {
 func (r *Reader) Summary() Summary {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	summary := Summary{Tail: string(stripColours(nil, r.tail))}
+	summary := r.summarise()
+	summary.Tail = string(stripColours(nil, r.tail))
+	return summary
+}
+
+// Totals returns what the output has revealed so far. It may be called while the streams are written.
+func (r *Reader) Totals() crawl.Figures {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	summary := r.summarise()
+	underWay := crawl.Reading{Figures: r.crawlee.traffic.soFar}
+	if summary.Unended == "Scrapy" {
+		underWay.Figures = r.scrapy.fuller().soFar()
+	}
+	if summary.Unended != "" {
+		summary.Readings = slices.Insert(summary.Readings, 0, underWay)
+	}
+	logged := summary.Logged()
+	totals := crawl.Figures{Statuses: maps.Clone(logged.Statuses), NetworkErrors: maps.Clone(logged.NetworkErrors)}
+	for _, name := range crawl.CountNames {
+		count := *logged.Count(name)
+		if count != nil {
+			*totals.Count(name) = new(*count) // the reader goes on adding to its own
+		}
+	}
+	return totals
+}
+
+// partial is what holds for a crawl that was cut off. Its other counts may lag by a minute, and stay unknown.
+func partial(soFar crawl.Figures) crawl.Reading {
+	figures := crawl.Figures{Statuses: soFar.Statuses, NetworkErrors: soFar.NetworkErrors}
+	return crawl.Reading{Origin: "the log so far", Figures: figures}
+}
+
+func (r *Reader) summarise() (summary Summary) {
 	if r.countsLevels() {
 		r.levels.summarise(&summary)
 	}
 	r.events.summarise(&summary, &r.options)
 	r.scrapy.fuller().summarise(&summary)
+	r.scrapy.fuller().traffic.blameProxy(&summary, r.options.Proxied)
 	r.crawlee.summarise(&summary)
 	r.patterns.summarise(&summary, &r.options)
 	if r.scrapy.fuller().opened > 0 || r.crawlee.seen || ShowsWork(summary.Logged()) {
@@ -78,6 +119,8 @@ func (s *Summary) applyFigures(run *crawl.Run, others []crawl.Reading) {
 func (s *Summary) ApplyTo(run *crawl.Run, others ...crawl.Reading) {
 	s.applyFigures(run, others)
 	run.Output, run.Coverage, run.Notes = s.Tail, s.Coverage, slices.Concat(s.Notes, run.Notes)
+	run.Error, run.FailingSite, run.FinishReason = cmp.Or(run.Error, s.Error), s.FailingSite, s.FinishReason
+	NoteCrash(run)
 	if s.Unread != "" {
 		run.NoteBlind(crawl.PlaceLog, s.Unread)
 	}

@@ -19,7 +19,7 @@ func partRuns(job *crawl.Run, log *logs.Summary) (runs []crawl.Run) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(log.Spiders)) {
 		source := text.Clip(job.Source+"/"+name, crawl.MaxNameBytes)
-		runs = append(runs, partRun(job, source, "Scrapy stats", log.Spiders[name]))
+		runs = append(runs, partRun(job, source, crawl.OriginScrapy, log.Spiders[name]))
 	}
 	for i := range runs {
 		runs[i].ID = fmt.Sprintf("%s-%d", job.ID, i+1)
@@ -39,6 +39,7 @@ func partRun(job *crawl.Run, source, origin string, part *logs.Site) crawl.Run {
 		run.Status, run.ExitCode = crawl.Failed, nil
 	}
 	run.Apply(crawl.Reading{Origin: origin, Figures: part.Figures})
+	run.Imply429()
 	run.BoundNulls()
 	return run
 }

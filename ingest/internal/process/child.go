@@ -21,12 +21,13 @@ type child struct {
 	exit      *Exit
 	diedOfINT bool
 	timedOut  bool
+	stopped   bool // by Command.Stop
 	// relayedStop says that a TERM or INT was meant for the wrapper alone, so the descendants have not had one.
 	relayedStop bool
 	family      family
 }
 
-func (c *child) wait(timeout time.Duration) Exit {
+func (c *child) wait(timeout time.Duration, stop <-chan struct{}) Exit {
 	c.family = familyOf(c.pid)
 	var expired, kill, poll <-chan time.Time
 	if timeout > 0 {
@@ -53,6 +54,12 @@ func (c *child) wait(timeout time.Duration) Exit {
 		case <-expired:
 			c.timedOut = c.exit == nil
 			endAll(timeoutGrace)
+		case <-stop:
+			stop = nil
+			if poll == nil { // nothing else is ending it already
+				c.stopped = true
+				endAll(stopGrace)
+			}
 		case <-kill:
 			if killing && c.exit != nil {
 				return c.verdict() // what is left belongs to another user, or is stuck in the kernel
@@ -127,6 +134,8 @@ func (c *child) verdict() Exit {
 	}
 	exit := *c.exit
 	switch {
+	case c.stopped:
+		exit.Reason = crawl.ReasonStopped
 	case c.timedOut:
 		exit.Code, exit.Reason = exitTimeout, crawl.ReasonTimeout
 	case c.diedOfINT:

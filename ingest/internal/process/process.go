@@ -43,6 +43,8 @@ type Command struct {
 	// WatchItems, if it is set, is shown the standard output in place of such a writer, and nothing else.
 	WatchItems io.Writer
 	Started    func(pid int)
+	// Stop is closed to have the child and its descendants ended gracefully.
+	Stop <-chan struct{}
 }
 
 // Exit is how a child ended.
@@ -77,11 +79,11 @@ func (s *Supervisor) Run(command Command) Exit {
 	}
 	if err == nil {
 		command.Started(pid)
-		exit = (&child{Supervisor: s, pid: pid, output: output, standby: spare}).wait(command.Timeout)
+		exit = (&child{Supervisor: s, pid: pid, output: output, standby: spare}).wait(command.Timeout, command.Stop)
 	}
 
 	// A reader that has stopped reading holds us up as it would have held the child, until a stop or a timeout.
-	hurried := exit.Reason == crawl.ReasonTimeout || s.StoppedBy != 0
+	hurried := exit.Reason == crawl.ReasonTimeout || exit.Reason == crawl.ReasonStopped || s.StoppedBy != 0
 	ctx, done := s.Between(context.Background())
 	if hurried {
 		var cancel func()

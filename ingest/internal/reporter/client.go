@@ -48,11 +48,25 @@ func (r *Reporter) Measuring(ctx context.Context, name string) *config.Source {
 	return &source
 }
 
+func postRuns(ctx context.Context, server string, runs []crawl.Run) error {
+	_, err := post(ctx, server, "runs", runs)
+	return err
+}
+
+func postBeats(ctx context.Context, server string, beats []crawl.Heartbeat) (stop map[string]string, err error) {
+	reply, err := post(ctx, server, "heartbeats", beats)
+	var answer struct {
+		Stop map[string]string `json:"stop"`
+	}
+	_ = json.Unmarshal(reply, &answer) // an answer that cannot be read stops nothing
+	return answer.Stop, err
+}
+
 // post sends runs or heartbeats to crawl-ingest serve.
-func post(ctx context.Context, server, route string, payload any) error {
+func post(ctx context.Context, server, route string, payload any) ([]byte, error) {
 	body, err := json.Marshal(payload)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	reply, err := outbound.Do(ctx, http.MethodPost, server+"/api/v1/"+route, authorization(), body)
 	if err == nil && outbound.IsWebPage(reply) {
@@ -63,7 +77,7 @@ func post(ctx context.Context, server, route string, payload any) error {
 		err = fmt.Errorf("%w: %w", spool.ErrRefused, err)
 	}
 	if err != nil {
-		return fmt.Errorf("server %s: %w", sqldb.Identity(server), err)
+		return nil, fmt.Errorf("server %s: %w", sqldb.Identity(server), err)
 	}
-	return nil
+	return reply, nil
 }

@@ -72,7 +72,7 @@ func (r *Reporter) Destination() spool.Destination {
 // Save stores runs, with no spool to fall back on.
 func (r *Reporter) Save(ctx context.Context, runs ...crawl.Run) error {
 	if r.Server != "" {
-		return post(ctx, r.Server, "runs", runs)
+		return postRuns(ctx, r.Server, runs)
 	}
 	db, err := r.Database(ctx)
 	if err != nil {
@@ -81,16 +81,19 @@ func (r *Reporter) Save(ctx context.Context, runs ...crawl.Run) error {
 	return spool.Save(ctx, db, runs)
 }
 
-// SaveBeats stores heartbeats.
-func (r *Reporter) SaveBeats(ctx context.Context, beats ...crawl.Heartbeat) error {
+// SaveBeats stores heartbeats. It says, by run id, why any run whose pulse is among them is asked to stop.
+func (r *Reporter) SaveBeats(ctx context.Context, beats ...crawl.Heartbeat) (stop map[string]string, err error) {
 	if r.Server != "" {
-		return post(ctx, r.Server, "heartbeats", beats)
+		return postBeats(ctx, r.Server, beats)
 	}
 	db, err := r.Database(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return db.Beat(ctx, beats...)
+	if err := db.Beat(ctx, beats...); err != nil {
+		return nil, err
+	}
+	return db.StopRequests(ctx, beats...)
 }
 
 // Withhold takes the values of private fields out of runs. Under a broken config any field may be one.
@@ -161,7 +164,7 @@ func (r *Reporter) Flush(ctx context.Context) spool.Result {
 			case to == r.Destination():
 				return r.Save(ctx, runs...)
 			case to.Server != "" && r.Server == "":
-				return post(ctx, to.Server, "runs", runs)
+				return postRuns(ctx, to.Server, runs)
 			}
 			return spool.ToDatabases(r.Setup, r.databaseUnlessServer)(ctx, to, runs)
 		})

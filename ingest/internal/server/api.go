@@ -7,6 +7,7 @@ import (
 	"errors"
 	"net/http"
 
+	"crawlwatch/ingest/internal/logs"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/httpserve"
 	"crawlwatch/internal/secret"
@@ -82,6 +83,7 @@ func (s *Server) postRuns(ctx context.Context, r *request) (int, error) {
 	r.body = nil // it may be megabytes, and the wait for the database long
 	answer := runsAnswer{RunIDs: make([]string, len(runs))}
 	for i := 0; i < len(runs) && err == nil; i++ {
+		logs.NoteCrash(&runs[i])
 		secret.ScrubRun(&runs[i])
 		answer.RunIDs[i], err = runs[i].ID, s.allowSource(ctx, r, runs[i].Source)
 	}
@@ -96,6 +98,12 @@ func reply(r *request, status int, answer any, err error) (int, error) {
 		httpserve.JSON(r.w, status, answer)
 	}
 	return status, err
+}
+
+type beatsAnswer struct {
+	Stored int `json:"stored"`
+	// Stop says, by run id, why a run is asked to stop.
+	Stop map[string]string `json:"stop,omitempty"`
 }
 
 func (s *Server) postHeartbeats(ctx context.Context, r *request) (int, error) {
@@ -113,7 +121,14 @@ func (s *Server) postHeartbeats(ctx context.Context, r *request) (int, error) {
 	if err == nil {
 		err = s.beat(ctx, beats...)
 	}
-	return reply(r, http.StatusOK, map[string]int{"stored": len(beats)}, err)
+	answer := beatsAnswer{Stored: len(beats)}
+	if err == nil {
+		err = s.use(ctx, func(ctx context.Context, db *store.Store) (err error) {
+			answer.Stop, err = db.StopRequests(ctx, beats...)
+			return err
+		})
+	}
+	return reply(r, http.StatusOK, answer, err)
 }
 
 // source is the one in the request's path, if its token is for that.

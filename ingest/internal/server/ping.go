@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"net/url"
 	"strconv"
 	"strings"
 
@@ -115,26 +116,11 @@ func runOfPing(r *request, action string) (crawl.Run, error) {
 	summary := log.Summary()
 	summary.ApplyTo(&run)
 	summary.FailIfEndedBadly(&run)
-	given := crawl.Reading{Origin: "ping URL"}
-	for key, values := range query {
-		field, isNull := strings.CutPrefix(key, "null.")
-		place := given.Count(key)
-		if place == nil && !isNull || values[0] == "" { // an unset shell variable leaves the figure unknown
-			continue
-		}
-		count, err := text.ParseCount(values[0])
-		switch {
-		case err != nil:
-			return run, refuse(http.StatusUnprocessableEntity, "%s: %v", text.Clip(key, 60), err)
-		case place != nil:
-			*place = &count
-		case given.Nulls == nil:
-			given.Nulls = map[string]int64{field: count}
-		default:
-			given.Nulls[field] = count
-		}
+	given, err := figuresOfQuery(query)
+	if err != nil {
+		return run, err
 	}
-	run.Apply(given)
+	run.Apply(crawl.Reading{Origin: "ping URL", Figures: given})
 	run.BoundNulls()
 	if run.Status == crawl.OK && summary.Skipped && !logs.ShowsWork(run.Figures) {
 		run.Status = crawl.Skipped
@@ -146,4 +132,32 @@ func runOfPing(r *request, action string) (crawl.Run, error) {
 	run.ID, run.PingID = "", rid
 	run.PingDigest = digest(run.Status, run.ExitCode, run.Figures, run.Output)
 	return run, nil
+}
+
+func figuresOfQuery(query url.Values) (given crawl.Figures, err error) {
+	for key, values := range query {
+		field, isNull := strings.CutPrefix(key, "null.")
+		status, isStatus := strings.CutPrefix(key, crawl.StatusPrefix)
+		place := given.Count(key)
+		if place == nil && !isNull && !isStatus || values[0] == "" { // an unset shell variable leaves the figure unknown
+			continue
+		}
+		count, err := text.ParseCount(values[0])
+		switch {
+		case err != nil:
+		case place != nil:
+			*place = &count
+		case isStatus:
+			err = given.SetStatus(status, count)
+		case given.Nulls == nil:
+			given.Nulls = map[string]int64{field: count}
+		default:
+			given.Nulls[field] = count
+		}
+		if err != nil {
+			return given, refuse(http.StatusUnprocessableEntity, "%s: %v", text.Clip(key, 60), err)
+		}
+	}
+	given.Imply429()
+	return given, nil
 }

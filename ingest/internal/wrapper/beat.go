@@ -22,7 +22,10 @@ const envHeartbeatFile = "CRAWLWATCH_HEARTBEAT_FILE"
 func Beat(ctx context.Context, r *reporter.Reporter, beat crawl.Heartbeat) error {
 	const limit = 3 * time.Second
 	beat.Detail = secret.Scrub(beat.Detail)
-	err := bounded.Do(ctx, limit, func(ctx context.Context) error { return r.SaveBeats(ctx, beat) })
+	err := bounded.Do(ctx, limit, func(ctx context.Context) error {
+		_, err := r.SaveBeats(ctx, beat)
+		return err
+	})
 	if beat.RunID == "" {
 		return err
 	}

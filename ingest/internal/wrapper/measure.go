@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	"crawlwatch/ingest/internal/logs"
 	"crawlwatch/ingest/internal/measure"
 	"crawlwatch/ingest/internal/reporter"
 	"crawlwatch/internal/crawl"
@@ -16,6 +17,7 @@ import (
 func (w *wrapper) measure(ctx context.Context, seen *observer, problem error) []crawl.Run {
 	if problem != nil {
 		w.run.Notes = append(w.run.Notes, problem.Error())
+		w.run.Error = logs.DiskFullIn(problem.Error())
 		w.problems = append(w.problems, problem)
 	}
 	if seen == nil || w.run.Reason == crawl.ReasonNotStarted {

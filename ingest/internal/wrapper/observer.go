@@ -53,7 +53,7 @@ type observer struct {
 func observe(p *plan, files *itemFiles, pulse *pulse) *observer {
 	o := &observer{itemFiles: files}
 	options := measure.LogOptions(p.source)
-	options.OnPhase = pulse.notePhase
+	options.OnPhase, options.Proxied = pulse.notePhase, isProxied
 	o.reader = logs.NewReader(options)
 	pulse.reader.Store(o.reader)
 	if p.LogFile != "" {

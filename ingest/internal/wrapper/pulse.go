@@ -1,6 +1,7 @@
 package wrapper
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,11 +37,15 @@ type pulse struct {
 	file     string
 	reader   atomic.Pointer[logs.Reader]
 
-	mutex      sync.Mutex
-	progressAt time.Time
-	phases     []crawl.Heartbeat
-	lastPhase  crawl.Heartbeat
-	fileErr    error
+	mutex       sync.Mutex
+	progressAt  time.Time
+	phases      []crawl.Heartbeat
+	lastPhase   crawl.Heartbeat
+	fileErr     error
+	firstItemAt time.Time
+	stopReason  string
+	// stopAsked is closed once stopReason is set.
+	stopAsked chan struct{}
 
 	stop    func()
 	watched chan struct{}
@@ -50,6 +55,7 @@ type pulse struct {
 func startPulse(r *reporter.Reporter, run crawl.Run, entry *spool.Entry, file string) *pulse {
 	ctx, stop := context.WithCancel(context.Background())
 	p := &pulse{reporter: r, run: run, entry: entry, file: file, stop: stop, watched: make(chan struct{})}
+	p.stopAsked = make(chan struct{})
 	p.progressed(run.StartedAt)
 	go p.watch(ctx)
 	go p.store(ctx)
@@ -103,11 +109,46 @@ func (p *pulse) watch(ctx context.Context) {
 		reader := p.reader.Load()
 		if reader != nil && reader.Progressed() {
 			p.progressed(crawl.Now())
+			p.lookForFirstItem(reader)
 		}
 		if p.entry != nil && time.Since(touched) >= crawl.PulseInterval {
 			touched = time.Now()
 			p.entry.Touch(touched)
 		}
+	}
+}
+
+func (p *pulse) lookForFirstItem(reader *logs.Reader) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if !p.firstItemAt.IsZero() {
+		return
+	}
+	items := reader.Totals().Items
+	if items != nil && *items > 0 {
+		p.firstItemAt = crawl.Now()
+	}
+}
+
+// describe gives a run that has ended what only the pulse has seen of it.
+func (p *pulse) describe(run *crawl.Run, logged crawl.Figures) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if logged.Items != nil && *logged.Items > 0 {
+		wait := cmp.Or(p.firstItemAt, run.FinishedAt).Sub(run.StartedAt)
+		run.FirstItem = max(1, int64(wait.Seconds()))
+	}
+	if run.Reason == crawl.ReasonStopped {
+		run.Notes = append(run.Notes, p.stopReason)
+	}
+}
+
+func (p *pulse) noteStopRequest(why string) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if why != "" && p.stopReason == "" {
+		p.stopReason = why
+		close(p.stopAsked)
 	}
 }
 
@@ -163,12 +204,18 @@ func (p *pulse) sendBeats(ctx context.Context, withPulse bool) error {
 	}
 	beats := phases
 	if withPulse {
-		beats = append(beats, crawl.Heartbeat{Source: p.run.Source, RunID: p.run.ID, UpdatedAt: progressAt, Pulse: true})
+		beat := crawl.Heartbeat{Source: p.run.Source, RunID: p.run.ID, UpdatedAt: progressAt, Pulse: true}
+		reader := p.reader.Load()
+		if reader != nil {
+			beat.Totals = new(reader.Totals())
+		}
+		beats = append(beats, beat)
 	}
 	if len(beats) == 0 {
 		return nil
 	}
-	err := p.reporter.SaveBeats(ctx, beats...)
+	stop, err := p.reporter.SaveBeats(ctx, beats...)
+	p.noteStopRequest(stop[p.run.ID])
 	if err != nil {
 		p.mutex.Lock()
 		p.phases = append(phases, p.phases...)

@@ -18,22 +18,7 @@ import (
 
 // readStatsFiles reads the source's JSON stats file, and Crawlee's, which survives a quiet log level.
 func (o *observer) readStatsFiles(keys map[string]string) (m measure.Place, err error) {
-	var crawlee struct {
-		Finished  string            `json:"crawlerFinishedAt"`
-		Failed    uint32            `json:"requestsFailed"`
-		Histogram []uint32          `json:"requestRetryHistogram"`
-		Statuses  map[string]uint32 `json:"requestsWithStatusCode"`
-	}
-	_, err = readWrittenJSON(o.crawleeStats, &crawlee)
-	if err == nil && crawlee.Finished != "" {
-		var attempts int64
-		for retries, requests := range crawlee.Histogram {
-			attempts += int64(retries+1) * int64(requests)
-		}
-		m.Fallback = crawl.Reading{Origin: "Crawlee statistics", Figures: crawl.Figures{
-			Errors: new(int64(crawlee.Failed)), HTTP429: new(int64(crawlee.Statuses["429"])), Requests: &attempts,
-		}}
-	}
+	m = o.readCrawleeStats()
 	if o.statsFile == nil {
 		return m, nil
 	}
@@ -66,6 +51,41 @@ func (o *observer) readStatsFiles(keys map[string]string) (m measure.Place, err 
 		return m, fmt.Errorf("%s has none of the keys %s; name its own in stats_keys", path, strings.Join(crawl.CountNames, ", "))
 	}
 	return m, nil
+}
+
+func (o *observer) readCrawleeStats() (m measure.Place) {
+	const origin = "Crawlee statistics"
+	var crawlee struct {
+		Finished  string            `json:"crawlerFinishedAt"`
+		Succeeded uint32            `json:"requestsFinished"`
+		Failed    uint32            `json:"requestsFailed"`
+		Histogram []uint32          `json:"requestRetryHistogram"`
+		Statuses  map[string]uint32 `json:"requestsWithStatusCode"`
+	}
+	_, err := readWrittenJSON(o.crawleeStats, &crawlee)
+	if err != nil || crawlee.Finished == "" {
+		return m
+	}
+	var attempts int64
+	for retries, requests := range crawlee.Histogram {
+		attempts += int64(retries+1) * int64(requests)
+	}
+	m.Fallback = crawl.Reading{Origin: origin, Figures: crawl.Figures{
+		Errors: new(int64(crawlee.Failed)), HTTP429: new(int64(crawlee.Statuses["429"])), Requests: &attempts,
+	}}
+
+	// The file outranks the log for statuses, since a 404 reaches the handler with no warning.
+	m.Reading.Origin = origin
+	onlyErrors := true // as all but the browser crawlers have it
+	for status, count := range crawlee.Statuses {
+		_ = m.Reading.SetStatus(status, int64(count)) // a key that is no status is left out
+		onlyErrors = onlyErrors && crawl.IsHTTPError(status)
+	}
+	if onlyErrors {
+		rest := attempts - crawl.Total(m.Reading.Statuses) - crawl.Total(o.Logged().NetworkErrors)
+		_ = m.Reading.SetStatus(crawl.StatusSuccess, max(0, min(rest, int64(crawlee.Succeeded)))) // it is a valid key
+	}
+	return m
 }
 
 func readWrittenJSON(snapshot *feed.Snapshot, into any) (path string, err error) {

@@ -11,7 +11,6 @@ import (
 
 	"crawlwatch/ingest/internal/process"
 	"crawlwatch/ingest/internal/reporter"
-	"crawlwatch/internal/bounded"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/spool"
@@ -66,6 +65,7 @@ func (w *wrapper) wrap() (exitCode int) {
 	w.run.PeakMemory = exit.PeakMemory
 	if seen != nil {
 		seen.FailIfEndedBadly(&w.run)
+		w.pulse.describe(&w.run, seen.Logged())
 	}
 	if entry != nil {
 		// A kill while a large feed is read must keep the outcome, and must not pass for a checked run.
@@ -102,7 +102,7 @@ func (w *wrapper) attempts() (process.Exit, *observer) {
 	}
 	command := process.Command{
 		Args: w.Command, Env: childEnvironment(w.Reporter, w.plan, w.run.ID),
-		Timeout: w.timeout, Started: func(int) {},
+		Timeout: w.timeout, Started: func(int) {}, Stop: w.pulse.stopAsked,
 	}
 	if w.held.file != nil {
 		command.Started = w.held.file.NoteScraper
@@ -113,7 +113,7 @@ func (w *wrapper) attempts() (process.Exit, *observer) {
 		command.Watch, command.WatchItems = seen.stream, seen.items()
 		exit := w.supervisor.Run(command)
 		seen.end(exit.PartlyWatched)
-		pointless := exit.Reason == crawl.ReasonNotStarted || w.supervisor.StoppedBy != 0
+		pointless := exit.Reason == crawl.ReasonNotStarted || exit.Reason == crawl.ReasonStopped || w.supervisor.StoppedBy != 0
 		last := exit.Code == 0 || pointless || len(w.run.Attempts) >= w.retries
 		if !last || len(w.run.Attempts) > 0 {
 			attempt := crawl.Attempt{StartedAt: started, FinishedAt: crawl.Now(), ExitCode: exit.Code, Reason: exit.Reason}
@@ -124,17 +124,22 @@ func (w *wrapper) attempts() (process.Exit, *observer) {
 		}
 		wait := w.source.RetryWait(len(w.run.Attempts) - 1)
 		w.log.Warn("attempt failed", "attempt", len(w.run.Attempts), "exit_code", exit.Code, "retry_in", text.Span(wait))
-		if !w.pause(wait) {
+		if !w.pause(wait, &exit) {
 			return exit, seen
 		}
 		seen.release()
 	}
 }
 
-// pause reports false if the wrapper was told to stop.
-func (w *wrapper) pause(wait time.Duration) bool {
+// pause reports false if the wrapper was told to stop. If the checker told it, that becomes the exit's reason.
+func (w *wrapper) pause(wait time.Duration, exit *process.Exit) bool {
 	ctx, done := w.supervisor.Between(context.Background())
-	bounded.Wait(ctx, wait)
+	select {
+	case <-w.pulse.stopAsked:
+		exit.Reason = crawl.ReasonStopped
+	case <-ctx.Done():
+	case <-time.After(wait):
+	}
 	done()
-	return w.supervisor.StoppedBy == 0
+	return w.supervisor.StoppedBy == 0 && exit.Reason != crawl.ReasonStopped
 }

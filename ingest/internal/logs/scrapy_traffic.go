@@ -1,0 +1,149 @@
+package logs
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"net/url"
+	"strings"
+
+	"crawlwatch/internal/crawl"
+)
+
+// scrapyTraffic counts what Scrapy logs as it goes, which is all there is until the stats dump.
+type scrapyTraffic struct {
+	// answered is every response, which only DEBUG shows. Above it, only those that were lost show, in two ways.
+	answered, ignored, gaveUp statusCounts
+	failures
+	scraped int64 // at DEBUG
+	// otherErrors are the lost requests and items that no status explains.
+	otherErrors int64
+	// atProgress is the totals at the latest progress record. Later failures have nothing to be a share of.
+	atProgress crawl.Figures
+}
+
+const (
+	crawledRecord = "Crawled ("
+	scrapedRecord = "Scraped from "
+	robotsAddress = "/robots.txt>"
+)
+
+// readRoutine counts the two records that make up nearly all of a DEBUG log.
+func (t *scrapyTraffic) readRoutine(message []byte) {
+	if bytes.HasPrefix(message, []byte(scrapedRecord)) {
+		t.scraped++
+		return
+	}
+	rest, crawled := bytes.CutPrefix(message, []byte(crawledRecord))
+	if !crawled {
+		return
+	}
+	status := statusAt(rest)
+	if status < firstErrorStatus || !contains(rest, robotsAddress) {
+		t.answered[status]++
+	}
+}
+
+func (t *scrapyTraffic) read(message string) {
+	t.readRoutine([]byte(message))
+	// The others are "WORDS <METHOD URL> (failed 3 times): REASON", or have a status in place of the method.
+	words, request, _ := strings.Cut(message, " <")
+	request, rest, _ := strings.Cut(request, ">")
+	_, address, _ := strings.Cut(request, " ")
+	_, reason, _ := strings.Cut(rest, "): ")
+	if strings.HasSuffix(address+">", robotsAddress) {
+		return
+	}
+	switch words {
+	case "Ignoring response":
+		t.ignored[statusAt([]byte(request))]++
+	case "Retrying":
+		t.noteFailure(&t.answered, reason)
+	case "Gave up retrying":
+		t.noteFailure(&t.gaveUp, reason)
+	case "Spider error processing":
+		t.otherErrors++
+		return
+	case "Error downloading":
+		t.otherErrors++
+	default:
+		t.readProgress(message)
+		return
+	}
+	t.noteAddress(address)
+}
+
+func (t *scrapyTraffic) noteFailure(counts *statusCounts, reason string) {
+	status := statusAt([]byte(reason))
+	if status > 0 {
+		counts[status]++
+		return
+	}
+	t.noteError(errorIn(reason))
+}
+
+func (t *scrapyTraffic) readProgress(message string) {
+	if !strings.HasPrefix(message, "Crawled ") || strings.HasPrefix(message, crawledRecord) {
+		return
+	}
+	var pages, items uint32
+	var rate float64
+	_, err := fmt.Sscanf(message, "Crawled %d pages (at %g pages/min), scraped %d items", &pages, &rate, &items)
+	if err != nil {
+		return
+	}
+	totals := t.totals()
+	unnamed := max(0, int64(pages)-crawl.Total(totals.Statuses))
+	_ = totals.SetStatus(crawl.StatusOther, unnamed) // it is a valid key
+	totals.Items, totals.Requests = new(int64(items)), new(*totals.Requests+unnamed)
+	t.atProgress = totals
+}
+
+func (t *scrapyTraffic) totals() crawl.Figures {
+	var all statusCounts
+	errors := t.otherErrors
+	for status := range all {
+		lost := max(t.ignored[status], t.gaveUp[status])
+		all[status] = max(t.answered[status], lost)
+		errors += lost
+	}
+	figures := crawl.Figures{
+		Items: new(t.scraped), Errors: &errors, HTTP429: new(all[tooManyRequests]),
+		Statuses: all.byName(), NetworkErrors: t.counts(),
+	}
+	figures.Requests = new(crawl.Total(figures.Statuses) + crawl.Total(figures.NetworkErrors))
+	return figures
+}
+
+// soFar returns the totals of a crawl that has not ended. They are unknown if the log shows only what went wrong.
+func (s *scrapy) soFar() crawl.Figures {
+	if s.traffic.answered.byName() != nil {
+		return s.traffic.totals()
+	}
+	if s.opened > 1 {
+		return crawl.Figures{} // the progress records do not say whose they are
+	}
+	totals := s.traffic.atProgress
+	totals.NetworkErrors = maps.Clone(totals.NetworkErrors) // for blameProxy to change
+	return totals
+}
+
+// blameProxy corrects a summary whose requests went through a proxy. Scrapy then connects to nothing else,
+// but tells of a dead proxy in the words that it has for a dead site.
+func (t *scrapyTraffic) blameProxy(summary *Summary, proxied func(*url.URL) bool) {
+	if proxied == nil || t.first == nil || !proxied(t.first) {
+		return
+	}
+	for _, kind := range []crawl.ErrorKind{crawl.ErrorRefused, crawl.ErrorDNS} {
+		for _, reading := range summary.Readings {
+			count := reading.NetworkErrors[kind]
+			if count > 0 {
+				reading.NetworkErrors[crawl.ErrorProxy] += count
+				delete(reading.NetworkErrors, kind)
+			}
+		}
+		if summary.Error != nil && summary.Error.Kind == kind {
+			summary.Error.Kind = crawl.ErrorProxy
+		}
+	}
+}
