@@ -1,18 +1,22 @@
 package rules
 
 import (
+	"cmp"
+
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/text"
 )
 
 const (
+	errorRateName       = "error_rate"
+	errorsTitle         = "too many errors"
 	defaultMaxErrorRate = 0.05
 	// Under the default rate, this many errors are no alert however small the run.
 	strayErrors = 2
 )
 
 var errorRate = rule{
-	name: "error_rate", severity: Warning, onRun: judgeErrorRate, suggest: suggestErrorRate,
+	name: errorRateName, severity: Warning, onRun: judgeErrorRate, live: judgeLiveErrors, suggest: suggestErrorRate,
 	metric: Metric{Name: "source_error_ratio", Help: "Errors divided by items in the latest ok run."},
 	set:    func(s *Settings, _ string) bool { return s.MaxErrorRate != nil },
 	advice: "Read the errors in the run's output with crawl-checker show.",
@@ -43,13 +47,23 @@ func judgeErrorRate(v *runView) []verdict {
 		limit = *v.MaxErrorRate
 	}
 	stray := v.MaxErrorRate == nil && *run.Errors <= strayErrors
-	return []verdict{{
-		Outcome: failsIf(rate > limit && !stray), Title: "too many errors", Value: &rate, Threshold: &limit, Loss: min(rate, 1),
+	result := verdict{
+		Outcome: failsIf(rate > limit && !stray), Title: errorsTitle, Value: &rate, Threshold: &limit, Loss: min(rate, 1),
 		Text: func() string {
 			return text.Plural(*run.Errors, "error") + " for " + text.Plural(*total, unit) +
 				" is " + text.Percent(rate) + "; the limit is " + text.Percent(limit)
 		},
-	}}
+	}
+	v.explain(&result)
+	return []verdict{result}
+}
+
+func judgeLiveErrors(v liveView) (verdict, bool) {
+	limit := *cmp.Or(v.MaxErrorRate, new(defaultMaxErrorRate))
+	result, judged := v.judgeShare(limit, "ended in an error", shareOfRequests(crawl.FigureErrors))
+	result.Title = errorsTitle
+	v.inquiry(v.lately).explain(&result)
+	return result, judged
 }
 
 func suggestErrorRate(p *proposal) {

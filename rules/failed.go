@@ -24,6 +24,9 @@ func judgeFailed(v *runView) []verdict {
 	case crawl.ReasonKilled:
 		result.Title, what = "run was killed", "was killed: its wrapper died without closing it"
 		result.Advice = "Look for an out-of-memory kill, a reboot or a kill -9 on its host."
+		result.Shared = itsHost(run)
+	case crawl.ReasonStopped:
+		result.Title, what = "run was stopped", "was stopped by stop_on or crawl-checker stop"
 	case crawl.ReasonTimeout:
 		result.Title, what = "run timed out", "was stopped at its timeout"
 	case crawl.ReasonSignal:
@@ -34,8 +37,7 @@ func judgeFailed(v *runView) []verdict {
 		result.Title, what = "command cannot start", "could not start its command"
 		result.Advice = "Check the command's path and permissions for the user that runs it."
 	case crawl.ReasonOutputLost:
-		result.Title, what = "output was lost", "could not write or store all of its output"
-		result.Advice = "Check the disk, and the rights and credentials for the place that it writes to."
+		what = "could not write or store all of its output"
 	case crawl.ReasonUnfinished:
 		result.Title, what = "runs start and never finish", "started and never reported its end"
 		result.Advice = unfinishedAdvice
@@ -52,5 +54,6 @@ func judgeFailed(v *runView) []verdict {
 	if inARow > 1 {
 		result.Text = say("%d runs in a row have failed; the latest %s", inARow, what)
 	}
+	v.explain(&result)
 	return []verdict{result}
 }

@@ -40,6 +40,8 @@ type Memory struct {
 	Identity map[string]int `json:"identity,omitempty"`
 	// Common holds, for each field, the ids of the last good run's common values.
 	Common map[string][]string `json:"common,omitempty"`
+	// LogsItems is as in habits.
+	LogsItems bool `json:"logs_items,omitempty"`
 	// SparseRuns counts the runs that named only the fields they missed.
 	SparseRuns      int `json:"sparse_runs,omitempty"`
 	UnwatchedFields int `json:"unwatched_fields,omitempty"`
@@ -105,6 +107,7 @@ func (m *Memory) judge(settings *Settings, run *crawl.Run) (opinions []opinion, 
 		view.noteFailures(verdicts)
 		opinions = append(opinions, opinion{rule: r, verdicts: verdicts})
 	}
+	view.learnHabits()
 	return opinions, view.lessons
 }
 
@@ -164,7 +167,7 @@ func (s *Summary) add(run *crawl.Run, good bool) {
 
 func briefOf(run *crawl.Run) RunBrief {
 	brief := RunBrief{
-		ID: run.ID, At: run.At(), Items: run.Items, HTTP429: run.HTTP429,
+		ID: run.ID, At: run.At(), Items: run.Items, HTTP429: run.HTTP429, Host: run.Host,
 		Failed:      run.Status == crawl.Failed,
 		Unfinished:  run.Reason == crawl.ReasonUnfinished,
 		TableUnread: run.Blind[crawl.PlaceTable] != "",
@@ -185,6 +188,7 @@ func (m *Memory) summarise(settings *Settings) Summary {
 	s.Trouble = m.Trackers.Findings(Pending)
 	s.Rhythm = m.Gaps.After(s.LastOK.At)
 	s.DurationLimit = m.learnedDurationLimit()
+	s.Habits = m.habits(settings)
 	s.UnwatchedFields = m.UnwatchedFields
 	if len(m.Volume.Good) > 0 {
 		s.Usual = new(m.Volume.Median(settings.ofCounts()))

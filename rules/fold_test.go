@@ -84,7 +84,7 @@ func TestAStoredMemoryCarriesOnAsOneThatWasKept(t *testing.T) {
 
 // If this fails with the same version, what is stored has changed: raise the number in stateVersion. Then put the new line here.
 func TestStoredStateChangesOnlyWithItsVersion(t *testing.T) {
-	const want = "4.1u5ryh6s7aupv b7a4afa0a610"
+	const want = "5.112ydlzoykrcb 339f3dccf697"
 	lastDigits := regexp.MustCompile(`(\.\d\d)\d+`) // which differ between processors
 	settings, sum := &Settings{}, sha256.New()
 	m := newMemory(settings)

@@ -1,18 +1,23 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/finding"
 	"crawlwatch/internal/text"
 )
 
-const http429Name = "http_429"
+const (
+	http429Name     = "http_429"
+	rateLimitAdvice = "The site is rate limiting the scraper: lower its concurrency or add a delay."
+)
 
 var http429 = rule{
-	name: http429Name, severity: Warning, onRun: judge429, suggest: suggest429,
+	name: http429Name, severity: Warning, onRun: judge429, live: judgeLive429, suggest: suggest429,
 	set:    func(s *Settings, _ string) bool { return s.Max429 != nil },
-	advice: "The site is rate limiting the scraper: lower its concurrency or add a delay.",
+	advice: rateLimitAdvice,
 }
 
 func judge429(v *runView) []verdict {
@@ -45,7 +50,7 @@ func judge429(v *runView) []verdict {
 	v.noteReported("")
 	v.noteOrigin(crawl.FigureHTTP429)
 	result := verdict{
-		Outcome: failsIf(value > limit.Value), Title: "rate limited (HTTP 429)", Value: &value, Threshold: &limit.Value,
+		Outcome: failsIf(value > limit.Value), Value: &value, Threshold: &limit.Value,
 		Text: func() string {
 			message := text.Plural(*run.HTTP429, "response") + " with status 429"
 			if run.Requests != nil {
@@ -64,7 +69,25 @@ func judge429(v *runView) []verdict {
 	if usual.justSettled && result.Outcome == pass && value > 0 {
 		result.CloseAs = NewNormal
 	}
+	if result.Outcome == fail {
+		inquiry{run: run}.blame(&result, causeNamed(finding.RateLimited), "")
+	}
 	return []verdict{result}
+}
+
+func judgeLive429(v liveView) (verdict, bool) {
+	limit := *cmp.Or(v.Max429, &Limit429{})
+	allowedShare := 0.0
+	if limit.IsShare {
+		allowedShare = limit.Value
+	} else if v.soFar.HTTP429 != nil && float64(*v.soFar.HTTP429) <= limit.Value {
+		allowedShare = 1
+	}
+	result, judged := v.judgeShare(allowedShare, "got status 429", shareOfRequests(crawl.FigureHTTP429))
+	if result.Outcome == fail {
+		v.inquiry(v.lately).blame(&result, causeNamed(finding.RateLimited), "")
+	}
+	return result, judged
 }
 
 func suggest429(p *proposal) {

@@ -59,7 +59,7 @@ func Judge(settings *Settings, earlier State, seen *Observation, now time.Time) 
 
 	result.Findings = mergeFindings(append(ofMoment, ofRuns...))
 	transition.ClockSteps, transition.After = clockSteps, result.Findings
-	result.Changes = transition.News()
+	result.Changes, result.Stop = transition.News(), state.stop(settings)
 	for i := range result.Findings {
 		settings.present(&result.Findings[i])
 	}
@@ -101,11 +101,10 @@ func (s *State) addRuns(settings *Settings, seen *Observation, transition *track
 // addPass has these rules judge the present moment.
 func (s *State) addPass(settings *Settings, rules []*rule, seen *Observation, now time.Time, edited bool) (findings []Finding, steps []Change) {
 	var current tracker.Set
+	inProgress := s.followRun(seen, now)
 	for _, r := range rules {
-		if r.onPass == nil || settings.disabled(r) {
-			continue
-		}
-		for _, v := range r.onPass(passView{Settings: settings, Observation: seen, state: s, now: now, rule: r}) {
+		view := passView{Settings: settings, Observation: seen, state: s, now: now, rule: r}
+		for _, v := range view.verdicts(inProgress) {
 			t := s.Clock.Get(r.name, v.Field)
 			current = append(current, t)
 			if edited && v.Outcome != fail && !sameNumber(v.Threshold, t.Threshold) {
@@ -113,7 +112,7 @@ func (s *State) addPass(settings *Settings, rules []*rule, seen *Observation, no
 			}
 			check := settings.check(r, &v, now)
 			// A stamp in the future, left by a drill or a clock step, must not stop the count.
-			check.Repeat = seen.Glance || now.Sub(t.CountedAt).Abs() < minPassGap
+			check.Repeat = seen.Glance || v.Unchanged || now.Sub(t.CountedAt).Abs() < minPassGap
 			if !check.Repeat || v.Outcome == fail && t.Failures == 0 {
 				t.CountedAt = now
 			}
@@ -124,7 +123,7 @@ func (s *State) addPass(settings *Settings, rules []*rule, seen *Observation, no
 		}
 	}
 	for _, t := range s.Clock {
-		if seen.Glance && !edited && !current.Has(t.Rule, t.Field) {
+		if seen.Glance && !edited && !current.Has(t.Rule, t.Field) && ruleNamed(t.Rule).live == nil {
 			current = append(current, t) // a look between passes runs no probes, so the last pass still stands
 		}
 	}
@@ -136,6 +135,17 @@ func (s *State) addPass(settings *Settings, rules []*rule, seen *Observation, no
 		}
 	}
 	return findings, steps
+}
+
+func (v passView) verdicts(inProgress *progress) []verdict {
+	switch {
+	case v.disabled(v.rule):
+	case v.rule.live != nil:
+		return judgeLive(v, inProgress)
+	case v.rule.onPass != nil:
+		return v.rule.onPass(v)
+	}
+	return nil
 }
 
 func sameNumber(a, b *float64) bool {

@@ -13,6 +13,8 @@ type rule struct {
 	advice   string
 	onRun    func(*runView) []verdict
 	onPass   func(passView) []verdict
+	// live judges the totals of a run in progress, in place of onPass.
+	live func(liveView) (result verdict, judged bool)
 
 	// set reports whether the user has chosen the limit. It is nil for a rule that has none to choose.
 	set func(s *Settings, field string) bool
@@ -28,8 +30,8 @@ type rule struct {
 
 // registry lists the rules, the likeliest cause of the others first.
 var registry = []*rule{
-	&processDown, &restartStorm, &failed, &hung, &stale, &blind, &http429, &duplicates, &volume, &errorRate, dropped.rule(),
-	&nullShare, &values, &segment, &frozen, &duration, memory.rule(), &coverage, &parity, &probe, &unreadable,
+	&processDown, &restartStorm, &failed, &hung, &stale, &blind, &http429, &blocked, &duplicates, &volume, &errorRate,
+	dropped.rule(), &nullShare, &values, &segment, &frozen, &duration, memory.rule(), &coverage, &parity, &probe, &unreadable,
 }
 
 // Names lists the rules, the likeliest cause of the others first.

@@ -99,7 +99,11 @@ func judgeCategories(v *runView, p *crawl.Profile, name string) (result segmentV
 		v.forget(name)
 		return result, false
 	}
-	return segmentVerdict{verdict: categoriesVerdict(p, name, j), lost: len(j.Lost)}, true
+	result = segmentVerdict{verdict: categoriesVerdict(p, name, j), lost: len(j.Lost)}
+	v.explain(&result.verdict)
+	// Refusals beyond the limit and a lost category bear each other out, so there is no need to see them twice.
+	result.Conclusive = v.proven != nil && result.Cause == v.proven.name
+	return result, true
 }
 
 func (m *Memory) setSegments(field string, history *segments.History) {

@@ -47,6 +47,8 @@ type Settings struct {
 	MaxSilence  time.Duration            `json:",omitzero"`
 	MaxPhase    map[string]time.Duration `json:",omitzero"`
 	MaxDuration time.Duration            `json:",omitzero"`
+	// StopOn names the rules for which a run in progress is stopped.
+	StopOn []string `json:",omitzero"`
 
 	MinVolume    *float64           `json:",omitzero"`
 	Window       int                `json:",omitzero"`
@@ -93,7 +95,7 @@ func (s *Settings) runFingerprint() string {
 	ofRuns := *s
 	ofRuns.Listed, ofRuns.Severity = false, nil
 	ofRuns.MaxAge, ofRuns.Schedule, ofRuns.Grace, ofRuns.Jitter = 0, nil, 0, 0
-	ofRuns.MaxSilence, ofRuns.MaxPhase = 0, nil
+	ofRuns.MaxSilence, ofRuns.MaxPhase, ofRuns.StopOn = 0, nil, nil
 	ofRuns.MaxRestarts, ofRuns.MaxDown = nil, 0
 	ofRuns.CoverageWindow, ofRuns.CoverageLag = 0, 0
 	ofRuns.Own, ofRuns.Disable = nil, nil
@@ -112,7 +114,7 @@ func (s *Settings) runFingerprint() string {
 
 // keysOfTheMoment are those for which no verdict on a run asks whether the source sets them itself.
 var keysOfTheMoment = []string{
-	"disable", "severity", "max_age", "grace", "max_silence", "max_phase",
+	"disable", "severity", "max_age", "grace", "max_silence", "max_phase", "stop_on",
 	"max_restarts", "max_down", "coverage_window", "coverage_lag",
 }
 

@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"crawlwatch/internal/crawl"
@@ -139,7 +140,21 @@ func judgeStale(v passView) []verdict {
 		}
 		return message + "; its slot is " + text.Moment(d.slot) + ", with " + text.Span(d.from.Add(d.limit).Sub(d.slot)) + " of grace"
 	}
+	if result.Outcome == fail && unfinished == 0 {
+		explainStale(v.state, &result)
+	}
 	return []verdict{result}
+}
+
+// explainStale tells of a single failed run, which has raised no alert of its own.
+func explainStale(state *State, result *verdict) {
+	if !state.Last.Failed {
+		result.Shared = named("the host ", state.Last.Host)
+		return
+	}
+	failure := state.troubleWith(failed.name)
+	result.Diagnosis, result.Advice = failure.Diagnosis, cmp.Or(failure.Advice, failed.advice)
+	addEvidence(result, strings.TrimSuffix(failure.Evidence, "."))
 }
 
 func suggestMaxAge(p *proposal) {

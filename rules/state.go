@@ -11,7 +11,7 @@ import (
 
 // stateVersion names the shape and the meaning of what is stored. State of another version is rebuilt from the runs.
 // Raise the number with any change to either; a new rule changes the version by itself.
-var stateVersion = "4." + (&Settings{Own: Names()}).fingerprint()
+var stateVersion = "5." + (&Settings{Own: Names()}).fingerprint()
 
 // State is what one pass leaves for the next about a source. It is small, since every pass reads it.
 type State struct {
@@ -25,6 +25,7 @@ type State struct {
 	Inherited bool          `json:"inherited,omitempty"`
 	Clock     tracker.Set   `json:"clock,omitempty"`
 	Process   processMemory `json:"process,omitzero"`
+	Marks     *marks        `json:"marks,omitempty"`
 	// Memory is stored apart, and needed only to judge runs and to list healthy findings.
 	Memory *Memory `json:"-"`
 }
@@ -45,6 +46,7 @@ type Summary struct {
 	Trouble       []Finding     `json:"trouble,omitempty"` // the run findings that are pending or firing
 	Rhythm        rhythm.Rhythm `json:"rhythm,omitzero"`
 	DurationLimit time.Duration `json:"duration_limit,omitempty"`
+	Habits        habits        `json:"habits,omitzero"`
 	Crashes       []time.Time   `json:"crashes,omitempty"`
 	Covered       []crawl.Days  `json:"covered,omitempty"`
 	// UnwatchedFields counts the latest run's fields for which there was no room.
@@ -69,6 +71,7 @@ type RunBrief struct {
 	Items   *int64        `json:"items,omitempty"`
 	HTTP429 *int64        `json:"http_429,omitempty"`
 	Failed  bool          `json:"failed,omitempty"`
+	Host    string        `json:"host,omitempty"`
 	// Unfinished marks a failure that is only a start with no end.
 	Unfinished  bool `json:"unfinished,omitempty"`
 	TableUnread bool `json:"table_unread,omitempty"`
@@ -122,4 +125,6 @@ type Result struct {
 	Changes  []Change
 	// Checkpoints are the latest that the runs passed, oldest first.
 	Checkpoints []Checkpoint
+	// Stop is set if stop_on asks for the end of a run.
+	Stop *Stop
 }

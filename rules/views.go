@@ -20,6 +20,8 @@ type runView struct {
 	// failures are those of the rules before this one, and repeats says that they found the items to be copies.
 	failures []failure
 	repeats  bool
+	// proven is the cause for which the rule blocked has failed this run.
+	proven *cause
 }
 
 // learn puts off a change to the memory until every rule has judged, and the run is to be learned from.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"crawlwatch/internal/crawl"
@@ -12,10 +13,13 @@ import (
 	"crawlwatch/rules/internal/counts"
 )
 
-const volumeName = "volume"
+const (
+	volumeName  = "volume"
+	emptyAdvice = "Check the list selector, and whether the site is blocking the scraper."
+)
 
 var volume = rule{
-	name: volumeName, severity: Warning, onRun: judgeVolume, accepts: true, ofItems: true,
+	name: volumeName, severity: Warning, onRun: judgeVolume, live: judgeFirstItem, accepts: true, ofItems: true,
 	key: Key{Name: maxItems, Unit: Count},
 	suggest: func(p *proposal) {
 		suggestVolume(p)
@@ -129,10 +133,16 @@ func judgeCount(v *runView, point baseline.Point) verdict {
 		result.Title = "volume dropped"
 	}
 	if items == 0 {
-		result.Loss, result.Advice = 1, "Check the list selector, and whether the site is blocking the scraper."
-		if v.run.Blind[crawl.PlaceFeed] != "" {
-			result.Advice = "Check where the scraper writes its items."
-		}
+		result.Loss, result.Advice = 1, emptyAdvice
+	}
+	if items == 0 && v.run.Blind[crawl.PlaceFeed] != "" {
+		result.Advice = "Check where the scraper writes its items."
+		return result
+	}
+	v.explain(&result)
+	if items == 0 && result.Evidence != "" && expected.Count > 0 { // the limit is beside the point
+		result.Text = say("0 items, usually %s", text.Number(math.Round(expected.Count)))
+		addEvidence(&result, strings.TrimSuffix(result.Evidence, "."))
 	}
 	return result
 }

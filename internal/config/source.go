@@ -170,6 +170,9 @@ var ruleKeys = keys[Source]{
 	"severity": func(s *Source, n node) error {
 		return merge(&s.Rules.Severity, n, severity, append(rules.Names(), rules.Any)...)
 	},
+	"stop_on": func(s *Source, n node) error {
+		return set(&s.Rules.StopOn, n, listOf(oneOf[string](rules.LiveRules()...)))
+	},
 	"max_age":         func(s *Source, n node) error { return set(&s.Rules.MaxAge, n, node.duration) },
 	"grace":           func(s *Source, n node) error { return set(&s.Rules.Grace, n, node.allowance) },
 	"max_silence":     func(s *Source, n node) error { return set(&s.Rules.MaxSilence, n, node.duration) },

@@ -185,6 +185,9 @@ func (j *Judgement) AddTo(batch *store.Batch) {
 	for _, beat := range j.inbox.stoppedPulses {
 		batch.NotePulseStopped(beat)
 	}
+	if j.Stop != nil {
+		batch.AskToStop(name, j.Stop.RunID, j.Stop.Why)
+	}
 	for _, run := range j.inbox.presumed {
 		batch.Presume(run)
 	}

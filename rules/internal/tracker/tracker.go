@@ -10,6 +10,9 @@ import (
 	"crawlwatch/internal/finding"
 )
 
+// LivePasses is how many passes in a row must fail a run in progress, whatever alert_after says.
+const LivePasses = 2
+
 const (
 	defaultAlertAfter = 2
 	// This many failures among the last eight runs fire, even if no two were consecutive.
@@ -82,7 +85,10 @@ func (t *Tracker) Step(c Check) *finding.Change {
 	if t.Firing() && c.Outcome != Fail && t.LastFailure == "" {
 		t.LastFailure = t.worded().Message
 	}
-	t.Value, t.Threshold, t.RunID = c.Value, c.Threshold, c.RunID
+	if c.Live && (c.Outcome != Fail || c.RunID != t.RunID) {
+		t.Failures = 0
+	}
+	t.Value, t.Threshold, t.RunID, t.Evidence = c.Value, c.Threshold, c.RunID, c.Evidence
 	t.text, t.learned, t.provisional = c.Text, c.Learned, c.Provisional
 	switch {
 	case t.Firing() && c.CloseAs != "":
@@ -118,7 +124,7 @@ func (t *Tracker) fail(c Check) *finding.Change {
 		t.Since, t.SinceRunID = c.At, c.RunID
 	}
 	t.Clean, t.Tolerated, t.LastFailure = 0, false, ""
-	t.Title, t.Advice = c.Title, c.Advice
+	t.Title, t.Advice, t.Diagnosis = c.Title, c.Advice, c.Diagnosis
 	if t.Firing() {
 		return t.worsen(c)
 	}
@@ -130,7 +136,7 @@ func (t *Tracker) fail(c Check) *finding.Change {
 	case intermittent:
 		t.Relapses = flappingRelapses
 		t.Message = t.worded().Message + " This is at least the 4th such run among the last 8."
-	case !atOnce && t.Failures < cmp.Or(c.AlertAfter, defaultAlertAfter):
+	case !atOnce && t.Failures < cmp.Or(c.AlertAfter, defaultAlertAfter), c.Live && t.Failures < LivePasses:
 		return nil
 	case t.Probation > 0:
 		t.Relapses++
@@ -194,6 +200,7 @@ func (t *Tracker) holdOpen(reason string) {
 
 func (t *Tracker) forgetFailure() {
 	t.Title, t.Advice, t.Severity, t.LastFailure = "", "", "", ""
+	t.Diagnosis = finding.Diagnosis{}
 	t.Since, t.SinceRunID, t.FiredAt = time.Time{}, "", time.Time{}
 }
 

@@ -31,9 +31,12 @@ type Verdict struct {
 	Advice               string
 	Severity             finding.Severity
 	RunID                string
+	finding.Diagnosis
 
 	Conclusive bool             // fires at once, unless the source sets alert_after
 	Immediate  bool             // carries its own waiting time, so it always fires at once
+	Live       bool             // is about a run in progress, which it must fail on LivePasses in a row
+	Unchanged  bool             // rests on nothing new, so it adds to no count
 	Firm       bool             // stands even if the run's items repeat
 	Loss       float64          // from 0 to 1; a large rise is announced
 	CleanRuns  int              // passes needed to recover, if more than one
