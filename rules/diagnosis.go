@@ -16,6 +16,9 @@ const (
 	leastDoubtfulRise = 0.25
 )
 
+// mostRetried is the share of attempts that fail if every request succeeds on its third retry.
+const mostRetried = 0.75
+
 // inquiry looks for the cause of a failing verdict.
 type inquiry struct {
 	run   *crawl.Run
@@ -72,7 +75,7 @@ func (q inquiry) mostRisen(eligible func(*cause) bool) (most *cause) {
 func (q inquiry) explainsLoss(c *cause, loss float64) bool {
 	least := leastRise
 	switch {
-	case c.retried && lostNoRequest(q.run) && c.shareIn(q.run) < 1:
+	case c.retried && lostNoRequest(q.run) && c.shareIn(q.run) <= mostRetried:
 		return false
 	case c == q.proven:
 		least = 0

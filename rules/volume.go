@@ -142,6 +142,7 @@ func judgeCount(v *runView, point baseline.Point) verdict {
 	v.explain(&result)
 	if items == 0 && result.Evidence != "" && expected.Count > 0 { // the limit is beside the point
 		result.Text = say("0 items, usually %s", text.Number(math.Round(expected.Count)))
+		result.Provisional = nil
 		addEvidence(&result, strings.TrimSuffix(result.Evidence, "."))
 	}
 	return result

@@ -20,7 +20,16 @@ const (
 	ServerErrors  Fault = "5 pages always answer 500"
 	StuckPages    Fault = "every page of the list shows the first 20 products"
 	PricesInCents Fault = "prices are in cents"
+	Forbidden     Fault = "every product answers 403"
+	Throttled     Fault = "every product answers 429"
+	Unavailable   Fault = "every product answers 503"
+	Gone          Fault = "every product answers 404"
 )
+
+var refusals = map[Fault]int{
+	Forbidden: http.StatusForbidden, Throttled: http.StatusTooManyRequests,
+	Unavailable: http.StatusServiceUnavailable, Gone: http.StatusNotFound,
+}
 
 const products, perPage = 60, 20
 
@@ -29,6 +38,7 @@ type Shop struct {
 	mutex   sync.Mutex
 	fault   Fault
 	limited map[int]bool
+	endless bool
 }
 
 // Break sets the fault, and mends the one before.
@@ -36,6 +46,13 @@ func (s *Shop) Break(fault Fault) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.fault = fault
+}
+
+// Endless gives every page of the list a next one.
+func (s *Shop) Endless() {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.endless = true
 }
 
 // Handler serves the pages.
@@ -68,13 +85,15 @@ func (s *Shop) list(w http.ResponseWriter, page int) {
 	for n := (shown-1)*perPage + 1; n <= shown*perPage; n++ {
 		fmt.Fprintf(w, `<a class="%s" href="/p/%d">Product %d</a>`+"\n", class, n, n)
 	}
-	if page*perPage < products {
+	if s.endless || page*perPage < products {
 		fmt.Fprintf(w, `<a class="next" href="/list/%d">Next</a>`, page+1)
 	}
 }
 
 func (s *Shop) product(w http.ResponseWriter, n int) {
 	switch {
+	case refusals[s.fault] != 0:
+		w.WriteHeader(refusals[s.fault])
 	case s.fault == RateLimit && n%5 == 0 && !s.limited[n]:
 		s.limited[n] = true
 		w.WriteHeader(http.StatusTooManyRequests)

@@ -48,7 +48,7 @@ func TestTheFastPathChangesNoResult(t *testing.T) {
 	allLayouts := append(slices.Sorted(maps.Keys(layouts)), eventLayouts...)
 	levels := strings.Fields("INFO INFO INFO info info info 30 30 50 40 WARNING ERROR error")
 	words := []string{
-		"a", "ending", "url=http://a/1", "status=200", "ms=84", "status=429", `status="\x3429"`, "HTTP 429", "level=error",
+		"a", "ending", "url=http://a/1", "status=200", "ms=84", "status=429", `status="\x3429"`, "HTTP 429", "level=error", "error=ECONNRESET",
 		"severity=fatal", "event=stats items=3", "] ERROR ", "- ERROR -", `"`, "{", `{"level":"error"}`, "",
 	}
 	endings := []string{
