@@ -45,7 +45,16 @@ paths:
           description: Committed.
           content:
             application/json:
-              schema: { type: object, additionalProperties: false, required: [stored], properties: { stored: { type: integer } } }
+              schema:
+                type: object
+                additionalProperties: false
+                required: [stored]
+                properties:
+                  stored: { type: integer }
+                  stop:
+                    type: object
+                    description: By run id, why a run whose pulse this was is asked to stop.
+                    additionalProperties: { type: string }
         default: { $ref: "#/components/responses/Refusal" }
   /api/v1/sources/{source}/trigger:
     parameters: [{ $ref: "#/components/parameters/source" }]
@@ -83,7 +92,7 @@ paths:
       - $ref: "#/components/parameters/token"
       - $ref: "#/components/parameters/source"
     get: &ping
-      summary: The Healthchecks protocol. Totals in a posted log are read; `null.FIELD=N` may be given in the query too.
+      summary: The Healthchecks protocol. Totals in a posted log are read; `null.FIELD=N` and `status.403=N` may be given in the query too.
       security: []
       parameters:
         - { name: rid, in: query, schema: { type: string, format: uuid } }
@@ -134,6 +143,14 @@ components:
           schema: { type: object, additionalProperties: false, required: [error], properties: { error: { type: string } } }
   schemas:
     Count: { type: integer, minimum: 0, nullable: true, description: Leave it out or null if it is unknown. }
+    Statuses:
+      type: object
+      description: The responses, retries included, under a status such as 403, a class such as 2xx, or `other`.
+      additionalProperties: { type: integer, minimum: 0 }
+    NetworkErrors:
+      type: object
+      description: The requests that got no response, under proxy, dns, refused, tls, timeout or reset.
+      additionalProperties: { type: integer, minimum: 0 }
     Run:
       type: object
       required: [source]
@@ -144,7 +161,7 @@ components:
         finished_at: { type: string, nullable: true }
         duration_sec: { type: number, nullable: true }
         status: { type: string, enum: [running, ok, failed, skipped], description: "Left out, it is ok unless there is a reason or an exit code other than 0." }
-        reason: { type: string, nullable: true, enum: [exit, signal, timeout, killed, interrupted, not_started, output_lost, unfinished, null] }
+        reason: { type: string, nullable: true, enum: [exit, signal, timeout, killed, interrupted, not_started, output_lost, unfinished, stopped, null] }
         exit_code: { type: integer, nullable: true }
         items: { $ref: "#/components/schemas/Count" }
         errors: { $ref: "#/components/schemas/Count" }
@@ -152,6 +169,19 @@ components:
         requests: { $ref: "#/components/schemas/Count" }
         dropped: { $ref: "#/components/schemas/Count" }
         nulls: { type: object, nullable: true, additionalProperties: { type: integer, minimum: 0 } }
+        statuses: { $ref: "#/components/schemas/Statuses" }
+        network_errors: { $ref: "#/components/schemas/NetworkErrors" }
+        finish_reason: { type: string, description: Why the scraper says that it ended. }
+        failing_site: { type: string, description: "The host of the requests that failed, if they all had the same one." }
+        error:
+          type: object
+          description: The error that ended it, or an example of those that its requests met. Left out, it is looked for in a failed run's output.
+          required: [kind]
+          properties:
+            kind: { type: string, enum: [proxy, dns, refused, tls, timeout, reset, out_of_memory, disk_full, status, exception] }
+            line: { type: string }
+            status: { type: integer }
+            fatal: { type: boolean, description: It ended the run. }
         profiled: { type: boolean, description: "`nulls` lists every field, so one that it lacks was in no item." }
         profile:
           type: object
@@ -172,3 +202,13 @@ components:
         detail: { type: string }
         updated_at: { type: string, format: date-time }
         pulse: { type: boolean, description: "Sent every 15 seconds by a wrapper, so that its stopping proves a death." }
+        totals:
+          type: object
+          description: What the running run with this id has counted so far.
+          properties:
+            items: { $ref: "#/components/schemas/Count" }
+            errors: { $ref: "#/components/schemas/Count" }
+            http_429: { $ref: "#/components/schemas/Count" }
+            requests: { $ref: "#/components/schemas/Count" }
+            statuses: { $ref: "#/components/schemas/Statuses" }
+            network_errors: { $ref: "#/components/schemas/NetworkErrors" }
