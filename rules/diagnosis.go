@@ -31,14 +31,10 @@ func causeNamed(name finding.Cause) *cause {
 	return causes[slices.IndexFunc(causes, func(c *cause) bool { return c.name == name })]
 }
 
-// explain gives a failing verdict its cause, if the run has evidence of one.
-func (q inquiry) explain(result *verdict) {
+// explain gives a failing verdict its cause, if the run has evidence of one. loss is the share of its work that failed.
+func (q inquiry) explain(result *verdict, loss float64) {
 	if result.Outcome != fail {
 		return
-	}
-	loss := result.Loss
-	if q.run.Status == crawl.Failed {
-		loss = 1
 	}
 	frequent := q.mostRisen(func(c *cause) bool { return q.explainsLoss(c, loss) })
 	for _, c := range causes {
@@ -129,8 +125,8 @@ func (v *runView) inquiry() inquiry {
 }
 
 // explain is for a rule whose failure says that work was lost.
-func (v *runView) explain(result *verdict) {
+func (v *runView) explain(result *verdict, loss float64) {
 	if result.Outcome == fail {
-		v.inquiry().explain(result)
+		v.inquiry().explain(result, loss)
 	}
 }

@@ -54,7 +54,7 @@ func judgeErrorRate(v *runView) []verdict {
 				" is " + text.Percent(rate) + "; the limit is " + text.Percent(limit)
 		},
 	}
-	v.explain(&result)
+	v.explain(&result, rate/(1+rate)) // a page that failed is not among the items
 	return []verdict{result}
 }
 
@@ -62,7 +62,7 @@ func judgeLiveErrors(v liveView) (verdict, bool) {
 	limit := *cmp.Or(v.MaxErrorRate, new(defaultMaxErrorRate))
 	result, judged := v.judgeShare(limit, "ended in an error", shareOfRequests(crawl.FigureErrors))
 	result.Title = errorsTitle
-	v.inquiry(v.lately).explain(&result)
+	v.inquiry(v.lately).explain(&result, result.Loss)
 	return result, judged
 }
 

@@ -127,15 +127,20 @@ func loadedAndFoundNothing(run *crawl.Run) string {
 		return ""
 	}
 	isSuccess := func(status string) bool { return strings.HasPrefix(status, "2") }
-	loaded := false
+	var loaded, redirects int64
 	for status, count := range run.Statuses {
-		isRedirect := strings.HasPrefix(status, "3") && status != "304"
-		if count > 0 && !isSuccess(status) && !isRedirect {
+		switch {
+		case isSuccess(status):
+			loaded += count
+		case strings.HasPrefix(status, "3") && status != "304":
+			redirects += count
+		case count > 0:
 			return ""
 		}
-		loaded = loaded || count > 0 && isSuccess(status)
 	}
-	if !loaded {
+	// The start page may be redirected. Many redirects may as well lead to a login page.
+	const pagesPerRedirect = 10
+	if loaded == 0 || redirects > max(1, loaded/pagesPerRedirect) {
 		return ""
 	}
 	return describeResponses(run, isSuccess)

@@ -54,6 +54,6 @@ func judgeFailed(v *runView) []verdict {
 	if inARow > 1 {
 		result.Text = say("%d runs in a row have failed; the latest %s", inARow, what)
 	}
-	v.explain(&result)
+	v.explain(&result, 1)
 	return []verdict{result}
 }

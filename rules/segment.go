@@ -100,7 +100,7 @@ func judgeCategories(v *runView, p *crawl.Profile, name string) (result segmentV
 		return result, false
 	}
 	result = segmentVerdict{verdict: categoriesVerdict(p, name, j), lost: len(j.Lost)}
-	v.explain(&result.verdict)
+	v.explain(&result.verdict, j.Loss)
 	// Refusals beyond the limit and a lost category bear each other out, so there is no need to see them twice.
 	result.Conclusive = v.proven != nil && result.Cause == v.proven.name
 	return result, true

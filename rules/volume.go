@@ -139,7 +139,7 @@ func judgeCount(v *runView, point baseline.Point) verdict {
 		result.Advice = "Check where the scraper writes its items."
 		return result
 	}
-	v.explain(&result)
+	v.explain(&result, result.Loss)
 	if items == 0 && result.Evidence != "" && expected.Count > 0 { // the limit is beside the point
 		result.Text = say("0 items, usually %s", text.Number(math.Round(expected.Count)))
 		result.Provisional = nil

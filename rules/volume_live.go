@@ -28,6 +28,6 @@ func judgeFirstItem(v liveView) (result verdict, judged bool) {
 		Learned: say("its recent runs all had an item within %s", text.Span(usual.FirstItem)),
 		Advice:  emptyAdvice,
 	}
-	v.inquiry(v.soFar).explain(&result)
+	v.inquiry(v.soFar).explain(&result, result.Loss)
 	return result, true
 }
