@@ -125,6 +125,13 @@ func (s *Store) SetThread(ctx context.Context, alertID, channel, ref string) err
 		alertID, channel, ref)
 }
 
+// ShareThread puts an alert that has no thread in a channel into that of another.
+func (s *Store) ShareThread(ctx context.Context, fromAlertID, toAlertID, channel string) error {
+	return s.exec(ctx, `INSERT INTO crawl_threads (alert_id, channel, ref)
+		SELECT ?, channel, ref FROM crawl_threads WHERE alert_id = ? AND channel = ? ON CONFLICT DO NOTHING`,
+		toAlertID, fromAlertID, channel)
+}
+
 // ThreadIsOver reports whether every alert in a thread has closed.
 func (s *Store) ThreadIsOver(ctx context.Context, channel, ref string) (bool, error) {
 	open, err := first[int](ctx, s.session, `SELECT count(*) FROM crawl_alerts a JOIN crawl_threads t ON t.alert_id = a.id

@@ -35,6 +35,9 @@ type Outlet struct {
 	Err error
 }
 
+// IsChat reports whether people read the channel as messages, which may each tell of several alerts.
+func (o *Outlet) IsChat() bool { return o.Service.Manner == Chat || o.Service.Manner == Threaded }
+
 // Set is an installation's channels.
 type Set struct {
 	// Routed leaves out the fallback.

@@ -44,7 +44,6 @@ func Digest(notices []Notice) (Message, []Event) {
 
 	wrong, byRule := map[string]bool{}, map[string]int{}
 	var recovered, closed, blips int
-	lines := []Line{{}}
 	for _, e := range events {
 		switch {
 		case e.Kind == Blip:
@@ -57,6 +56,10 @@ func Digest(notices []Notice) (Message, []Event) {
 			wrong[e.Alert.Source] = true
 			byRule[e.Alert.Rule]++
 		}
+	}
+	events = mergeCauses(events)
+	lines := []Line{{}}
+	for _, e := range events {
 		lines = append(lines, Line{Bold: e.Headline(), Text: text.Clip(e.Facts(), 200)})
 	}
 

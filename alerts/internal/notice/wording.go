@@ -47,9 +47,9 @@ func (e *Event) Facts() string {
 	lasted := text.Span(a.Lasted())
 	switch e.Kind {
 	case Closed:
-		return sentences(a.Ending, "It lasted "+lasted+".")
+		return sentences(a.Ending, "It lasted "+lasted+".", e.stillFiring())
 	case Blip:
-		return sentences(a.Message, "Now: "+cmp.Or(a.Ending, "it is over."), "It lasted "+lasted+".")
+		return sentences(a.Message, "Now: "+cmp.Or(a.Ending, "it is over."), "It lasted "+lasted+".", e.stillFiring())
 	case Reminder:
 		return sentences(a.Message, e.since())
 	case Escalated:
@@ -86,6 +86,8 @@ func sentences(parts ...string) string {
 // Message words some of a notice's events in full.
 func (n *Notice) Message(events []Event) Message {
 	const maxEvents = 8
+	quoted := slices.ContainsFunc(events, func(e Event) bool { return e.QuotesError && !e.Kind.Ends() })
+	events = mergeCauses(events)
 	var lines []Line
 	said, open := map[string]bool{}, false
 	once := func(text string) string {
@@ -110,6 +112,9 @@ func (n *Notice) Message(events []Event) Message {
 	}
 	if open {
 		lines = append(lines, n.contextLines()...)
+	}
+	if open && !quoted && len(n.ErrorLines) > 0 {
+		lines = append(lines, Line{Code: n.ErrorLines})
 	}
 	return Message{lines, omitted}
 }
@@ -144,9 +149,6 @@ func (n *Notice) contextLines() (lines []Line) {
 	}
 	if links := n.links(); len(facts) > 0 || len(links) > 0 {
 		lines = append(lines, Line{Text: sentences(facts...), Links: links})
-	}
-	if len(n.ErrorLines) > 0 {
-		lines = append(lines, Line{Code: n.ErrorLines})
 	}
 	return lines
 }

@@ -31,10 +31,6 @@ type queue struct {
 	notices []notice.Notice
 }
 
-func (q *queue) chat() bool {
-	return q.outlet.Service.Manner == channel.Chat || q.outlet.Service.Manner == channel.Threaded
-}
-
 func (q *queue) flooded() bool {
 	perSource := map[string]int{}
 	for _, n := range q.notices {
@@ -53,7 +49,7 @@ func (q *queue) finish(ctx context.Context, fate store.Fate, ids ...int64) error
 
 func (q *queue) deliver(ctx context.Context) error {
 	flooded := q.flooded()
-	if flooded && q.chat() {
+	if flooded && q.outlet.IsChat() {
 		return q.deliverDigest(ctx)
 	}
 	if flooded && q.outlet.Service.Manner == channel.Tracker {
@@ -157,7 +153,7 @@ func (q *queue) divide(ctx context.Context, n *notice.Notice) (posts []channel.P
 		if err != nil {
 			return nil, err
 		}
-		i := slices.IndexFunc(posts, func(p channel.Post) bool { return q.chat() && p.Ref == ref })
+		i := slices.IndexFunc(posts, func(p channel.Post) bool { return q.outlet.IsChat() && p.Ref == ref })
 		if i < 0 {
 			i = len(posts)
 			posts = append(posts, channel.Post{Notice: n, Ref: ref})
@@ -167,9 +163,27 @@ func (q *queue) divide(ctx context.Context, n *notice.Notice) (posts []channel.P
 	return posts, nil
 }
 
+// bequeathThreads gives an ending's thread to the siblings that have none, so that it is not marked resolved early.
+func (q *queue) bequeathThreads(ctx context.Context, n *notice.Notice) error {
+	if q.outlet.Service.Manner != channel.Threaded {
+		return nil
+	}
+	for _, e := range n.Events {
+		for _, sibling := range e.Siblings {
+			if err := q.db.ShareThread(ctx, e.Alert.ID, sibling.ID, q.outlet.Name); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 func (q *queue) deliverNotice(ctx context.Context, n *notice.Notice) (store.Fate, error) {
 	if len(n.Events) == 0 {
 		return store.Outdated, nil
+	}
+	if err := q.bequeathThreads(ctx, n); err != nil {
+		return "", err
 	}
 	posts, err := q.divide(ctx, n)
 	if err != nil {

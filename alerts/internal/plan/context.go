@@ -64,6 +64,19 @@ func (s *sourcePlan) context(runs map[string]*crawl.Run) notice.Context {
 	return about
 }
 
+// quotesError reports whether an alert's evidence holds an error that its run printed.
+func quotesError(alert *store.Alert, run *crawl.Run) bool {
+	const opening = 40 // bytes: the evidence may have cut the line short
+	if errorLine.MatchString(alert.Evidence) {
+		return true
+	}
+	if run == nil || run.Error == nil || run.Error.Line == "" {
+		return false
+	}
+	line := run.Error.Line
+	return strings.Contains(alert.Evidence, line[:min(len(line), opening)])
+}
+
 // describeRun leaves out the notes that the alert's own words repeat.
 func describeRun(run *crawl.Run, alert *store.Alert) string {
 	const mostNotes, noteBytes = 4, 300

@@ -141,7 +141,8 @@ func (s *sourcePlan) reconcile(findings []rules.Finding) {
 		if finding.Severity == rules.Critical && alert.Severity != rules.Critical {
 			worsen(alert)
 		}
-		if alert.Message != finding.Message || alert.Severity != finding.Severity {
+		reworded := alert.Message != finding.Message || alert.Diagnosis != finding.Diagnosis
+		if reworded || alert.Severity != finding.Severity {
 			alert.Finding = finding
 			s.noteChanged(alert)
 		}
@@ -163,21 +164,30 @@ func (s *sourcePlan) enqueue(ctx context.Context, batch *store.Batch) error {
 	if err != nil {
 		return err
 	}
-	n := notice.Notice{Source: s.source, Context: s.context(runs)}
+	about := s.context(runs)
 	for _, name := range slices.Sorted(maps.Keys(s.news)) {
-		n.Events = s.news[name]
-		delivery := store.Delivery{Channel: name, Source: s.source, CreatedAt: s.now}
+		n := notice.Notice{Source: s.source, Events: s.news[name], Context: about}
 		for i := range n.Events {
 			e := &n.Events[i]
-			e.Run = describeRun(runs[e.Alert.RunID], &e.Alert)
-			delivery.AlertIDs = append(delivery.AlertIDs, e.Alert.ID)
-			delivery.EventIDs = append(delivery.EventIDs, e.ID)
+			run := runs[e.Alert.RunID]
+			e.Run = describeRun(run, &e.Alert)
+			e.QuotesError = quotesError(&e.Alert, run)
 		}
-		delivery.Body, err = json.Marshal(n)
+		delivery, err := s.delivery(name, n)
 		if err != nil {
 			return err
 		}
 		batch.Deliveries = append(batch.Deliveries, delivery)
 	}
 	return nil
+}
+
+func (s *sourcePlan) delivery(name string, n notice.Notice) (delivery store.Delivery, err error) {
+	delivery = store.Delivery{Channel: name, Source: s.source, CreatedAt: s.now}
+	for _, e := range n.Events {
+		delivery.AlertIDs = append(delivery.AlertIDs, e.Alert.ID)
+		delivery.EventIDs = append(delivery.EventIDs, e.ID)
+	}
+	delivery.Body, err = json.Marshal(n)
+	return delivery, err
 }

@@ -46,12 +46,14 @@ func (s *sourcePlan) route(alert *store.Alert) {
 		s.followUp(alert, heard)
 		s.announce(alert, s.channels.FirstToHear(alert), notice.Fired)
 		s.escalate(alert)
+		alert.Untold = false
 	}
 }
 
 func (s *sourcePlan) routeEnd(alert *store.Alert, heard []string) {
 	if slices.Contains(s.fresh, alert) && !s.silenced {
-		s.tell(alert, s.channels.FirstToHear(alert), notice.Blip)
+		knows := func(name string) bool { return s.knowsCause(name, alert) }
+		s.tell(alert, slices.DeleteFunc(s.channels.FirstToHear(alert), knows), notice.Blip)
 	} else if len(heard) == 0 && len(alert.Heard) > 0 {
 		heard = s.channels.FirstToHear(alert) // its channels have been renamed or removed
 	}
@@ -87,7 +89,6 @@ func (s *sourcePlan) followUp(alert *store.Alert, heard []string) {
 	switch {
 	case alert.Untold:
 		s.tell(alert, heard, notice.Worsened)
-		alert.Untold = false
 		s.noteChanged(alert)
 	case alert.AckedAt.IsZero() && s.hasPassed(s.config.Source(s.source).RemindEvery, alert.ToldAt):
 		isTracker := func(name string) bool { return s.channels.Named(name).Service.Manner == channel.Tracker }
@@ -106,7 +107,12 @@ func (s *sourcePlan) escalate(alert *store.Alert) {
 func (s *sourcePlan) announce(alert *store.Alert, names []string, kind notice.Kind) {
 	names = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(alert.Heard, name) })
 	if len(names) > 0 && alert.AnnouncedAt.IsZero() {
-		alert.AnnouncedAt = s.now
+		alert.AnnouncedAt = s.now // starts the escalation, even if every chat knows the cause already
+		s.noteChanged(alert)
+	}
+	turnedWorse := alert.Untold && !slices.Contains(s.fresh, alert)
+	if !turnedWorse {
+		names = slices.DeleteFunc(names, func(name string) bool { return s.knowsCause(name, alert) })
 	}
 	alert.Heard = append(alert.Heard, names...)
 	s.tell(alert, names, kind)
@@ -121,7 +127,7 @@ func (s *sourcePlan) tell(alert *store.Alert, names []string, kind notice.Kind) 
 	}
 	alert.ToldAt = s.now
 	s.noteChanged(alert)
-	event := notice.Event{ID: crawl.NewID(), Kind: kind, Alert: *alert}
+	event := notice.Event{ID: crawl.NewID(), Kind: kind, Alert: *alert, Siblings: s.outlasting(alert)}
 	for _, name := range names {
 		s.news[name] = append(s.news[name], event)
 	}
