@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -17,6 +18,8 @@ import (
 	"crawlwatch/internal/testkit"
 	"crawlwatch/rules"
 )
+
+func TestMain(m *testing.M) { os.Exit(testkit.Main(m)) }
 
 // team has two webhooks: chat, and pager, which hears of an alert an hour later.
 type team struct {

@@ -24,6 +24,7 @@ type Alert struct {
 	AckedAt time.Time `json:"acked_at,omitzero"`
 	// LapsedAck is an acknowledgement that no longer holds, because the alert has since turned worse.
 	LapsedAck time.Time `json:"lapsed_ack,omitzero"`
+	Incident  Incident  `json:"incident,omitzero"`
 
 	Heard       []string  `json:"heard,omitempty"` // channel names
 	AnnouncedAt time.Time `json:"announced_at,omitzero"`

@@ -18,6 +18,9 @@ const (
 	Summarised Fate = "sent in a digest"
 	Counted    Fate = "counted in a digest" // which had no room to name it
 	Outdated   Fate = "dropped as outdated"
+	Grouped    Fate = "sent with its incident"
+	Joined     Fate = "part of an incident already told"
+	Held       Fate = "held for the end of its incident" // and sent then, so not yet an end
 )
 
 // Delivery is one message in one channel's queue.
@@ -51,6 +54,9 @@ func (s *Store) deliveries(ctx context.Context, condition string, args ...any) (
 		err = rows.Scan(&d.ID, &eventIDs, &d.Channel, &d.Source, &alertIDs, &created, &done, &d.Fate, &d.Attempts, &d.LastError, &d.Body)
 		d.EventIDs = strings.Fields(eventIDs)
 		d.AlertIDs, d.CreatedAt, d.DoneAt = strings.Fields(alertIDs), fromMicros(created), fromMicros(done)
+		if done == doneAtHeld {
+			d.DoneAt = d.CreatedAt
+		}
 		return d, err
 	}, `SELECT id, event_ids, channel, source, alert_ids, created_at, done_at, fate, attempts, last_error, body FROM crawl_outbox WHERE `+condition, args...)
 }
@@ -60,16 +66,22 @@ func (s *Store) Waiting(ctx context.Context) ([]Delivery, error) {
 	return s.deliveries(ctx, `done_at = 0 ORDER BY id`)
 }
 
+// Unsent returns the deliveries that wait or are held, in order.
+func (s *Store) Unsent(ctx context.Context) ([]Delivery, error) {
+	return s.deliveries(ctx, `done_at IN (0, ?) ORDER BY id`, doneAtHeld)
+}
+
 // DeliveriesOf returns the latest deliveries that mention an alert, oldest first.
 func (s *Store) DeliveriesOf(ctx context.Context, alert *Alert) ([]Delivery, error) {
 	return s.deliveries(ctx, `id IN (SELECT id FROM crawl_outbox WHERE source = ? AND alert_ids LIKE ? ORDER BY id DESC LIMIT 12) ORDER BY id`,
 		alert.Source, "%"+alert.ID+"%")
 }
 
-// HeardEvents returns the events that have reached a channel, from the passes that still have a message waiting.
+// HeardEvents returns the events that have reached a channel or are held for one, from the passes that still have a
+// message waiting.
 func (s *Store) HeardEvents(ctx context.Context) (map[string]bool, error) {
 	lists, err := collect(ctx, s.session, single[string], `SELECT event_ids FROM crawl_outbox
-		WHERE done_at > 0 AND fate <> ? AND (source, created_at) IN (SELECT source, created_at FROM crawl_outbox WHERE done_at = 0)`, string(Outdated))
+		WHERE done_at <> 0 AND fate <> ? AND (source, created_at) IN (SELECT source, created_at FROM crawl_outbox WHERE done_at = 0)`, string(Outdated))
 	heard := map[string]bool{}
 	for _, id := range strings.Fields(strings.Join(lists, " ")) {
 		heard[id] = true

@@ -36,13 +36,15 @@ const (
 // Post is one request to a service.
 type Post struct {
 	Message notice.Message
-	// Notice and Events are what the message is about. A digest has no notice.
+	// Notice and Events are what the message is about. A digest or an incident has no notice.
 	Notice *notice.Notice
 	Events []notice.Event
 	// Ref is what Send returned for the alert's first post, and Over says that all its alerts have closed.
 	Ref   string
 	Over  bool
 	Short bool
+	// Resolved holds the references of other posts whose alerts this one ends.
+	Resolved []string
 }
 
 // Channel is a service. Send may return a reference for later posts about the same alert.

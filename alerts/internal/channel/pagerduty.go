@@ -23,9 +23,13 @@ func openPagerDuty(s *settings) Channel {
 			if post.Short {
 				summary = content
 			}
+			details := map[string]string{"message": content}
+			if e.Alert.Cause != "" {
+				details["cause"] = string(e.Alert.Cause)
+			}
 			request["payload"] = map[string]any{
 				"summary": text.Clip(summary, 1024), "source": notice.Name(e.Alert.Source), "severity": e.Alert.Severity,
-				"class": e.Alert.Rule, "custom_details": map[string]string{"message": content},
+				"class": e.Alert.Rule, "custom_details": details,
 			}
 			if err := call(ctx, http.MethodPost, address, nil, request, nil); err != nil || e.Kind != notice.Blip && e.Kind != notice.Test {
 				return "", err

@@ -91,15 +91,18 @@ func openSlackBot(s *settings) Channel {
 	saying := func(text string, more ...slack.MsgOption) []slack.MsgOption {
 		return append(more, slack.MsgOptionText(text, false), slack.MsgOptionParse(false), slack.MsgOptionDisableLinkUnfurl(), slack.MsgOptionDisableMediaUnfurl())
 	}
+	markResolved := func(ctx context.Context, first slackThread) {
+		// The news has arrived; a message that can no longer be edited must not have it sent twice.
+		_, _, _, _ = client.UpdateMessageContext(ctx, first.Channel, first.Stamp, saying(resolvedMark+first.Text)...)
+	}
 	reply := func(ctx context.Context, first slackThread, text string, over bool) error {
 		_, _, err := client.PostMessageContext(ctx, first.Channel, saying(text, slack.MsgOptionTS(first.Stamp))...)
 		if err == nil && over {
-			// The news has arrived; a message that can no longer be edited must not have it sent twice.
-			_, _, _, _ = client.UpdateMessageContext(ctx, first.Channel, first.Stamp, saying(resolvedMark+first.Text)...)
+			markResolved(ctx, first)
 		}
 		return withoutURL(err)
 	}
-	return Channel{Manner: Threaded, Gap: chatGap, style: slackStyle, Send: func(ctx context.Context, post Post) (string, error) {
+	send := func(ctx context.Context, post Post) (string, error) {
 		var first slackThread
 		text := slackStyle.render(post.Message)
 		if json.Unmarshal([]byte(post.Ref), &first) == nil && cmp.Or(first.Room, room) == room {
@@ -113,6 +116,19 @@ func openSlackBot(s *settings) Channel {
 		}
 		ref, err := json.Marshal(slackThread{Channel: channel, Stamp: stamp, Text: text, Room: room})
 		return string(ref), err
+	}
+	return Channel{Manner: Threaded, Gap: chatGap, style: slackStyle, Send: func(ctx context.Context, post Post) (string, error) {
+		ref, err := send(ctx, post)
+		if err != nil {
+			return "", err
+		}
+		for _, other := range post.Resolved {
+			var first slackThread
+			if json.Unmarshal([]byte(other), &first) == nil {
+				markResolved(ctx, first)
+			}
+		}
+		return ref, nil
 	}}
 }
 

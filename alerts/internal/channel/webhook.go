@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"crawlwatch/alerts/internal/notice"
+	"crawlwatch/internal/finding"
 	"crawlwatch/internal/outbound"
 	"crawlwatch/rules"
 )
@@ -19,10 +20,12 @@ type webhookEvent struct {
 	EventID      string         `json:"event_id"`
 	Event        notice.Kind    `json:"event"`
 	AlertID      string         `json:"alert_id"`
+	IncidentID   string         `json:"incident_id,omitempty"`
 	Source       string         `json:"source"`
 	Rule         string         `json:"rule"`
 	Field        string         `json:"field"`
 	Severity     rules.Severity `json:"severity"`
+	Cause        finding.Cause  `json:"cause,omitempty"`
 	Value        *float64       `json:"value"`
 	Threshold    *float64       `json:"threshold"`
 	RunID        string         `json:"run_id,omitempty"`
@@ -42,8 +45,12 @@ func openWebhook(s *settings) Channel {
 	return Channel{Manner: Stream, Send: func(ctx context.Context, post Post) (string, error) {
 		e, a := post.Events[0], post.Events[0].Alert
 		body, err := json.Marshal(webhookEvent{
-			e.ID, e.Kind, a.ID, a.Source, a.Rule, a.Field, a.Severity, a.Value, a.Threshold, a.RunID, a.OpenedAt, a.ClosedAt, a.ClosedBy,
-			post.Notice.Owner, post.Notice.RunbookURL, post.Notice.SourceURL, plainStyle.render(post.Message),
+			EventID: e.ID, Event: e.Kind, AlertID: a.ID, IncidentID: a.Incident.ID,
+			Source: a.Source, Rule: a.Rule, Field: a.Field, Severity: a.Severity, Cause: a.Cause,
+			Value: a.Value, Threshold: a.Threshold, RunID: a.RunID,
+			OpenedAt: a.OpenedAt, ClosedAt: a.ClosedAt, ClosedBy: a.ClosedBy,
+			Owner: post.Notice.Owner, RunbookURL: post.Notice.RunbookURL, DashboardURL: post.Notice.SourceURL,
+			Text: plainStyle.render(post.Message),
 		})
 		if err != nil {
 			return "", err

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"crawlwatch/internal/store"
+	"crawlwatch/internal/finding"
 	"crawlwatch/rules"
 )
 
@@ -13,11 +13,6 @@ import (
 type Sibling struct {
 	ID   string `json:"id"`
 	Rule string `json:"rule"`
-}
-
-// SameCause reports whether two alerts are of one source and have one known cause.
-func SameCause(a, b *store.Alert) bool {
-	return a.Cause != "" && a.Cause == b.Cause && a.Source == b.Source
 }
 
 // MoreSevere reports whether a is more urgent than b.
@@ -37,11 +32,24 @@ func byUrgency(a, b Event) int {
 
 // mergeCauses makes one event of those that have one source and one cause, in the place of the first.
 func mergeCauses(events []Event) (merged []Event) {
+	type lineKey struct {
+		source   string
+		cause    finding.Cause
+		closedBy rules.ClosedBy // keeps what came and went apart from what is open
+	}
 	var groups [][]Event
+	index := map[lineKey]int{}
 	for _, e := range events {
-		i := slices.IndexFunc(groups, func(group []Event) bool { return shareLine(&group[0], &e) })
-		if i < 0 {
+		// An ending keeps a line of its own, since it names its rule and quotes no evidence.
+		if e.Alert.Cause == "" || e.Kind == Closed {
+			groups = append(groups, []Event{e})
+			continue
+		}
+		key := lineKey{source: e.Alert.Source, cause: e.Alert.Cause, closedBy: e.Alert.ClosedBy}
+		i, seen := index[key]
+		if !seen {
 			i = len(groups)
+			index[key] = i
 			groups = append(groups, nil)
 		}
 		groups[i] = append(groups[i], e)
@@ -50,14 +58,6 @@ func mergeCauses(events []Event) (merged []Event) {
 		merged = append(merged, merge(group))
 	}
 	return merged
-}
-
-// shareLine leaves each ending a line of its own, since that names its rule and quotes no evidence.
-func shareLine(a, b *Event) bool {
-	if !SameCause(&a.Alert, &b.Alert) || a.Kind == Closed || b.Kind == Closed {
-		return false
-	}
-	return a.Alert.ClosedBy == b.Alert.ClosedBy
 }
 
 // merge gives the most urgent event the words of them all: the rules' own first, and then the evidence.

@@ -3,6 +3,7 @@ package notice
 
 import (
 	"cmp"
+	"time"
 
 	"crawlwatch/internal/store"
 	"crawlwatch/rules"
@@ -44,6 +45,12 @@ type Notice struct {
 	Source string  `json:"source"`
 	Events []Event `json:"events"`
 	Context
+
+	// A chat's notice is stored in parts, by incident. PartOf is the same in all of them.
+	PartOf     string `json:"part_of,omitempty"`
+	IncidentID string `json:"incident_id,omitempty"`
+	// RemindEvery is the source's setting.
+	RemindEvery time.Duration `json:"remind_every,omitempty"`
 }
 
 // Context is what helps a person act on an alert.

@@ -68,13 +68,13 @@ func (o *Outbox) drain(ctx context.Context, q *queue) error {
 	return o.db.NoteFailure(ctx, q.outlet.Name, text.Clip(text.Line(secret.Scrub(err.Error())), causeBytes))
 }
 
-// queues sorts the waiting messages by channel.
+// queues sorts the unsent messages by channel.
 func (o *Outbox) queues(ctx context.Context) (queues []*queue, err error) {
-	waiting, err := o.db.Waiting(ctx)
+	unsent, err := o.db.Unsent(ctx)
 	if err != nil {
 		return nil, err
 	}
-	for _, delivery := range waiting {
+	for _, delivery := range unsent {
 		n := noticeOf(delivery)
 		outlet := o.channels.Named(delivery.Channel)
 		if outlet == nil {
@@ -91,8 +91,9 @@ func (o *Outbox) queues(ctx context.Context) (queues []*queue, err error) {
 			i = len(queues)
 			queues = append(queues, &queue{sender: sender{Pacing: o.pacing, outlet: outlet}, db: o.db, now: o.now})
 		}
-		queues[i].ids = append(queues[i].ids, delivery.ID)
-		queues[i].notices = append(queues[i].notices, n)
+		queues[i].entries = append(queues[i].entries, entry{
+			Notice: n, ids: []int64{delivery.ID}, queuedAt: delivery.CreatedAt, held: delivery.Fate == store.Held,
+		})
 	}
 	return queues, nil
 }

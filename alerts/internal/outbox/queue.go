@@ -27,19 +27,18 @@ type queue struct {
 	db  *store.Store
 	now time.Time
 
-	ids     []int64
-	notices []notice.Notice
+	entries []entry
 }
 
 func (q *queue) flooded() bool {
 	perSource := map[string]int{}
-	for _, n := range q.notices {
+	for _, n := range q.entries {
 		perSource[n.Source]++
 		if perSource[n.Source] > floodPerSource {
 			return true
 		}
 	}
-	return len(q.notices) > floodMessages
+	return len(q.entries) > floodMessages
 }
 
 // finish records a delivery even if the pass is out of time, since the message has gone.
@@ -48,6 +47,31 @@ func (q *queue) finish(ctx context.Context, fate store.Fate, ids ...int64) error
 }
 
 func (q *queue) deliver(ctx context.Context) error {
+	incidents, err := q.sortOutIncidents(ctx)
+	if err != nil {
+		return err
+	}
+	if err := q.release(ctx); err != nil {
+		return err
+	}
+	q.remove(incidents)
+	q.entries = rejoin(q.entries)
+
+	// An incident's message says how things stand now, so it must not come before older news of its sources.
+	err = q.deliverSources(ctx)
+	if err != nil && !mayConcernOnlyThis(err) {
+		return err
+	}
+	return cmp.Or(err, q.deliverIncidents(ctx, incidents))
+}
+
+// release makes the held endings that are about to be sent count as waiting, in case they do not get through.
+func (q *queue) release(ctx context.Context) error {
+	held := slices.DeleteFunc(slices.Clone(q.entries), func(e entry) bool { return !e.held })
+	return q.db.Release(ctx, idsOf(held))
+}
+
+func (q *queue) deliverSources(ctx context.Context) error {
 	flooded := q.flooded()
 	if flooded && q.outlet.IsChat() {
 		return q.deliverDigest(ctx)
@@ -60,23 +84,23 @@ func (q *queue) deliver(ctx context.Context) error {
 
 // deliverEach goes on past a message that the service refuses. Only later news of the same alerts waits behind it.
 func (q *queue) deliverEach(ctx context.Context) (firstErr error) {
-	held, failures := map[string]bool{}, 0
-	for i := range q.notices {
-		n := &q.notices[i]
-		if slices.ContainsFunc(n.Events, func(e notice.Event) bool { return held[e.Alert.ID] }) {
-			hold(held, n)
+	blocked, failures := map[string]bool{}, 0
+	for i := range q.entries {
+		n := &q.entries[i].Notice
+		if slices.ContainsFunc(n.Events, func(e notice.Event) bool { return blocked[e.Alert.ID] }) {
+			block(blocked, n)
 			continue
 		}
 		fate, err := q.deliverNotice(ctx, n)
 		if err == nil {
 			failures = 0
-			if err := q.finish(ctx, fate, q.ids[i]); err != nil {
+			if err := q.finish(ctx, fate, q.entries[i].ids...); err != nil {
 				return err
 			}
 			continue
 		}
 		firstErr = cmp.Or(firstErr, err)
-		hold(held, n)
+		block(blocked, n)
 		if !errors.Is(err, channel.ErrContent) {
 			failures++
 		}
@@ -87,9 +111,9 @@ func (q *queue) deliverEach(ctx context.Context) (firstErr error) {
 	return firstErr
 }
 
-func hold(held map[string]bool, n *notice.Notice) {
+func block(blocked map[string]bool, n *notice.Notice) {
 	for _, e := range n.Events {
-		held[e.Alert.ID] = true
+		blocked[e.Alert.ID] = true
 	}
 }
 
@@ -100,7 +124,7 @@ func mayConcernOnlyThis(err error) bool {
 }
 
 func (q *queue) deliverDigest(ctx context.Context) error {
-	message, events := notice.Digest(q.notices)
+	message, events := notice.Digest(noticesOf(q.entries))
 	_, short, err := q.post(ctx, channel.Post{Message: message, Events: events})
 	if err != nil {
 		return err
@@ -114,12 +138,12 @@ func (q *queue) deliverDigest(ctx context.Context) error {
 		named[e.Alert.ID] = true
 	}
 	fates := map[store.Fate][]int64{}
-	for i, n := range q.notices {
+	for _, n := range q.entries {
 		fate := store.Counted
 		if slices.ContainsFunc(n.Events, func(e notice.Event) bool { return named[e.Alert.ID] }) {
 			fate = store.Summarised
 		}
-		fates[fate] = append(fates[fate], q.ids[i])
+		fates[fate] = append(fates[fate], n.ids...)
 	}
 	for fate, ids := range fates {
 		err = errors.Join(err, q.finish(ctx, fate, ids...))
@@ -131,14 +155,14 @@ func (q *queue) deliverDigest(ctx context.Context) error {
 // Those at the head of the queue stay, since the service may have seen them.
 func (q *queue) condense() {
 	over := map[string]bool{}
-	for _, e := range notice.Latest(q.notices) {
+	for _, e := range notice.Latest(noticesOf(q.entries)) {
 		over[e.Alert.ID] = e.Kind == notice.Blip
 	}
-	for _, e := range q.notices[0].Events {
+	for _, e := range q.entries[0].Events {
 		delete(over, e.Alert.ID)
 	}
-	for i := range q.notices {
-		q.notices[i].Events = slices.DeleteFunc(q.notices[i].Events, func(e notice.Event) bool { return over[e.Alert.ID] })
+	for i := range q.entries {
+		q.entries[i].Events = slices.DeleteFunc(q.entries[i].Events, func(e notice.Event) bool { return over[e.Alert.ID] })
 	}
 }
 
@@ -164,11 +188,11 @@ func (q *queue) divide(ctx context.Context, n *notice.Notice) (posts []channel.P
 }
 
 // bequeathThreads gives an ending's thread to the siblings that have none, so that it is not marked resolved early.
-func (q *queue) bequeathThreads(ctx context.Context, n *notice.Notice) error {
+func (q *queue) bequeathThreads(ctx context.Context, events []notice.Event) error {
 	if q.outlet.Service.Manner != channel.Threaded {
 		return nil
 	}
-	for _, e := range n.Events {
+	for _, e := range events {
 		for _, sibling := range e.Siblings {
 			if err := q.db.ShareThread(ctx, e.Alert.ID, sibling.ID, q.outlet.Name); err != nil {
 				return err
@@ -182,7 +206,7 @@ func (q *queue) deliverNotice(ctx context.Context, n *notice.Notice) (store.Fate
 	if len(n.Events) == 0 {
 		return store.Outdated, nil
 	}
-	if err := q.bequeathThreads(ctx, n); err != nil {
+	if err := q.bequeathThreads(ctx, n.Events); err != nil {
 		return "", err
 	}
 	posts, err := q.divide(ctx, n)

@@ -29,7 +29,7 @@ func (s *sourcePlan) announcing(name string, alert *store.Alert) bool {
 // siblings returns the source's other open alerts that have the same cause.
 func (s *sourcePlan) siblings(alert *store.Alert) (siblings []*store.Alert) {
 	for _, other := range s.alerts {
-		if other.ID != alert.ID && other.Open() && notice.SameCause(other, alert) {
+		if other != alert && other.Open() && other.Cause != "" && other.Cause == alert.Cause {
 			siblings = append(siblings, other)
 		}
 	}

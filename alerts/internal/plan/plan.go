@@ -19,23 +19,28 @@ import (
 
 // Planner holds what a pass knows of the alerts.
 type Planner struct {
-	db       *store.Store
-	config   *config.Config
-	channels *channel.Set
-	now      time.Time
-	silences []store.Silence
-	open     map[string][]*store.Alert // by source
+	db        *store.Store
+	config    *config.Config
+	channels  *channel.Set
+	now       time.Time
+	silences  []store.Silence
+	open      map[string][]*store.Alert // by source
+	incidents map[likeness]store.Incident
 }
 
 // Load reads the open alerts and the silences.
 func Load(ctx context.Context, db *store.Store, cfg *config.Config, channels *channel.Set, now time.Time) (*Planner, error) {
-	p := &Planner{db: db, config: cfg, channels: channels, now: now, open: map[string][]*store.Alert{}}
+	p := &Planner{
+		db: db, config: cfg, channels: channels, now: now,
+		open: map[string][]*store.Alert{}, incidents: map[likeness]store.Incident{},
+	}
 	open, err := db.OpenAlerts(ctx)
 	if err != nil {
 		return nil, err
 	}
 	for _, alert := range open {
 		p.open[alert.Source] = append(p.open[alert.Source], alert)
+		p.noteIncident(alert.Incident)
 	}
 	p.silences, err = db.Silences(ctx, now)
 	return p, err
@@ -54,6 +59,11 @@ func (p *Planner) Plan(ctx context.Context, batch *store.Batch, source string, r
 
 	s.silenced = Silenced(p.config, p.silences, source, p.now) != ""
 	slices.SortStableFunc(s.alerts, func(a, b *store.Alert) int { return rules.Rank(a.Rule) - rules.Rank(b.Rule) })
+	for _, alert := range s.alerts {
+		if err := s.regroup(ctx, alert); err != nil {
+			return err
+		}
+	}
 	for _, alert := range s.alerts {
 		s.route(alert)
 	}
@@ -164,20 +174,26 @@ func (s *sourcePlan) enqueue(ctx context.Context, batch *store.Batch) error {
 	if err != nil {
 		return err
 	}
-	about := s.context(runs)
+	n := notice.Notice{Source: s.source, Context: s.context(runs), RemindEvery: s.config.Source(s.source).RemindEvery}
 	for _, name := range slices.Sorted(maps.Keys(s.news)) {
-		n := notice.Notice{Source: s.source, Events: s.news[name], Context: about}
+		n.Events = s.news[name]
 		for i := range n.Events {
 			e := &n.Events[i]
 			run := runs[e.Alert.RunID]
 			e.Run = describeRun(run, &e.Alert)
 			e.QuotesError = quotesError(&e.Alert, run)
 		}
-		delivery, err := s.delivery(name, n)
-		if err != nil {
-			return err
+		parts := []notice.Notice{n}
+		if s.channels.Named(name).IsChat() {
+			parts = splitByIncident(n)
 		}
-		batch.Deliveries = append(batch.Deliveries, delivery)
+		for _, part := range parts {
+			delivery, err := s.delivery(name, part)
+			if err != nil {
+				return err
+			}
+			batch.Deliveries = append(batch.Deliveries, delivery)
+		}
 	}
 	return nil
 }

@@ -1,0 +1,156 @@
+package alerts_test
+
+import (
+	"testing"
+	"time"
+
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/finding"
+	"crawlwatch/internal/store"
+	"crawlwatch/internal/testkit"
+	"crawlwatch/rules"
+)
+
+const (
+	refusals      = "61 of 61 responses were 403; usually none are."
+	refusalAdvice = "Check the proxy, the user agent and the request rate."
+)
+
+// refused is a finding whose cause is a block, with the rule's own text before the evidence.
+func refused(rule, own string) rules.Finding {
+	return rules.Finding{
+		Rule: rule, Severity: rules.Warning, Title: "blocked by the site", Message: own + refusals, Advice: refusalAdvice,
+		Diagnosis: finding.Diagnosis{Cause: finding.Blocked, Evidence: refusals},
+	}
+}
+
+func critical(f rules.Finding) rules.Finding {
+	f.Severity = rules.Critical
+	return f
+}
+
+var (
+	noItems  = refused("volume", "0 items, usually 1,200. ")
+	blocked  = refused("blocked", "")
+	noPrices = rules.Finding{Rule: "null_share", Severity: rules.Warning, Title: "prices are missing", Message: "All."}
+)
+
+func TestFindingsOfOneCauseShareALine(t *testing.T) {
+	f := newFleet(t, opsChannel+webhookChannel+`channels.pager = { type = "pagerduty", routing_key = "k", url = "HOOK/pager" }`)
+	f.fail(noItems, "products")
+	f.fail(blocked, "products")
+	f.hears("*products: blocked by the site.* 0 items, usually 1,200. " + refusals + " " + refusalAdvice)
+	for _, channel := range []string{"events", "pager"} {
+		testkit.Equal(t, len(f.bodies(channel)), 2)
+		testkit.Contains(t, f.bodies(channel)[0].Body, `"cause":"blocked"`, "!incident_id")
+	}
+
+	f.fail(noPrices, "other")
+	f.pass()
+	testkit.Contains(t, f.bodies("events")[0].Body, `!"cause"`)
+}
+
+func TestTheMostSevereFindingLeadsItsCause(t *testing.T) {
+	f := newFleet(t, opsChannel)
+	f.fail(noItems, "products")
+	f.fail(critical(refused("error_rate", "61 errors. ")), "products")
+	f.fail(noPrices, "products")
+	f.hears("*products: blocked by the site.* 61 errors. 0 items, usually 1,200. " + refusals + " " + refusalAdvice +
+		"\n*products: prices are missing.* All.")
+}
+
+func TestADigestHasALineForEachCause(t *testing.T) {
+	f := newFleet(t, opsChannel)
+	f.fail(noItems, shops(1, 11)...)
+	f.fail(blocked, shops(1, 11)...)
+	f.hearsOne("11 sources in trouble", "shop-11: blocked by the site.* 0 items", "!site.* 61 of")
+}
+
+func TestALaterAlertOfAKnownCause(t *testing.T) {
+	begin := func(t *testing.T) *fleet {
+		f := newFleet(t, opsChannel+webhookChannel)
+		f.fail(blocked, "products")
+		f.hearsOne("blocked by the site")
+		f.fail(noItems, "products")
+		f.hears()
+		f.heardOne("events", "0 items")
+		return f
+	}
+	t.Run("ends first, unseen", func(t *testing.T) {
+		f := begin(t)
+		f.mend("volume", "products")
+		f.hears()
+		f.heardOne("events", "volume recovered")
+		f.mend("blocked", "products")
+		f.hearsOne("blocked recovered", "!Still firing")
+	})
+	t.Run("is announced if it outlasts the first", func(t *testing.T) {
+		f := begin(t)
+		f.mend("blocked", "products")
+		f.hearsOne("blocked recovered", "Still firing for the same cause: volume.", "blocked by the site.* 0 items")
+		f.mend("volume", "products")
+		f.hearsOne("volume recovered")
+	})
+	t.Run("is named in a silence if it outlasts the first", func(t *testing.T) {
+		f := begin(t)
+		silence := store.Silence{ID: "s", Pattern: "*", StartsAt: f.now, EndsAt: f.now.Add(time.Hour)}
+		testkit.Check(t, f.db.AddSilence(t.Context(), silence))
+		f.mend("blocked", "products")
+		f.hearsOne("Still firing for the same cause: volume.", "!0 items")
+	})
+	t.Run("is announced if it turns much worse", func(t *testing.T) {
+		f := begin(t)
+		f.worsen(noItems, "products")
+		f.hearsOne("0 items")
+	})
+	t.Run("is announced if it is more severe", func(t *testing.T) {
+		f := begin(t)
+		f.fail(critical(refused("error_rate", "61 errors. ")), "products")
+		f.hearsOne("61 errors")
+	})
+	t.Run("comes and goes unseen", func(t *testing.T) {
+		f := begin(t)
+		f.blip(refused("error_rate", "61 errors. "), "products")
+		f.hears()
+		f.heardOne("events", "61 errors")
+	})
+}
+
+func TestAnAlertOfAKnownCauseStillEscalates(t *testing.T) {
+	f := newFleet(t, opsChannel+`channels.pager = { type = "webhook", url = "HOOK/pager", escalate_after = "30m" }`)
+	f.fail(blocked, "products")
+	f.pass()
+	f.fail(noItems, "products")
+	f.quietFor(3 * passInterval)
+	f.heardOne("pager", "escalated", "0 items")
+}
+
+func TestAThreadIsResolvedOnlyWithItsCause(t *testing.T) {
+	f := newFleet(t, botChannel)
+	f.fail(blocked, "products")
+	f.botCalls("post: products: blocked by the site.")
+	f.fail(noItems, "products")
+	f.botCalls()
+	f.mend("blocked", "products")
+	f.botCalls("reply to 1: products: blocked recovered.")
+	f.mend("volume", "products")
+	f.botCalls("reply to 1: products: volume recovered.", "resolve 1")
+}
+
+func TestErrorLinesFollowOnlyEvidenceThatQuotesNone(t *testing.T) {
+	const tunnel = "connect ECONNREFUSED 192.0.2.1:3128 while opening a tunnel to the shop"
+	for evidence, want := range map[string]string{
+		refusals:                               "ERROR from the log",
+		"It ended with ProxyError: no tunnel.": "!ERROR from the log",
+		"It ended with " + tunnel[:50] + "….":  "!ERROR from the log",
+	} {
+		f := newFleet(t, opsChannel)
+		run := crawl.Run{ID: "r1", Source: "products", StartedAt: f.now, FinishedAt: f.now, Status: crawl.Failed}
+		run.Output, run.Error = "ERROR from the log", &crawl.Error{Kind: crawl.ErrorProxy, Line: tunnel}
+		testkit.Check(t, f.db.SaveRun(t.Context(), run))
+		failure := blocked
+		failure.RunID, failure.Message, failure.Evidence = run.ID, evidence, evidence
+		f.fail(failure, "products")
+		f.hearsOne(evidence, want)
+	}
+}

@@ -1,0 +1,210 @@
+package alerts_test
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"maps"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"crawlwatch/alerts"
+	"crawlwatch/internal/config"
+	"crawlwatch/internal/rig"
+	"crawlwatch/internal/store"
+	"crawlwatch/internal/testkit"
+	"crawlwatch/rules"
+)
+
+const (
+	passInterval = 15 * time.Minute
+
+	// In a fleet's config, HOOK is the address of its receiver.
+	opsChannel     = `channels.ops = { type = "slack", url = "HOOK/ops" }` + "\n"
+	webhookChannel = `channels.events = { type = "webhook", url = "HOOK/events" }` + "\n"
+	botChannel     = `channels.bot = { type = "slack", token = "xoxb-test-token", channel = "#ops", url = "HOOK/bot" }` + "\n"
+)
+
+// fleet is some sources whose findings a test sets, and the channels that hear of them.
+type fleet struct {
+	t          *testing.T
+	db         *store.Store
+	database   string
+	dispatcher *alerts.Dispatcher
+	hook       *rig.Receiver
+	now        time.Time
+
+	firing  map[string][]rules.Finding
+	changes map[string][]rules.Change // for the next pass
+	// requests and unheard are of the latest pass.
+	requests []rig.Request
+	unheard  error
+}
+
+func newFleet(t *testing.T, settings string) *fleet {
+	return newFleetOn(t, filepath.Join(t.TempDir(), "ops.db"), settings)
+}
+
+func newFleetOn(t *testing.T, database, settings string) *fleet {
+	stamp := 0
+	hook := rig.NewReceiver(func(request rig.Request) rig.Reply {
+		if request.URI == "/bot/chat.postMessage" {
+			stamp++
+		}
+		return rig.Reply{Status: 200, Body: fmt.Sprintf(`{"ok":true,"channel":"C1","ts":"%d"}`, stamp)}
+	})
+	t.Cleanup(hook.Close)
+	f := &fleet{
+		t: t, database: database, hook: hook, now: time.Date(2026, 3, 2, 0, 0, 0, 0, time.UTC),
+		firing: map[string][]rules.Finding{}, changes: map[string][]rules.Change{},
+	}
+	f.db = testkit.Must(store.Open(t.Context(), f.configure(settings).Database))
+	t.Cleanup(func() { _ = f.db.Close() })
+	return f
+}
+
+func (f *fleet) configure(settings string) *config.Setup {
+	path := testkit.Write(f.t, f.t.TempDir(), "crawlwatch.toml", strings.ReplaceAll(settings, "HOOK", f.hook.URL))
+	setup := config.At(path, f.database)
+	testkit.Check(f.t, setup.Err)
+	f.dispatcher = testkit.Must(alerts.NewDispatcher(setup.Config, io.Discard, slog.New(slog.DiscardHandler)))
+	f.dispatcher.Wait = func(context.Context, time.Duration) bool { return true }
+	return setup
+}
+
+// fail makes a finding fire for each source, in place of any of its rule.
+func (f *fleet) fail(finding rules.Finding, sources ...string) {
+	finding.State = rules.Firing
+	for _, source := range sources {
+		f.drop(finding.Rule, source)
+		f.firing[source] = append(f.firing[source], finding)
+	}
+}
+
+func (f *fleet) drop(rule, source string) {
+	f.firing[source] = slices.DeleteFunc(f.firing[source], func(old rules.Finding) bool { return old.Rule == rule })
+}
+
+func (f *fleet) change(kind rules.ChangeKind, by rules.ClosedBy, finding rules.Finding, sources []string) {
+	for _, source := range sources {
+		change := rules.Change{Kind: kind, ClosedBy: by, At: f.now.Add(passInterval), Finding: finding}
+		f.changes[source] = append(f.changes[source], change)
+	}
+}
+
+func (f *fleet) worsen(finding rules.Finding, sources ...string) {
+	f.fail(finding, sources...)
+	f.change(rules.Worsened, "", finding, sources)
+}
+
+func (f *fleet) end(by rules.ClosedBy, rule string, sources ...string) {
+	for _, source := range sources {
+		f.drop(rule, source)
+	}
+	f.change(rules.Closed, by, rules.Finding{Rule: rule, Message: "Fine."}, sources)
+}
+
+func (f *fleet) mend(rule string, sources ...string) { f.end(rules.Recovered, rule, sources...) }
+
+// blip makes a finding come and go before the next pass.
+func (f *fleet) blip(finding rules.Finding, sources ...string) {
+	f.change(rules.Fired, "", finding, sources)
+	f.mend(finding.Rule, sources...)
+}
+
+// plan is the next pass up to its commit.
+func (f *fleet) plan() {
+	f.t.Helper()
+	ctx := f.t.Context()
+	f.now = f.now.Add(passInterval)
+	lead := testkit.Must(f.db.TakeLead(ctx, 0))
+	defer lead.Release()
+	planner := testkit.Must(f.dispatcher.NewPlanner(ctx, f.db, f.now))
+	var batch store.Batch
+	for _, source := range slices.Sorted(maps.Keys(f.firing)) {
+		result := rules.Result{Findings: f.firing[source], Changes: f.changes[source]}
+		testkit.Check(f.t, planner.Plan(ctx, &batch, source, &result))
+	}
+	clear(f.changes)
+	testkit.Check(f.t, lead.Commit(ctx, &batch))
+}
+
+// pass makes the next pass, and returns the messages to the channel ops.
+func (f *fleet) pass() []string {
+	f.t.Helper()
+	f.plan()
+	outbox := f.dispatcher.NewOutbox(f.db, f.now)
+	testkit.Check(f.t, outbox.Deliver(f.t.Context()))
+	f.unheard = outbox.Unheard(f.t.Context())
+	f.requests = f.hook.Take()
+	return f.messages("ops")
+}
+
+func (f *fleet) bodies(channel string) (bodies []rig.Request) {
+	return slices.DeleteFunc(slices.Clone(f.requests), func(r rig.Request) bool { return r.URI != "/"+channel })
+}
+
+func (f *fleet) messages(channel string) (messages []string) {
+	for _, request := range f.bodies(channel) {
+		messages = append(messages, request.Text())
+	}
+	return messages
+}
+
+// hears makes the next pass, in which ops must get exactly these messages.
+func (f *fleet) hears(messages ...string) {
+	f.t.Helper()
+	testkit.Equal(f.t, f.pass(), messages)
+}
+
+// hearsOne makes the next pass, in which ops must get one message with these parts.
+func (f *fleet) hearsOne(parts ...string) {
+	f.t.Helper()
+	f.pass()
+	f.heardOne("ops", parts...)
+}
+
+func (f *fleet) heardOne(channel string, parts ...string) {
+	f.t.Helper()
+	messages := f.messages(channel)
+	if len(messages) != 1 {
+		f.t.Fatalf("expected one message to %s, got %q", channel, messages)
+	}
+	testkit.Contains(f.t, messages[0], parts...)
+}
+
+// quietFor makes passes in which ops hears nothing, and nothing counts as undelivered.
+func (f *fleet) quietFor(wait time.Duration) {
+	f.t.Helper()
+	for range wait / passInterval {
+		f.hears()
+		testkit.Check(f.t, f.unheard)
+		testkit.Equal(f.t, len(testkit.Must(f.db.Backlogs(f.t.Context()))), 0)
+	}
+}
+
+// botCalls makes the next pass, in which the Slack bot must make these calls. Each is cut after its headline.
+func (f *fleet) botCalls(want ...string) {
+	f.t.Helper()
+	f.pass()
+	var calls []string
+	for _, request := range f.requests {
+		form := testkit.Must(url.ParseQuery(request.Body))
+		text, resolved := strings.CutPrefix(form.Get("text"), ":white_check_mark: *Resolved.* ")
+		headline, _, _ := strings.Cut(strings.TrimPrefix(text, "*"), "*")
+		switch {
+		case resolved:
+			calls = append(calls, "resolve "+form.Get("ts"))
+		case form.Has("thread_ts"):
+			calls = append(calls, "reply to "+form.Get("thread_ts")+": "+headline)
+		default:
+			calls = append(calls, "post: "+headline)
+		}
+	}
+	testkit.Equal(f.t, calls, want)
+}

@@ -1,0 +1,137 @@
+package outbox
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"crawlwatch/alerts/internal/channel"
+	"crawlwatch/alerts/internal/notice"
+	"crawlwatch/internal/store"
+)
+
+// sortOutIncidents settles the news that a chat need not hear now, and returns the incidents that it must hear of.
+func (q *queue) sortOutIncidents(ctx context.Context) (due []*incident, err error) {
+	if !q.outlet.IsChat() || !slices.ContainsFunc(q.entries, func(e entry) bool { return e.IncidentID != "" }) {
+		return nil, nil
+	}
+	open, err := q.db.OpenAlerts(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var settled []*incident
+	for _, i := range incidentsIn(q.entries, open, q.outlet.Name) {
+		if err := i.recall(ctx, q.db, q.outlet.Name); err != nil {
+			return nil, err
+		}
+		if !i.shared() {
+			continue
+		}
+		if i.due(q.now) {
+			due = append(due, i)
+			continue
+		}
+		if err := q.settle(ctx, i); err != nil {
+			return nil, err
+		}
+		settled = append(settled, i)
+	}
+	q.remove(settled)
+	if len(due) > floodMessages {
+		return nil, nil // their entries go into the digest
+	}
+	return due, nil
+}
+
+// remove takes the entries of incidents out of the queue.
+func (q *queue) remove(incidents []*incident) {
+	taken := map[int64]bool{}
+	for _, i := range incidents {
+		for _, id := range idsOf(i.entries) {
+			taken[id] = true
+		}
+	}
+	q.entries = slices.DeleteFunc(q.entries, func(e entry) bool { return taken[e.ids[0]] })
+}
+
+// settle holds an incident's endings, and lets the message that the chat has had stand for the rest of the news.
+func (q *queue) settle(ctx context.Context, i *incident) error {
+	var endings, others []int64
+	for _, e := range i.entries {
+		if !e.ends() {
+			others = append(others, e.ids...)
+		} else if !e.held {
+			endings = append(endings, e.ids...)
+		}
+	}
+	if err := q.db.Hold(ctx, endings); err != nil || len(others) == 0 {
+		return err
+	}
+	if err := q.db.SetIncidentReceipt(ctx, i.members, q.outlet.Name, i.told); err != nil {
+		return err
+	}
+	return q.finish(ctx, store.Joined, others...)
+}
+
+// deliverIncidents goes on past a message that the service refuses.
+func (q *queue) deliverIncidents(ctx context.Context, incidents []*incident) (firstErr error) {
+	for _, i := range incidents {
+		err := q.deliverIncident(ctx, i)
+		firstErr = cmp.Or(firstErr, err)
+		if err != nil && !mayConcernOnlyThis(err) {
+			break
+		}
+	}
+	return firstErr
+}
+
+func (q *queue) deliverIncident(ctx context.Context, i *incident) error {
+	events := notice.Latest(noticesOf(i.entries))
+	resolved, err := q.resolvedThreads(ctx, events)
+	if err != nil {
+		return err
+	}
+	thread, short, err := q.post(ctx, channel.Post{
+		Message: i.message(), Events: events, Ref: i.told.Thread, Over: len(i.failing) == 0, Resolved: resolved,
+	})
+	if err != nil {
+		return err
+	}
+	if short { // which names no incident, so the chat does not know of one by it
+		return q.finish(ctx, store.SentShort, idsOf(i.entries)...)
+	}
+
+	// A crash between these two writes repeats the message, and never loses the next.
+	if err := q.finish(ctx, store.Grouped, idsOf(i.entries)...); err != nil {
+		return err
+	}
+	receipt := store.IncidentReceipt{ToldAt: q.now, Severity: i.severity(), Thread: cmp.Or(thread, i.told.Thread)}
+	return q.db.SetIncidentReceipt(context.WithoutCancel(ctx), i.members, q.outlet.Name, receipt)
+}
+
+// resolvedThreads returns the threads that these events end, of alerts that were told on their own at first.
+func (q *queue) resolvedThreads(ctx context.Context, events []notice.Event) (refs []string, err error) {
+	if q.outlet.Service.Manner != channel.Threaded {
+		return nil, nil
+	}
+	if err := q.bequeathThreads(ctx, events); err != nil {
+		return nil, err
+	}
+	for _, e := range events {
+		ref, err := q.db.Thread(ctx, e.Alert.ID, q.outlet.Name)
+		if err != nil {
+			return nil, err
+		}
+		if ref == "" || !e.Kind.Ends() || slices.Contains(refs, ref) {
+			continue
+		}
+		over, err := q.db.ThreadIsOver(ctx, q.outlet.Name, ref)
+		if err != nil {
+			return nil, err
+		}
+		if over {
+			refs = append(refs, ref)
+		}
+	}
+	return refs, nil
+}
