@@ -36,7 +36,8 @@ var (
 )
 
 func TestFindingsOfOneCauseShareALine(t *testing.T) {
-	f := newFleet(t, opsChannel+webhookChannel+`channels.pager = { type = "pagerduty", routing_key = "k", url = "HOOK/pager" }`)
+	f := newFleet(t, opsChannel+webhookChannel+`
+		channels.pager = { type = "pagerduty", routing_key = "k", url = "HOOK/pager" }`)
 	f.fail(noItems, "products")
 	f.fail(blocked, "products")
 	f.hears("*products: blocked by the site.* 0 items, usually 1,200. " + refusals + " " + refusalAdvice)
@@ -114,6 +115,15 @@ func TestALaterAlertOfAKnownCause(t *testing.T) {
 		f.hears()
 		f.heardOne("events", "61 errors")
 	})
+}
+
+func TestACauseThatCameToLightLaterIsNews(t *testing.T) {
+	f := newFleet(t, opsChannel)
+	f.fail(rules.Finding{Rule: "volume", Severity: rules.Warning, Title: "volume collapsed"}, "products")
+	f.hearsOne("volume collapsed")
+	f.fail(noItems, "products")
+	f.fail(blocked, "products")
+	f.hearsOne(refusals)
 }
 
 func TestAnAlertOfAKnownCauseStillEscalates(t *testing.T) {

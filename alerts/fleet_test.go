@@ -27,7 +27,7 @@ const (
 	// In a fleet's config, HOOK is the address of its receiver.
 	opsChannel     = `channels.ops = { type = "slack", url = "HOOK/ops" }` + "\n"
 	webhookChannel = `channels.events = { type = "webhook", url = "HOOK/events" }` + "\n"
-	botChannel     = `channels.bot = { type = "slack", token = "xoxb-test-token", channel = "#ops", url = "HOOK/bot" }` + "\n"
+	botChannel     = `channels.bot = { type = "slack", token = "xoxb-test", channel = "#ops", url = "HOOK/bot" }` + "\n"
 )
 
 // fleet is some sources whose findings a test sets, and the channels that hear of them.
@@ -145,7 +145,7 @@ func (f *fleet) pass() []string {
 	return f.messages("ops")
 }
 
-func (f *fleet) bodies(channel string) (bodies []rig.Request) {
+func (f *fleet) bodies(channel string) []rig.Request {
 	return slices.DeleteFunc(slices.Clone(f.requests), func(r rig.Request) bool { return r.URI != "/"+channel })
 }
 

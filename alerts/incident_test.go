@@ -172,7 +172,8 @@ func TestEachChannelHearsOfItsOwnSources(t *testing.T) {
 	f.heardOne("shops", "*shop-01: the proxy is failing.*")
 
 	f.mend("failed", "a", "b")
-	f.hears("*Incident over for these sources: a failing proxy.* It still affects 1 other source.\n2 sources recovered: a, b.")
+	f.hears("*Incident over for these sources: a failing proxy.* It still affects 1 other source.\n" +
+		"2 sources recovered: a, b.")
 	f.fail(proxyDown, "c") // ops was told that it is over
 	f.hearsOne("*c: the proxy is failing.*")
 	f.mend("failed", "shop-01")

@@ -31,6 +31,8 @@ type Alert struct {
 	ToldAt      time.Time `json:"told_at,omitzero"` // the latest message, for reminders
 	// Untold marks a turn for the worse that a silence has held back.
 	Untold bool `json:"untold,omitempty"`
+	// AnnouncedCause is the cause that people were first told, which a later run may have changed.
+	AnnouncedCause finding.Cause `json:"announced_cause,omitempty"`
 }
 
 // Open reports whether the alert is still firing.

@@ -71,6 +71,7 @@ func (s *Store) setFate(ctx context.Context, ids []int64, fate Fate, doneAt int6
 	if len(ids) == 0 {
 		return nil
 	}
-	query := fmt.Sprintf(`UPDATE crawl_outbox SET fate = '%s', done_at = %d, last_error = '' WHERE id IN (%%s)`, fate, doneAt)
+	query := fmt.Sprintf(`UPDATE crawl_outbox SET fate = '%s', done_at = %d, last_error = ''
+		WHERE id IN (%%s)`, fate, doneAt)
 	return s.write(ctx, func(tx session) error { return tx.execRows(ctx, query, rowsOf(ids)) })
 }

@@ -117,7 +117,7 @@ func openSlackBot(s *settings) Channel {
 		ref, err := json.Marshal(slackThread{Channel: channel, Stamp: stamp, Text: text, Room: room})
 		return string(ref), err
 	}
-	return Channel{Manner: Threaded, Gap: chatGap, style: slackStyle, Send: func(ctx context.Context, post Post) (string, error) {
+	sendAndResolve := func(ctx context.Context, post Post) (string, error) {
 		ref, err := send(ctx, post)
 		if err != nil {
 			return "", err
@@ -129,7 +129,8 @@ func openSlackBot(s *settings) Channel {
 			}
 		}
 		return ref, nil
-	}}
+	}
+	return Channel{Manner: Threaded, Gap: chatGap, style: slackStyle, Send: sendAndResolve}
 }
 
 // threadIsGone reports a lasting refusal of a reply, as in an archived channel. The news then starts a new thread.

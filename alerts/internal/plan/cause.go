@@ -15,7 +15,7 @@ func (s *sourcePlan) knowsCause(name string, alert *store.Alert) bool {
 	}
 	return slices.ContainsFunc(s.siblings(alert), func(other *store.Alert) bool {
 		heardBefore := slices.Contains(other.Heard, name) && !s.announcing(name, other)
-		return heardBefore && !notice.MoreSevere(alert.Severity, other.Severity)
+		return heardBefore && other.AnnouncedCause == alert.Cause && !notice.MoreSevere(alert.Severity, other.Severity)
 	})
 }
 

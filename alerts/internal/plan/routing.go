@@ -108,6 +108,7 @@ func (s *sourcePlan) announce(alert *store.Alert, names []string, kind notice.Ki
 	names = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(alert.Heard, name) })
 	if len(names) > 0 && alert.AnnouncedAt.IsZero() {
 		alert.AnnouncedAt = s.now // starts the escalation, even if every chat knows the cause already
+		alert.AnnouncedCause = alert.Cause
 		s.noteChanged(alert)
 	}
 	turnedWorse := alert.Untold && !slices.Contains(s.fresh, alert)
