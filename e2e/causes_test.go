@@ -190,3 +190,34 @@ func TestAQuotedErrorKeepsItsSecrets(t *testing.T) {
 	s.tells("runs are failing", "!ann@mail.example")
 	equal(t, s.latest("private").Error.Line, "")
 }
+
+func TestADeadProxyIsOneIncident(t *testing.T) {
+	s := newSite(t)
+	const crash = `printf 'Traceback (most recent call last):\n  File "a.py", line 1\n%s\n' "$0" >&2; exit 1`
+	sources := 0
+	fail := func(more int) {
+		for range more {
+			sources++
+			for range 2 {
+				line := fmt.Sprintf("requests.exceptions.ProxyError: HTTPSConnectionPool(host='shop%d.example')", sources)
+				s.command(fmt.Sprintf("crawl-ingest run --source shop-%02d -- sh -c", sources), crash, line).exits(1)
+			}
+		}
+	}
+	s.quiet(1)
+	fail(4)
+	s.tells("Incident: a failing proxy", "4 sources failing", "It ended with: requests.exceptions.ProxyError")
+	fail(7)
+	s.quiet(1)
+	fail(3)
+	s.quiet(1)
+	for n := 1; n <= sources; n++ {
+		equal(t, s.state(fmt.Sprintf("shop-%02d", n)), "firing")
+		s.record(1, fmt.Sprintf("shop-%02d --items 5", n))
+		if n%5 == 0 {
+			s.quiet(1)
+		}
+	}
+	s.tells("Incident over: a failing proxy", "14 sources recovered")
+	s.quiet(1)
+}

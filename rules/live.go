@@ -148,6 +148,10 @@ func judgeLive(v passView, run *progress) []verdict {
 	}
 	switch {
 	case judged && result.Outcome == fail:
+		ofRuns := v.state.troubleWith(v.rule.name)
+		if ofRuns.Cause == result.Cause { // totals name no site, and the alert must not leave its incident for that
+			result.Shared = cmp.Or(result.Shared, ofRuns.Shared)
+		}
 		if slices.Contains(v.StopOn, v.rule.name) {
 			result.Advice = "By stop_on, such a run is stopped. " + cmp.Or(result.Advice, v.rule.advice)
 		}
