@@ -173,6 +173,8 @@ func TestStatusesComeFromEveryReporter(t *testing.T) {
 		equal(t, []any{source, run.Statuses, run.HTTP429}, []any{source, map[string]int{"200": 9, "429": 2}, 2})
 	}
 	equal(t, s.latest("stats").FinishReason, "done")
+	s.record(1, "partial --status-count 403=2")
+	equal(t, s.latest("partial").HTTP429, nil)
 	contains(t, s.fails(2, "crawl-ingest record --source a --status-count forbidden=1"), `"forbidden" is not an HTTP status`)
 	equal(t, send(t, "POST", server+"/api/v1/runs", "", `{"source":"api","statuses":{"20":9}}`).status, 422)
 }
@@ -204,7 +206,6 @@ func TestADeadProxyIsOneIncident(t *testing.T) {
 			}
 		}
 	}
-	s.quiet(1)
 	fail(4)
 	s.tells("Incident: a failing proxy", "4 sources failing", "It ended with: requests.exceptions.ProxyError")
 	fail(7)

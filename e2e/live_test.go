@@ -102,3 +102,10 @@ func TestAStopReachesAWrapperThroughTheServer(t *testing.T) {
 	contains(t, wrapper.exits(7).out.String(), "closing")
 	equal(t, []any{s.latest("products").Reason, len(s.latest("products").Attempts)}, []any{"stopped", 0})
 }
+
+func TestTheWrapperNotesTheFirstItem(t *testing.T) {
+	s := newSite(t)
+	s.wrap("a", "echo event=item").exits(0)
+	s.wrap("b", "echo event=fetch").exits(0)
+	equal(t, []any{s.latest("a").FirstItem > 0, s.latest("b").FirstItem}, []any{true, 0})
+}

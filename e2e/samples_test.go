@@ -34,6 +34,8 @@ func TestEverySampleGivesItsTrueCounts(t *testing.T) {
 			equal(t, []any{name, counts(run), run.Nulls}, []any{name, trueCounts, want.Missing})
 		case strings.HasPrefix(base, "SDK_"):
 			equal(t, counts(wrapped("", `rm -rf storage; cp -r "${SAMPLE%/key_value*}" storage`)), trueCounts)
+		case name == "crawlee-3.18/mixed/stderr.log":
+			equal(t, counts(wrapped("", `cat "$SAMPLE"`)), []any{nil, nil, want.HTTP429, nil})
 		case base == "stderr.log", base == "sigkill.log", strings.HasPrefix(base, "warning_") && strings.HasSuffix(base, ".log"):
 			equal(t, []any{name, counts(wrapped("", `cat "$SAMPLE"`))}, []any{name, []any{nil, nil, nil, nil}})
 		case base == "logfile_twice.log":

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/finding"
 	"crawlwatch/internal/text"
 	"crawlwatch/rules/internal/baseline"
 	"crawlwatch/rules/internal/counts"
@@ -140,7 +141,8 @@ func judgeCount(v *runView, point baseline.Point) verdict {
 		return result
 	}
 	v.explain(&result, result.Loss)
-	if items == 0 && result.Evidence != "" && expected.Count > 0 { // the limit is beside the point
+	gotNoPages := items == 0 && result.Evidence != "" && result.Cause != finding.Layout
+	if gotNoPages && expected.Count > 0 { // the limit is beside the point
 		result.Text = say("0 items, usually %s", text.Number(math.Round(expected.Count)))
 		result.Provisional = nil
 		addEvidence(&result, strings.TrimSuffix(result.Evidence, "."))

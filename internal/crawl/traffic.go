@@ -92,9 +92,21 @@ func (f *Figures) SetStatus(status string, count int64) error {
 
 // Imply429 takes the 429s from the statuses that a reporter has stated, unless it has stated those too.
 func (f *Figures) Imply429() {
-	if f.HTTP429 == nil && len(f.Statuses) > 0 {
-		f.HTTP429 = new(f.Statuses["429"])
+	count, listed := f.Statuses["429"]
+	_, unnamed := f.Statuses[StatusOther]
+	if f.HTTP429 == nil && (listed || f.listsSuccesses() && !unnamed) {
+		f.HTTP429 = &count
 	}
+}
+
+// listsSuccesses reports whether the statuses are of all responses, and not only of some bad ones.
+func (f *Figures) listsSuccesses() bool {
+	for status := range f.Statuses {
+		if !IsHTTPError(status) {
+			return true
+		}
+	}
+	return false
 }
 
 // Total adds up the counts of statuses or of network errors.
@@ -108,10 +120,7 @@ func Total[K comparable](counts map[K]int64) (total int64) {
 // Responses counts all of a run's responses. It is unknown if the run has listed only the bad ones.
 func (r *Run) Responses() (count int64, known bool) {
 	listed := Total(r.Statuses)
-	whole := r.Origins[FigureStatuses] == OriginScrapy // whose requests include robots.txt
-	for status := range r.Statuses {
-		whole = whole || !IsHTTPError(status)
-	}
+	whole := r.listsSuccesses() || r.Origins[FigureStatuses] == OriginScrapy // whose requests include robots.txt
 	switch {
 	case whole || len(r.Statuses) == 0:
 		return listed, whole || len(r.NetworkErrors) > 0

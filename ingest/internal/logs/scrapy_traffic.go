@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
+	"slices"
 	"strings"
 
 	"crawlwatch/internal/crawl"
@@ -134,16 +135,25 @@ func (t *scrapyTraffic) blameProxy(summary *Summary, proxied func(*url.URL) bool
 	if proxied == nil || t.first == nil || !proxied(t.first) {
 		return
 	}
-	for _, kind := range []crawl.ErrorKind{crawl.ErrorRefused, crawl.ErrorDNS} {
-		for _, reading := range summary.Readings {
-			count := reading.NetworkErrors[kind]
-			if count > 0 {
-				reading.NetworkErrors[crawl.ErrorProxy] += count
-				delete(reading.NetworkErrors, kind)
-			}
-		}
-		if summary.Error != nil && summary.Error.Kind == kind {
-			summary.Error.Kind = crawl.ErrorProxy
+	for _, reading := range summary.Readings {
+		countForProxy(reading.NetworkErrors)
+	}
+	for _, spider := range summary.Spiders {
+		countForProxy(spider.NetworkErrors)
+	}
+	if summary.Error != nil && slices.Contains(unreachedKinds, summary.Error.Kind) {
+		summary.Error.Kind = crawl.ErrorProxy
+	}
+}
+
+// unreachedKinds are the errors of the first hop.
+var unreachedKinds = []crawl.ErrorKind{crawl.ErrorRefused, crawl.ErrorDNS}
+
+func countForProxy(counts map[crawl.ErrorKind]int64) {
+	for _, kind := range unreachedKinds {
+		if counts[kind] > 0 {
+			counts[crawl.ErrorProxy] += counts[kind]
+			delete(counts, kind)
 		}
 	}
 }

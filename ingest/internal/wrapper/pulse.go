@@ -1,7 +1,6 @@
 package wrapper
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,14 +35,15 @@ type pulse struct {
 	entry    *spool.Entry
 	file     string
 	reader   atomic.Pointer[logs.Reader]
+	// firstItemAt is nil until the output has told of an item.
+	firstItemAt atomic.Pointer[time.Time]
 
-	mutex       sync.Mutex
-	progressAt  time.Time
-	phases      []crawl.Heartbeat
-	lastPhase   crawl.Heartbeat
-	fileErr     error
-	firstItemAt time.Time
-	stopReason  string
+	mutex      sync.Mutex
+	progressAt time.Time
+	phases     []crawl.Heartbeat
+	lastPhase  crawl.Heartbeat
+	fileErr    error
+	stopReason string
 	// stopAsked is closed once stopReason is set.
 	stopAsked chan struct{}
 
@@ -115,40 +115,6 @@ func (p *pulse) watch(ctx context.Context) {
 			touched = time.Now()
 			p.entry.Touch(touched)
 		}
-	}
-}
-
-func (p *pulse) lookForFirstItem(reader *logs.Reader) {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	if !p.firstItemAt.IsZero() {
-		return
-	}
-	items := reader.Totals().Items
-	if items != nil && *items > 0 {
-		p.firstItemAt = crawl.Now()
-	}
-}
-
-// describe gives a run that has ended what only the pulse has seen of it.
-func (p *pulse) describe(run *crawl.Run, logged crawl.Figures) {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	if logged.Items != nil && *logged.Items > 0 {
-		wait := cmp.Or(p.firstItemAt, run.FinishedAt).Sub(run.StartedAt)
-		run.FirstItem = max(1, int64(wait.Seconds()))
-	}
-	if run.Reason == crawl.ReasonStopped {
-		run.Notes = append(run.Notes, p.stopReason)
-	}
-}
-
-func (p *pulse) noteStopRequest(why string) {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	if why != "" && p.stopReason == "" {
-		p.stopReason = why
-		close(p.stopAsked)
 	}
 }
 
