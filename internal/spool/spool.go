@@ -111,7 +111,7 @@ func (e *Entry) Remove() {
 
 var errNewerFormat = errors.New("it was written by a newer crawlwatch")
 
-func read(file *os.File) (record, error) {
+func read(file io.Reader) (record, error) {
 	content, err := io.ReadAll(io.LimitReader(file, maxEntryBytes))
 	if err != nil {
 		return record{}, err

@@ -85,3 +85,30 @@ func TestWhatCannotBeStoredIsKept(t *testing.T) {
 	testkit.Equal(t, []any{entries, len(damaged), len(result.Damaged)}, []any{[]string{newer}, 2, 3})
 	testkit.Contains(t, spool.Stuck(dir, time.Now()), "garbage.jsonl.damaged", "newer crawlwatch")
 }
+
+func TestPeek(t *testing.T) {
+	const (
+		ours   = `{"version":1,"runs":[{"run_id":"x","source":"news"},{"run_id":"r","source":"shop"}]}` + "\n"
+		theirs = `{"version":1,"runs":[{"run_id":"x","source":"news"}]}` + "\n"
+		torn   = `{"version":1,"ru`
+	)
+	for name, c := range map[string]struct {
+		content          string
+		runs, unreadable int
+	}{
+		"among another's":   {content: ours, runs: 1},
+		"another's":         {content: theirs},
+		"in a later line":   {content: theirs + ours, runs: 1},
+		"before a torn one": {content: ours + torn, runs: 1},
+		"another's, torn":   {content: theirs + torn},
+		"only a torn line":  {content: torn, unreadable: 1},
+		"empty":             {unreadable: 1},
+		"no run":            {content: `{"version":1}`, unreadable: 1},
+		"a newer format":    {content: `{"version":2,"runs":[{"source":"news"}]}`, unreadable: 1},
+	} {
+		dir := t.TempDir()
+		testkit.Write(t, spool.Dir(dir), "entry.jsonl", c.content)
+		glimpse := testkit.Must(spool.Peek(dir, "shop"))
+		testkit.Equal(t, []any{name, len(glimpse.Runs), len(glimpse.Unreadable)}, []any{name, c.runs, c.unreadable})
+	}
+}
