@@ -142,14 +142,19 @@ func (s session) notePulseStopped(ctx context.Context, beat crawl.Heartbeat) err
 		micros(beat.PulseAt), beat.RunID, beat.Source)
 }
 
-// UnwrappedBeats returns, by source, the heartbeats that belong to no run.
-func (s *Store) UnwrappedBeats(ctx context.Context) (map[string]*crawl.Heartbeat, error) {
+// UnwrappedBeats returns, by source, the heartbeats that belong to no run: of the named sources, or of all.
+func (s *Store) UnwrappedBeats(ctx context.Context, only ...string) (map[string]*crawl.Heartbeat, error) {
+	const query = `SELECT ` + heartbeatColumns + ` FROM crawl_heartbeats WHERE run_id = ''`
 	beats := map[string]*crawl.Heartbeat{}
-	return beats, s.each(ctx, `SELECT `+heartbeatColumns+` FROM crawl_heartbeats WHERE run_id = ''`, nil, func(rows *sql.Rows) error {
+	read := func(rows *sql.Rows) error {
 		beat, _, err := scanHeartbeat(rows)
 		beats[beat.Source] = &beat
 		return err
-	})
+	}
+	if len(only) > 0 {
+		return beats, s.eachOfRows(ctx, query+` AND source IN (%s)`, rowsOf(only), read)
+	}
+	return beats, s.each(ctx, query, nil, read)
 }
 
 // Phases returns the phases that a run went through.

@@ -61,7 +61,7 @@ func Load(ctx context.Context, db *store.Store, cfg *config.Config, options Opti
 	if err != nil {
 		return nil, err
 	}
-	s.beats, err = db.UnwrappedBeats(ctx)
+	s.beats, err = db.UnwrappedBeats(ctx, options.Only...)
 	if err != nil {
 		return nil, err
 	}
