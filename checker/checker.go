@@ -86,6 +86,17 @@ func (c *Checker) Runs(ctx context.Context, source string, limit int, withProfil
 	return c.fleet().Runs(ctx, source, limit, withProfiles)
 }
 
+// Progress is nil for a run that is not in progress, or counts for nothing.
+func (c *Checker) Progress(ctx context.Context, run *crawl.Run) (*Progress, error) {
+	return c.fleet().Progress(ctx, run)
+}
+
+// Gate judges a source's latest run, for which one failure is enough. It sends and changes nothing.
+// Unless within is 0, the run must have ended no longer ago than that.
+func (c *Checker) Gate(ctx context.Context, name string, within time.Duration) (*GateResult, error) {
+	return c.fleet().Gate(ctx, name, within)
+}
+
 // LastGoodBefore returns the last run before another that broke no rule, or nil.
 func (c *Checker) LastGoodBefore(ctx context.Context, run *crawl.Run) (*crawl.Run, error) {
 	return c.fleet().LastGoodBefore(ctx, run)
@@ -109,6 +120,11 @@ func (c *Checker) Accept(ctx context.Context, name string) (string, error) {
 // Acknowledge stops the reminders and escalation of a source's open alerts.
 func (c *Checker) Acknowledge(ctx context.Context, name string) (string, error) {
 	return c.fleet().Acknowledge(ctx, name)
+}
+
+// Stop asks each running wrapper of a source to stop its scraper.
+func (c *Checker) Stop(ctx context.Context, name string) (string, error) {
+	return c.fleet().Stop(ctx, name)
 }
 
 // Silence holds back the alerts of a source, or of those that a pattern matches.

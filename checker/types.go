@@ -33,6 +33,10 @@ type (
 	Report = fleet.Report
 	// SourceReport is how one source stands.
 	SourceReport = fleet.SourceReport
+	// Progress is how far a run has come, beside what is usual.
+	Progress = fleet.Progress
+	// GateResult says whether a source's latest run may be used.
+	GateResult = fleet.GateResult
 	// Replay is what the rules would have said about one source's runs.
 	Replay = fleet.Replay
 	// Coverage is which days of a source's window have come back.

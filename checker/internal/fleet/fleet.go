@@ -77,12 +77,25 @@ func (f *Fleet) Survey(ctx context.Context, options survey.Options) (*Report, er
 	return report, nil
 }
 
+// judgeOne is Look for one source, without the look at the checker itself, whose cost grows with the fleet.
+func (f *Fleet) judgeOne(ctx context.Context, name string, now time.Time) (*survey.Judgement, error) {
+	options := survey.Options{Now: now, Clock: now, Only: []string{name}, AllFindings: true, BetweenPasses: true}
+	s, err := survey.Load(ctx, f.DB, f.Setup.Config, options)
+	if err != nil {
+		return nil, err
+	}
+	for judged, err := range s.Judge(ctx, s.Sources) {
+		return judged, err
+	}
+	return nil, errors.Join(ctx.Err(), fmt.Errorf("source %q: %w", name, store.ErrNotFound))
+}
+
 // Add puts a source that is watched into a report.
 func Add(report *Report, j *survey.Judgement) {
 	if j.Watched {
 		report.Sources = append(report.Sources, SourceReport{
 			Name: j.Source.Name, State: j.State, Findings: j.Findings, Changes: j.Changes, Live: j.Live,
-			Unchecked: j.State.Unchecked(&j.Source.Config.Rules),
+			Unchecked: j.State.Unchecked(&j.Source.Config.Rules), Progress: latestProgress(j),
 		})
 	}
 }

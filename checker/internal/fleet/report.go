@@ -27,6 +27,8 @@ type SourceReport struct {
 	Findings []rules.Finding
 	Changes  []rules.Change
 	Live     []rules.LiveRun
+	// Progress is that of the latest run in progress, or nil. Only a look at all findings is sure to know its end.
+	Progress *Progress
 	// Unchecked is set if no rule can see the source's data, or a part of it.
 	Unchecked *rules.Unchecked
 	// Only Look fills these in.
@@ -70,7 +72,7 @@ func (s SourceReport) MarshalJSON() ([]byte, error) {
 		"source": s.Name, "state": s.Condition(), "running": len(s.Live) > 0, "silenced": s.Silenced != "",
 		"items": s.State.LastOK.Items, "usual_items": s.State.Usual, "findings": append([]rules.Finding{}, s.Findings...),
 		"last_run_id": nil, "last_run_at": nil, "last_good_run_id": nil, "last_good_at": nil, "next_expected_at": nil,
-		"unchecked": s.Unchecked,
+		"unchecked": s.Unchecked, "progress": s.Progress,
 	}
 	last, good := s.State.Last, s.State.Good()
 	if last.ID != "" {

@@ -23,6 +23,8 @@ type Judgement struct {
 	Live []rules.LiveRun
 	// Watched is false for a source that is retired, or was only ever a name in the config.
 	Watched bool
+	// UsualDuration is 0 if it is unknown, as it may be without AllFindings.
+	UsualDuration time.Duration
 
 	inbox inbox
 	// replayedAfter is the time from which the runs were judged again, if replayed.
@@ -75,6 +77,7 @@ func (s *Survey) judge(ctx context.Context, source *Source) (*Judgement, error) 
 	if err == nil && !s.BetweenPasses {
 		err = j.encode()
 	}
+	j.UsualDuration = usualDuration(j.State.Memory)
 	j.State.Memory = nil // thousands of them need not stay in memory
 	return j, err
 }
