@@ -13,6 +13,7 @@ import (
 	"crawlwatch/checker"
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/config"
+	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/store"
 	"crawlwatch/internal/text"
 )
@@ -23,7 +24,7 @@ func main() {
 		checkCommand(app), statusCommand(app), runsCommand(app), showCommand(app), initCommand(app), validateCommand(app),
 		testAlertCommand(app), excludeCommand(app), acceptCommand(app), backtestCommand(app), suggestCommand(app),
 		ackCommand(app), silenceCommand(app), coverageCommand(app), parityCommand(app), pruneCommand(app),
-		moveCommand(app), doctorCommand(app), serveCommand(app),
+		moveCommand(app), doctorCommand(app), serveCommand(app), gateCommand(app), stopCommand(app),
 	))
 }
 
@@ -59,6 +60,14 @@ func sourceFlag(command *cobra.Command) func(args []string) string {
 	name := command.Flags().String("source", "", "only the source of this `name`")
 	command.Args = cobra.MaximumNArgs(1)
 	return func(args []string) string { return append(args, *name)[0] }
+}
+
+// sourceArgument takes one source. It refuses an empty name, which an unset shell variable gives.
+func sourceArgument(command *cobra.Command, args []string) error {
+	if err := cobra.ExactArgs(1)(command, args); err != nil {
+		return err
+	}
+	return crawl.CheckName("the source", args[0])
 }
 
 func only(name string) []string {

@@ -34,14 +34,18 @@ func showCommand(app *cli.App) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return printRun(&run, good, phases)
+			progress, err := c.Progress(ctx, &run)
+			if err != nil {
+				return err
+			}
+			return printRun(&run, good, phases, progress)
 		}),
 	}
 	cli.JSONFlag(command, &asJSON)
 	return command
 }
 
-func printRun(run, good *crawl.Run, phases []crawl.Phase) error {
+func printRun(run, good *crawl.Run, phases []crawl.Phase, progress *checker.Progress) error {
 	t := newTable()
 	from := func(figure string) string {
 		if origin := run.Origins[figure]; origin != "" {
@@ -52,8 +56,17 @@ func printRun(run, good *crawl.Run, phases []crawl.Phase) error {
 	t.row("run", run.ID)
 	t.row("source", run.Source)
 	t.row("status", run.Outcome())
+	if run.FinishReason != "" {
+		t.row("finish reason", run.FinishReason)
+	}
+	if run.Error != nil {
+		t.row("error", describeError(run.Error))
+	}
 	t.row("started", text.Moment(run.StartedAt)+" "+run.Host)
 	t.row("took", run.Took())
+	if progress != nil {
+		t.row("progress", describePace(progress, crawl.Now()))
+	}
 	if run.PeakMemory > 0 {
 		t.row("peak memory", text.Number(run.PeakMemory>>20)+" MiB")
 	}
@@ -62,6 +75,12 @@ func printRun(run, good *crawl.Run, phases []crawl.Phase) error {
 			continue // few scrapers have such a figure
 		}
 		t.row(figure, text.Known(*run.Count(figure), "unknown")+from(figure))
+	}
+	if len(run.Statuses) > 0 {
+		t.row("statuses", crawl.DescribeCounts(run.Statuses)+from(crawl.FigureStatuses))
+	}
+	if len(run.NetworkErrors) > 0 {
+		t.row("network errors", crawl.DescribeCounts(run.NetworkErrors))
 	}
 	if run.ItemsFound != "" {
 		t.row("found in", run.ItemsFound)
@@ -97,4 +116,15 @@ func printRun(run, good *crawl.Run, phases []crawl.Phase) error {
 		fmt.Println("  " + strings.TrimRight(text.Line(line), " "))
 	}
 	return nil
+}
+
+// describeError falls back on the error's kind, which is all that a source with private fields keeps.
+func describeError(e *crawl.Error) string {
+	switch {
+	case e.Line != "":
+		return e.Line
+	case e.Status != 0:
+		return fmt.Sprint(e.Kind, " ", e.Status)
+	}
+	return string(e.Kind)
 }

@@ -61,11 +61,12 @@ func printStatus(report *checker.Report, everyFinding bool) error {
 		}
 	}
 	fmt.Fprintln(t)
+	addProgress(t, report)
 	for _, source := range report.Sources {
 		for _, f := range source.Findings {
 			switch subject := strings.TrimSpace(f.Rule + " " + f.Field); {
 			case everyFinding:
-				t.row(subject, string(f.State), f.Message+" "+f.Learned)
+				t.row(subject, string(f.State)+causeOf(f), f.Message+" "+f.Learned)
 			case f.Learned != "" && (f.State.Weight() >= rules.Pending.Weight() || len(report.Sources) <= sourcesWithLimits && f.Field == ""):
 				t.row(source.Name, subject, f.Message+" "+f.Learned)
 			}
@@ -80,6 +81,20 @@ func printStatus(report *checker.Report, everyFinding bool) error {
 	}
 	_, err := fmt.Println(text.Line(report.CheckerHealth()))
 	return err
+}
+
+// addProgress adds a paragraph with a line for each source that is running.
+func addProgress(t table, report *checker.Report) {
+	running := false
+	for _, source := range report.Sources {
+		if source.Progress != nil {
+			running = true
+			t.row(source.Name + " " + describeProgress(source.Progress, report.Now))
+		}
+	}
+	if running {
+		fmt.Fprintln(t)
+	}
 }
 
 // printRemedies says once what to do about each kind of unchecked data.
@@ -98,7 +113,7 @@ func problemLines(source *checker.SourceReport) (lines []string) {
 	const most = 4
 	problems := source.Problems()
 	for _, problem := range problems[:min(len(problems), most)] {
-		lines = append(lines, problem.Title+": "+text.Clip(problem.Message, 160))
+		lines = append(lines, titleOf(problem)+": "+text.Clip(problem.Message, 160))
 	}
 	if len(problems) > most {
 		lines = append(lines, fmt.Sprintf("and %d more", len(problems)-most))

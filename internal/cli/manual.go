@@ -21,7 +21,8 @@ func manualCommand(root *cobra.Command) *cobra.Command {
 			writeFlags(out, root.PersistentFlags())
 			fmt.Fprintln(out, ".SH COMMANDS")
 			writeCommands(out, root)
-			fmt.Fprintln(out, ".SH EXIT STATUS\n0 for success, 1 for a failure to do the job, 2 for bad usage or config.\n.SH SEE ALSO\n/usr/share/doc/crawlwatch")
+			fmt.Fprintln(out, ".SH EXIT STATUS\n0 for success, 1 for a failure to do the job, 2 for bad usage or config.\n"+
+				"crawl-checker gate exits 3 for a run that it holds back.\n.SH SEE ALSO\n/usr/share/doc/crawlwatch")
 		},
 	}
 }
