@@ -188,6 +188,7 @@ components:
           description: As `crawl-ingest profile --json` prints it. One of a later version is left out, and the run gets a note.
           required: [version]
           properties: { version: { type: integer } }
+        feed_cut_off: { type: boolean, description: "Its feed ends inside an item, so the gate holds it back." }
         items_found: { type: string, description: "In which format, and where in it, the items were." }
         past: { type: boolean, description: "It is history, so a fault that has ended since is not announced." }
         on_change: { type: boolean, description: "It is known only because its output changed, so no rhythm is learned from it." }

@@ -121,7 +121,8 @@ func TestGateHoldsBackWhatIsNotChecked(t *testing.T) {
 		s.record(1, "a --feed "+feed)
 		s.gate("a", "good")
 		s.record(1, "a --feed "+s.write("feed.jsonl", goods(2, "#")+`{"url":"/p`))
-		s.gate("a", "good", "Note: ", "it is cut off")
+		s.gate("a", "bad", "left a feed that is cut off", "Note: ")
+		s.record(1, "a --feed "+s.write("feed.jsonl", goods(3, "#")))
 		s.config("[sources.a]\nkey = 'url'")
 		s.gate("a", "unchecked", "not counted in its latest run: duplicates")
 

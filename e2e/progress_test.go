@@ -129,7 +129,8 @@ func TestStopLeavesARequestForEachWrapper(t *testing.T) {
 		id := s.latest("wrapped").ID
 		s.awaitPulse(id)
 		contains(t, s.ok("crawl-checker stop wrapped"), "Asked the wrapper of run "+id)
-		s.write("go", "")
-		_ = wrapper.Wait() // it may have obeyed first
+		wrapper.exits(143)
+		run := s.latest("wrapped")
+		equal(t, []any{run.Reason, run.Notes}, []any{"stopped", []string{"stopped by hand"}})
 	})
 }

@@ -109,6 +109,8 @@ type Details struct {
 	FirstItem int64 `json:"first_item_sec,omitempty"`
 	// Origins maps a figure's name to where it was read.
 	Origins map[string]string `json:"origins,omitempty"`
+	// FeedCutOff says that its feed ends inside an item.
+	FeedCutOff bool `json:"feed_cut_off,omitempty"`
 	// ItemsFound says in which format, and where in it, a feed's items were.
 	ItemsFound string `json:"items_found,omitempty"`
 	// Profiled says that Nulls lists every field, so a field that it lacks was in no item.

@@ -208,6 +208,8 @@ func (g *gate) verdict(found *GateResult) (outcome, string) {
 		return outcomeFailed, fmt.Sprintf("%s %s.", subject, run.Outcome())
 	case len(found.Findings) > 0:
 		return outcomeBad, fmt.Sprintf("%s failed %s.", subject, text.Plural(len(found.Findings), "check"))
+	case run.FeedCutOff:
+		return outcomeBad, subject + " left a feed that is cut off."
 	case run.Items == nil && settings.FromTable:
 		return outcomeUnchecked, subject + " has no item count. The next pass reads its table, or says why it cannot."
 	case run.Items == nil:

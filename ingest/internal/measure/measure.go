@@ -77,6 +77,7 @@ func (e *Evidence) apply(run *crawl.Run) {
 		e.Feed.Reading = e.Feed.Fallback
 		run.NoteBlind(crawl.PlaceFeed, fmt.Sprintf("the log tells of %s, but %s", text.Plural(*logged, "item"), e.Feed.Notes[0]))
 	}
+	run.FeedCutOff = e.Feed.CutOff
 	var readings []crawl.Reading
 	for _, place := range []Place{e.StatsFile, e.Feed, e.Table} {
 		if run.Status == crawl.OK {
