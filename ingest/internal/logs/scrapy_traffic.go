@@ -2,6 +2,7 @@ package logs
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"maps"
 	"net/url"
@@ -16,7 +17,8 @@ type scrapyTraffic struct {
 	// answered is every response, which only DEBUG shows. Above it, only those that were lost show, in two ways.
 	answered, ignored, gaveUp statusCounts
 	failures
-	scraped int64 // at DEBUG
+	// A LogFormatter may silence either kind of record.
+	crawled, scraped int64
 	// otherErrors are the lost requests and items that no status explains.
 	otherErrors int64
 	// atProgress is the totals at the latest progress record. Later failures have nothing to be a share of.
@@ -39,6 +41,7 @@ func (t *scrapyTraffic) readRoutine(message []byte) {
 	if !crawled {
 		return
 	}
+	t.crawled++
 	status := statusAt(rest)
 	if status < firstErrorStatus || !contains(rest, robotsAddress) {
 		t.answered[status]++
@@ -94,7 +97,8 @@ func (t *scrapyTraffic) readProgress(message string) {
 		return
 	}
 	totals := t.totals()
-	unnamed := max(0, int64(pages)-crawl.Total(totals.Statuses))
+	lostPages := *totals.Errors - t.otherErrors
+	unnamed := max(0, int64(pages)-lostPages)
 	_ = totals.SetStatus(crawl.StatusOther, unnamed) // it is a valid key
 	totals.Items, totals.Requests = new(int64(items)), new(*totals.Requests+unnamed)
 	t.atProgress = totals
@@ -118,8 +122,12 @@ func (t *scrapyTraffic) totals() crawl.Figures {
 
 // soFar returns the totals of a crawl that has not ended. They are unknown if the log shows only what went wrong.
 func (s *scrapy) soFar() crawl.Figures {
-	if s.traffic.answered.byName() != nil {
-		return s.traffic.totals()
+	if s.traffic.crawled > 0 {
+		totals := s.traffic.totals()
+		if s.traffic.scraped == 0 {
+			totals.Items = cmp.Or(s.traffic.atProgress.Items, totals.Items)
+		}
+		return totals
 	}
 	if s.opened > 1 {
 		return crawl.Figures{} // the progress records do not say whose they are

@@ -40,12 +40,13 @@ func TestTotalsSoFar(t *testing.T) {
 	progress := func(pages, items int) string {
 		return fmt.Sprintf(at+"extensions.logstats] INFO: Crawled %d pages (at 9 pages/min), scraped %d items (at 0 items/min)\n", pages, items)
 	}
-	const exhausted = at + "downloadermiddlewares.retry] DEBUG: Retrying <GET http://a/2> (failed 1 times): 429 Unknown Status\n" +
+	const retried = at + "downloadermiddlewares.retry] DEBUG: Retrying <GET http://a/2> (failed 1 times): 429 Unknown Status\n"
+	const crawled = at + "core.engine] DEBUG: Crawled (200) <GET http://a/3> (referer: None)\n"
+	const exhausted = retried +
 		at + "downloadermiddlewares.retry] ERROR: Gave up retrying <GET http://a/2> (failed 2 times): 429 Unknown Status\n" +
 		at + "core.engine] DEBUG: Crawled (429) <GET http://a/2> (referer: None)\n" +
 		at + "spidermiddlewares.httperror] INFO: Ignoring response <429 http://a/2>: HTTP status code is not handled\n"
-	const scraped = at + "core.engine] DEBUG: Crawled (404) <GET http://a/robots.txt> (referer: None)\n" +
-		at + "core.engine] DEBUG: Crawled (200) <GET http://a/3> (referer: None)\n" +
+	const scraped = at + "core.engine] DEBUG: Crawled (404) <GET http://a/robots.txt> (referer: None)\n" + crawled +
 		at + "core.scraper] DEBUG: Scraped from <200 http://a/3>\n{'a': 1}\n"
 	const started = "INFO  CheerioCrawler: Starting the crawler.\n"
 	const blocked = "WARN  CheerioCrawler: Reclaiming failed request back to the list or queue. Request blocked - received 403 status code.\n" +
@@ -54,6 +55,9 @@ func TestTotalsSoFar(t *testing.T) {
 	for log, want := range map[string]string{
 		opened + scraped + exhausted:                 "1 3: 1 × 200, 2 × 429 | ",
 		opened + ignored + ignored + progress(10, 4): "4 10: 2 × 403, 8 × other | ",
+		// A LogFormatter has silenced the records of responses, and then those of items.
+		opened + retried + retried + progress(10, 4): "4 12: 2 × 429, 10 × other | ",
+		opened + crawled + progress(1, 4):            "4 1: 1 × 200 | ",
 		// Failures count only beside the requests of the same moment.
 		opened + progress(0, 0) + ignored + ignored: "0 0:  | ",
 		ignored + ignored: "? ?:  | ",
