@@ -83,7 +83,7 @@ func TestABlockedScrapyCrawlIsStopped(t *testing.T) {
 	wrapper := s.scrapy(url, "-O", "products.json", "-s", "DOWNLOAD_DELAY=0.02").start()
 	s.awaitRequests(40)
 	s.quiet(1)
-	s.tells("products: blocked by the site", "responses were 403", "By stop_on, such a run is stopped.")
+	s.tells("products: blocked by the site", "and its latest requests are failing. ", "!ended in an error", "responses were 403", "By stop_on, such a run is stopped.")
 	wrapper.exits(0) // as Scrapy does on a TERM
 	run := s.latest("products")
 	equal(t, []any{run.Status, run.Reason, run.FinishReason, len(run.Attempts)}, []any{"failed", "stopped", "shutdown", 0})

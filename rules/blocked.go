@@ -128,6 +128,7 @@ func judgeLiveBlocked(v liveView) (verdict, bool) {
 	})
 	if result.Outcome == fail {
 		v.inquiry(v.lately).blameRefusals(&result)
+		v.letEvidenceSpeak(&result)
 	}
 	return result, judged
 }

@@ -115,6 +115,12 @@ func addEvidence(result *verdict, evidence string) {
 	}
 }
 
+// restate gives a verdict other words of its own, and keeps its evidence.
+func restate(result *verdict, own func() string) {
+	result.Text = own
+	addEvidence(result, strings.TrimSuffix(result.Evidence, "."))
+}
+
 // sentences joins those that are not empty, and leaves out the last full stop as a verdict's text does.
 func sentences(all ...string) string {
 	return strings.Join(slices.DeleteFunc(all, func(sentence string) bool { return sentence == "" }), ". ")

@@ -63,6 +63,7 @@ func judgeLiveErrors(v liveView) (verdict, bool) {
 	result, judged := v.judgeShare(limit, "ended in an error", shareOfRequests(crawl.FigureErrors))
 	result.Title = errorsTitle
 	v.inquiry(v.lately).explain(&result, result.Loss)
+	v.letEvidenceSpeak(&result)
 	return result, judged
 }
 

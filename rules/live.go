@@ -62,6 +62,13 @@ func shareOfRequests(figure string) func(*crawl.Run) (float64, bool) {
 	}
 }
 
+// letEvidenceSpeak leaves the figures to the evidence, so that rules that fail for one cause read as one.
+func (v liveView) letEvidenceSpeak(result *verdict) {
+	if result.Evidence != "" {
+		restate(result, say("%s, and its latest requests are failing", v.age()))
+	}
+}
+
 func (v liveView) age() string {
 	return "The run has been going for " + text.Span(max(0, v.now.Sub(v.soFar.StartedAt)))
 }

@@ -3,7 +3,6 @@ package rules
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"crawlwatch/internal/crawl"
@@ -154,7 +153,7 @@ func explainStale(state *State, result *verdict) {
 	}
 	failure := state.troubleWith(failed.name)
 	result.Diagnosis, result.Advice = failure.Diagnosis, cmp.Or(failure.Advice, failed.advice)
-	addEvidence(result, strings.TrimSuffix(failure.Evidence, "."))
+	restate(result, result.Text)
 }
 
 func suggestMaxAge(p *proposal) {

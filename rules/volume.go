@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"crawlwatch/internal/crawl"
@@ -143,9 +142,8 @@ func judgeCount(v *runView, point baseline.Point) verdict {
 	v.explain(&result, result.Loss)
 	gotNoPages := items == 0 && result.Evidence != "" && result.Cause != finding.Layout
 	if gotNoPages && expected.Count > 0 { // the limit is beside the point
-		result.Text = say("0 items, usually %s", text.Number(math.Round(expected.Count)))
+		restate(&result, say("0 items, usually %s", text.Number(math.Round(expected.Count))))
 		result.Provisional = nil
-		addEvidence(&result, strings.TrimSuffix(result.Evidence, "."))
 	}
 	return result
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -115,6 +116,7 @@ func problemLines(source *checker.SourceReport) (lines []string) {
 	for _, problem := range problems[:min(len(problems), most)] {
 		lines = append(lines, titleOf(problem)+": "+text.Clip(problem.Message, 160))
 	}
+	lines = slices.Compact(lines) // findings with one cause may read alike
 	if len(problems) > most {
 		lines = append(lines, fmt.Sprintf("and %d more", len(problems)-most))
 	}
