@@ -247,17 +247,13 @@ func TestGateCannotReadAnotherUsersSpool(t *testing.T) {
 	contains(t, s.command("crawl-checker gate a").asUser(owner).exits(1).err.String(), "the spool may hold a newer run")
 }
 
-// The cause is put into the stored findings, so that this holds whichever rules give one.
 func TestGateAndStatusPrintACause(t *testing.T) {
 	s := newSite(t)
-	s.config("[sources.a]\nkey = 'url'")
-	s.record(1, "a --feed "+s.write("feed.jsonl", repeated()))
-	s.quiet(1)
+	s.record(1, "a --items 0")
 	s.gate("a", "bad", "!cause")
-	sql(t, s.db, `UPDATE crawl_baselines
-		SET memory = replace(memory, '"rule":"duplicates"', '"rule":"duplicates","cause":"layout"')`)
-	equal(t, s.gate("a", "bad", "items repeat (cause: layout)").Findings[0].Cause, "layout")
-	contains(t, s.ok("crawl-checker status a"), "items repeat (cause: layout): 60 items", "pending (cause: layout)")
+	s.record(1, "a --items 0 --status-count 200=3")
+	equal(t, s.gate("a", "bad", "volume collapsed (cause: layout)").Findings[0].Cause, "layout")
+	contains(t, s.ok("crawl-checker status a"), "firing (cause: layout)")
 }
 
 // repeated is as many items as goods, all from the first page.

@@ -114,7 +114,7 @@ func problemLines(source *checker.SourceReport) (lines []string) {
 	const most = 4
 	problems := source.Problems()
 	for _, problem := range problems[:min(len(problems), most)] {
-		lines = append(lines, titleOf(problem)+": "+text.Clip(problem.Message, 160))
+		lines = append(lines, problem.Title+": "+text.Clip(problem.Message, 160))
 	}
 	lines = slices.Compact(lines) // findings with one cause may read alike
 	if len(problems) > most {
