@@ -94,13 +94,13 @@ func (f *Figures) SetStatus(status string, count int64) error {
 func (f *Figures) Imply429() {
 	count, listed := f.Statuses["429"]
 	_, unnamed := f.Statuses[StatusOther]
-	if f.HTTP429 == nil && (listed || f.listsSuccesses() && !unnamed) {
+	if f.HTTP429 == nil && (listed || f.ListsSuccesses() && !unnamed) {
 		f.HTTP429 = &count
 	}
 }
 
-// listsSuccesses reports whether the statuses are of all responses, and not only of some bad ones.
-func (f *Figures) listsSuccesses() bool {
+// ListsSuccesses reports whether the statuses are of all responses, and not only of some bad ones.
+func (f *Figures) ListsSuccesses() bool {
 	for status := range f.Statuses {
 		if !IsHTTPError(status) {
 			return true
@@ -120,7 +120,7 @@ func Total[K comparable](counts map[K]int64) (total int64) {
 // Responses counts all of a run's responses. It is unknown if the run has listed only the bad ones.
 func (r *Run) Responses() (count int64, known bool) {
 	listed := Total(r.Statuses)
-	whole := r.listsSuccesses() || r.Origins[FigureStatuses] == OriginScrapy // whose requests include robots.txt
+	whole := r.ListsSuccesses() || r.Origins[FigureStatuses] == OriginScrapy // whose requests include robots.txt
 	switch {
 	case whole || len(r.Statuses) == 0:
 		return listed, whole || len(r.NetworkErrors) > 0

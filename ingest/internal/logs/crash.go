@@ -21,16 +21,14 @@ var (
 
 // NoteCrash gives a failed run the error that ended it, if its output ends with one.
 func NoteCrash(run *crawl.Run) {
-	if run.Status != crawl.Failed || run.Error != nil && run.Error.Fatal {
+	exited, signalled := run.Reason == "" || run.Reason == crawl.ReasonExit, run.Reason == crawl.ReasonSignal
+	noted := run.Error != nil && run.Error.Fatal
+	if run.Status != crawl.Failed || noted || !exited && !signalled {
 		return
 	}
 	crash := findCrash(strings.Split(strings.ReplaceAll(run.Output, "\r", ""), "\n"))
-	if crash == nil {
-		return
-	}
-	exited := run.Reason == "" || run.Reason == crawl.ReasonExit
-	aborted := run.Reason == crawl.ReasonSignal && crash.Kind == crawl.ErrorMemory
-	if exited || aborted {
+	// Of all errors, only a lack of memory ends in a signal.
+	if crash != nil && (exited || crash.Kind == crawl.ErrorMemory) {
 		run.Error = crash
 	}
 }

@@ -153,7 +153,7 @@ func (c *crawlee) summarise(summary *Summary) {
 	}
 	c.traffic.summarise(summary)
 	if c.started > c.ended {
-		summary.Unended = "Crawlee"
+		summary.Unended, summary.soFar = "Crawlee", c.traffic.soFar
 	}
 	if c.finals == 0 {
 		reading := partial(c.traffic.soFar)

@@ -261,7 +261,11 @@ func (s *scrapy) summarise(summary *Summary) {
 	s.traffic.summarise(summary)
 	s.summariseEnding(summary)
 	if s.opened > s.dumps {
-		summary.Readings = append(summary.Readings, partial(s.soFar()))
+		soFar := s.soFar()
+		if summary.Unended != "" {
+			summary.soFar = soFar
+		}
+		summary.Readings = append(summary.Readings, partial(soFar))
 		summary.Notes = append(summary.Notes, "a Scrapy spider ended without its stats dump, so the log gives no totals")
 		return
 	}

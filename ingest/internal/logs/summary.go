@@ -33,6 +33,8 @@ type Summary struct {
 	Crawlee bool
 	Notes   []string
 	Tail    string
+	// soFar is the totals of the crawl that has not ended, if there is one.
+	soFar crawl.Figures
 }
 
 // Summary is read after the streams are closed.
@@ -49,13 +51,7 @@ func (r *Reader) Totals() crawl.Figures {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	summary := r.summarise()
-	underWay := crawl.Reading{Figures: r.crawlee.traffic.soFar}
-	if summary.Unended == "Scrapy" {
-		underWay.Figures = r.scrapy.fuller().soFar()
-	}
-	if summary.Unended != "" {
-		summary.Readings = slices.Insert(summary.Readings, 0, underWay)
-	}
+	summary.Readings = slices.Insert(summary.Readings, 0, crawl.Reading{Figures: summary.soFar})
 	logged := summary.Logged()
 	totals := crawl.Figures{Statuses: maps.Clone(logged.Statuses), NetworkErrors: maps.Clone(logged.NetworkErrors)}
 	for _, name := range crawl.CountNames {

@@ -76,12 +76,10 @@ func (o *observer) readCrawleeStats() (m measure.Place) {
 
 	// The file outranks the log for statuses, since a 404 reaches the handler with no warning.
 	m.Reading.Origin = origin
-	onlyErrors := true // as all but the browser crawlers have it
 	for status, count := range crawlee.Statuses {
 		_ = m.Reading.SetStatus(status, int64(count)) // a key that is no status is left out
-		onlyErrors = onlyErrors && crawl.IsHTTPError(status)
 	}
-	if onlyErrors {
+	if !m.Reading.ListsSuccesses() { // only the browser crawlers list them
 		rest := attempts - crawl.Total(m.Reading.Statuses) - crawl.Total(o.Logged().NetworkErrors)
 		_ = m.Reading.SetStatus(crawl.StatusSuccess, max(0, min(rest, int64(crawlee.Succeeded)))) // it is a valid key
 	}
