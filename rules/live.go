@@ -117,8 +117,19 @@ func handOver(v passView, previous *tracker.Tracker) []verdict {
 			Title: ofRuns.Title, Text: say("%s", strings.TrimSuffix(ofRuns.Message, ".")), Advice: ofRuns.Advice,
 			Diagnosis: ofRuns.Diagnosis,
 		}}
+	case !v.state.clearedLast(v.rule.name):
+		return []verdict{{Outcome: marginal, RunID: last.ID, Text: say("The latest run did not report that figure")}}
 	}
 	return []verdict{{Outcome: pass, RunID: last.ID, Text: say("The latest run ended within its limits")}}
+}
+
+// clearedLast reports whether a rule has passed the latest run. The memory is there whenever that run is new.
+func (s *State) clearedLast(rule string) bool {
+	if s.Memory == nil {
+		return false
+	}
+	t := s.Memory.Trackers.Peek(rule, "")
+	return t.RunID == s.Last.ID && t.State == OK
 }
 
 // troubleWith returns a rule's finding about the finished runs. It is blank unless that is pending or firing.

@@ -126,6 +126,17 @@ func TestRunsInProgress(t *testing.T) {
 	}
 }
 
+func TestARunThatLacksTheFigureEndsNoAlert(t *testing.T) {
+	w := watch(t, rules.Settings{})
+	w.play("200:1,403:99 403:100")
+	run := w.live.Run
+	run.Status, run.Items, run.FinishedAt = crawl.OK, new(int64(1000)), w.now.Add(time.Minute)
+	w.live = nil
+	w.pass(run)
+	w.pass()
+	testkit.Equal(t, w.play("good"), "blocked fired 2, blocked closed recovered 5")
+}
+
 func TestARunThatFindsNothing(t *testing.T) {
 	firstItemAfter := func(wait time.Duration) func(int, *crawl.Run) {
 		return from(0, func(run *crawl.Run) {
