@@ -247,6 +247,17 @@ func TestGateCannotReadAnotherUsersSpool(t *testing.T) {
 	contains(t, s.command("crawl-checker gate a").asUser(owner).exits(1).err.String(), "the spool may hold a newer run")
 }
 
+func TestGateSaysWhenItHasNoLimitYet(t *testing.T) {
+	s := newSite(t)
+	s.record(1, "a --items 1000")
+	s.record(1, "a --items 5")
+	s.gate("a", "good", "No lower limit for its items is known yet")
+	s.config("[sources.a]\nmin_items = 500")
+	s.gate("a", "bad")
+	s.record(4, "b --items 1000")
+	s.gate("b", "good", "!No lower limit")
+}
+
 func TestGateAndStatusPrintACause(t *testing.T) {
 	s := newSite(t)
 	s.record(1, "a --items 0")

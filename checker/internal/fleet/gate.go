@@ -223,5 +223,14 @@ func (g *gate) verdict(found *GateResult) (outcome, string) {
 		// Another run has arrived meanwhile, or the findings are still those from before an upgrade.
 		return outcomeUnchecked, subject + " is not the source's last good run."
 	}
-	return outcomeGood, fmt.Sprintf("%s has %s and broke no rule.", subject, text.Plural(*run.Items, "item"))
+	message := fmt.Sprintf("%s has %s and broke no rule.", subject, text.Plural(*run.Items, "item"))
+	if settings.MinItems == nil && slices.ContainsFunc(g.judged.Findings, lacksFloor) {
+		message += " No lower limit for its items is known yet, so a drop would pass too: set min_items."
+	}
+	return outcomeGood, message
+}
+
+// lacksFloor is true for a source's first runs. They must pass, or a job that keeps only good runs would never learn.
+func lacksFloor(f rules.Finding) bool {
+	return f.Rule == "volume" && f.Threshold != nil && *f.Threshold == 0
 }
