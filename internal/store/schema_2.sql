@@ -12,3 +12,6 @@ CREATE TABLE crawl_importing (first_id BIGINT PRIMARY KEY, last_id BIGINT NOT NU
 -- What a run has counted so far, as JSON, and why its wrapper is asked to stop it.
 ALTER TABLE crawl_heartbeats ADD COLUMN totals TEXT NOT NULL DEFAULT '';
 ALTER TABLE crawl_heartbeats ADD COLUMN stop TEXT NOT NULL DEFAULT '';
+
+-- The findings of a run that were accepted one by one, as JSON. is_accepted stands for all of them.
+ALTER TABLE crawl_run_details ADD COLUMN accepted_findings TEXT NOT NULL DEFAULT '';

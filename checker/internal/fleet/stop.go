@@ -45,7 +45,7 @@ func (f *Fleet) Stop(ctx context.Context, name string) (string, error) {
 
 	switch {
 	case len(asked) == 0:
-		return "", fmt.Errorf("%s has no wrapped run in progress; a run that is reported by ping, API or SQL, "+
+		return "", refuse("%s has no wrapped run in progress; a run that is reported by ping, API or SQL, "+
 			"such as %s, has no wrapper to ask", name, unwrapped[0])
 	case len(unwrapped) > 0:
 		asked = append(asked, fmt.Sprintf("%s with no wrapper, such as %s, cannot be stopped.",
@@ -74,5 +74,5 @@ func (f *Fleet) nothingToStop(ctx context.Context, name string) error {
 	case !slices.Contains(names, name):
 		return f.noSuchSource(ctx, name)
 	}
-	return fmt.Errorf("%s has no run in progress", name)
+	return refuse("%s has no run in progress", name)
 }
