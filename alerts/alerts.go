@@ -28,6 +28,12 @@ func Silenced(cfg *config.Config, silences []store.Silence, source string, now t
 	return plan.Silenced(cfg, silences, source, now)
 }
 
+// Acks lists a source's firing findings, each with the acknowledgement that a pass would now leave it with, if any.
+// It is given the source's open alerts, which it changes, and the acknowledgements that wait for a pass.
+func Acks(result *rules.Result, open []*store.Alert, waiting []store.FindingAck, now time.Time) []store.FindingAck {
+	return plan.Acks(result, open, waiting, now)
+}
+
 // ChannelFaults describes each channel whose queue is stuck, as a finding about crawlwatch itself.
 func ChannelFaults(ctx context.Context, db *store.Store) ([]rules.Finding, error) {
 	return outbox.Stuck(ctx, db)

@@ -87,7 +87,8 @@ func TestAnAlertIsToldOnceThenEscalatedAndRecalled(t *testing.T) {
 func TestAnAcknowledgedAlertOnlyEnds(t *testing.T) {
 	w := newTeam(t)
 	w.hears(0, "volume", "/chat volume fired")
-	testkit.Must(w.db.Acknowledge(t.Context(), "shop", w.now))
+	open := testkit.Must(w.db.OpenAlerts(t.Context()))
+	testkit.Check(t, w.db.Acknowledge(t.Context(), "shop", store.Ack{At: w.now}, open, nil))
 	w.hears(7*time.Hour, "volume", "")
 	w.hears(time.Minute, "", "/chat volume closed")
 }

@@ -117,11 +117,6 @@ func (c *Checker) Accept(ctx context.Context, name string) (string, error) {
 	return c.fleet().Accept(ctx, name)
 }
 
-// Acknowledge stops the reminders and escalation of a source's open alerts.
-func (c *Checker) Acknowledge(ctx context.Context, name string) (string, error) {
-	return c.fleet().Acknowledge(ctx, name)
-}
-
 // Stop asks each running wrapper of a source to stop its scraper.
 func (c *Checker) Stop(ctx context.Context, name string) (string, error) {
 	return c.fleet().Stop(ctx, name)

@@ -1,7 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"os"
+	"os/user"
 
 	"github.com/spf13/cobra"
 
@@ -10,10 +13,30 @@ import (
 )
 
 func ackCommand(app *cli.App) *cobra.Command {
-	return &cobra.Command{
-		Use: "ack SOURCE", Short: "Stop the reminders and escalation of a source's open alerts", Args: cobra.ExactArgs(1),
+	var by, note string
+	command := &cobra.Command{
+		Use: "ack SOURCE", Short: "Stop the reminders and escalation of a source's alerts", Args: sourceArgument,
+		Long: "Say that you are looking into what is firing on a source; status shows who, when and the note.\n" +
+			"Reminders and escalation stop until an alert turns worse. An alert that no pass has announced yet\n" +
+			"is still announced once. For crawlwatch's own faults, the source is crawlwatch.",
 		RunE: withChecker(app, func(ctx context.Context, c *checker.Checker, args []string) error {
-			return say(c.Acknowledge(ctx, args[0]))
+			return say(c.AcknowledgeAs(ctx, args[0], cmp.Or(by, loginName()), note))
 		}),
 	}
+	command.Flags().StringVar(&by, "by", "", "the `name` of who is looking into it (default your login name)")
+	command.Flags().StringVar(&note, "note", "", "what your colleagues should know (`text`)")
+	return command
+}
+
+// loginName is the person's, also under sudo. It is empty if nothing says.
+func loginName() string {
+	name := cmp.Or(os.Getenv("SUDO_USER"), os.Getenv("LOGNAME"), os.Getenv("USER"))
+	if name != "" {
+		return name
+	}
+	account, err := user.Current()
+	if err != nil {
+		return ""
+	}
+	return account.Username
 }

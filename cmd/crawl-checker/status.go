@@ -80,6 +80,9 @@ func printStatus(report *checker.Report, everyFinding bool) error {
 	for _, fault := range report.Faults {
 		fmt.Println(text.Line("crawlwatch: " + fault.Title + ". " + fault.Message))
 	}
+	if report.FaultsAck != nil {
+		fmt.Println(text.Line("crawlwatch: " + report.FaultsAck.Describe()))
+	}
 	_, err := fmt.Println(text.Line(report.CheckerHealth()))
 	return err
 }
@@ -122,6 +125,9 @@ func problemLines(source *checker.SourceReport) (lines []string) {
 	}
 	if source.Unchecked != nil {
 		lines = append(lines, source.Unchecked.Reason)
+	}
+	if source.Ack != nil {
+		lines = append(lines, "("+source.Ack.Describe()+")")
 	}
 	if source.Silenced != "" {
 		lines = append(lines, "("+source.Silenced+")")

@@ -22,6 +22,10 @@ type Alert struct {
 	// Ending is the finding's message when it closed.
 	Ending  string    `json:"ending,omitempty"`
 	AckedAt time.Time `json:"acked_at,omitzero"`
+	AckedBy string    `json:"acked_by,omitempty"`
+	AckNote string    `json:"ack_note,omitempty"`
+	// WorsenedAt is the latest check that found it much worse.
+	WorsenedAt time.Time `json:"worsened_at,omitzero"`
 	// LapsedAck is an acknowledgement that no longer holds, because the alert has since turned worse.
 	LapsedAck time.Time `json:"lapsed_ack,omitzero"`
 	Incident  Incident  `json:"incident,omitzero"`
@@ -58,19 +62,21 @@ func (s *Store) alerts(ctx context.Context, condition string, args ...any) ([]*A
 	return collect(ctx, s.session, func(rows *sql.Rows) (*Alert, error) {
 		var alert Alert
 		var body []byte
+		var ack Ack
 		var acked int64
-		if err := rows.Scan(&alert.ID, &body, &acked); err != nil {
+		if err := rows.Scan(&alert.ID, &body, &acked, &ack.By, &ack.Note); err != nil {
 			return nil, err
 		}
 		if err := json.Unmarshal(body, &alert); err != nil {
 			return nil, fmt.Errorf("row %s of crawl_alerts: %w", alert.ID, err)
 		}
-		alert.AckedAt = fromMicros(acked)
-		if alert.AckedAt.Equal(alert.LapsedAck) {
-			alert.AckedAt = time.Time{}
+		ack.At = fromMicros(acked)
+		if ack.At.Equal(alert.LapsedAck) {
+			ack = Ack{}
 		}
+		alert.SetAck(ack)
 		return &alert, nil
-	}, `SELECT id, body, acked_at FROM crawl_alerts WHERE `+condition, args...)
+	}, `SELECT id, body, acked_at, acked_by, ack_note FROM crawl_alerts WHERE `+condition, args...)
 }
 
 // OpenAlerts returns the alerts that are firing, oldest first.
@@ -95,11 +101,6 @@ func (s *Store) Alerts(ctx context.Context, source string, limit int) ([]*Alert,
 	}
 	closed, err := s.alerts(ctx, scope+`closed_at > 0 ORDER BY closed_at DESC, id LIMIT ?`, args...)
 	return append(open, closed...), err
-}
-
-// Acknowledge marks a source's open alerts and returns how many there are.
-func (s *Store) Acknowledge(ctx context.Context, source string, now time.Time) (int64, error) {
-	return s.changed(ctx, `UPDATE crawl_alerts SET acked_at = ? WHERE source = ? AND closed_at = 0`, micros(now), source)
 }
 
 // Silence holds back the alerts of the sources that match a pattern.

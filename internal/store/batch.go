@@ -23,7 +23,8 @@ type Batch struct {
 	stoppedPulses, stops                    []crawl.Heartbeat
 	presumed                                []crawl.Run
 	judged                                  []judgedRun
-	dequeued                                []int64
+	dequeued, settledAcks                   []int64
+	acks                                    []alertAck
 }
 
 type judgedRun struct {
@@ -89,7 +90,8 @@ func (b *Batch) TakeIn(q *Queue) {
 func (b *Batch) Size() int {
 	const rowBytes = 200 // what costs as much to write as one row
 	ofRuns := len(b.judged) + len(b.dequeued) + len(b.presumed) + len(b.stoppedPulses) + len(b.stops)
-	return ofRuns + len(b.states) + len(b.memories) + b.stateBytes/rowBytes + len(b.Alerts) + len(b.Deliveries)
+	ofAlerts := len(b.Alerts) + len(b.Deliveries) + len(b.acks) + len(b.settledAcks)
+	return ofRuns + len(b.states) + len(b.memories) + b.stateBytes/rowBytes + ofAlerts
 }
 
 // Commit writes and empties a batch, unless another checker has taken over.
@@ -171,6 +173,9 @@ func (b *Batch) writeVerdicts(ctx context.Context, tx session) error {
 		}
 	}
 	if err := tx.saveAlerts(ctx, b.Alerts); err != nil {
+		return err
+	}
+	if err := b.writeAcks(ctx, tx); err != nil {
 		return err
 	}
 	return tx.enqueue(ctx, b.Deliveries)

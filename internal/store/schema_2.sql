@@ -15,3 +15,10 @@ ALTER TABLE crawl_heartbeats ADD COLUMN stop TEXT NOT NULL DEFAULT '';
 
 -- The findings of a run that were accepted one by one, as JSON. is_accepted stands for all of them.
 ALTER TABLE crawl_run_details ADD COLUMN accepted_findings TEXT NOT NULL DEFAULT '';
+
+-- Who acknowledged an alert. Like acked_at they are outside its body, which a pass may write at any time.
+ALTER TABLE crawl_alerts ADD COLUMN acked_by TEXT NOT NULL DEFAULT '';
+ALTER TABLE crawl_alerts ADD COLUMN ack_note TEXT NOT NULL DEFAULT '';
+
+-- Acknowledgements of what was firing between passes, as JSON. The next pass gives them to their alerts.
+CREATE TABLE crawl_acks (id {serial}, source TEXT NOT NULL, body TEXT NOT NULL);

@@ -24,11 +24,12 @@ type Planner struct {
 	channels  *channel.Set
 	now       time.Time
 	silences  []store.Silence
-	open      map[string][]*store.Alert // by source
+	open      map[string][]*store.Alert     // by source
+	acks      map[string][]store.FindingAck // by source
 	incidents map[likeness]store.Incident
 }
 
-// Load reads the open alerts and the silences.
+// Load reads the open alerts, the acknowledgements that wait for a pass, and the silences.
 func Load(ctx context.Context, db *store.Store, cfg *config.Config, channels *channel.Set, now time.Time) (*Planner, error) {
 	p := &Planner{
 		db: db, config: cfg, channels: channels, now: now,
@@ -42,6 +43,10 @@ func Load(ctx context.Context, db *store.Store, cfg *config.Config, channels *ch
 		p.open[alert.Source] = append(p.open[alert.Source], alert)
 		p.noteIncident(alert.Incident)
 	}
+	p.acks, err = db.FindingAcks(ctx)
+	if err != nil {
+		return nil, err
+	}
 	p.silences, err = db.Silences(ctx, now)
 	return p, err
 }
@@ -49,10 +54,8 @@ func Load(ctx context.Context, db *store.Store, cfg *config.Config, channels *ch
 // Plan adds to a batch what follows from a source's judgement. The empty source is crawlwatch itself.
 func (p *Planner) Plan(ctx context.Context, batch *store.Batch, source string, result *rules.Result) error {
 	s := sourcePlan{Planner: p, source: source, state: &result.State, alerts: p.open[source]}
-	for _, change := range result.Changes {
-		s.apply(change)
-	}
-	s.reconcile(result.Findings)
+	s.follow(result)
+	s.settleAcks(batch, result.Findings)
 	if len(s.alerts) == 0 {
 		return nil
 	}
@@ -107,6 +110,14 @@ func (s *sourcePlan) openAlertOf(finding rules.Finding) *store.Alert {
 	return nil
 }
 
+// follow opens, changes and closes the alerts as a judgement calls for.
+func (s *sourcePlan) follow(result *rules.Result) {
+	for _, change := range result.Changes {
+		s.apply(change)
+	}
+	s.reconcile(result.Findings)
+}
+
 func (s *sourcePlan) apply(change rules.Change) {
 	alert := s.openAlertOf(change.Finding)
 	switch {
@@ -117,7 +128,7 @@ func (s *sourcePlan) apply(change rules.Change) {
 	case alert == nil:
 		return
 	case change.Kind == rules.Worsened:
-		alert.Finding = change.Finding
+		alert.Finding, alert.WorsenedAt = change.Finding, change.At
 		worsen(alert)
 	case change.Kind == rules.Closed:
 		alert.State, alert.ClosedBy, alert.Ending = rules.OK, change.ClosedBy, change.Message
@@ -132,7 +143,7 @@ func (s *sourcePlan) apply(change rules.Change) {
 func worsen(alert *store.Alert) {
 	alert.Untold = true
 	if !alert.AckedAt.IsZero() {
-		alert.LapsedAck, alert.AckedAt = alert.AckedAt, time.Time{}
+		lapse(alert)
 	}
 }
 

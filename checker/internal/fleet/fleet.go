@@ -47,6 +47,9 @@ func (f *Fleet) Look(ctx context.Context, allFindings bool, names ...string) (*R
 			return nil, f.noSuchSource(ctx, name)
 		}
 	}
+	if err := f.addAcks(ctx, report); err != nil {
+		return nil, err
+	}
 	silences, err := f.DB.Silences(ctx, now)
 	for i := range report.Sources {
 		source := &report.Sources[i]

@@ -18,6 +18,8 @@ type Report struct {
 	Sources []SourceReport    `json:"sources"`
 	// Faults are findings about crawlwatch itself.
 	Faults []rules.Finding `json:"faults"`
+	// FaultsAck is to the faults what Ack is to a source.
+	FaultsAck *Ack `json:"faults_ack,omitempty"`
 }
 
 // SourceReport is how one source stands.
@@ -34,6 +36,8 @@ type SourceReport struct {
 	// Only Look fills these in.
 	Silenced     string
 	NextExpected time.Time
+	// Ack is nil unless everything that is firing is acknowledged. Of several it is the latest.
+	Ack *Ack
 }
 
 // Condition is the worst finding's. A source with nothing known to be right, or with unchecked data, is unknown.
@@ -72,7 +76,7 @@ func (s SourceReport) MarshalJSON() ([]byte, error) {
 		"source": s.Name, "state": s.Condition(), "running": len(s.Live) > 0, "silenced": s.Silenced != "",
 		"items": s.State.LastOK.Items, "usual_items": s.State.Usual, "findings": append([]rules.Finding{}, s.Findings...),
 		"last_run_id": nil, "last_run_at": nil, "last_good_run_id": nil, "last_good_at": nil, "next_expected_at": nil,
-		"unchecked": s.Unchecked, "progress": s.Progress,
+		"unchecked": s.Unchecked, "progress": s.Progress, "ack": s.Ack,
 	}
 	last, good := s.State.Last, s.State.Good()
 	if last.ID != "" {

@@ -37,14 +37,15 @@ func (p *pass) check(ctx context.Context) (*fleet.Report, error) {
 	}
 
 	// Load. From here on, only a commit and a delivery write.
+	// The acknowledgements are read before the queues, so the runs behind each of them are judged in this pass.
+	planner, err := p.dispatcher.NewPlanner(ctx, p.DB, p.Now)
+	if err != nil {
+		return nil, err
+	}
 	textfile, _ := p.Setup.Config.Checker.Textfile.Path() // writing it reports a bad value
 	sources, err := survey.Load(ctx, p.DB, p.Setup.Config, survey.Options{
 		Now: p.Now, Clock: p.Clock(), Probed: gathered.probed, AllFindings: p.AllFindings || textfile != "",
 	})
-	if err != nil {
-		return nil, err
-	}
-	planner, err := p.dispatcher.NewPlanner(ctx, p.DB, p.Now)
 	if err != nil {
 		return nil, err
 	}

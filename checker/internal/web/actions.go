@@ -22,7 +22,7 @@ func act(f *fleet.Fleet, w http.ResponseWriter, r *http.Request) error {
 	var err error
 	switch r.PostFormValue("action") {
 	case "ack":
-		outcome, err = f.Acknowledge(ctx, name)
+		outcome, err = f.Acknowledge(ctx, name, "", "")
 	case "accept":
 		outcome, err = f.Accept(ctx, name)
 	case "trigger":
