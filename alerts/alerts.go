@@ -34,6 +34,12 @@ func Acks(result *rules.Result, open []*store.Alert, waiting []store.FindingAck,
 	return plan.Acks(result, open, waiting, now)
 }
 
+// Farewells returns the messages that end the alerts of a source that is being forgotten, wherever they were told.
+// They take the place of its unsent ones.
+func Farewells(source string, open []*store.Alert, unsent []store.Delivery, now time.Time) ([]store.Delivery, error) {
+	return plan.Farewells(source, open, unsent, now)
+}
+
 // ChannelFaults describes each channel whose queue is stuck, as a finding about crawlwatch itself.
 func ChannelFaults(ctx context.Context, db *store.Store) ([]rules.Finding, error) {
 	return outbox.Stuck(ctx, db)

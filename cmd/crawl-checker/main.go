@@ -25,6 +25,7 @@ func main() {
 		testAlertCommand(app), excludeCommand(app), acceptCommand(app), backtestCommand(app), suggestCommand(app),
 		ackCommand(app), silenceCommand(app), coverageCommand(app), parityCommand(app), pruneCommand(app),
 		moveCommand(app), doctorCommand(app), serveCommand(app), gateCommand(app), stopCommand(app),
+		renameCommand(app), forgetCommand(app),
 	))
 }
 

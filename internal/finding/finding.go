@@ -119,6 +119,8 @@ const (
 	Edited    ClosedBy = "edit"
 	Mended    ClosedBy = "mended"    // a fault of crawlwatch itself is over
 	Corrected ClosedBy = "corrected" // the runs that it rested on were excluded or changed
+	Merged    ClosedBy = "merged"    // a rename has joined its source's runs with another's
+	Forgotten ClosedBy = "forgotten" // its source has been deleted
 )
 
 // Change is one step in a finding's life.

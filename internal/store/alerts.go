@@ -37,6 +37,8 @@ type Alert struct {
 	Untold bool `json:"untold,omitempty"`
 	// AnnouncedCause is the cause that people were first told, which a later run may have changed.
 	AnnouncedCause finding.Cause `json:"announced_cause,omitempty"`
+	// Merged says that two sources have become this one, and no pass has judged their runs together yet.
+	Merged bool `json:"merged,omitempty"`
 }
 
 // Open reports whether the alert is still firing.
@@ -62,21 +64,23 @@ func (s *Store) alerts(ctx context.Context, condition string, args ...any) ([]*A
 	return collect(ctx, s.session, func(rows *sql.Rows) (*Alert, error) {
 		var alert Alert
 		var body []byte
+		var source string
 		var ack Ack
 		var acked int64
-		if err := rows.Scan(&alert.ID, &body, &acked, &ack.By, &ack.Note); err != nil {
+		if err := rows.Scan(&alert.ID, &source, &body, &acked, &ack.By, &ack.Note); err != nil {
 			return nil, err
 		}
 		if err := json.Unmarshal(body, &alert); err != nil {
 			return nil, fmt.Errorf("row %s of crawl_alerts: %w", alert.ID, err)
 		}
+		alert.Source = source // the body may be from before a rename
 		ack.At = fromMicros(acked)
 		if ack.At.Equal(alert.LapsedAck) {
 			ack = Ack{}
 		}
 		alert.SetAck(ack)
 		return &alert, nil
-	}, `SELECT id, body, acked_at, acked_by, ack_note FROM crawl_alerts WHERE `+condition, args...)
+	}, `SELECT id, source, body, acked_at, acked_by, ack_note FROM crawl_alerts WHERE `+condition, args...)
 }
 
 // OpenAlerts returns the alerts that are firing, oldest first.

@@ -26,7 +26,8 @@ var copied = []struct{ table, columns, order string }{
 	{"crawl_pruned", "source, week_end, runs, body", " ORDER BY id"},
 	{"crawl_alerts", "id, source, opened_at, closed_at, acked_at, acked_by, ack_note, body", ""},
 	{"crawl_acks", "source, body", " ORDER BY id"},
-	{"crawl_outbox", "event_ids, channel, source, alert_ids, created_at, done_at, fate, attempts, last_error, body", " ORDER BY id"},
+	{"crawl_outbox", "event_ids, channel, source, alert_ids, created_at, done_at, fate, attempts, last_error, " +
+		"farewell, body", " ORDER BY id"},
 	{"crawl_threads", "alert_id, channel, ref", ""},
 	{"crawl_silences", "id, pattern, reason, starts_at, ends_at", ""},
 	{"crawl_slots", "source, slot, holder", ""},

@@ -37,14 +37,21 @@ type Delivery struct {
 	Attempts  int       `json:"attempts"`
 	LastError string    `json:"last_error,omitempty"`
 	Body      []byte    `json:"-"`
+
+	// farewell marks one of the last messages about a source that has been forgotten.
+	farewell bool
 }
 
 func (s session) enqueue(ctx context.Context, deliveries []Delivery) error {
 	rows := make([][]any, len(deliveries))
 	for i, d := range deliveries {
-		rows[i] = []any{strings.Join(d.EventIDs, " "), d.Channel, d.Source, strings.Join(d.AlertIDs, " "), micros(d.CreatedAt), string(d.Body)}
+		rows[i] = []any{
+			strings.Join(d.EventIDs, " "), d.Channel, d.Source, strings.Join(d.AlertIDs, " "),
+			micros(d.CreatedAt), flag(d.farewell), string(d.Body),
+		}
 	}
-	return s.execRows(ctx, `INSERT INTO crawl_outbox (event_ids, channel, source, alert_ids, created_at, body) VALUES %s`, rows)
+	return s.execRows(ctx, `INSERT INTO crawl_outbox (event_ids, channel, source, alert_ids, created_at, farewell, body)
+		VALUES %s`, rows)
 }
 
 func (s *Store) deliveries(ctx context.Context, condition string, args ...any) ([]Delivery, error) {

@@ -22,3 +22,7 @@ ALTER TABLE crawl_alerts ADD COLUMN ack_note TEXT NOT NULL DEFAULT '';
 
 -- Acknowledgements of what was firing between passes, as JSON. The next pass gives them to their alerts.
 CREATE TABLE crawl_acks (id {serial}, source TEXT NOT NULL, body TEXT NOT NULL);
+
+-- Marks the last messages about a source that has been forgotten, which are deleted once they are sent.
+ALTER TABLE crawl_outbox ADD COLUMN farewell INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX crawl_outbox_farewell ON crawl_outbox (farewell);

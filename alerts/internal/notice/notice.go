@@ -3,6 +3,7 @@ package notice
 
 import (
 	"cmp"
+	"net/url"
 	"time"
 
 	"crawlwatch/internal/store"
@@ -64,6 +65,25 @@ type Context struct {
 	// DashboardURL is the dashboard's address; SourceURL is this source's page there.
 	DashboardURL string `json:"dashboard_url,omitempty"`
 	SourceURL    string `json:"source_url,omitempty"`
+}
+
+// PageOf is the address of a source's page, or "" if there is no dashboard.
+func (c *Context) PageOf(source string) string {
+	if c.DashboardURL == "" {
+		return ""
+	}
+	return c.DashboardURL + "/source?name=" + url.QueryEscape(source)
+}
+
+// Rename puts a notice under the name that its source has now.
+func (n *Notice) Rename(source string) {
+	if n.Source == source {
+		return
+	}
+	n.Source, n.SourceURL = source, n.PageOf(source)
+	for i := range n.Events {
+		n.Events[i].Alert.Source = source
+	}
 }
 
 // Name is the source's name, or crawlwatch's for a fault of its own.

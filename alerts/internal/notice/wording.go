@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"crawlwatch/internal/finding"
 	"crawlwatch/internal/text"
 	"crawlwatch/rules"
 )
@@ -32,12 +33,14 @@ func (e *Event) Headline() string {
 		return name + ": " + a.Title + "."
 	}
 	return name + ": " + subject + map[rules.ClosedBy]string{
-		rules.Recovered: " recovered.",
-		rules.NewNormal: " alert closed as the new normal.",
-		rules.Accepted:  " alert closed, because the new level was accepted.",
-		rules.Edited:    " alert closed by a config edit.",
-		rules.Corrected: " alert closed, because the runs behind it were corrected or excluded.",
-		rules.Mended:    " fault is over.",
+		rules.Recovered:   " recovered.",
+		rules.NewNormal:   " alert closed as the new normal.",
+		rules.Accepted:    " alert closed, because the new level was accepted.",
+		rules.Edited:      " alert closed by a config edit.",
+		rules.Corrected:   " alert closed, because the runs behind it were corrected or excluded.",
+		rules.Mended:      " fault is over.",
+		finding.Merged:    " alert closed, because a rename merged two sources.",
+		finding.Forgotten: " alert closed, because the source was forgotten and is no longer watched.",
 	}[a.ClosedBy]
 }
 
@@ -47,6 +50,9 @@ func (e *Event) Facts() string {
 	lasted := text.Span(a.Lasted())
 	switch e.Kind {
 	case Closed:
+		if a.ClosedBy == finding.Forgotten || a.ClosedBy == finding.Merged { // the problem itself may not be over
+			return sentences(a.Ending, "It was open for "+text.Span(a.ClosedAt.Sub(a.OpenedAt))+".", e.stillFiring())
+		}
 		return sentences(a.Ending, "It lasted "+lasted+".", e.stillFiring())
 	case Blip:
 		return sentences(a.Message, "Now: "+cmp.Or(a.Ending, "it is over."), "It lasted "+lasted+".", e.stillFiring())

@@ -101,6 +101,7 @@ func (o *Outbox) queues(ctx context.Context) (queues []*queue, err error) {
 // noticeOf stands in for a message that is damaged, so that it is not lost in silence.
 func noticeOf(delivery store.Delivery) (n notice.Notice) {
 	if json.Unmarshal(delivery.Body, &n) == nil && len(n.Events) > 0 {
+		n.Rename(delivery.Source)
 		return n
 	}
 	alert := store.Alert{ID: crawl.NewID(), Source: delivery.Source, OpenedAt: delivery.CreatedAt, Finding: rules.Finding{

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -52,9 +51,7 @@ func (s *sourcePlan) context(runs map[string]*crawl.Run) notice.Context {
 	about.Owner, about.RunbookURL = source.Owner, source.RunbookURL
 	about.LastGood = s.state.Good()
 	about.Trend = s.state.Trend[max(0, len(s.state.Trend)-trendShown):]
-	if about.DashboardURL != "" {
-		about.SourceURL = about.DashboardURL + "/source?name=" + url.QueryEscape(s.source)
-	}
+	about.SourceURL = about.PageOf(s.source)
 	for _, alert := range s.alerts {
 		if alert.Open() && runs[alert.RunID] != nil {
 			about.ErrorLines = errorLines(runs[alert.RunID])

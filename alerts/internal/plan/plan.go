@@ -116,6 +116,7 @@ func (s *sourcePlan) follow(result *rules.Result) {
 		s.apply(change)
 	}
 	s.reconcile(result.Findings)
+	s.settleMerge()
 }
 
 func (s *sourcePlan) apply(change rules.Change) {

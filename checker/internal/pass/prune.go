@@ -22,7 +22,17 @@ type Pruned struct {
 
 // Prune deletes what is older than the retention, apart from the runs that a baseline, an open alert
 // or the last good run rests on. An adopted crawl_runs is pruned only if that is asked for, here or in the config.
-func Prune(ctx context.Context, f *fleet.Fleet, adoptedToo bool) (pruned Pruned, err error) {
+func Prune(ctx context.Context, f *fleet.Fleet, adoptedToo bool) (Pruned, error) {
+	release, err := f.DB.ExcludeEdits(ctx)
+	if err != nil {
+		return Pruned{}, err
+	}
+	defer release()
+	return prune(ctx, f, adoptedToo)
+}
+
+// prune must not overlap a rename, or it would file figures under a name that is gone. A pass's lead sees to that.
+func prune(ctx context.Context, f *fleet.Fleet, adoptedToo bool) (pruned Pruned, err error) {
 	cfg := f.Setup.Config
 	if cfg.Retention == 0 {
 		return pruned, nil
@@ -64,6 +74,9 @@ func Prune(ctx context.Context, f *fleet.Fleet, adoptedToo bool) (pruned Pruned,
 func (p *pass) tidy(ctx context.Context, complete bool) {
 	ctx, cancel := context.WithTimeout(ctx, tidyLimit)
 	defer cancel()
+	if err := p.DB.DeleteSentFarewells(ctx); err != nil && ctx.Err() == nil {
+		p.log.Warn("the last messages about a forgotten source were not deleted", "error", err)
+	}
 	err := p.DB.UndoAbandonedImport(ctx)
 	if err == nil && complete {
 		err = p.pruneIfDue(ctx)
@@ -80,7 +93,7 @@ func (p *pass) pruneIfDue(ctx context.Context) error {
 		return err
 	}
 	if !last.IsZero() {
-		if _, err := Prune(ctx, p.Fleet, false); err != nil {
+		if _, err := prune(ctx, p.Fleet, false); err != nil {
 			return err
 		}
 	}

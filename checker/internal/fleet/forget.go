@@ -1,0 +1,96 @@
+package fleet
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"crawlwatch/alerts"
+	"crawlwatch/internal/spool"
+	"crawlwatch/internal/store"
+	"crawlwatch/internal/text"
+)
+
+// PlanForget says what Forget would delete, and changes nothing. It refuses a source that is listed or running.
+func (f *Fleet) PlanForget(ctx context.Context, name string) (effect string, err error) {
+	f, err = f.readyToForget(name)
+	if err != nil {
+		return "", err
+	}
+	held, err := f.holdingsAtRest(ctx, name)
+	if err != nil {
+		return "", err
+	}
+	open, err := f.DB.OpenAlertsOf(ctx, name)
+	if err != nil {
+		return "", err
+	}
+	adopted, err := f.DB.Adopted(ctx)
+	if err != nil {
+		return "", err
+	}
+	spooled, _ := spool.Peek(f.Setup.StateDir, name) // Forget reports a spool that cannot be read
+
+	sentences := []string{fmt.Sprintf("This deletes %s, with its baselines, %s.", name, describeHoldings(held))}
+	if len(spooled.Runs) > 0 {
+		sentences = append(sentences, "It also deletes "+text.Plural(len(spooled.Runs), "run")+" in this host's spool.")
+	}
+	if adopted && held.Runs > 0 {
+		sentences = append(sentences, "Another program made crawl_runs, and the source's rows there are deleted too.")
+	}
+	if slices.ContainsFunc(open, func(alert *store.Alert) bool { return len(alert.Heard) > 0 }) {
+		sentences = append(sentences, "Whoever has heard of an open alert will be told that it is closed "+
+			"because the source was forgotten.")
+	}
+	return strings.Join(append(sentences, "It cannot be undone."), " "), nil
+}
+
+// Forget deletes all that is stored of a source. The messages that end its alerts are left for the next pass.
+func (f *Fleet) Forget(ctx context.Context, name string) (outcome string, err error) {
+	f, err = f.readyToForget(name)
+	if err != nil {
+		return "", err
+	}
+	err = f.editSource(ctx, name, func(edit *store.Edit, held store.Holdings) error {
+		farewells, err := f.farewells(ctx, edit.View, name)
+		if err != nil {
+			return err
+		}
+		outcome = fmt.Sprintf("Deleted %s, with %s.", name, describeHoldings(held))
+		if len(farewells) > 0 {
+			outcome += " From the next pass on, the channels are told that its alerts have ended."
+		}
+		outcome += " Anything that still reports under that name will bring it back, as a new source."
+		return edit.Forget(ctx, name, farewells)
+	})
+	if err != nil {
+		return "", err
+	}
+	return outcome, nil
+}
+
+// readyToForget returns the fleet with its present config, which must no longer list the source.
+func (f *Fleet) readyToForget(name string) (*Fleet, error) {
+	current, err := f.withCurrentConfig()
+	if err != nil {
+		return nil, err
+	}
+	if listed(current.Setup.Config, name) {
+		return nil, refuse("the config still lists %s, which would come back as a source with no runs; "+
+			"delete its section from %s, and then forget it again", name, configFiles(current.Setup.Config))
+	}
+	return current, nil
+}
+
+func (f *Fleet) farewells(ctx context.Context, db *store.Store, name string) ([]store.Delivery, error) {
+	open, err := db.OpenAlertsOf(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	unsent, err := db.UnsentOf(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	return alerts.Farewells(name, open, unsent, f.Clock())
+}

@@ -1,0 +1,182 @@
+package fleet
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"crawlwatch/alerts"
+	"crawlwatch/internal/config"
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/store"
+	"crawlwatch/internal/text"
+	"crawlwatch/rules"
+)
+
+// Rename moves all that is stored of a source to another name. If that is in use, the two are merged.
+func (f *Fleet) Rename(ctx context.Context, oldName, newName string) (outcome string, err error) {
+	f, err = f.withCurrentConfig()
+	if err != nil {
+		return "", err
+	}
+	r := renaming{Fleet: f, oldName: oldName, newName: newName}
+	if err := r.check(); err != nil {
+		return "", err
+	}
+	err = f.editSource(ctx, oldName, func(edit *store.Edit, held store.Holdings) error {
+		outcome, err = r.apply(ctx, edit, held)
+		return err
+	})
+	if err != nil {
+		return "", err
+	}
+	return outcome, nil
+}
+
+type renaming struct {
+	*Fleet
+	oldName, newName string
+}
+
+// check has the config edited first, since with the old name in it the rename would not last.
+func (r renaming) check() error {
+	cfg := r.Setup.Config
+	if err := crawl.CheckName("the new name", r.newName); err != nil {
+		return refuse("%v", err)
+	}
+	switch {
+	case r.oldName == r.newName:
+		return refuse("the old and the new name are the same")
+	case listed(cfg, r.oldName) && cfg.Sources[r.newName] != nil:
+		return refuse("the config lists both names, so %[1]s would come back as a source with no runs; "+
+			"delete the section of %[1]s from %[2]s, and then rename again", r.oldName, configFiles(cfg))
+	case listed(cfg, r.oldName):
+		return refuse("the config still lists %[1]s, which would come back as a source with no runs; "+
+			"give its section in %[3]s the name %[2]s, and rename again right after that, "+
+			"since a pass in between judges %[1]s by the defaults", r.oldName, r.newName, configFiles(cfg))
+	case cfg.Source(r.newName).Retired && !cfg.Source(r.oldName).Retired:
+		return refuse("the config marks %s as retired, so the runs would no longer be judged; remove that first", r.newName)
+	}
+	for _, s := range selections(cfg) {
+		if slices.Contains(s.sources, r.oldName) && !s.sources.Match(r.newName) {
+			return refuse("the sources of %s name %s and not %s; change that in %s, and then rename again",
+				s.owner, r.oldName, r.newName, configFiles(cfg))
+		}
+	}
+	return nil
+}
+
+// selection is something that applies to some sources, by their names.
+type selection struct {
+	owner   string
+	sources config.Patterns
+}
+
+func selections(cfg *config.Config) (all []selection) {
+	for _, channel := range cfg.Channels {
+		all = append(all, selection{owner: "the channel " + channel.Name, sources: channel.Sources})
+	}
+	for _, window := range cfg.Maintenance {
+		all = append(all, selection{owner: "the maintenance window " + window.Name, sources: window.Sources})
+	}
+	for _, token := range cfg.Tokens {
+		all = append(all, selection{owner: "the token " + token.Name, sources: token.Sources})
+	}
+	return all
+}
+
+func (r renaming) apply(ctx context.Context, edit *store.Edit, held store.Holdings) (outcome string, err error) {
+	there, err := edit.View.Holdings(ctx, r.newName)
+	if err != nil {
+		return "", err
+	}
+	if there.Exists() {
+		if err := r.merge(ctx, edit); err != nil {
+			return "", err
+		}
+	}
+	if err := edit.Rename(ctx, r.oldName, r.newName); err != nil {
+		return "", err
+	}
+	silences, err := edit.View.Silences(ctx, r.Clock())
+	if err != nil {
+		return "", err
+	}
+
+	sentences := []string{fmt.Sprintf("Renamed %s to %s, with %s.", r.oldName, r.newName, describeHoldings(held))}
+	if there.Runs > 0 {
+		sentences = append(sentences, fmt.Sprintf("%s already had %s; all are now judged as one history.",
+			r.newName, text.Plural(there.Runs, "run")))
+	}
+	sentences = append(sentences, r.sideEffects(silences)...)
+	sentences = append(sentences, fmt.Sprintf("Anything that still reports as %s will bring that name back.", r.oldName))
+	return strings.Join(sentences, " "), nil
+}
+
+// sideEffects says who will hear of the source differently under its new name.
+func (r renaming) sideEffects(silences []store.Silence) (sentences []string) {
+	all := selections(r.Setup.Config)
+	for _, silence := range silences {
+		all = append(all, selection{owner: "the silence of " + silence.Pattern, sources: config.Patterns{silence.Pattern}})
+	}
+	for _, s := range all {
+		if s.sources.Match(r.oldName) && !s.sources.Match(r.newName) {
+			sentences = append(sentences, fmt.Sprintf("The new name is not covered by %s, as the old one was.", s.owner))
+		}
+	}
+	silenced := alerts.Silenced(r.Setup.Config, silences, r.newName, r.Clock())
+	if silenced != "" {
+		sentences = append(sentences, fmt.Sprintf("%s is %s.", r.newName, silenced))
+	}
+	return sentences
+}
+
+func (r renaming) merge(ctx context.Context, edit *store.Edit) error {
+	stored, err := edit.View.States(ctx, r.oldName, r.newName)
+	if err != nil {
+		return err
+	}
+	var states []rules.State
+	for _, name := range []string{r.newName, r.oldName} {
+		var state rules.State
+		if json.Unmarshal(stored[name], &state) == nil { // one that is missing or damaged is rebuilt from the runs
+			states = append(states, state)
+		}
+	}
+	if len(states) == 0 {
+		return edit.Merge(ctx, r.oldName, r.newName, nil)
+	}
+	merged := states[0]
+	for _, other := range states[1:] {
+		absorb(&merged, other)
+	}
+	merged.RunFingerprint = "" // has all the runs judged again
+	encoded, err := json.Marshal(&merged)
+	if err != nil {
+		return err
+	}
+	return edit.Merge(ctx, r.oldName, r.newName, encoded)
+}
+
+// absorb keeps what fires under either name, so that the next pass tells only what the merged runs change.
+// The rest stays that of the new name, to which any probe or run in progress belongs.
+func absorb(state *rules.State, other rules.State) {
+	trouble := slices.Concat(other.Trouble, state.Trouble)
+	if state.Last.ID == "" {
+		state.Summary = other.Summary
+	} else if other.Last.ID != "" && other.KeepFrom.Before(state.KeepFrom) {
+		state.KeepFrom = other.KeepFrom
+	}
+	state.Trouble, state.Inherited = trouble, false
+	if other.FirstSeen.Before(state.FirstSeen) {
+		state.FirstSeen = other.FirstSeen
+	}
+	for _, tracker := range other.Clock {
+		if tracker.Firing() {
+			state.Clock.Forget(tracker.Rule, tracker.Field)
+			state.Clock = append(state.Clock, tracker)
+		}
+	}
+}

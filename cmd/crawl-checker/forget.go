@@ -1,0 +1,34 @@
+package main
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"crawlwatch/checker"
+	"crawlwatch/internal/cli"
+)
+
+func forgetCommand(app *cli.App) *cobra.Command {
+	var yes bool
+	command := &cobra.Command{
+		Use: "forget SOURCE", Short: "Delete a source with its runs, baselines and alerts", Args: sourceArgument,
+		Long: "Delete a source with its runs, baselines, alerts and silences. It says how much that is, and asks first.\n" +
+			"The next pass closes its open alerts in the channels that have heard of them.\n" +
+			"It exits 1, and deletes nothing, without a yes, while the config lists the source, or while it is running.",
+		RunE: withChecker(app, func(ctx context.Context, c *checker.Checker, args []string) error {
+			if !yes {
+				if err := say(c.PlanForget(ctx, args[0])); err != nil {
+					return err
+				}
+				if !confirm("Forget " + args[0] + "?") {
+					return errors.New("nothing was deleted; to go ahead, answer y or add --yes")
+				}
+			}
+			return say(c.Forget(ctx, args[0]))
+		}),
+	}
+	command.Flags().BoolVar(&yes, "yes", false, "do not ask first")
+	return command
+}
