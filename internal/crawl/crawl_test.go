@@ -22,7 +22,8 @@ func TestAReportWithNoStatusFollowsItsExitCode(t *testing.T) {
 }
 
 func TestAClientCannotPostOurMarks(t *testing.T) {
-	stored := crawl.Run{ID: "r", Source: "a", Marks: crawl.Marks{Accepted: true, Imported: true, PingID: "p", PingDigest: "d"}}
+	stored := crawl.Run{ID: "r", Source: "a", Marks: crawl.Marks{Imported: true, PingID: "p", PingDigest: "d"}}
+	stored.Accepted, stored.AcceptedFindings = true, []crawl.Subject{{Rule: "volume"}}
 	encoded := testkit.Must(stored.MarshalJSON())
 	var spooled crawl.Run
 	testkit.Check(t, spooled.UnmarshalJSON(encoded))

@@ -111,7 +111,7 @@ func (r *Run) UnmarshalJSON(raw []byte) error {
 }
 
 // embeddingPath matches the names of our own structs, with which a decoder's error begins a field's path.
-var embeddingPath = strings.NewReplacer("posted.", "", "Details.", "", "Marks.", "")
+var embeddingPath = strings.NewReplacer("posted.", "", "Details.", "", "Marks.", "", "Acceptance.", "")
 
 func decode(raw []byte, into any) error {
 	err := json.Unmarshal(raw, into)

@@ -76,6 +76,8 @@ type Run struct {
 	Placed time.Time
 	// Pruned says that only the run's figures are still stored, for replays.
 	Pruned bool
+	// Requeued says that the run has been changed or marked since a pass judged it.
+	Requeued bool
 
 	statedDuration time.Duration // from input that gave a duration and no times
 }
@@ -136,8 +138,7 @@ type Details struct {
 
 // Marks are what crawlwatch itself notes on a stored run. No client can post them.
 type Marks struct {
-	// Accepted makes this run's level the new normal.
-	Accepted bool `json:"accepted,omitempty"`
+	Acceptance
 	Imported bool `json:"imported,omitempty"`
 	// PingID is the rid with which a ping paired the run's start and its end.
 	PingID string `json:"ping_rid,omitempty"`

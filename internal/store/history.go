@@ -88,8 +88,12 @@ func (s *Store) queueShelf(q *Queue) shelf {
 			arrivals := q.Finished[firstAfter(after):firstAfter(until)]
 			rows := make([]Row, 0, len(arrivals))
 			var unread []string
+			requeued := map[string]bool{}
 			for i := range arrivals {
 				a := &arrivals[i]
+				if a.Judged {
+					requeued[a.ID] = true
+				}
 				if a.run == nil {
 					unread = append(unread, a.ID)
 				} else {
@@ -98,7 +102,11 @@ func (s *Store) queueShelf(q *Queue) shelf {
 				}
 			}
 			reread, err := s.rowsWithIDs(ctx, unread...)
-			return append(rows, reread...), err
+			rows = append(rows, reread...)
+			for i := range rows {
+				rows[i].Requeued = requeued[rows[i].ID]
+			}
+			return rows, err
 		},
 	}
 }

@@ -26,7 +26,7 @@ type detail struct {
 func detailOf(run *crawl.Run, withItems bool) (string, error) {
 	d := detail{Requests: run.Requests, Dropped: run.Dropped, Nulls: run.Nulls, Details: run.Details, Marks: run.Marks}
 	d.Statuses, d.NetworkErrors = run.Statuses, run.NetworkErrors
-	d.Accepted = false // it has a column
+	d.Acceptance = crawl.Acceptance{} // it has columns
 	if withItems || tooManyItems(run) {
 		d.Items = run.Items
 	}
@@ -39,7 +39,8 @@ func tooManyItems(run *crawl.Run) bool { return run.Items != nil && *run.Items >
 // hasDetails reports whether a run needs a row beside the one in crawl_runs.
 func hasDetails(r *crawl.Run) bool {
 	moreFigures := r.Requests != nil || r.Dropped != nil || len(r.Nulls)+len(r.Statuses)+len(r.NetworkErrors) > 0 || tooManyItems(r)
-	return moreFigures || r.Output != "" || r.Excluded || r.Marks != crawl.Marks{} || !reflect.ValueOf(r.Details).IsZero()
+	marked := r.Excluded || !reflect.ValueOf(r.Marks).IsZero()
+	return moreFigures || marked || r.Output != "" || !reflect.ValueOf(r.Details).IsZero()
 }
 
 // columns is a run's row in crawl_runs. An empty time and a count of unknownCount are NULL.
@@ -84,6 +85,7 @@ type record struct {
 	// Detail is empty for a run that needs no row in crawl_run_details.
 	Detail, Output               string
 	Excluded, Accepted, Presumed bool
+	AcceptedFindings             string
 }
 
 func recordsOf(runs []crawl.Run) (records []record, err error) {
@@ -93,6 +95,7 @@ func recordsOf(runs []crawl.Run) (records []record, err error) {
 		records[i] = record{
 			Columns: columnsOf(run), Output: text.Clean(run.Output),
 			Excluded: run.Excluded, Accepted: run.Accepted, Presumed: run.Presumed,
+			AcceptedFindings: encodeFindings(run.AcceptedFindings),
 		}
 		if hasDetails(run) {
 			records[i].Detail, err = detailOf(run, false)
@@ -105,7 +108,9 @@ func recordsOf(runs []crawl.Run) (records []record, err error) {
 }
 
 func (r *record) detailValues() []any {
-	return []any{r.Columns.ID, r.Detail, flag(r.Excluded), flag(r.Accepted), flag(r.Presumed), r.Output}
+	return []any{
+		r.Columns.ID, r.Detail, flag(r.Excluded), flag(r.Accepted), r.AcceptedFindings, flag(r.Presumed), r.Output,
+	}
 }
 
 func (r *record) conflict() error { return ConflictError(r.Columns.ID, r.Columns.Source) }
@@ -113,5 +118,5 @@ func (r *record) conflict() error { return ConflictError(r.Columns.ID, r.Columns
 // size is about how many bytes it takes in memory.
 func (r *record) size() int {
 	const columnBytes = 200
-	return columnBytes + len(r.Detail) + len(r.Output)
+	return columnBytes + len(r.Detail) + len(r.Output) + len(r.AcceptedFindings)
 }

@@ -65,7 +65,8 @@ const upsertRuns = insertRuns + `
 		OR EXISTS (SELECT 1 FROM crawl_run_details d WHERE d.run_id = crawl_runs.run_id AND d.presumed = 1))
 	RETURNING run_id, {maybe_replaced}`
 
-const upsertDetails = `INSERT INTO crawl_run_details (run_id, detail, is_excluded, is_accepted, presumed, output) VALUES %s
+const upsertDetails = `INSERT INTO crawl_run_details
+	(run_id, detail, is_excluded, is_accepted, accepted_findings, presumed, output) VALUES %s
 	ON CONFLICT (run_id) DO UPDATE SET detail = excluded.detail, presumed = excluded.presumed, output = excluded.output,
 		is_excluded = crawl_run_details.is_excluded | excluded.is_excluded`
 
@@ -198,21 +199,21 @@ func (s *Store) Exclude(ctx context.Context, runID string, excluded bool) error 
 	return s.setDetail(ctx, runID, "is_excluded", flag(excluded))
 }
 
-// Accept makes a run's level the new normal.
-func (s *Store) Accept(ctx context.Context, runID string) error {
-	return s.setDetail(ctx, runID, "is_accepted", 1)
+// requeue has a run judged again.
+func (s session) requeue(ctx context.Context, runID string) error {
+	queued, err := s.changed(ctx, `INSERT INTO crawl_queue (run_id, source)
+		SELECT run_id, coalesce(source, '') FROM crawl_runs WHERE run_id = ?`, runID)
+	if err == nil && queued == 0 {
+		return fmt.Errorf("run %q: %w", runID, ErrNotFound)
+	}
+	return err
 }
 
 // setDetail changes one column of a run's details, and has the run judged again.
 func (s *Store) setDetail(ctx context.Context, runID, name string, value any) error {
 	return s.write(ctx, func(tx session) error {
-		queued, err := tx.changed(ctx, `INSERT INTO crawl_queue (run_id, source)
-			SELECT run_id, coalesce(source, '') FROM crawl_runs WHERE run_id = ?`, runID)
-		if err != nil {
+		if err := tx.requeue(ctx, runID); err != nil {
 			return err
-		}
-		if queued == 0 {
-			return fmt.Errorf("run %q: %w", runID, ErrNotFound)
 		}
 		return tx.exec(ctx, `INSERT INTO crawl_run_details (run_id, `+name+`) VALUES (?, ?)
 			ON CONFLICT (run_id) DO UPDATE SET `+name+` = excluded.`+name, runID, value)
