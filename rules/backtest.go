@@ -87,7 +87,7 @@ func (s *State) passesUntil(settings *Settings, until time.Time) (steps []Change
 
 // passAt judges staleness alone: stored runs do not say what the other time rules would have seen.
 func (s *State) passAt(settings *Settings, at time.Time) []Change {
-	_, steps := s.addPass(settings, []*rule{&stale}, &Observation{}, at, false)
+	_, steps := s.addPass(settings, []*rule{&stale}, &Observation{}, at, userChanges{})
 	return steps
 }
 

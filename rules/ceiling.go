@@ -59,7 +59,7 @@ func judgeCeiling(v *runView, items float64) (result verdict, decides bool) {
 	}
 
 	result = verdictOf("", &j)
-	result.Title, result.Firm = "far more items than usual", set
+	result.Title, result.Firm, result.SetLimit = "far more items than usual", set, set
 	result.Advice = "Check the filters and the pagination. If the site really has more, run crawl-checker accept."
 	result.Text = say("%s; expected at most %s", text.Plural(int64(items), "item"), text.Number(j.Limit.Line))
 	if set {

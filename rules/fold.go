@@ -86,23 +86,23 @@ type opinion struct {
 }
 
 // judge gives each rule's opinion of a run, and what there is to learn from it. It changes nothing.
-func (m *Memory) judge(settings *Settings, run *crawl.Run) (opinions []opinion, lessons []func()) {
+func (m *Memory) judge(settings *Settings, run *crawl.Run) (opinions []opinion, lessons []lesson) {
 	if settings.Profiling.Private != nil { // it may have been stored before that was set
 		run = new(*run)
 		run.Withhold(settings.Profiling.Private)
 	}
-	view := &runView{Settings: settings, run: run, memory: m, lessons: make([]func(), 0, len(registry))}
+	view := &runView{Settings: settings, run: run, memory: m, lessons: make([]lesson, 0, len(registry))}
 	opinions = make([]opinion, 0, len(registry))
 	for _, r := range registry {
 		if r.onRun == nil || settings.disabled(r) {
 			continue
 		}
 		view.rule = r
-		earlierLessons := view.lessons
+		earlierLessons := len(view.lessons)
 		verdicts := r.onRun(view)
 		if view.repeats && r.ofItems {
 			view.yieldToDuplicates(verdicts)
-			view.lessons = earlierLessons
+			view.unlearnRepeats(earlierLessons)
 		}
 		view.noteFailures(verdicts)
 		opinions = append(opinions, opinion{rule: r, verdicts: verdicts})
@@ -121,18 +121,15 @@ func (m *Memory) add(settings *Settings, run *crawl.Run) (steps []Change) {
 	for _, o := range opinions {
 		for i := range o.verdicts {
 			v := &o.verdicts[i]
-			v.RunID = run.ID
 			good = good && v.Outcome != fail
-			check := settings.check(o.rule, v, run.At())
-			check.OfRun = true
-			step := m.Trackers.Get(o.rule.name, v.Field).Step(check)
+			step := m.Trackers.Get(o.rule.name, v.Field).Step(settings.checkOfRun(o.rule, v, run))
 			if step != nil {
 				steps = append(steps, *step)
 			}
 		}
 	}
 	for _, lesson := range lessons {
-		lesson()
+		lesson.learn()
 	}
 	if run.Status == crawl.OK && !run.OnChange {
 		m.Gaps.Learn(m.Summary.LastOK.At, run.At())
@@ -186,6 +183,7 @@ func briefOf(run *crawl.Run) RunBrief {
 func (m *Memory) summarise(settings *Settings) Summary {
 	s := m.Summary
 	s.Trouble = m.Trackers.Findings(Pending)
+	s.Offers = m.offers()
 	s.Rhythm = m.Gaps.After(s.LastOK.At)
 	s.DurationLimit = m.learnedDurationLimit()
 	s.Habits = m.habits(settings)

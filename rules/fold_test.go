@@ -82,9 +82,31 @@ func TestAStoredMemoryCarriesOnAsOneThatWasKept(t *testing.T) {
 	testkit.Equal(t, fired["duplicates"] && fired["values"] && fired["segment"] && fired["frozen"], true)
 }
 
+func TestWhatIsOfferedCanBeAcceptedAlone(t *testing.T) {
+	settings := &Settings{}
+	m := newMemory(settings)
+	offered := map[string]bool{}
+	for _, run := range roughRuns() {
+		review := &Review{settings: settings, before: m, run: run}
+		for _, o := range review.Objections(crawl.Acceptance{}) {
+			if !o.Acceptable {
+				continue
+			}
+			offered[o.Rule] = true
+			for _, left := range review.Objections(crawl.Acceptance{AcceptedFindings: []crawl.Subject{o.Subject}}) {
+				if left.Subject == o.Subject {
+					t.Errorf("run %s: %s stands although it is accepted: %s", run.ID, o.Subject, left.Message)
+				}
+			}
+		}
+		m.add(settings, &run)
+	}
+	testkit.Equal(t, len(offered) >= 8, true)
+}
+
 // If this fails with the same version, what is stored has changed: raise the number in stateVersion. Then put the new line here.
 func TestStoredStateChangesOnlyWithItsVersion(t *testing.T) {
-	const want = "5.112ydlzoykrcb 339f3dccf697"
+	const want = "6.112ydlzoykrcb de850481e218"
 	lastDigits := regexp.MustCompile(`(\.\d\d)\d+`) // which differ between processors
 	settings, sum := &Settings{}, sha256.New()
 	m := newMemory(settings)

@@ -39,6 +39,7 @@ func judgeFrozen(v *runView) []verdict {
 	}
 	result := verdictOf("", &j.Judgement)
 	result.Title, result.Conclusive, result.Firm = "content is frozen", true, line > 0
+	result.SetLimit = line > 0
 	if j.Warm && line == 0 {
 		result.Learned = j.Explain
 	}

@@ -33,11 +33,13 @@ func Judge(settings *Settings, earlier State, seen *Observation, now time.Time) 
 	if state.FirstSeen.IsZero() || state.FirstSeen.After(now) {
 		state.FirstSeen = now
 	}
+	accepted := newlyAccepted{}
 	transition := &tracker.Transition{
-		Before: slices.Concat(earlier.Trouble, earlier.Clock.Findings(Firing)),
-		New:    seen.New,
-		Edited: earlier.Fingerprint != state.Fingerprint,
-		Now:    now,
+		JustAccepted: accepted.onAnyRun,
+		Before:       slices.Concat(earlier.Trouble, earlier.Clock.Findings(Firing)),
+		New:          seen.New,
+		Edited:       earlier.Fingerprint != state.Fingerprint,
+		Now:          now,
 	}
 
 	if seen.Replay {
@@ -45,7 +47,7 @@ func Judge(settings *Settings, earlier State, seen *Observation, now time.Time) 
 	}
 	ofRuns := state.Trouble
 	if state.Memory != nil {
-		result.Checkpoints = state.addRuns(settings, seen, transition)
+		result.Checkpoints = state.addRuns(settings, seen, transition, accepted)
 		ofRuns = state.Memory.Trackers.Findings(OK)
 	}
 	// New rules may see old runs differently, which is no news until a run bears it out.
@@ -55,7 +57,8 @@ func Judge(settings *Settings, earlier State, seen *Observation, now time.Time) 
 		state.Trouble = earlier.Trouble
 		ofRuns = slices.Concat(earlier.Trouble, slices.DeleteFunc(slices.Clone(ofRuns), inTrouble))
 	}
-	ofMoment, clockSteps := state.addPass(settings, registry, seen, now, transition.Edited)
+	user := userChanges{edited: transition.Edited, accepted: accepted}
+	ofMoment, clockSteps := state.addPass(settings, registry, seen, now, user)
 
 	result.Findings = mergeFindings(append(ofMoment, ofRuns...))
 	transition.ClockSteps, transition.After = clockSteps, result.Findings
@@ -72,7 +75,9 @@ func Judge(settings *Settings, earlier State, seen *Observation, now time.Time) 
 func inTrouble(f Finding) bool { return f.State.Weight() >= Pending.Weight() }
 
 // addRuns folds the observed runs into the memory, and notes what happened on the way.
-func (s *State) addRuns(settings *Settings, seen *Observation, transition *tracker.Transition) (checkpoints []Checkpoint) {
+func (s *State) addRuns(
+	settings *Settings, seen *Observation, transition *tracker.Transition, accepted newlyAccepted,
+) (checkpoints []Checkpoint) {
 	m := s.Memory
 	addPage := func(runs []crawl.Run) bool {
 		for i := range runs {
@@ -81,9 +86,7 @@ func (s *State) addRuns(settings *Settings, seen *Observation, transition *track
 			if due {
 				checkpoints = baseline.Last(append(checkpoints, checkpoint), checkpointsKept)
 			}
-			if run.Accepted {
-				transition.AcceptedAt = append(transition.AcceptedAt, run.At())
-			}
+			accepted.note(run, seen)
 			transition.RunSteps = append(transition.RunSteps, m.add(settings, run)...)
 		}
 		return true
@@ -98,8 +101,16 @@ func (s *State) addRuns(settings *Settings, seen *Observation, transition *track
 	return checkpoints
 }
 
+// userChanges are what the user has done since the last pass. An alert that ends by one of them has not recovered.
+type userChanges struct {
+	edited   bool
+	accepted newlyAccepted
+}
+
 // addPass has these rules judge the present moment.
-func (s *State) addPass(settings *Settings, rules []*rule, seen *Observation, now time.Time, edited bool) (findings []Finding, steps []Change) {
+func (s *State) addPass(
+	settings *Settings, rules []*rule, seen *Observation, now time.Time, user userChanges,
+) (findings []Finding, steps []Change) {
 	var current tracker.Set
 	inProgress := s.followRun(seen, now)
 	for _, r := range rules {
@@ -107,7 +118,10 @@ func (s *State) addPass(settings *Settings, rules []*rule, seen *Observation, no
 		for _, v := range view.verdicts(inProgress) {
 			t := s.Clock.Get(r.name, v.Field)
 			current = append(current, t)
-			if edited && v.Outcome != fail && !sameNumber(v.Threshold, t.Threshold) {
+			if v.Outcome == pass && !v.Live && user.accepted.onRun(v.RunID, crawl.Subject{Rule: r.name, Field: v.Field}) {
+				v.CloseAs = Accepted // the alert began while that run was in progress
+			}
+			if user.edited && v.Outcome != fail && !sameNumber(v.Threshold, t.Threshold) {
 				v.CloseAs = Edited
 			}
 			check := settings.check(r, &v, now)
@@ -123,7 +137,7 @@ func (s *State) addPass(settings *Settings, rules []*rule, seen *Observation, no
 		}
 	}
 	for _, t := range s.Clock {
-		if seen.Glance && !edited && !current.Has(t.Rule, t.Field) && ruleNamed(t.Rule).live == nil {
+		if seen.Glance && !user.edited && !current.Has(t.Rule, t.Field) && ruleNamed(t.Rule).live == nil {
 			current = append(current, t) // a look between passes runs no probes, so the last pass still stands
 		}
 	}

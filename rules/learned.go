@@ -114,7 +114,7 @@ func (l *learnedRule) judge(v *runView, history *baseline.Baseline, m measure) v
 	line, set := l.ceiling(v.Settings, m.field)
 	model := l.modelFor(line, set)
 	j := &judged{learnedRule: l, measure: m, Judgement: history.Judge(model, v.pointOf(m))}
-	v.learn(func() {
+	v.learnOf(m.field, func() {
 		cameBackShort := l.growsWithWork && v.memory.Trackers.Peek(volumeName, "").Failures > 0
 		if j.Standing != baseline.Good || j.Moved || !cameBackShort {
 			history.Learn(model, &j.Judgement)
@@ -122,7 +122,8 @@ func (l *learnedRule) judge(v *runView, history *baseline.Baseline, m measure) v
 	})
 
 	result := verdictOf(m.field, &j.Judgement)
-	result.Title, result.Text, result.Firm = l.title, j.describe, set
+	result.Title, result.Text = l.title, j.describe
+	result.Firm, result.SetLimit = set, set
 	if l.key.Unit == Share {
 		result.Loss = m.value
 	}
@@ -142,7 +143,7 @@ func (l *learnedRule) modelFor(line float64, set bool) *baseline.Model {
 func (v *runView) pointOf(m measure) baseline.Point {
 	previous := v.finding(m.field)
 	return baseline.Point{
-		At: v.run.At(), Value: m.value, Of: m.of, Accepted: v.run.Accepted,
+		At: v.run.At(), Value: m.value, Of: m.of, Accepted: v.accepts(m.field),
 		Firing: previous.Firing(), Clean: previous.Clean,
 	}
 }

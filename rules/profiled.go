@@ -64,7 +64,15 @@ func unmeasured(s *Settings, run *crawl.Run) (keys []string) {
 
 // shortfall is the run's share of the usual count of items, and at most 1.
 func (v *runView) shortfall() float64 {
-	if len(v.memory.Volume.Good) == 0 || v.run.Accepted || v.run.Items == nil {
+	if v.run.Accepts(crawl.Subject{Rule: volumeName}) {
+		return 1
+	}
+	return v.shareOfUsual()
+}
+
+// shareOfUsual is shortfall as it would be if the run's count were not accepted.
+func (v *runView) shareOfUsual() float64 {
+	if len(v.memory.Volume.Good) == 0 || v.run.Items == nil {
 		return 1
 	}
 	return min(1, float64(max(*v.run.Items, 1))/max(1, v.memory.Volume.Usual()))

@@ -75,7 +75,7 @@ func segmentedFields(v *runView, p *crawl.Profile) []string {
 
 func judgeCategories(v *runView, p *crawl.Profile, name string) (result segmentVerdict, judged bool) {
 	f, set := cmp.Or(p.Field(name), &crawl.FieldProfile{}), v.Profiling.SegmentBy != nil
-	history, tracked := cmp.Or(v.memory.Segments[name], &segments.History{}), v.memory.Trackers.Has(v.rule.name, name)
+	history, tracked := v.categoriesOf(name), v.memory.Trackers.Has(v.rule.name, name)
 	why := v.whyUnlike(name)
 	if v.fails(valuesName, name) {
 		why = "its values are wrong"
@@ -83,7 +83,7 @@ func judgeCategories(v *runView, p *crawl.Profile, name string) (result segmentV
 	switch {
 	case why != "":
 		return segmentVerdict{verdict: notJudged(name, why)}, tracked
-	case set && f.Values == 0 && !v.run.Accepted:
+	case set && f.Values == 0 && !v.accepts(name):
 		return segmentVerdict{verdict: v.unjudged(name, "the field "+name, "segment_by")}, true
 	case set:
 		v.noteReported(name)
@@ -91,7 +91,7 @@ func judgeCategories(v *runView, p *crawl.Profile, name string) (result segmentV
 
 	j := history.Judge(segments.Run{Profile: p, Field: f, Shortfall: v.shortfall(), Named: set}, v.pointOf(measure{field: name}))
 	teaches := v.teachesValues()
-	v.learn(func() {
+	v.learnOf(name, func() {
 		history.Learn(j, teaches)
 		v.memory.setSegments(name, history)
 	})
@@ -104,6 +104,17 @@ func judgeCategories(v *runView, p *crawl.Profile, name string) (result segmentV
 	// Refusals beyond the limit and a lost category bear each other out, so there is no need to see them twice.
 	result.Conclusive = v.proven != nil && result.Cause == v.proven.name
 	return result, true
+}
+
+// categoriesOf returns a field's history. If a drop alone is accepted, each category is expected to have shrunk with it.
+func (v *runView) categoriesOf(field string) *segments.History {
+	history := cmp.Or(v.memory.Segments[field], &segments.History{})
+	if v.accepts(field) || !v.run.Accepts(crawl.Subject{Rule: volumeName}) {
+		return history
+	}
+	shrunk := history.Shrunk(v.shareOfUsual())
+	v.learn(func() { v.memory.setSegments(field, shrunk) })
+	return shrunk
 }
 
 func (m *Memory) setSegments(field string, history *segments.History) {

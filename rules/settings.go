@@ -135,6 +135,15 @@ func (s *Settings) check(r *rule, v *verdict, at time.Time) tracker.Check {
 	return tracker.Check{Verdict: v, At: at, AlertAfter: s.AlertAfter, OwnAlertAfter: s.owns("alert_after"), FixedSeverity: fixed}
 }
 
+// checkOfRun is check for a verdict on a finished run.
+func (s *Settings) checkOfRun(r *rule, v *verdict, run *crawl.Run) tracker.Check {
+	v.RunID = run.ID
+	check := s.check(r, v, run.At())
+	check.OfRun = true
+	check.Acceptable = r.accepts && v.Outcome == fail && !v.SetLimit
+	return check
+}
+
 func lookUp[V any](table map[string]V, name string) (V, bool) {
 	value, listed := table[name]
 	if !listed {

@@ -11,7 +11,7 @@ import (
 
 // stateVersion names the shape and the meaning of what is stored. State of another version is rebuilt from the runs.
 // Raise the number with any change to either; a new rule changes the version by itself.
-var stateVersion = "5." + (&Settings{Own: Names()}).fingerprint()
+var stateVersion = "6." + (&Settings{Own: Names()}).fingerprint()
 
 // State is what one pass leaves for the next about a source. It is small, since every pass reads it.
 type State struct {
@@ -49,6 +49,8 @@ type Summary struct {
 	Habits        habits        `json:"habits,omitzero"`
 	Crashes       []time.Time   `json:"crashes,omitempty"`
 	Covered       []crawl.Days  `json:"covered,omitempty"`
+	// Offers are the findings in Trouble that can be accepted.
+	Offers []offer `json:"offers,omitempty"`
 	// UnwatchedFields counts the latest run's fields for which there was no room.
 	UnwatchedFields int `json:"unwatched_fields,omitempty"`
 	// Unmeasured lists the settings that the latest ok run was not counted for.

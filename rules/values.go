@@ -54,7 +54,7 @@ func judgeExpectation(v *runView, p *crawl.Profile, f *crawl.FieldProfile) []ver
 	share := float64(f.Broken) / float64(f.Values)
 	return []verdict{{
 		Field: f.Name, Outcome: failsIf(share > expectation.Allow), Value: &share, Threshold: &expectation.Allow, Loss: share, Firm: true,
-		Title:  f.Name + " is not as expected",
+		Title: f.Name + " is not as expected", SetLimit: true,
 		Advice: "Check that field's selector and parsing against the example. If such values are right, change expect.",
 		Text: func() string {
 			return fmt.Sprintf("%s: %s of %s (%s) not %s; the limit is %s%s", f.Name, text.Number(f.Broken), text.Plural(f.Values, "value"),
@@ -81,7 +81,7 @@ func judgeStatistics(v *runView, p *crawl.Profile, f *crawl.FieldProfile) (verdi
 	}
 	faulty := slices.ContainsFunc(judged, func(j judgedStatistic) bool { return j.Standing == baseline.Bad })
 	teaches := !faulty && v.teachesValues()
-	v.learn(func() {
+	v.learnOf(f.Name, func() {
 		if teaches {
 			keep(&v.memory.Common, f.Name, commonValues(f))
 		}
@@ -126,9 +126,9 @@ func withoutStatistics(v *runView, field, why string) []verdict {
 	if expected && !wasWrong {
 		return nil
 	}
-	if v.run.Accepted && wasWrong {
+	if v.accepts(field) && wasWrong {
 		result.CloseAs = Accepted
-		v.learn(func() { v.memory.forgetStatistics(field) })
+		v.learnOf(field, func() { v.memory.forgetStatistics(field) })
 	}
 	return []verdict{result}
 }

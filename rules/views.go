@@ -16,7 +16,7 @@ type runView struct {
 	run     *crawl.Run
 	memory  *Memory
 	rule    *rule
-	lessons []func()
+	lessons []lesson
 	// failures are those of the rules before this one, and repeats says that they found the items to be copies.
 	failures []failure
 	repeats  bool
@@ -24,8 +24,19 @@ type runView struct {
 	proven *cause
 }
 
+// lesson is a change to the memory. It is about the finding of this field, or else about the rule as a whole.
+type lesson struct {
+	field string
+	learn func()
+}
+
 // learn puts off a change to the memory until every rule has judged, and the run is to be learned from.
-func (v *runView) learn(lesson func()) { v.lessons = append(v.lessons, lesson) }
+func (v *runView) learn(change func()) { v.learnOf("", change) }
+
+// learnOf is learn for a change that accepting one field's finding must bring about.
+func (v *runView) learnOf(field string, change func()) {
+	v.lessons = append(v.lessons, lesson{field: field, learn: change})
+}
 
 // finding returns this rule's finding as the previous run left it.
 func (v *runView) finding(field string) *tracker.Tracker {
@@ -39,7 +50,7 @@ func (v *runView) unjudged(field, figure, limitKey string) verdict {
 		return verdict{Field: field, Text: func() string { return "The run did not report " + figure }}
 	}
 	return verdict{
-		Field: field, Outcome: fail, Title: limitKey + " has no data", Advice: noDataAdvice,
+		Field: field, Outcome: fail, Title: limitKey + " has no data", Advice: noDataAdvice, SetLimit: true,
 		Text: say("%s is set, but no run has reported %s", limitKey, figure),
 	}
 }

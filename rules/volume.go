@@ -64,7 +64,7 @@ func judgeVolume(v *runView) []verdict {
 
 func judgeUncounted(v *runView) verdict {
 	history := &v.memory.Volume
-	if v.run.Accepted {
+	if v.accepts("") {
 		v.learn(func() { *history = counts.History{} })
 		return verdict{CloseAs: Accepted, Text: say("The run did not report its items")}
 	}
@@ -88,7 +88,7 @@ func judgeQuiet(v *runView, point baseline.Point, quiet time.Duration) verdict {
 	history := &v.memory.Volume
 	v.learn(func() { history.LearnQuiet(point) })
 	result := verdict{
-		Title: "nothing new for too long", Value: new(0.0), Tolerated: true,
+		Title: "nothing new for too long", Value: new(0.0), Tolerated: true, SetLimit: v.MaxQuiet > 0,
 		Advice: "Check that the site has really published nothing, and that the list selector still matches.",
 	}
 	limit := v.MaxQuiet
@@ -121,7 +121,7 @@ func judgeCount(v *runView, point baseline.Point) verdict {
 	if expected.Count > 0 {
 		result.Loss = max(0, 1-items/expected.Count)
 	}
-	result.Firm = true
+	result.Firm, result.SetLimit = true, settings.UnderFloor(items)
 	collapsed := items == 0 || items < counts.CollapseShare*expected.Count
 	result.Conclusive = collapsed || settings.UnderFloor(items)
 	switch {

@@ -33,10 +33,20 @@ func notJudged(field, why string) verdict {
 func (v *runView) yieldToDuplicates(verdicts []verdict) {
 	for i := range verdicts {
 		given := &verdicts[i]
+		if given.CloseAs == Accepted {
+			continue
+		}
 		previous := v.finding(given.Field)
 		wasHealthy := !previous.Firing() && previous.Failures == 0
 		if given.Outcome == fail && !given.Firm || given.Outcome != fail && !wasHealthy {
 			*given = notJudged(given.Field, "the run's items repeat")
 		}
 	}
+}
+
+// unlearnRepeats drops what this rule would learn from repeated items, unless the user has accepted it.
+// The earlier lessons are those of other rules.
+func (v *runView) unlearnRepeats(earlier int) {
+	kept := slices.DeleteFunc(v.lessons[earlier:], func(l lesson) bool { return !v.accepts(l.field) })
+	v.lessons = v.lessons[:earlier+len(kept)]
 }

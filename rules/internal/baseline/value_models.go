@@ -38,17 +38,30 @@ func Lead(minRise float64) *Model {
 }
 
 // Scale is for a power of ten that may move either way: by minStep more than its widest past step from the usual.
+// The usual value lags behind a small step, which must not hide a large one after it. So neither may it move from
+// the latest value by minStep more than it has ever done from run to run.
 func Scale(minStep float64) *Model {
 	return &Model{
 		WarmUp: MinRuns,
 		Limit: func(b *Baseline, p Point) Limit {
 			limit := Limit{Usual: b.Usual(), Runs: len(b.Good)}
 			widest := max(slices.Max(b.Good)-limit.Usual, limit.Usual-slices.Min(b.Good))
-			step := math.Copysign(minStep+widest, p.Value-limit.Usual)
+			direction := math.Copysign(1, p.Value-limit.Usual)
+			latestLead := direction * (b.Good[len(b.Good)-1] - limit.Usual)
+			allowance := min(widest, max(0, latestLead+widestJump(b.Good)))
+			step := direction * (minStep + allowance)
 			limit.Line, limit.Clear, limit.Floor = limit.Usual+step, limit.Usual+step/2, step < 0
 			return limit
 		},
 	}
+}
+
+// widestJump is the largest difference between a value and the next.
+func widestJump(values []float64) (widest float64) {
+	for i := 1; i < len(values); i++ {
+		widest = max(widest, math.Abs(values[i]-values[i-1]))
+	}
+	return widest
 }
 
 // Presence is for the count of something that is always there. It fails under a share of its lowest good count.

@@ -52,6 +52,22 @@ type followed struct {
 // Empty reports whether there is nothing to remember.
 func (h *History) Empty() bool { return len(h.Followed) == 0 }
 
+// Shrunk returns a copy in which each category has had this share of its items.
+func (h *History) Shrunk(share float64) *History {
+	shrunk := *h
+	shrunk.Items = int64(share * float64(h.Items))
+	shrunk.Followed = make(map[string]*followed, len(h.Followed))
+	for id, f := range h.Followed {
+		smaller := *f
+		smaller.Good = make([]float64, len(f.Good))
+		for i, count := range f.Good {
+			smaller.Good[i] = math.Round(share * count)
+		}
+		shrunk.Followed[id] = &smaller
+	}
+	return &shrunk
+}
+
 func (h *History) watches(f *followed, named bool) bool {
 	if named {
 		return f.Count >= steadyRuns || f.Count == h.Runs && slices.Min(f.Good) >= namedItems

@@ -14,10 +14,10 @@ type Transition struct {
 	RunSteps, ClockSteps []finding.Change
 	// New holds the ids of the runs that no pass had judged. True marks those that are news.
 	New map[string]bool
-	// AcceptedAt holds the times of the runs that were accepted.
-	AcceptedAt []time.Time
-	Edited     bool
-	Now        time.Time
+	// JustAccepted reports whether a finding has been accepted, on any run, since the last pass.
+	JustAccepted func(*finding.Finding) bool
+	Edited       bool
+	Now          time.Time
 }
 
 // News returns the changes that are worth a message. A replay goes through old episodes again,
@@ -123,8 +123,8 @@ func (t *Transition) closure(opened *finding.Finding) finding.Change {
 	change := finding.Change{Kind: finding.Closed, ClosedBy: finding.Corrected, At: t.Now, Finding: *opened}
 	if t.Edited {
 		change.ClosedBy = finding.Edited
-	} else if slices.ContainsFunc(t.AcceptedAt, firedAt(opened).Equal) {
-		change.ClosedBy = finding.Accepted // the very run that fired it was accepted, so in the replay it never fires
+	} else if t.JustAccepted(opened) {
+		change.ClosedBy = finding.Accepted // the level has moved before it could fire, so in the replay it never does
 	}
 	current := t.current(opened)
 	change.State, change.RunID = finding.OK, current.RunID

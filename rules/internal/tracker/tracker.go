@@ -39,6 +39,8 @@ type Tracker struct {
 	Raised    bool      `json:"raised,omitempty"`   // it has turned critical
 	Tolerated bool      `json:"tolerated,omitempty"`
 	CountedAt time.Time `json:"counted_at,omitzero"`
+	// Acceptable is that of the check that the finding shows.
+	Acceptable bool `json:"acceptable,omitempty"`
 
 	text, learned, provisional func() string
 }
@@ -89,6 +91,7 @@ func (t *Tracker) Step(c Check) *finding.Change {
 		t.Failures = 0
 	}
 	t.Value, t.Threshold, t.RunID, t.Evidence = c.Value, c.Threshold, c.RunID, c.Evidence
+	t.Acceptable = c.Acceptable
 	t.text, t.learned, t.provisional = c.Text, c.Learned, c.Provisional
 	switch {
 	case t.Firing() && c.CloseAs != "":

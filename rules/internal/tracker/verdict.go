@@ -38,6 +38,7 @@ type Verdict struct {
 	Live       bool             // is about a run in progress, which it must fail on LivePasses in a row
 	Unchanged  bool             // rests on nothing new, so it adds to no count
 	Firm       bool             // stands even if the run's items repeat
+	SetLimit   bool             // goes by a limit that the user has set, which accept does not move
 	Loss       float64          // from 0 to 1; a large rise is announced
 	CleanRuns  int              // passes needed to recover, if more than one
 	Tolerated  bool             // passes only because such runs have become usual
@@ -49,6 +50,8 @@ type Check struct {
 	*Verdict
 	At    time.Time
 	OfRun bool
+	// Acceptable marks a failure that accepting its run would end.
+	Acceptable bool
 	// Repeat marks the same moment seen again. It shows, but adds to no count.
 	Repeat bool
 
