@@ -112,9 +112,6 @@ func (c *Checker) Coverage(ctx context.Context, report *SourceReport, window tim
 	return c.fleet().Coverage(ctx, report, window)
 }
 
-// Accept makes the level of a source's latest ok run its new normal, and says what follows.
-func (c *Checker) Accept(ctx context.Context, name string) (string, error) {
-	return c.fleet().Accept(ctx, name)
 }
 
 // Stop asks each running wrapper of a source to stop its scraper.

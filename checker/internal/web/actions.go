@@ -24,7 +24,7 @@ func act(f *fleet.Fleet, w http.ResponseWriter, r *http.Request) error {
 	case "ack":
 		outcome, err = f.Acknowledge(ctx, name, "", "")
 	case "accept":
-		outcome, err = f.Accept(ctx, name)
+		outcome, err = f.Accept(ctx, fleet.Acceptance{Source: name})
 	case "trigger":
 		outcome, err = "Asked the scheduler to run "+name+".", f.DB.Trigger(ctx, name)
 	case "unsilence":
