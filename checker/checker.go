@@ -112,8 +112,6 @@ func (c *Checker) Coverage(ctx context.Context, report *SourceReport, window tim
 	return c.fleet().Coverage(ctx, report, window)
 }
 
-}
-
 // Stop asks each running wrapper of a source to stop its scraper.
 func (c *Checker) Stop(ctx context.Context, name string) (string, error) {
 	return c.fleet().Stop(ctx, name)

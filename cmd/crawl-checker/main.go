@@ -20,13 +20,15 @@ import (
 
 func main() {
 	app := cli.New("crawl-checker", "Judge scraper runs and send alerts")
-	os.Exit(app.Main(
-		checkCommand(app), statusCommand(app), runsCommand(app), showCommand(app), initCommand(app), validateCommand(app),
-		testAlertCommand(app), excludeCommand(app), acceptCommand(app), backtestCommand(app), suggestCommand(app),
-		ackCommand(app), silenceCommand(app), coverageCommand(app), parityCommand(app), pruneCommand(app),
-		moveCommand(app), doctorCommand(app), serveCommand(app), gateCommand(app), stopCommand(app),
-		renameCommand(app), forgetCommand(app),
-	))
+	app.Group("Set up", initCommand(app), validateCommand(app), testAlertCommand(app), doctorCommand(app))
+	app.Group("Watch and alert", checkCommand(app), serveCommand(app), gateCommand(app))
+	app.Group("See how things stand",
+		statusCommand(app), runsCommand(app), showCommand(app), coverageCommand(app), parityCommand(app))
+	app.Group("Respond to an alert",
+		ackCommand(app), silenceCommand(app), acceptCommand(app), excludeCommand(app), stopCommand(app))
+	app.Group("Tune the limits", backtestCommand(app), suggestCommand(app))
+	app.Group("Look after the data", renameCommand(app), forgetCommand(app), pruneCommand(app), moveCommand(app))
+	os.Exit(app.Main())
 }
 
 // withChecker makes a command that needs a sound config and an open database.

@@ -12,14 +12,10 @@ import (
 
 func main() {
 	app := cli.New("crawl-ingest", "Wrap scrapers and record their runs")
-	os.Exit(app.Main(commands(app)...))
-}
-
-func commands(app *cli.App) []*cobra.Command {
-	return []*cobra.Command{
-		runCommand(app), recordCommand(app), beatCommand(app), flushCommand(app), importCommand(app), collectCommand(app),
-		profileCommand(app), scheduleCommand(app), triggerCommand(app), unitsCommand(app), serveCommand(app),
-	}
+	app.Group("Record runs", runCommand(app), recordCommand(app), beatCommand(app), serveCommand(app), flushCommand(app))
+	app.Group("Start from what you have", profileCommand(app), collectCommand(app), importCommand(app))
+	app.Group("Run scrapers on a schedule", unitsCommand(app), scheduleCommand(app), triggerCommand(app))
+	os.Exit(app.Main())
 }
 
 // reporting adds --server to a command, and returns how to get its reporter.

@@ -107,9 +107,18 @@ func (c ExitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 // Usagef is an error in how the program was called.
 func Usagef(format string, args ...any) error { return config.Errorf(format, args...) }
 
-// Main runs the program and returns its exit code: 1 for a failure, 2 for bad usage or config.
-func (a *App) Main(commands ...*cobra.Command) int {
+// Group adds commands under a heading. The help and the manual page keep the order in which they are added.
+func (a *App) Group(heading string, commands ...*cobra.Command) {
+	cobra.EnableCommandSorting = false
+	a.Root.AddGroup(&cobra.Group{ID: heading, Title: heading + ":"})
+	for _, command := range commands {
+		command.GroupID = heading
+	}
 	a.Root.AddCommand(commands...)
+}
+
+// Main runs the program and returns its exit code: 1 for a failure, 2 for bad usage or config.
+func (a *App) Main() int {
 	a.Root.AddCommand(manualCommand(a.Root))
 	parsed := false
 	a.Root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {

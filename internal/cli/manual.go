@@ -19,20 +19,22 @@ func manualCommand(root *cobra.Command) *cobra.Command {
 			out := command.OutOrStdout()
 			fmt.Fprintf(out, ".TH %s 1 \"\" %q\n.SH NAME\n%s \\- %s\n.SH OPTIONS\n", strings.ToUpper(root.Name()), "crawlwatch "+Version(), roff(root.Name()), roff(root.Short))
 			writeFlags(out, root.PersistentFlags())
-			fmt.Fprintln(out, ".SH COMMANDS")
-			writeCommands(out, root)
+			for _, group := range root.Groups() {
+				fmt.Fprintf(out, ".SH COMMANDS: %s\n", strings.ToUpper(strings.TrimSuffix(group.Title, ":")))
+				writeCommands(out, root, group.ID)
+			}
 			fmt.Fprintln(out, ".SH EXIT STATUS\n0 for success, 1 for a failure to do the job, 2 for bad usage or config.\n"+
 				"crawl-checker gate exits 3 for a run that it holds back.\n.SH SEE ALSO\n/usr/share/doc/crawlwatch")
 		},
 	}
 }
 
-func writeCommands(out io.Writer, parent *cobra.Command) {
+func writeCommands(out io.Writer, parent *cobra.Command, groupID string) {
 	for _, command := range parent.Commands() {
-		if command.IsAvailableCommand() && command.Name() != "completion" {
+		if command.IsAvailableCommand() && command.GroupID == groupID {
 			fmt.Fprintf(out, ".SS %s\n%s\n", roff(command.UseLine()), roff(cmp.Or(command.Long, command.Short)))
 			writeFlags(out, command.NonInheritedFlags())
-			writeCommands(out, command)
+			writeCommands(out, command, "")
 		}
 	}
 }
