@@ -99,7 +99,8 @@ func (c *Checker) Gate(ctx context.Context, name string, within time.Duration) (
 
 // LastGoodBefore returns the last run before another that broke no rule, or nil.
 func (c *Checker) LastGoodBefore(ctx context.Context, run *crawl.Run) (*crawl.Run, error) {
-	return c.fleet().LastGoodBefore(ctx, run)
+	_, good, err := c.fleet().Assess(ctx, run)
+	return good, err
 }
 
 // Backtest replays the named source, or each in turn. It sends and changes nothing.
@@ -114,7 +115,7 @@ func (c *Checker) Coverage(ctx context.Context, report *SourceReport, window tim
 
 // Stop asks each running wrapper of a source to stop its scraper.
 func (c *Checker) Stop(ctx context.Context, name string) (string, error) {
-	return c.fleet().Stop(ctx, name)
+	return c.fleet().Stop(ctx, name, "")
 }
 
 // Silence holds back the alerts of a source, or of those that a pattern matches.

@@ -29,14 +29,22 @@ const passInterval = 15 * time.Minute
 // Backtest replays finished runs, oldest first, through the steps that Judge takes, as if a
 // pass had come every 15 minutes until now. It also returns the volume band of each run id.
 func Backtest(settings *Settings, runs []crawl.Run, now time.Time) ([]Episode, map[string]Band) {
-	return BacktestFrom(settings, nil, runs, now)
+	episodes, assessments := BacktestFrom(settings, nil, runs, now, "")
+	bands := make(map[string]Band, len(assessments))
+	for id, assessment := range assessments {
+		bands[id] = assessment.Band
+	}
+	return episodes, bands
 }
 
 // BacktestFrom is Backtest for the runs after a checkpoint, which it takes over. Nil is the beginning.
-func BacktestFrom(settings *Settings, checkpoint *Memory, runs []crawl.Run, now time.Time) ([]Episode, map[string]Band) {
+// It assesses each run, with the measures of a field if one is named.
+func BacktestFrom(
+	settings *Settings, checkpoint *Memory, runs []crawl.Run, now time.Time, field string,
+) ([]Episode, map[string]Assessment) {
 	m := cmp.Or(checkpoint, newMemory(settings))
 	state := State{Summary: m.summarise(settings), FirstSeen: m.Summary.Last.At}
-	bands := map[string]Band{}
+	assessments := make(map[string]Assessment, len(runs))
 	var steps []Change
 	for _, open := range m.Trackers.Findings(Firing) {
 		steps = append(steps, Change{Kind: Fired, At: open.FiredAt, Finding: open})
@@ -48,14 +56,11 @@ func BacktestFrom(settings *Settings, checkpoint *Memory, runs []crawl.Run, now 
 		}
 		state.FirstSeen = cmp.Or(state.FirstSeen, run.At())
 		steps = append(steps, state.passesUntil(settings, run.At())...)
-		band := Band{Usual: state.Usual}
+		assessment := Assessment{Band: Band{Usual: state.Usual}, Measures: m.measureField(settings, run, field)}
 		steps = append(steps, m.add(settings, run)...)
 		state.Summary = m.summarise(settings)
-		counted := m.Trackers.Peek(volumeName, "")
-		if counted.RunID == run.ID {
-			band.Least = counted.Threshold
-		}
-		bands[run.ID] = band
+		assessment.conclude(settings, m, &state.Summary, field)
+		assessments[run.ID] = assessment
 		if len(state.Clock) > 0 {
 			steps = append(steps, state.passAt(settings, run.At())...)
 		}
@@ -63,7 +68,7 @@ func BacktestFrom(settings *Settings, checkpoint *Memory, runs []crawl.Run, now 
 	if !state.FirstSeen.IsZero() {
 		steps = append(steps, state.passesUntil(settings, now)...)
 	}
-	return episodesOf(steps), bands
+	return episodesOf(steps), assessments
 }
 
 // passesUntil makes those passes before a time that could change whether the source is stale.

@@ -29,6 +29,7 @@ type statistic struct {
 	model *baseline.Model
 	trait crawl.Trait
 	title string // a format for the field
+	label string // of its chart
 	// A share counts the values that it is about, and says what they are. The scale does neither.
 	count func(*crawl.FieldProfile) (count int64, known bool)
 	says  string
@@ -45,25 +46,29 @@ var (
 // statistics lists the more telling first.
 var statistics = []statistic{
 	{
-		name: "values.markup", model: valueShare, trait: crawl.TraitMarkup, title: "%s holds markup", says: "hold markup",
+		name: "values.markup", model: valueShare, trait: crawl.TraitMarkup,
+		title: "%s holds markup", label: "With markup", says: "hold markup",
 		count: func(f *crawl.FieldProfile) (int64, bool) { return f.Markup, true },
 	},
 	{
 		name: "values.garbled", model: baseline.Share(garbledRise).AcceptingFaults().NeverMild(), trait: crawl.TraitGarbled,
-		title: "%s is garbled", says: "have garbled characters",
+		title: "%s is garbled", label: "Garbled", says: "have garbled characters",
 		count: func(f *crawl.FieldProfile) (int64, bool) { return f.Garbled, true },
 	},
 	{
-		name: noNumbers, model: valueShare, trait: crawl.TraitNoNumber, title: "%s is no longer a number", says: "are not numbers",
+		name: noNumbers, model: valueShare, trait: crawl.TraitNoNumber,
+		title: "%s is no longer a number", label: "Not a number", says: "are not numbers",
 		count: func(f *crawl.FieldProfile) (int64, bool) { return f.Values - f.Numbers, true },
 	},
 	{
-		name: "values.no_amount", model: valueShare, trait: crawl.TraitNoNumber, title: "%s is no longer an amount", says: "are not amounts",
+		name: "values.no_amount", model: valueShare, trait: crawl.TraitNoNumber,
+		title: "%s is no longer an amount", label: "Not an amount", says: "are not amounts",
 		count:  func(f *crawl.FieldProfile) (int64, bool) { return f.Values - f.Numbers - f.Formatted, true },
 		begins: func(f *crawl.FieldProfile) bool { return f.Formatted > 0 },
 	},
 	{
-		name: "values.commonest", model: valueShare, trait: crawl.TraitCommonest, title: "one value has taken over %s", says: "are the same",
+		name: "values.commonest", model: valueShare, trait: crawl.TraitCommonest,
+		title: "one value has taken over %s", label: "Share of the commonest value", says: "are the same",
 		// Items that were scraped or updated together share their time.
 		count: func(f *crawl.FieldProfile) (int64, bool) {
 			isWhen := f.Stamp == crawl.StampTime || f.Stamp == crawl.StampDate
@@ -71,8 +76,8 @@ var statistics = []statistic{
 		},
 	},
 	{
-		name: "values.scale", model: baseline.Scale(math.Log10(scaleFactor)).AcceptingFaults().NeverMild(), trait: crawl.TraitUsualSize,
-		title: "%s has changed scale",
+		name: "values.scale", model: baseline.Scale(math.Log10(scaleFactor)).AcceptingFaults().NeverMild(),
+		trait: crawl.TraitUsualSize, title: "%s has changed scale", label: "Median size",
 	},
 }
 

@@ -17,6 +17,11 @@ type Incident struct {
 	JoinedAt time.Time     `json:"joined_at"`
 }
 
+// IncidentAlerts returns the open alerts that are in an incident, oldest first.
+func (s *Store) IncidentAlerts(ctx context.Context) ([]*Alert, error) {
+	return s.alerts(ctx, `closed_at = 0 AND body LIKE '%"incident":{%' ORDER BY opened_at, id`)
+}
+
 // IncidentReceipt is the latest message that a chat has had about an incident.
 // Each alert that the message stands for has a copy, so a chat forgets an incident with the last of them.
 type IncidentReceipt struct {

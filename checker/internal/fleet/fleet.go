@@ -134,9 +134,13 @@ func (f *Fleet) SourceNames(ctx context.Context) ([]string, error) {
 	return slices.Compact(names), err
 }
 
-// NothingToWatch is the error for a fleet with no source.
+// ErrNothingToWatch says that a fleet has no source.
+var ErrNothingToWatch = errors.New("nothing to watch")
+
+// NothingToWatch is ErrNothingToWatch with advice.
 func (f *Fleet) NothingToWatch() error {
-	return fmt.Errorf("nothing to watch: no source is configured or recorded in %s; is that the database that crawl-ingest writes to?", f.DB.Name())
+	return fmt.Errorf("%w: no source is configured or recorded in %s; is that the database that crawl-ingest writes to?",
+		ErrNothingToWatch, f.DB.Name())
 }
 
 func (f *Fleet) noSuchSource(ctx context.Context, name string) error {

@@ -20,6 +20,8 @@ type Progress struct {
 	Totals      crawl.Figures `json:"totals"`
 	UsualItems  *float64      `json:"usual_items"`
 	ExpectedEnd *time.Time    `json:"expected_end_at"`
+	// Beat has its phase, and any request to stop.
+	Beat crawl.Heartbeat `json:"-"`
 }
 
 // Progress is nil for a run that is not in progress, or counts for nothing.
@@ -49,7 +51,9 @@ func latestProgress(j *survey.Judgement) *Progress {
 func progressOf(j *survey.Judgement, live rules.LiveRun) *Progress {
 	soFar := crawl.Run{Figures: live.Figures}
 	addTotals(&soFar, live.Beat)
-	progress := &Progress{RunID: live.ID, StartedAt: live.StartedAt, Totals: soFar.Figures, UsualItems: j.State.Usual}
+	progress := &Progress{
+		RunID: live.ID, StartedAt: live.StartedAt, Totals: soFar.Figures, UsualItems: j.State.Usual, Beat: live.Beat,
+	}
 	if j.UsualDuration > 0 {
 		progress.ExpectedEnd = new(live.StartedAt.Add(j.UsualDuration))
 	}

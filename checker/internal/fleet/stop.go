@@ -19,10 +19,17 @@ const (
 )
 
 // Stop asks the wrapper of each run of a source that is in progress, ad hoc ones too, to stop its scraper.
-func (f *Fleet) Stop(ctx context.Context, name string) (string, error) {
+// Given a run's id, it asks that one alone.
+func (f *Fleet) Stop(ctx context.Context, name, runID string) (string, error) {
 	queue, err := f.DB.Queue(ctx, name, time.Time{})
 	if err != nil {
 		return "", err
+	}
+	if runID != "" {
+		queue.Unfinished = slices.DeleteFunc(queue.Unfinished, func(run store.Entry) bool { return run.ID != runID })
+		if len(queue.Unfinished) == 0 {
+			return "", refuse("run %s is no longer in progress", runID)
+		}
 	}
 	if len(queue.Unfinished) == 0 {
 		return "", f.nothingToStop(ctx, name)

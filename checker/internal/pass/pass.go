@@ -25,6 +25,8 @@ const (
 	Limit = 14 * time.Minute
 	// wrapUpLimit is for the ping and what follows it, which a pass that ran out of time still needs.
 	wrapUpLimit = time.Minute
+	// firstSourcePoll is how often a checker with nothing to watch looks whether that has changed.
+	firstSourcePoll = 2 * time.Second
 )
 
 // Runner makes an installation's passes.
@@ -53,11 +55,39 @@ func (r Runner) Repeat(ctx context.Context, options Options, after func(*fleet.F
 		r.Fleet = &fleet.Fleet{Setup: first.Reload(), DB: r.DB, Clock: r.Clock}
 		report, err := r.Run(ctx, options)
 		after(r.Fleet, report, err)
+		r.awaitTurn(ctx, ticks, errors.Is(err, fleet.ErrNothingToWatch))
+	}
+}
+
+// awaitTurn waits for the next tick. A new installation's first source does not wait for that.
+func (r Runner) awaitTurn(ctx context.Context, ticks <-chan time.Time, empty bool) {
+	var looks <-chan time.Time
+	if empty {
+		looks = time.Tick(firstSourcePoll)
+	}
+	for {
 		select {
 		case <-ctx.Done():
+			return
 		case <-ticks:
+			return
+		case <-looks:
+			if r.hasSource(ctx) {
+				return
+			}
 		}
 	}
+}
+
+// hasSource leaves any error to the next pass.
+func (r Runner) hasSource(ctx context.Context) bool {
+	f, closeDB, err := r.Open(ctx)
+	if err != nil {
+		return false
+	}
+	defer closeDB()
+	report, err := f.Look(ctx, false)
+	return err == nil && len(report.Sources) > 0
 }
 
 // Run checks every source, delivers what is due and, if all of that worked, pings the dead-man URL.

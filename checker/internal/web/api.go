@@ -10,6 +10,7 @@ import (
 
 	"crawlwatch/checker/internal/fleet"
 	"crawlwatch/checker/internal/metrics"
+	"crawlwatch/checker/internal/web/dashboard"
 	"crawlwatch/internal/httpserve"
 	"crawlwatch/internal/store"
 	"crawlwatch/internal/text"
@@ -18,24 +19,36 @@ import (
 type handler func(*fleet.Fleet, http.ResponseWriter, *http.Request) error
 
 // answer runs a handler on the fleet, and turns its error into a status.
-func (s *service) answer(refuse func(http.ResponseWriter, int, string), handle handler) http.HandlerFunc {
+func (s *service) answer(handle handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		f, err := s.fleet(r.Context())
 		if err == nil {
 			err = handle(f, w, r)
 		}
-		if errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrUnreadable) {
-			refuse(w, http.StatusNotFound, err.Error())
-		} else if err != nil {
+		var refusal *fleet.RefusalError
+		switch {
+		case errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrUnreadable):
+			refuse(w, r, http.StatusNotFound, err.Error())
+		case errors.As(err, &refusal):
+			refuse(w, r, http.StatusBadRequest, refusal.Reason)
+		case err != nil:
 			s.runner.Log.Warn("a request failed", "error", err)
-			refuse(w, http.StatusServiceUnavailable, "The database is unavailable, so nothing is known about the sources.")
+			refuse(w, r, http.StatusServiceUnavailable, "The database is unavailable, so nothing is known about the sources.")
 		}
+	}
+}
+
+func refuse(w http.ResponseWriter, r *http.Request, status int, reason string) {
+	if dashboard.ForMachines(r) {
+		httpserve.Refuse(w, status, reason)
+	} else {
+		dashboard.Refuse(w, r, status, reason)
 	}
 }
 
 func (s *service) apiRoutes() map[string]http.HandlerFunc {
 	get := func(read func(*fleet.Fleet, *http.Request) (any, error)) http.HandlerFunc {
-		return s.answer(httpserve.Refuse, func(f *fleet.Fleet, w http.ResponseWriter, r *http.Request) error {
+		return s.answer(func(f *fleet.Fleet, w http.ResponseWriter, r *http.Request) error {
 			value, err := read(f, r)
 			if err == nil {
 				httpserve.JSON(w, http.StatusOK, value)
@@ -68,7 +81,7 @@ func (s *service) apiRoutes() map[string]http.HandlerFunc {
 			found, err := f.DB.Alerts(r.Context(), text.Clean(r.FormValue("source")), limit(r))
 			return append([]*store.Alert{}, found...), err
 		}),
-		"GET /metrics": s.answer(httpserve.Refuse, func(f *fleet.Fleet, w http.ResponseWriter, r *http.Request) error {
+		"GET /metrics": s.answer(func(f *fleet.Fleet, w http.ResponseWriter, r *http.Request) error {
 			report, err := f.Look(r.Context(), true)
 			if err != nil {
 				return err

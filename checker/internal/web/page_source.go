@@ -1,77 +1,171 @@
 package web
 
 import (
-	"cmp"
+	"context"
 	"errors"
 	"net/http"
 	"slices"
-	"strconv"
-	"time"
 
 	"crawlwatch/checker/internal/fleet"
 	"crawlwatch/checker/internal/web/dashboard"
 	"crawlwatch/internal/config"
-	"crawlwatch/internal/crawl"
-	"crawlwatch/internal/text"
 	"crawlwatch/rules"
+)
+
+// How much of each list a source's page has. The rest is a link away.
+const (
+	sourceProblems   = 12
+	sourceChanges    = 8
+	sourceRuns       = 10
+	sourceAlerts     = 5
+	sourceSegments   = 2
+	sourceCategories = 6
 )
 
 type sourcePage struct {
 	*fleet.SourceReport
-	Config        *config.Source
-	Acceptable    bool
-	Window        int
-	Windows       []int
-	Charts        *dashboard.Charts
+	Config *config.Source
+
+	Problems     []dashboard.Problem
+	MoreProblems int
+	FirstBad     *dashboard.Comparison
+	Waiting      string
+	Holds        []fleet.Hold
+	// JustAccepted is the part of Accepted that is of the runs listed.
+	Accepted, JustAccepted []fleet.Accepted
+
+	Windows       []window
+	Items         *dashboard.Chart
+	Figures       *dashboard.Figures
+	Fields        *dashboard.FieldTable
+	FieldQuery    string
+	Segments      []*dashboard.Segments
 	Coverage      *fleet.Coverage
 	CoverageError error
-	Rules         []rules.Finding
+	Checks        checks
 	Alerts        []alertRow
-	Runs          []crawl.Run
-	Older         string
+	Runs          []runRow
 }
 
-func sourceView(f *fleet.Fleet, r *http.Request) (string, any, *fleet.Report, error) {
-	const runsListed, alertsListed, rulesListed = 30, 10, 100
-	ctx, name := r.Context(), parameter(r, "name")
-	report, err := f.Look(ctx, true, name)
-	if err != nil {
-		return "", nil, nil, err
-	}
-	p := sourcePage{SourceReport: &report.Sources[0], Config: f.Setup.Config.Source(name), Windows: []int{30, 90, 365}}
-	p.Window, _ = strconv.Atoi(r.FormValue("runs"))
-	if !slices.Contains(p.Windows, p.Window) {
-		p.Window = p.Windows[1]
-	}
-	p.Rules = slices.Clone(p.Findings)
-	if len(p.Rules) > rulesListed { // the healthy fields make way
-		slices.SortStableFunc(p.Rules, func(a, b rules.Finding) int {
-			return cmp.Or(fleet.WorstFirst(a, b), min(len(a.Field), 1)-min(len(b.Field), 1))
-		})
-		p.Rules = p.Rules[:rulesListed]
-	}
-	p.Acceptable = slices.ContainsFunc(p.Problems(), rules.Acceptable)
-	p.Coverage, p.CoverageError = f.Coverage(ctx, p.SourceReport, 0)
-
-	before, _ := text.ParseTime(r.FormValue("before")) // without one, the list starts at the latest
-	p.Runs, err = f.DB.RunsBefore(ctx, name, before, runsListed)
-	if len(p.Runs) == runsListed {
-		p.Older = p.Runs[runsListed-1].At().Format(time.RFC3339Nano)
-	}
-	rows, alertsErr := alertRows(ctx, f, name, alertsListed)
-	latest, bands, chartsErr := f.Latest(ctx, p.SourceReport, p.Window)
-	p.Alerts, p.Charts = rows, dashboard.NewCharts(latest.Runs, bands, latest.Episodes)
-	return name, p, report, errors.Join(err, alertsErr, chartsErr)
-}
-
-func runView(f *fleet.Fleet, r *http.Request) (string, any, *fleet.Report, error) {
+func sourceView(f *fleet.Fleet, r *http.Request) (content, error) {
 	ctx := r.Context()
-	run, err := f.Run(ctx, parameter(r, "id"))
+	report, source, err := lookAtSource(f, r, "name")
 	if err != nil {
-		return "", nil, nil, err
+		return content{}, err
 	}
-	good, goodErr := f.LastGoodBefore(ctx, &run)
-	phases, phasesErr := f.DB.Phases(ctx, run.ID)
-	report, err := f.LookAtSelf(ctx, f.Clock())
-	return "Run " + run.ID, dashboard.NewRunView(&run, good, phases, f.Clock()), report, errors.Join(goodErr, phasesErr, err)
+	p := &sourcePage{
+		SourceReport: source, Config: f.Setup.Config.Source(source.Name), FieldQuery: parameter(r, "field"),
+		Checks: checksOf(source.Findings),
+	}
+	var runs int
+	runs, p.Windows = chooseWindow(r, 30, 90, 365)
+	history, err := f.Latest(ctx, source, runs, "")
+	if err != nil {
+		return content{}, err
+	}
+	p.draw(history)
+	p.Coverage, p.CoverageError = f.Coverage(ctx, source, 0)
+	err = errors.Join(p.readProblems(ctx, f), p.readRuns(ctx, f, history), p.readAlerts(ctx, f, report), p.readActions(ctx, f))
+	return content{title: source.Name, data: p, report: report}, err
+}
+
+func (p *sourcePage) draw(history *fleet.History) {
+	p.Items, p.Figures = dashboard.ItemsChart(history), dashboard.NewFigures(history.Runs)
+	p.Fields = dashboard.NewFieldTable(history, p.SourceReport.Problems(), p.FieldQuery)
+	for _, field := range dashboard.SegmentedFields(p.Findings) {
+		if len(p.Segments) == sourceSegments {
+			break
+		}
+		segments := dashboard.NewSegments(history.Runs, field, sourceCategories)
+		if segments != nil {
+			p.Segments = append(p.Segments, segments)
+		}
+	}
+}
+
+// readProblems also sets the first run that broke any of the worst beside the last good one.
+func (p *sourcePage) readProblems(ctx context.Context, f *fleet.Fleet) error {
+	problems := p.SourceReport.Problems()
+	p.MoreProblems = max(len(problems)-sourceProblems, 0)
+	p.Problems = dashboard.Problems(problems[:len(problems)-p.MoreProblems], p.Acceptable)
+
+	problems = slices.DeleteFunc(problems, func(problem rules.Finding) bool { return problem.SinceRunID == "" })
+	if len(problems) == 0 {
+		return nil
+	}
+	first := problems[0]
+	for _, problem := range problems {
+		if problem.State == first.State && problem.Since.Before(first.Since) {
+			first = problem
+		}
+	}
+	bad, err := f.StoredRun(ctx, first.SinceRunID)
+	if bad == nil || err != nil || !bad.Counts() { // one in progress has its own place
+		return err
+	}
+	good, err := f.StoredRun(ctx, p.State.Good().ID)
+	p.FirstBad = dashboard.Compare(bad, good, problems, sourceChanges)
+	return err
+}
+
+func (p *sourcePage) readRuns(ctx context.Context, f *fleet.Fleet, history *fleet.History) error {
+	runs, err := f.DB.Runs(ctx, p.Name, sourceRuns)
+	p.Runs = runRows(runs, history)
+	return err
+}
+
+func (p *sourcePage) readAlerts(ctx context.Context, f *fleet.Fleet, report *fleet.Report) error {
+	open, err := f.DB.OpenAlertsOf(ctx, p.Name)
+	if err != nil {
+		return err
+	}
+	past, err := f.DB.ClosedAlerts(ctx, p.Name, "", 0, sourceAlerts)
+	if err != nil {
+		return err
+	}
+	rows := append(openRows(report, open), closedRows(past)...)
+	p.Alerts = rows[:min(len(rows), sourceAlerts)]
+	return addDeliveries(ctx, f, p.Alerts)
+}
+
+// readActions reads what people have done and asked for. It needs the runs.
+func (p *sourcePage) readActions(ctx context.Context, f *fleet.Fleet) error {
+	var waitingErr, holdsErr, acceptedErr error
+	p.Waiting, waitingErr = f.Waiting(ctx, p.Name)
+	p.Holds, holdsErr = f.Holds(ctx, p.Name)
+	p.Accepted, acceptedErr = f.Accepted(ctx, p.Name)
+	for _, accepted := range p.Accepted {
+		if slices.ContainsFunc(p.Runs, func(row runRow) bool { return row.ID == accepted.RunID }) {
+			p.JustAccepted = append(p.JustAccepted, accepted)
+		}
+	}
+	return errors.Join(waitingErr, holdsErr, acceptedErr)
+}
+
+// checks are the findings that are not in trouble. Of the healthy fields only the number is told.
+type checks struct {
+	Listed            []rules.Finding
+	Fields            map[string]int // by rule
+	Passed, NotJudged int
+}
+
+func checksOf(findings []rules.Finding) checks {
+	const listed = 60
+	c := checks{Fields: map[string]int{}}
+	for _, f := range findings {
+		switch f.State {
+		case rules.OK:
+			c.Passed++
+		case rules.Unknown:
+			c.NotJudged++
+		default:
+			continue
+		}
+		if f.State == rules.OK && dashboard.AboutField(f) {
+			c.Fields[f.Rule]++
+		} else if len(c.Listed) < listed {
+			c.Listed = append(c.Listed, f)
+		}
+	}
+	return c
 }

@@ -1,9 +1,8 @@
 package web
 
 import (
-	"context"
-	"errors"
 	"net/http"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,143 +10,160 @@ import (
 	"crawlwatch/alerts"
 	"crawlwatch/checker/internal/fleet"
 	"crawlwatch/checker/internal/web/dashboard"
-	"crawlwatch/internal/store"
 	"crawlwatch/internal/text"
 	"crawlwatch/rules"
 )
 
-// pageSize keeps a page's weight the same however large the fleet.
-const pageSize = 100
+// content is what a page shows under the state of the checker, which its report gives.
+type content struct {
+	title  string
+	data   any
+	report *fleet.Report
+	// still keeps the page from refreshing.
+	still bool
+}
+
+// view gathers one page's content.
+type view func(*fleet.Fleet, *http.Request) (content, error)
+
+func (s *service) pageRoutes() map[string]http.HandlerFunc {
+	return map[string]http.HandlerFunc{
+		"GET /{$}":     s.page("fleet", fleetView),
+		"GET /source":  s.page("source", sourceView),
+		"GET /field":   s.page("field", fieldView),
+		"GET /runs":    s.page("runs", runsView),
+		"GET /run":     s.page("run", runView),
+		"GET /alerts":  s.page("alerts", alertsView),
+		"GET /confirm": s.page("confirm", confirmView),
+		"POST /action": s.answer(act),
+	}
+}
+
+func (s *service) page(name string, gather view) http.HandlerFunc {
+	return s.answer(func(f *fleet.Fleet, w http.ResponseWriter, r *http.Request) error {
+		c, err := gather(f, r)
+		if err != nil {
+			return err
+		}
+		return dashboard.Render(w, r, http.StatusOK, name, dashboard.Page{
+			Title: c.title, Data: c.data, Still: c.still, Checker: s.vitals(f, c.report),
+			Healthy: !c.report.Overdue() && c.report.Pass.Error == "",
+		})
+	})
+}
+
+// withErrorPages answers with a page where a person has asked for what the routes lack.
+func withErrorPages(routes *http.ServeMux) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		_, pattern := routes.Handler(r)
+		switch {
+		case pattern != "" || dashboard.ForMachines(r):
+			routes.ServeHTTP(w, r)
+		case r.URL.Path == "/action":
+			w.Header().Set("Allow", http.MethodPost)
+			dashboard.Refuse(w, r, http.StatusMethodNotAllowed, "Nothing was done: an action takes a button on a source's page.")
+		default:
+			dashboard.Refuse(w, r, http.StatusNotFound, "There is no such page.")
+		}
+	}
+}
 
 // vitals is the top of every page.
 type vitals struct {
 	*fleet.Report
+	// Starting says that there has been nothing to check so far, or no time to.
+	Starting     bool
 	Channels     string
 	ChannelState rules.Condition
 }
 
-// view gathers one page's data. Its report says how the checker stands.
-type view func(*fleet.Fleet, *http.Request) (title string, data any, report *fleet.Report, err error)
-
-func (s *service) pageRoutes() map[string]http.HandlerFunc {
-	page := func(name string, gather view) http.HandlerFunc {
-		return s.answer(dashboard.Refuse, func(f *fleet.Fleet, w http.ResponseWriter, r *http.Request) error {
-			title, data, report, err := gather(f, r)
-			if err != nil {
-				return err
-			}
-			healthy := !report.Overdue() && report.Pass.Error == ""
-			page := dashboard.Page{Title: title, Healthy: healthy, Checker: vitalsOf(f, report), Data: data}
-			return dashboard.Render(w, r, http.StatusOK, name, page)
-		})
-	}
-	return map[string]http.HandlerFunc{
-		"GET /{$}": page("fleet", fleetView), "GET /source": page("source", sourceView), "GET /run": page("run", runView),
-		"GET /alerts": page("alerts", alertsView), "POST /action": s.answer(dashboard.Refuse, act),
-	}
+func (s *service) vitals(f *fleet.Fleet, report *fleet.Report) vitals {
+	v := vitals{Report: report, Starting: s.empty.Load() || report.Pass == nil}
+	v.Channels, v.ChannelState = describeChannels(f, report)
+	return v
 }
 
-func vitalsOf(f *fleet.Fleet, report *fleet.Report) vitals {
+func describeChannels(f *fleet.Fleet, report *fleet.Report) (string, rules.Condition) {
 	const namesBytes = 80
 	var names []string
 	for _, channel := range alerts.Channels(f.Setup.Config) {
 		isItsFault := func(fault rules.Finding) bool { return fault.Rule == alerts.RuleChannel && fault.Field == channel.Name }
 		if slices.ContainsFunc(report.Faults, isItsFault) {
-			return vitals{Report: report, Channels: "Channel " + channel.Name + " is failing", ChannelState: rules.Firing}
+			return "Channel " + channel.Name + " is failing", rules.Firing
 		}
 		if channel.Type != "stdout" {
 			names = append(names, channel.Name)
 		}
 	}
 	if len(names) == 0 {
-		return vitals{Report: report, Channels: "No channel: alerts are only printed", ChannelState: rules.Pending}
+		return "No channel: alerts are only printed", rules.Pending
 	}
-	working := "No failed delivery to " + text.Clip(strings.Join(names, ", "), namesBytes)
-	return vitals{Report: report, Channels: working, ChannelState: rules.OK}
+	return "No failed delivery to " + text.Clip(strings.Join(names, ", "), namesBytes), rules.OK
 }
 
 func parameter(r *http.Request, name string) string { return text.Clean(r.FormValue(name)) }
 
-type fleetPage struct {
-	Query, State, Database string
-	States                 []string
-	Counts                 map[string]int
-	Total, Previous, Next  int
-	Rows                   []*fleet.SourceReport
-}
-
-func fleetView(f *fleet.Fleet, r *http.Request) (string, any, *fleet.Report, error) {
-	report, err := f.Look(r.Context(), false)
+// lookAtSource reports on the source that a parameter names, with all its findings.
+func lookAtSource(f *fleet.Fleet, r *http.Request, key string) (*fleet.Report, *fleet.SourceReport, error) {
+	report, err := f.Look(r.Context(), true, parameter(r, key))
 	if err != nil {
-		return "", nil, nil, err
+		return nil, nil, err
 	}
-	p := fleetPage{
-		Query: parameter(r, "q"), State: parameter(r, "state"),
-		Database: f.DB.Name(), Total: len(report.Sources), Counts: map[string]int{},
-		States: []string{string(rules.Firing), string(rules.Pending), string(rules.Unknown), string(rules.OK)},
-	}
-	for i := range report.Sources {
-		source := &report.Sources[i]
-		state := string(source.Condition())
-		p.Counts[state]++
-		if (p.State == "" || p.State == state) && matches(f, source, p.Query) {
-			p.Rows = append(p.Rows, source)
-		}
-	}
-	number, _ := strconv.Atoi(r.FormValue("page"))
-	pages := max(len(p.Rows)-1, 0)/pageSize + 1
-	number = min(max(number, 1), pages)
-	p.Rows, p.Previous = p.Rows[(number-1)*pageSize:], number-1
-	if len(p.Rows) > pageSize {
-		p.Rows, p.Next = p.Rows[:pageSize], number+1
-	}
-	return "Fleet", p, report, nil
+	return report, &report.Sources[0], nil
 }
 
-func matches(f *fleet.Fleet, source *fleet.SourceReport, query string) bool {
-	query = strings.TrimSpace(query)
-	if query == "" {
-		return true
-	}
-	text := source.Name + "\n" + f.Setup.Config.Source(source.Name).Owner
-	if source.Unchecked != nil {
-		text += "\n" + source.Unchecked.Reason
-	}
-	for _, problem := range source.Problems() {
-		text += "\n" + problem.Rule + "\n" + problem.Title
-	}
-	return strings.Contains(strings.ToLower(text), strings.ToLower(query))
+// linkWith is the address of the same page with one parameter changed.
+func linkWith(r *http.Request, key, value string) string {
+	query := r.URL.Query()
+	query.Set(key, value)
+	return r.URL.Path + "?" + query.Encode()
 }
 
-type alertRow struct {
-	*store.Alert
-	Deliveries []store.Delivery
+func sourceLink(name string) string { return "/source?name=" + url.QueryEscape(name) }
+
+// pager holds the links to the neighbours of a list's page, where there are any.
+type pager struct{ Previous, Next string }
+
+// pageNumber counts from 1.
+func pageNumber(r *http.Request, key string) int {
+	const last = 1_000_000
+	number, _ := strconv.Atoi(r.FormValue(key))
+	return min(max(number, 1), last)
 }
 
-func alertRows(ctx context.Context, f *fleet.Fleet, source string, limit int) (rows []alertRow, err error) {
-	found, err := f.DB.Alerts(ctx, source, limit)
-	for i := 0; i < len(found) && err == nil; i++ {
-		row := alertRow{Alert: found[i]}
-		row.Deliveries, err = f.DB.DeliveriesOf(ctx, row.Alert)
-		rows = append(rows, row)
+func newPager(r *http.Request, key string, number int, more bool) (p pager) {
+	if number > 1 {
+		p.Previous = linkWith(r, key, strconv.Itoa(number-1))
 	}
-	return rows, err
+	if more {
+		p.Next = linkWith(r, key, strconv.Itoa(number+1))
+	}
+	return p
 }
 
-func alertsView(f *fleet.Fleet, r *http.Request) (string, any, *fleet.Report, error) {
-	var p struct {
-		Open, Past []alertRow
-		More       bool
+// paginate returns the page that a parameter asks for, or the last one.
+func paginate[T any](r *http.Request, key string, all []T, size int) ([]T, pager) {
+	pages := max(len(all)-1, 0)/size + 1
+	number := min(pageNumber(r, key), pages)
+	rest := all[(number-1)*size:]
+	return rest[:min(len(rest), size)], newPager(r, key, number, number < pages)
+}
+
+// window is a choice of how many runs the charts show.
+type window struct {
+	Runs   int
+	Link   string
+	Chosen bool
+}
+
+func chooseWindow(r *http.Request, choices ...int) (runs int, windows []window) {
+	const usual = 90
+	runs, _ = strconv.Atoi(r.FormValue("runs"))
+	if !slices.Contains(choices, runs) {
+		runs = usual
 	}
-	rows, err := alertRows(r.Context(), f, "", pageSize)
-	for _, row := range rows {
-		if row.Open() {
-			p.Open = append(p.Open, row)
-		} else {
-			p.Past = append(p.Past, row)
-		}
+	for _, choice := range choices {
+		windows = append(windows, window{Runs: choice, Link: linkWith(r, "runs", strconv.Itoa(choice)), Chosen: choice == runs})
 	}
-	p.More = len(p.Open) == pageSize
-	report, lookErr := f.LookAtSelf(r.Context(), f.Clock())
-	return "Alerts", p, report, errors.Join(err, lookErr)
+	return runs, windows
 }

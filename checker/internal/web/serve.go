@@ -28,6 +28,7 @@ type service struct {
 	setup    atomic.Pointer[config.Setup]     // the latest sound one
 	failure  atomic.Pointer[store.PassRecord] // the latest pass, if it failed
 	passedAt atomic.Int64                     // when the loop last came round, however the pass went
+	empty    atomic.Bool                      // the latest pass found nothing to watch
 }
 
 // Serve makes passes and serves the dashboard, the JSON API, metrics and the health routes until the context ends.
@@ -57,7 +58,7 @@ func Serve(ctx context.Context, runner pass.Runner, listen httpserve.Options, in
 		address, _ := s.setup.Load().Config.Checker.DashboardURL.Text() // unset, only the usual hosts are allowed
 		return address
 	}}
-	guarded := gate.Guard(httpserve.Mux(s.apiRoutes(), s.pageRoutes()))
+	guarded := gate.Guard(withErrorPages(httpserve.Mux(s.apiRoutes(), s.pageRoutes())))
 	routes := httpserve.Mux(httpserve.HealthRoutes(s.live, s.ready), map[string]http.HandlerFunc{"/": guarded.ServeHTTP})
 	return httpserve.Serve(ctx, listener, routes, runner.Log)
 }
@@ -80,6 +81,7 @@ func (s *service) afterPass(f *fleet.Fleet, report *fleet.Report, err error) {
 		}
 	}
 	s.failure.Store(failure)
+	s.empty.Store(errors.Is(err, fleet.ErrNothingToWatch))
 	if failure != nil {
 		log.Error("the pass failed", "error", err)
 	}

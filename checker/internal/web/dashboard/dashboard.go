@@ -8,10 +8,14 @@ import (
 	"html/template"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
+	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/secret"
 	"crawlwatch/internal/text"
 )
@@ -21,22 +25,42 @@ var files embed.FS
 
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"when":   when,
-		"span":   text.Span,
-		"count":  func(count *int64) string { return text.Known(count, "unknown") },
-		"cell":   func(count *int64) string { return text.Known(count, "–") },
-		"number": text.Number[float64],
-		"plural": text.Plural[int],
-		"words":  func(name any) string { return strings.ReplaceAll(fmt.Sprint(name), "_", " ") },
-		"mib":    func(bytes int64) string { return text.Number(bytes>>20) + " MiB" },
-		"spark":  sparkline,
+		"when":     when,
+		"moments":  moments,
+		"span":     text.Span,
+		"cell":     func(count *int64) string { return text.Known(count, nothing) },
+		"number":   text.Number[float64],
+		"whole":    text.Number[int],
+		"plural":   text.Plural[int],
+		"words":    words,
+		"list":     func(names []string) string { return strings.Join(names, ", ") },
+		"statuses": crawl.DescribeCounts[string],
+		"network":  crawl.DescribeCounts[crawl.ErrorKind],
+		"spark":    sparkline,
+		"of":       func(source string, data any) Scoped { return Scoped{Source: source, Data: data} },
 	}).ParseFS(files, "pages/*.html"))
 })
+
+// Scoped gives a part of a page its data, and the name of the source to link to.
+type Scoped struct {
+	Source string
+	Data   any
+}
+
+func words(name any) string { return strings.ReplaceAll(fmt.Sprint(name), "_", " ") }
 
 // when writes a time in UTC, which the page's script rewrites in the viewer's zone.
 func when(at time.Time) template.HTML {
 	element := `<time datetime="` + at.UTC().Format(time.RFC3339) + `">` + text.Moment(at) + `</time>`
 	return template.HTML(element) //nolint:gosec // only a formatted time
+}
+
+var moment = regexp.MustCompile(`(\d{4}-\d\d-\d\d) (\d\d:\d\d) UTC`)
+
+// moments is when for the times that text.Moment has written into a sentence.
+func moments(sentence string) template.HTML {
+	escaped := template.HTMLEscapeString(sentence)
+	return template.HTML(moment.ReplaceAllString(escaped, `<time datetime="${1}T${2}:00Z">$0</time>`)) //nolint:gosec // escaped
 }
 
 // Page is what every page has.
@@ -46,18 +70,30 @@ type Page struct {
 	Healthy bool
 	// Checker is the state of the checker; it is nil on a page that needs no database.
 	Checker any
-	Flash   string
-	Data    any
+	// Still says that the page must stay as it was shown, since it asks a question about that.
+	Still    bool
+	Flash    Flash
+	LoggedIn bool
+	Data     any
+}
+
+// Flash is what came of an action.
+type Flash struct {
+	Text    string
+	Refused bool
 }
 
 const flashCookie = "crawlwatch_flash"
 
 // Render writes the page of this name.
 func Render(w http.ResponseWriter, r *http.Request, status int, name string, page Page) error {
-	if cookie, err := r.Cookie(flashCookie); err == nil {
-		page.Flash, _ = url.QueryUnescape(cookie.Value) // a mangled one is simply not shown
+	cookie, err := r.Cookie(flashCookie)
+	if err == nil {
+		flash, _ := url.ParseQuery(cookie.Value) // a mangled one is simply not shown
+		page.Flash = Flash{Text: flash.Get("text"), Refused: flash.Has("refused")}
 		http.SetCookie(w, &http.Cookie{Name: flashCookie, Path: "/", MaxAge: -1})
 	}
+	page.LoggedIn = r.Context().Value(loggedIn{}) != nil
 	var html bytes.Buffer
 	if err := templates().ExecuteTemplate(&html, name+".html", page); err != nil {
 		return err
@@ -69,16 +105,29 @@ func Render(w http.ResponseWriter, r *http.Request, status int, name string, pag
 }
 
 // Refuse writes an error page.
-func Refuse(w http.ResponseWriter, status int, reason string) {
-	page := Page{Title: http.StatusText(status), Data: secret.Scrub(reason)}
-	_ = Render(w, &http.Request{}, status, "error", page) // it has nothing that could fail
+func Refuse(w http.ResponseWriter, r *http.Request, status int, reason string) {
+	page := Page{Title: http.StatusText(status), Data: sentence(secret.Scrub(reason))}
+	_ = Render(w, r, status, "error", page) // it has nothing that could fail
+}
+
+// sentence makes one of an error's words.
+func sentence(reason string) string {
+	first, size := utf8.DecodeRuneInString(reason)
+	if !strings.HasSuffix(reason, ".") && !strings.HasSuffix(reason, "?") {
+		reason += "."
+	}
+	return string(unicode.ToUpper(first)) + reason[size:]
 }
 
 // Redirect ends an action, and has the next page say what came of it.
-func Redirect(w http.ResponseWriter, r *http.Request, to, outcome string) {
-	const flashBytes, flashSeconds = 800, 60
+func Redirect(w http.ResponseWriter, r *http.Request, to string, outcome Flash) {
+	const flashBytes, flashSeconds = 1200, 60 // escaped, it still fits into a cookie
+	flash := url.Values{"text": {text.Clip(outcome.Text, flashBytes)}}
+	if outcome.Refused {
+		flash.Set("refused", "")
+	}
 	http.SetCookie(w, &http.Cookie{
-		Name: flashCookie, Value: url.QueryEscape(text.Clip(outcome, flashBytes)),
+		Name: flashCookie, Value: flash.Encode(),
 		Path: "/", MaxAge: flashSeconds, HttpOnly: true, SameSite: http.SameSiteStrictMode,
 	})
 	http.Redirect(w, r, to, http.StatusSeeOther)
