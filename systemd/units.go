@@ -49,7 +49,7 @@ func (in *Installation) environment() []string {
 
 // HasPassword reports whether the database was given as a URL that the files must not repeat.
 func (in *Installation) HasPassword() bool {
-	return in.DatabaseGiven && len(sqldb.Identity(in.Database)) < len(in.Database)
+	return in.DatabaseGiven && sqldb.HasPassword(in.Database)
 }
 
 // EnvFile is where the units read secrets from, if it exists.

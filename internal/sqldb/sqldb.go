@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,6 +24,23 @@ func IsPostgres(target string) bool {
 	return strings.HasPrefix(target, "postgres://") || strings.HasPrefix(target, "postgresql://")
 }
 
+// passwordOptions are where a URL may have a password, besides after the user's name.
+var passwordOptions = []string{"password", "sslpassword"}
+
+// HasPassword is also true for a URL that cannot be read, since that may have one.
+func HasPassword(target string) bool {
+	if !strings.Contains(target, "://") {
+		return false
+	}
+	parsed, err := url.Parse(target)
+	if err != nil {
+		return true
+	}
+	_, afterUser := parsed.User.Password()
+	options, err := url.ParseQuery(parsed.RawQuery)
+	return afterUser || err != nil || slices.ContainsFunc(passwordOptions, options.Has)
+}
+
 // Identity names a database or server without its password.
 func Identity(target string) string {
 	if !strings.Contains(target, "://") {
@@ -36,8 +54,9 @@ func Identity(target string) string {
 		parsed.User = url.User(parsed.User.Username())
 	}
 	query := parsed.Query()
-	query.Del("password")
-	query.Del("sslpassword")
+	for _, option := range passwordOptions {
+		query.Del(option)
+	}
 	parsed.RawQuery = query.Encode()
 	return parsed.String()
 }
