@@ -108,7 +108,8 @@ func startLimit(source *config.Source) string {
 	if source.Timeout == 0 || source.Lock == config.LockWait {
 		return "infinity"
 	}
-	total := source.Timeout + 15*time.Minute
+	const toMeasureAndStore = 15 * time.Minute
+	total := source.Timeout + source.CommandLimit() + toMeasureAndStore
 	for retry := range source.Retries {
 		total += source.RetryWait(retry) + source.Timeout + time.Minute
 	}

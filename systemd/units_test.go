@@ -38,3 +38,8 @@ func TestTheDatabaseIsLeftOutOnlyIfItHasAPassword(t *testing.T) {
 		}
 	}
 }
+
+func TestTheStartLimitOutlastsAFeedCommand(t *testing.T) {
+	in := installationOf(t, "/srv/ops.db", "timeout = '1h'\nfeed_command = 'true'\nfeed_timeout = '30m'\n")
+	testkit.Contains(t, testkit.Must(in.Units())[0].Content, "TimeoutStartSec=6300\n")
+}
