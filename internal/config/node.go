@@ -55,7 +55,7 @@ type node struct {
 func parseFile(path string) (node, error) {
 	text, err := textfile.Read(path, maxFileBytes)
 	if err != nil {
-		return node{}, &Error{message: "cannot read the config: " + err.Error()}
+		return node{}, Errorf("cannot read the config: %v", err)
 	}
 	if line := tooDeep(text); line > 0 {
 		return node{}, &Error{path, func() int { return line }, fmt.Sprintf("brackets are nested more than %d deep", maxNesting)}

@@ -14,8 +14,8 @@ import (
 
 const maxKeyBytes = 2000
 
-// MaxSampleBytes is how much of an item's text is kept: more than is stored, so that a secret on the cut is whole.
-const MaxSampleBytes = 4 * crawl.MaxDetailBytes
+// MaxSampleBytes is how much of an item's text is kept.
+const MaxSampleBytes = secret.MaxUnscrubbedBytes
 
 // MaxDepth is how deep a reader lets an item be nested.
 const MaxDepth = 100

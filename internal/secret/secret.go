@@ -17,6 +17,10 @@ import (
 // Mask stands where a secret was.
 const Mask = "[redacted]"
 
+// MaxUnscrubbedBytes is how much of a detail is kept until it is scrubbed.
+// That is more than is stored, so that a secret on the final cut is still whole.
+const MaxUnscrubbedBytes = 4 * crawl.MaxDetailBytes
+
 // Shorter values would mask ordinary words and numbers.
 const minLength = 6
 
@@ -51,9 +55,10 @@ func RegisterURL(address string) {
 	if err != nil {
 		return
 	}
+	const shortestSecretPath = 16
 	password, _ := parsed.User.Password()
 	Register(password)
-	if len(parsed.RequestURI()) >= 16 {
+	if len(parsed.RequestURI()) >= shortestSecretPath {
 		Register(parsed.RequestURI())
 	}
 }
@@ -115,7 +120,7 @@ func ScrubKnown(text string) string {
 func ScrubRun(run *crawl.Run) {
 	const maxEntries = 20
 	scrubDetail := func(content string) string {
-		return text.Clip(Scrub(text.Clip(content, 4*crawl.MaxDetailBytes)), crawl.MaxDetailBytes)
+		return text.Clip(Scrub(text.Clip(content, MaxUnscrubbedBytes)), crawl.MaxDetailBytes)
 	}
 	scrubAll := func(texts []string) []string {
 		texts = texts[:min(len(texts), maxEntries)]

@@ -20,8 +20,7 @@ var decimalComma = regexp.MustCompile(`,(\d{0,2}|\d{4,})(\D|$)`)
 func ParseBytes(written string) (int64, error) {
 	count, err := humanize.ParseBytes(written)
 	if err != nil || decimalComma.MatchString(written) || count < humanize.MByte || count > math.MaxInt64 {
-		return 0, fmt.Errorf("%q is not a size of 1 MB or more; write one such as \"512MiB\" or \"1.5GiB\"",
-			Clip(written, quotedBytes))
+		return 0, fmt.Errorf("%q is not a size of 1 MB or more; write one such as \"512MiB\" or \"1.5GiB\"", Excerpt(written))
 	}
 	return int64(count), nil
 }

@@ -34,6 +34,12 @@ func Clip(text string, limit int) string {
 	return text[:end] + "…"
 }
 
+// Excerpt is as much of a faulty value as an error quotes.
+func Excerpt(text string) string {
+	const quotedBytes = 60
+	return Clip(text, quotedBytes)
+}
+
 // Tail cleans text and keeps at most its last limit bytes, from the start of a line if it has several.
 func Tail(text string, limit int) string {
 	text = Clean(text)

@@ -40,7 +40,7 @@ var durationUnits = map[byte]time.Duration{'s': time.Second, 'm': time.Minute, '
 // ParseDuration reads numbers with the units s, m, h, d and w, such as "26h" or "1d 12h".
 func ParseDuration(text string) (time.Duration, error) {
 	const century = float64(36500 * day)
-	refusal := fmt.Errorf("%q is not a duration; give a unit (s, m, h, d or w), such as \"26h\"", Clip(text, 60))
+	refusal := fmt.Errorf("%q is not a duration; give a unit (s, m, h, d or w), such as \"26h\"", Excerpt(text))
 	rest := strings.ReplaceAll(strings.ToLower(text), " ", "")
 	if rest == "" {
 		return 0, refusal

@@ -46,7 +46,7 @@ func Percent(share float64) string {
 func ParseCount(text string) (int64, error) {
 	count, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	if err != nil || count < 0 || count > 1<<53 || count != math.Trunc(count) {
-		return 0, fmt.Errorf("%q is not a count", Clip(text, 60))
+		return 0, fmt.Errorf("%q is not a count", Excerpt(text))
 	}
 	return int64(count), nil
 }

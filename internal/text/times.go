@@ -34,12 +34,10 @@ func ParseTime(text string) (time.Time, error) {
 	}
 	at, isEpoch := parseEpoch(iso)
 	if !isEpoch {
-		return at, fmt.Errorf("%q is not a time; write it like 2026-09-30T06:30:00Z", Clip(text, quotedBytes))
+		return at, fmt.Errorf("%q is not a time; write it like 2026-09-30T06:30:00Z", Excerpt(text))
 	}
 	return at, nil
 }
-
-const quotedBytes = 60
 
 func parseEpoch(text string) (at time.Time, isEpoch bool) {
 	// Seconds from 1973 to 2191. The same span in milliseconds does not overlap it.

@@ -87,7 +87,7 @@ func (r *rows) newest(ctx context.Context, times timeColumn) (stamp, error) {
 	newest := stamp{text: sqldb.Text(values[1])}
 	newest.at, err = times.read(values[0])
 	if err != nil || newest.at.IsZero() {
-		return stamp{}, fmt.Errorf("the column %s holds %q, which is no ISO 8601 time or epoch number", r.table.TimeColumn, text.Clip(newest.text, 60))
+		return stamp{}, fmt.Errorf("the column %s holds %q, which is no ISO 8601 time or epoch number", r.table.TimeColumn, text.Excerpt(newest.text))
 	}
 	return newest, nil
 }

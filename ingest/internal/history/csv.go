@@ -103,7 +103,7 @@ func (r *reader) emitRow(line int, names, cells []string, delimiter byte) error 
 		case name == "nulls", name == crawl.FigureStatuses, name == "exit_code":
 			run[name] = json.RawMessage(strings.TrimSuffix(cell, ".0"))
 			if !json.Valid([]byte(cell)) {
-				err = fmt.Errorf("%q is not JSON", text.Clip(cell, 60))
+				err = fmt.Errorf("%q is not JSON", text.Excerpt(cell))
 			}
 		case isNull:
 			nulls[field], err = plainNumber(cell, delimiter, true)

@@ -31,7 +31,7 @@ func plainNumber(cell string, delimiter byte, whole bool) (string, error) {
 	dropMarks := strings.NewReplacer(".", "", ",", "")
 	if strings.Count(written, written[last:last+1]) > 1 {
 		if len(written)-last != 4 {
-			return "", fmt.Errorf("%q is not a number", text.Clip(cell, 60))
+			return "", fmt.Errorf("%q is not a number", text.Excerpt(cell))
 		}
 		return dropMarks.Replace(written), nil
 	}

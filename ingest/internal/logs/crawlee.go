@@ -48,8 +48,7 @@ func (s *Stream) readCrawlee(line []byte) bool {
 	if s.crawlee != nil && s.readTableRow(string(line)) {
 		return true
 	}
-	has := func(part string) bool { return bytes.Contains(line, []byte(part)) }
-	isMarked := slices.ContainsFunc(crawleeMarks, has)
+	isMarked := containsAny(line, crawleeMarks)
 	if s.crawleeReason != "" || isMarked && (all.ran() || crawleeLogger().Match(line)) {
 		s.readCrawleeTraffic(line)
 	}
@@ -69,22 +68,22 @@ func (s *Stream) readCrawlee(line []byte) bool {
 		return true
 	}
 	switch {
-	case has("Crawler: Reclaiming failed request"), has("Crawler: Request failed and reached maximum retries"):
+	case contains(line, "Crawler: Reclaiming failed request"), contains(line, "Crawler: Request failed and reached maximum retries"):
 		all.retryLines++
-		if has("received 429 status code") {
+		if contains(line, "received 429 status code") {
 			all.got429++
 		}
-	case has("Crawler: Starting the crawler"):
+	case contains(line, "Crawler: Starting the crawler"):
 		all.seen = true
 		all.started++
-	case has("Current request statistics:"): // Python logs no start, but this at once
+	case contains(line, "Current request statistics:"): // Python logs no start, but this at once
 		all.seen = true
 		all.started = max(all.started, all.ended+1)
-	case slices.ContainsFunc(crawleeCutShort, has):
+	case containsAny(line, crawleeCutShort):
 		all.cutShort = cmp.Or(all.cutShort, text.Clip(string(line), quoteBytes))
-	case slices.ContainsFunc(crawleeStopped, has):
+	case containsAny(line, crawleeStopped):
 		all.stopped = cmp.Or(all.stopped, text.Clip(string(line), quoteBytes))
-	case slices.ContainsFunc(crawleeUncounted, has):
+	case containsAny(line, crawleeUncounted):
 		all.uncounted++
 	default:
 		return false

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/secret"
 	"crawlwatch/internal/text"
 )
 
@@ -49,8 +50,7 @@ var statusInError = text.Pattern(`^([45]\d\d) [-A-Z]|\b([45]\d\d) (?:Client|Serv
 
 // errorIn tells what kind of error a line is about.
 func errorIn(line string) *crawl.Error {
-	const maxBytes = 4 * crawl.MaxDetailBytes // so that a secret on the final cut is whole when it is scrubbed
-	found := &crawl.Error{Kind: crawl.ErrorException, Line: text.Clip(strings.TrimSpace(line), maxBytes)}
+	found := &crawl.Error{Kind: crawl.ErrorException, Line: text.Clip(strings.TrimSpace(line), secret.MaxUnscrubbedBytes)}
 	// An error page may be quoted after its status, and say anything.
 	groups := statusInError().FindStringSubmatch(found.Line)
 	if groups != nil {

@@ -41,7 +41,7 @@ type events struct {
 func (r *Reader) readEvent(line []byte, fields pairs) {
 	e := &r.events
 	event, level := fields.get("event"), fields.get(levelKeys...)
-	if message := fields.get("msg", "message"); event == nil && bytes.Contains(message, []byte("event")) {
+	if message := fields.get("msg", "message"); event == nil && contains(message, "event") {
 		fields = parsePairs(nil, message)
 		event = fields.get("event")
 		if level == nil {
@@ -188,7 +188,7 @@ func (e *events) readStats(fields pairs) {
 		}
 		switch {
 		case err != nil:
-			e.complain("event=stats %s: %v", text.Clip(string(p.key), 60), err)
+			e.complain("event=stats %s: %v", text.Excerpt(string(p.key)), err)
 		case isNull:
 			figures.Nulls = e.withNull(figures.Nulls, field, count)
 		case place != nil:

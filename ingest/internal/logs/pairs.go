@@ -26,7 +26,7 @@ func (all pairs) get(keys ...string) []byte {
 
 // parsePairs reads a JSON object or logfmt, after any prefix.
 func parsePairs(into pairs, line []byte) pairs {
-	if start := bytes.IndexByte(line, '{'); start >= 0 && !bytes.Contains(line[:start], []byte("event=")) {
+	if start := bytes.IndexByte(line, '{'); start >= 0 && !contains(line[:start], "event=") {
 		if found := jsonPairs(into, jx.DecodeBytes(line[start:]), nil); len(found) > 0 {
 			return found
 		}

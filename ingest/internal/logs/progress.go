@@ -56,7 +56,7 @@ func (p *progress) watch(chunk []byte) {
 
 func (p *progress) note(line []byte) {
 	// Crawlee reports its load every minute, whether or not it is getting anywhere.
-	if len(line) == 0 || bytes.Contains(line, []byte("AutoscaledPool")) || bytes.Contains(line, []byte("current_concurrency = ")) {
+	if len(line) == 0 || contains(line, "AutoscaledPool") || contains(line, "current_concurrency = ") {
 		return
 	}
 	sum := crc32.ChecksumIEEE(clockwork().ReplaceAll(line, nil))

@@ -115,7 +115,7 @@ func (s *Stream) readScrapy(line []byte) bool {
 		return true
 	}
 	line = line[:min(len(line), 4096)]
-	if bytes.Contains(line, []byte("[twisted] CRITICAL: "+unhandledRecord)) {
+	if contains(line, "[twisted] CRITICAL: "+unhandledRecord) {
 		all.seen = true
 		all.unhandled = true
 		return true

@@ -69,7 +69,7 @@ func firstStamp(line []byte) (found stamp, place int) {
 
 func parseTimeField(value []byte) stamp {
 	const secondDigits, millisecondDigits = 10, 13
-	if bytes.Contains(value, []byte(":")) {
+	if contains(value, ":") {
 		found, _ := firstStamp(value)
 		return found
 	}
@@ -77,7 +77,7 @@ func parseTimeField(value []byte) stamp {
 		return stamp{}
 	}
 	// Finer epochs are cut to milliseconds.
-	if !bytes.Contains(value, []byte(".")) {
+	if !contains(value, ".") {
 		value = value[:min(len(value), millisecondDigits)]
 	}
 	at, err := text.ParseTime(string(value))

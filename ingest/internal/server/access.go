@@ -19,9 +19,20 @@ type grant struct {
 	limiter *rate.Limiter
 }
 
-func (s *Server) loadGrants() error {
+func (g *grant) checkSource(source string) error {
+	if !g.Sources.Match(source) {
+		return refuse(http.StatusForbidden, "this token is not for the source %q", source)
+	}
+	return nil
+}
+
+func (s *Server) newGrant(token *config.Token, secret string) *grant {
 	limit := s.config.Server.MaxRate
-	s.open = &grant{Token: &config.Token{}, limiter: rate.NewLimiter(rate.Limit(limit), limit)}
+	return &grant{Token: token, secret: secret, limiter: rate.NewLimiter(rate.Limit(limit), limit)}
+}
+
+func (s *Server) loadGrants() error {
+	s.open = s.newGrant(&config.Token{}, "")
 	tokens := s.config.Tokens
 	if value := config.FromEnvironment(config.EnvToken); value.IsSet() {
 		tokens = append([]*config.Token{{Value: value, Allow: config.AllowReport}}, tokens...) // first, so that the config can narrow it
@@ -31,7 +42,7 @@ func (s *Server) loadGrants() error {
 		if err != nil || secret == "" {
 			return cmp.Or(err, token.Value.Errorf("is blank"))
 		}
-		s.grants = append(s.grants, &grant{token, secret, rate.NewLimiter(rate.Limit(limit), limit)})
+		s.grants = append(s.grants, s.newGrant(token, secret))
 	}
 	return nil
 }

@@ -112,7 +112,7 @@ func (s *Server) postHeartbeats(ctx context.Context, r *request) (int, error) {
 		if err := json.Unmarshal(entry, beat); err != nil {
 			return err
 		}
-		beat.Detail = secret.Scrub(text.Clip(beat.Detail, 4*crawl.MaxDetailBytes))
+		beat.Detail = secret.Scrub(text.Clip(beat.Detail, secret.MaxUnscrubbedBytes))
 		return beat.Prepare(now)
 	})
 	for i := 0; i < len(beats) && err == nil; i++ {
@@ -137,8 +137,8 @@ func (r *request) source() (string, error) {
 	if err := crawl.CheckName("source", source); err != nil {
 		return "", refuse(http.StatusUnprocessableEntity, "%v", err)
 	}
-	if !r.grant.Sources.Match(source) {
-		return "", refuse(http.StatusForbidden, "this token is not for the source %q", source)
+	if err := r.grant.checkSource(source); err != nil {
+		return "", err
 	}
 	return source, nil
 }

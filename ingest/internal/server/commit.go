@@ -37,7 +37,11 @@ func (s *Server) Commit(ctx context.Context) {
 				more = false
 			}
 		}
-		outcomes, err := s.saveBatch(ctx, runs)
+		var outcomes []store.Outcome
+		err := s.use(ctx, func(ctx context.Context, db *store.Store) (err error) {
+			outcomes, err = db.SaveRuns(ctx, runs...)
+			return err
+		})
 		for _, c := range batch {
 			if err == nil {
 				c.outcomes, outcomes = outcomes[:len(c.runs)], outcomes[len(c.runs):]
@@ -45,16 +49,6 @@ func (s *Server) Commit(ctx context.Context) {
 			c.done <- err
 		}
 	}
-}
-
-func (s *Server) saveBatch(ctx context.Context, runs []crawl.Run) ([]store.Outcome, error) {
-	ctx, cancel := context.WithTimeout(ctx, storeLimit)
-	defer cancel()
-	db, err := s.db.Get(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return db.SaveRuns(ctx, runs...)
 }
 
 // save returns once the runs are committed, with how many of them were new.

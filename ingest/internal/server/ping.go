@@ -155,7 +155,7 @@ func figuresOfQuery(query url.Values) (given crawl.Figures, err error) {
 			given.Nulls[field] = count
 		}
 		if err != nil {
-			return given, refuse(http.StatusUnprocessableEntity, "%s: %v", text.Clip(key, 60), err)
+			return given, refuse(http.StatusUnprocessableEntity, "%s: %v", text.Excerpt(key), err)
 		}
 	}
 	given.Imply429()

@@ -10,8 +10,8 @@ import (
 // allowSource checks a source against the token and against the limit on their number.
 // A new name takes room only while the request lasts, unless noteStored makes it a source.
 func (s *Server) allowSource(ctx context.Context, r *request, source string) error {
-	if !r.grant.Sources.Match(source) {
-		return refuse(http.StatusForbidden, "this token is not for the source %q", source)
+	if err := r.grant.checkSource(source); err != nil {
+		return err
 	}
 	if err := s.loadSources(ctx); err != nil {
 		return err

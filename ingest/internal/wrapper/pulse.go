@@ -82,7 +82,7 @@ func (p *pulse) progressed(at time.Time) {
 func (p *pulse) notePhase(phase, detail string) {
 	beat := crawl.Heartbeat{
 		Source: p.run.Source, RunID: p.run.ID, UpdatedAt: crawl.Now(),
-		Phase: phase, Detail: text.Clip(detail, 4*crawl.MaxDetailBytes),
+		Phase: phase, Detail: text.Clip(detail, secret.MaxUnscrubbedBytes),
 	}
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
