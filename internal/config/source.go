@@ -291,8 +291,9 @@ func (l *loader) resolveSources() {
 		l.note(atMostOne(table, "watch_file", "heartbeat_table"))
 		l.note(checkNotIgnored(&source, table))
 		source.Rules.Listed = true
+		own, _ := table.raw.(map[string]any)
 		for _, key := range ruleKeyNames {
-			if own, _ := table.raw.(map[string]any); own[key] != nil {
+			if own[key] != nil {
 				source.Rules.Own = append(source.Rules.Own, key)
 			}
 		}

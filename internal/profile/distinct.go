@@ -64,8 +64,8 @@ func (s sketch) estimate(added int64) int64 {
 // Up to this many items, repeats are counted exactly. Each takes 8 bytes.
 const (
 	exactItems = 100_000
-	// MaxExactItems holds where a setting needs the exact count.
-	MaxExactItems = 10_000_000
+	// maxExactItems holds where a setting needs the exact count.
+	maxExactItems = 10_000_000
 )
 
 // repeatCounter counts distinct items by their hashes, and estimates them past its limit.
@@ -82,7 +82,7 @@ type repeatCounter struct {
 func newRepeatCounter(options *Options, held *atomic.Int64) repeatCounter {
 	counter := repeatCounter{limit: exactItems, sketch: make(sketch, 1<<itemSketchBits), held: held}
 	if options.ExactRepeats {
-		counter.limit = MaxExactItems
+		counter.limit = maxExactItems
 	}
 	return counter
 }

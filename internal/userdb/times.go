@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -138,7 +137,8 @@ func (r *rows) checkUTC(newest stamp, run *crawl.Run) (doubt string, err error) 
 	)
 	remedy := fmt.Sprintf("%s holds times with no zone; set table_timezone to theirs, such as \"Europe/Berlin\" or \"UTC\"", r.table.TimeColumn)
 	start := run.StartedAt.Truncate(time.Second)
-	latest := slices.MinFunc([]time.Time{crawl.Latest(crawl.Now(), run.At()), run.At().Add(lateWrites)}, time.Time.Compare).Add(clockSlack)
+	sinceRun := max(0, crawl.Now().Sub(run.At()))
+	latest := run.At().Add(min(sinceRun, lateWrites) + clockSlack)
 	if newest.at.After(latest) {
 		return "", fmt.Errorf("read as UTC, its newest row is from %s after the run: %s", text.Span(newest.at.Sub(run.At())), remedy)
 	}

@@ -16,15 +16,16 @@ type canary struct {
 }
 
 func newCanary(path string) (c canary) {
+	if runtime.GOOS != "linux" {
+		return c
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return c
 	}
 	defer file.Close()
-	if runtime.GOOS != "linux" {
-		return c
-	}
-	if c.page, err = syscall.Mmap(int(file.Fd()), 0, 1, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_PRIVATE); err == nil {
+	c.page, err = syscall.Mmap(int(file.Fd()), 0, 1, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_PRIVATE)
+	if err == nil {
 		guarded(func() {
 			c.mark = ^c.page[0]
 			c.page[0] = c.mark

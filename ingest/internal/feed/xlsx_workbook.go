@@ -65,15 +65,16 @@ func openWorkbook(ctx context.Context, file *io.SectionReader) (*workbook, error
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, errors.New("it is a zip archive, and not an xlsx workbook")
 	}
+	if err != nil {
+		return nil, err
+	}
 	for _, readOptional := range []func() error{book.readSharedTexts, book.readStyles} {
-		if err == nil || errors.Is(err, fs.ErrNotExist) {
-			err = readOptional()
+		err = readOptional()
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
 		}
 	}
-	if errors.Is(err, fs.ErrNotExist) {
-		err = nil
-	}
-	return book, err
+	return book, nil
 }
 
 // sizeOf is what the archive claims for a file, unpacked. Reading more than that is an error.
@@ -135,7 +136,7 @@ func (w *workbook) readSheetList() error {
 		if from1904 {
 			w.dayZero = time.Date(1904, 1, 1, 0, 0, 0, 0, time.UTC)
 		}
-		hidden := strings.HasSuffix(attribute(e, "state"), "idden")
+		hidden := strings.HasSuffix(attribute(e, "state"), "idden") // hidden or veryHidden
 		if e.Name.Local == "sheet" && !hidden {
 			w.sheets = append(w.sheets, sheet{Name: attribute(e, "name"), path: targets[attribute(e, "id")]})
 		}

@@ -14,8 +14,8 @@ import (
 	"crawlwatch/internal/config"
 )
 
-// CoarsestStamp is how far a file system or a log may round a time.
-const CoarsestStamp = 2 * time.Second
+// coarsestStamp is how far a file system or a log may round a time.
+const coarsestStamp = 2 * time.Second
 
 var readableFormats = []string{"jl", "jsonl", "jsonlines", "json", "csv", "tsv", "xml", "parquet", "xlsx"}
 
@@ -24,8 +24,8 @@ type Span struct{ From, To time.Time }
 
 // Holds reports whether a time lies in the span, as far as stamps can tell.
 func (s Span) Holds(at time.Time) bool {
-	tooEarly := !s.From.IsZero() && at.Before(s.From.Add(-CoarsestStamp))
-	tooLate := !s.To.IsZero() && at.After(s.To.Add(CoarsestStamp))
+	tooEarly := !s.From.IsZero() && at.Before(s.From.Add(-coarsestStamp))
+	tooLate := !s.To.IsZero() && at.After(s.To.Add(coarsestStamp))
 	return !tooEarly && !tooLate
 }
 

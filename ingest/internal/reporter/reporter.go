@@ -113,21 +113,16 @@ var errSpooled = errors.New("the run waits in the spool")
 // Deliver stores runs or leaves them in the spool. entry, if not nil, is their place there.
 func (r *Reporter) Deliver(ctx context.Context, entry *spool.Entry, runs ...crawl.Run) error {
 	r.Withhold(runs)
-	spoolErr := errors.New("not tried")
-	if entry != nil {
-		spoolErr = entry.Update(runs...)
-	}
+	inEntry := entry != nil && entry.Update(runs...) == nil
 	err := bounded.Do(ctx, StoreLimit, func(ctx context.Context) error { return r.Save(ctx, runs...) })
+	if entry != nil && (err == nil || !inEntry) {
+		entry.Remove() // one that is out of date would be taken for a killed run
+	}
 	if err == nil || entry == nil && errors.Is(err, spool.ErrRefused) {
-		if entry != nil {
-			entry.Remove()
-		}
 		return err
 	}
-	if spoolErr != nil {
-		if entry != nil {
-			entry.Remove() // it would be taken for a killed run
-		}
+	var spoolErr error
+	if !inEntry {
 		entry, spoolErr = spool.Create(r.Setup.StateDir, r.Destination(), runs...)
 	}
 	if spoolErr == nil {

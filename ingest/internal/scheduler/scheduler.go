@@ -1,3 +1,4 @@
+// Package scheduler starts sources at their slots, in one process.
 package scheduler
 
 import (

@@ -1,4 +1,3 @@
-// Package scheduler starts sources at their slots, in one process.
 package scheduler
 
 import (
@@ -14,7 +13,6 @@ import (
 type start struct {
 	source string
 	slot   time.Time
-	due    time.Time
 }
 
 // timetable says which slots have come. It reads no clock and does no I/O.
@@ -25,13 +23,13 @@ type timetable struct {
 type entry struct {
 	source *config.Source
 	last   time.Time // every slot up to here has been handled
-	next   start
+	due    time.Time // the slot after that, with its jitter
 }
 
 func (e *entry) plan() {
-	e.next.slot = e.source.Schedule.Next(e.last)
-	if e.next.due = e.next.slot; e.source.Jitter > 0 {
-		e.next.due = e.next.due.Add(rand.N(e.source.Jitter))
+	e.due = e.source.Schedule.Next(e.last)
+	if e.source.Jitter > 0 {
+		e.due = e.due.Add(rand.N(e.source.Jitter))
 	}
 }
 
@@ -44,7 +42,7 @@ func (t *timetable) set(sources map[string]*config.Source, handledUpTo func(name
 		}
 		e := t.entries[name]
 		if e == nil || e.source.Schedule.String() != source.Schedule.String() {
-			e = &entry{source: source, last: handledUpTo(name), next: start{source: name}}
+			e = &entry{source: source, last: handledUpTo(name)}
 			e.plan()
 		}
 		e.source, entries[name] = source, e
@@ -62,9 +60,9 @@ func (t *timetable) due(now time.Time) (starts []start) {
 			e.last = now
 			e.plan()
 		}
-		if !e.next.due.After(now) {
+		if !e.due.After(now) {
 			e.last = e.source.Schedule.Latest(now)
-			starts = append(starts, start{name, e.last, e.next.due})
+			starts = append(starts, start{source: name, slot: e.last})
 			e.plan()
 		}
 	}

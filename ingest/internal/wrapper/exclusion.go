@@ -67,12 +67,12 @@ func exclude(ctx context.Context, r *reporter.Reporter, p *plan, run *crawl.Run)
 	}
 	held = &exclusion{}
 	for waiting := false; p.Lock != config.LockOff; waiting = true {
-		heldBy := tryLocks(ctx, r, p, holder, held)
+		taken, heldBy := tryLocks(ctx, r, p, holder)
 		if heldBy == "" {
+			held = taken
 			break
 		}
-		held.release()
-		held = &exclusion{}
+		taken.release()
 		// A backfill does not stand in for a run that counts, so that one waits its turn.
 		behindBackfill := !p.Adhoc && strings.HasPrefix(heldBy, adhocMark)
 		if p.Lock == config.LockSkip && !behindBackfill {
@@ -109,21 +109,22 @@ type localTry struct {
 	heldBy string
 }
 
-func tryLocks(ctx context.Context, r *reporter.Reporter, p *plan, holder string, held *exclusion) (heldBy string) {
+// tryLocks returns what it has taken, even if another holds the rest.
+func tryLocks(ctx context.Context, r *reporter.Reporter, p *plan, holder string) (held *exclusion, heldBy string) {
 	path := cmp.Or(p.lockFile, filepath.Join(r.Setup.StateDir, "locks", fileNameOf(p.Source)+".lock"))
 	local, err := onDisk(func() (tried localTry, err error) {
 		tried.file, tried.heldBy, err = lock.Try(path, holder)
 		return tried, err
 	})
+	held = &exclusion{file: local.file}
 	if local.heldBy != "" {
-		return local.heldBy
+		return held, local.heldBy
 	}
-	held.file = local.file
 	if err != nil {
 		held.problems = fmt.Errorf("it ran without the local lock: %w", err)
 	}
 	if r.Server != "" || !sqldb.IsPostgres(r.Setup.Database) {
-		return ""
+		return held, ""
 	}
 
 	ctx, cancel := context.WithTimeout(ctx, lockLimit)
@@ -143,5 +144,5 @@ func tryLocks(ctx context.Context, r *reporter.Reporter, p *plan, holder string,
 		held.session.Close()
 		held.session = nil
 	}
-	return heldBy
+	return held, heldBy
 }

@@ -39,9 +39,7 @@ func (w *wrapper) gather(ctx context.Context, seen *observer) measure.Evidence {
 	finished := w.run // work that was given up on may still be reading it
 	found := measure.Evidence{Log: seen.Summary, LogErr: cmp.Or(w.unresolved[crawl.PlaceLog], seen.logFileErr)}
 	found.StatsFile = measure.Within(ctx, reporter.StoreLimit, func(context.Context) measure.Place {
-		place, err := seen.readStatsFiles(w.source.StatsKeys)
-		place.Err = err
-		return place
+		return seen.readStatsFiles(w.source.StatsKeys)
 	})
 	found.StatsFile.Err = cmp.Or(w.unresolved[crawl.PlaceStatsFile], found.StatsFile.Err)
 	found.Feed = measure.Within(ctx, measure.FeedLimit+w.source.CommandLimit(), func(ctx context.Context) measure.Place {

@@ -17,16 +17,17 @@ import (
 )
 
 // readStatsFiles reads the source's JSON stats file, and Crawlee's, which survives a quiet log level.
-func (o *observer) readStatsFiles(keys map[string]string) (m measure.Place, err error) {
-	m = o.readCrawleeStats()
+func (o *observer) readStatsFiles(keys map[string]string) measure.Place {
+	m := o.readCrawleeStats()
 	if o.statsFile == nil {
-		return m, nil
+		return m
 	}
 
 	var stats any
 	path, err := readWrittenJSON(o.statsFile, &stats)
 	if err != nil {
-		return m, err
+		m.Err = err
+		return m
 	}
 	reading := crawl.Reading{Origin: "stats file " + path}
 	var missing []string
@@ -45,12 +46,11 @@ func (o *observer) readStatsFiles(keys map[string]string) (m measure.Place, err 
 	}
 	m.Reading = reading
 	if len(missing) > 0 {
-		return m, fmt.Errorf("%s has no count under %s", path, strings.Join(missing, " or "))
+		m.Err = fmt.Errorf("%s has no count under %s", path, strings.Join(missing, " or "))
+	} else if !slices.ContainsFunc(crawl.CountNames, func(figure string) bool { return *reading.Count(figure) != nil }) {
+		m.Err = fmt.Errorf("%s has none of the keys %s; name its own in stats_keys", path, strings.Join(crawl.CountNames, ", "))
 	}
-	if !slices.ContainsFunc(crawl.CountNames, func(figure string) bool { return *reading.Count(figure) != nil }) {
-		return m, fmt.Errorf("%s has none of the keys %s; name its own in stats_keys", path, strings.Join(crawl.CountNames, ", "))
-	}
-	return m, nil
+	return m
 }
 
 func (o *observer) readCrawleeStats() (m measure.Place) {

@@ -124,22 +124,26 @@ func (w *wrapper) attempts() (process.Exit, *observer) {
 		}
 		wait := w.source.RetryWait(len(w.run.Attempts) - 1)
 		w.log.Warn("attempt failed", "attempt", len(w.run.Attempts), "exit_code", exit.Code, "retry_in", text.Span(wait))
-		if !w.pause(wait, &exit) {
+		stopAsked := w.pause(wait)
+		if stopAsked {
+			exit.Reason = crawl.ReasonStopped
+		}
+		if stopAsked || w.supervisor.StoppedBy != 0 {
 			return exit, seen
 		}
 		seen.release()
 	}
 }
 
-// pause reports false if the wrapper was told to stop. If the checker told it, that becomes the exit's reason.
-func (w *wrapper) pause(wait time.Duration, exit *process.Exit) bool {
+// pause ends early on a signal to stop, or if the checker asks for a stop. It reports the latter.
+func (w *wrapper) pause(wait time.Duration) (stopAsked bool) {
 	ctx, done := w.supervisor.Between(context.Background())
+	defer done()
 	select {
 	case <-w.pulse.stopAsked:
-		exit.Reason = crawl.ReasonStopped
+		return true
 	case <-ctx.Done():
 	case <-time.After(wait):
 	}
-	done()
-	return w.supervisor.StoppedBy == 0 && exit.Reason != crawl.ReasonStopped
+	return false
 }

@@ -243,8 +243,8 @@ func candidatesAt(member *Node) []candidate {
 	if member.Lone && member.facts() > 0 && !slices.ContainsFunc(inner, func(c candidate) bool { return c.role <= ordinary }) {
 		return []candidate{{Place: Place{Layout: Each, Sample: &Node{Size: 1, Entries: []*Node{member}}}, role: max(role, part)}}
 	}
-	for i := range inner {
-		if role == part {
+	if role == part {
+		for i := range inner {
 			inner[i].role = max(inner[i].role, part)
 		}
 	}

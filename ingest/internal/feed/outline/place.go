@@ -105,7 +105,7 @@ func (p Place) IsKeyedRecords() bool {
 }
 
 // under returns the same place as seen from further up.
-func (p Place) under(steps ...Step) Place {
-	p.Path = slices.Concat(steps, p.Path)
+func (p Place) under(step Step) Place {
+	p.Path = slices.Concat([]Step{step}, p.Path)
 	return p
 }

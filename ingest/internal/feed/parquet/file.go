@@ -39,7 +39,8 @@ func EachRow(content *io.SectionReader, visit func(root *Node) error) (err error
 		if err != nil {
 			return err
 		}
-		err = readGroup(group, root, visit, &done)
+		rows, err := readGroup(group, root, visit)
+		done += rows
 		if err != nil {
 			return fmt.Errorf("row %d: %w", done+1, err)
 		}
@@ -50,29 +51,30 @@ func EachRow(content *io.SectionReader, visit func(root *Node) error) (err error
 	return nil
 }
 
-func readGroup(group parquet.RowGroup, root *Node, visit func(*Node) error, done *int64) error {
+// readGroup returns how many rows it has read whole.
+func readGroup(group parquet.RowGroup, root *Node, visit func(*Node) error) (rows int64, err error) {
 	if len(root.Columns) == 0 {
-		return damaged(errors.New("it has rows, but no columns"))
+		return 0, damaged(errors.New("it has rows, but no columns"))
 	}
 	for i, chunk := range group.ColumnChunks() {
 		values := parquet.NewColumnChunkValueReader(chunk)
 		defer values.Close()
 		err := root.Columns[i].start(values)
 		if err != nil {
-			return err
+			return 0, err
 		}
 	}
 	for range group.NumRows() {
 		err := visit(root)
 		if err != nil {
-			return err
+			return rows, err
 		}
-		*done++
+		rows++
 	}
 	for _, column := range root.Columns {
 		if !column.ended {
-			return damaged(errors.New("a column has more values than there are rows"))
+			return rows, damaged(errors.New("a column has more values than there are rows"))
 		}
 	}
-	return nil
+	return rows, nil
 }
