@@ -42,7 +42,8 @@ func (in *Installation) Crontab(hostZone *time.Location, now time.Time) (File, e
 func sameClock(a, b *time.Location, from time.Time) bool {
 	for day := range 366 {
 		_, offsetA := from.AddDate(0, 0, day).In(a).Zone()
-		if _, offsetB := from.AddDate(0, 0, day).In(b).Zone(); offsetA != offsetB {
+		_, offsetB := from.AddDate(0, 0, day).In(b).Zone()
+		if offsetA != offsetB {
 			return false
 		}
 	}

@@ -67,7 +67,8 @@ func (in *Installation) check() error {
 	if len(in.scheduled()) == 0 && !in.needsFastChecker() {
 		return config.Errorf("no source in the config has both a command and a schedule")
 	}
-	if all := in.Program + in.Config.Path + in.User + strings.Join(in.environment(), ""); text.Line(all) != all {
+	all := in.Program + in.Config.Path + in.User + strings.Join(in.environment(), "")
+	if text.Line(all) != all {
 		return config.Errorf("a path holds a control character, which no unit file or crontab can")
 	}
 	return nil

@@ -23,7 +23,8 @@ func beatCommand(app *cli.App) *cobra.Command {
 	reporter := reporting(app, command)
 
 	command.RunE = func(command *cobra.Command, _ []string) error {
-		if wrapped := os.Getenv(ingest.EnvSource); beat.Source == "" || beat.Source == wrapped {
+		wrapped := os.Getenv(ingest.EnvSource)
+		if beat.Source == "" || beat.Source == wrapped {
 			beat.Source, beat.RunID = wrapped, os.Getenv(ingest.EnvRunID)
 		}
 		if beat.Phase == "" {

@@ -40,7 +40,8 @@ func collectCommand(app *cli.App) *cobra.Command {
 		if options.Feed+options.LogFile+options.Git+options.Scrapyd == "" {
 			return cli.Usagef("the path to collect from is empty")
 		}
-		if err := crawl.CheckName("--source", options.Source); err != nil && options.Scrapyd == "" {
+		err := crawl.CheckName("--source", options.Source)
+		if err != nil && options.Scrapyd == "" {
 			return cli.Usagef("%v", err)
 		}
 		r := reporter()

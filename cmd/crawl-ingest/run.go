@@ -46,7 +46,8 @@ func runCommand(app *cli.App) *cobra.Command {
 		if !slices.Contains([]config.LockMode{"", config.LockSkip, config.LockWait, config.LockOff}, job.Lock) {
 			return cli.Usagef("--lock is skip, wait or off, not %q", job.Lock)
 		}
-		if job.Command = args; flags.Changed("timeout") {
+		job.Command = args
+		if flags.Changed("timeout") {
 			job.Timeout = &timeout
 		}
 		r := reporter()
@@ -56,10 +57,15 @@ func runCommand(app *cli.App) *cobra.Command {
 		if len(args) == 0 && len(source.Command) == 0 {
 			return cmp.Or(setup.Err, cli.Usagef("give a command after --, or set command under [sources.%s]", job.Source))
 		}
-		if now := time.Now(); ifDue && (source.Schedule == nil || source.Schedule.Next(now.Add(-time.Minute)).After(now)) {
+		if ifDue && !isDue(source, time.Now()) {
 			return nil
 		}
 		return cli.ExitCode(r.Run(job))
 	}
 	return command
+}
+
+// isDue reports whether the source's schedule has a slot in this minute.
+func isDue(source *config.Source, now time.Time) bool {
+	return source.Schedule != nil && !source.Schedule.Next(now.Add(-time.Minute)).After(now)
 }

@@ -22,10 +22,12 @@ func unitsCommand(app *cli.App) *cobra.Command {
 	command := &cobra.Command{
 		Use: "units", Short: "Write systemd services and timers, or a crontab, from the config", Args: cobra.NoArgs,
 		RunE: app.WithSetup(func(_ context.Context, setup *config.Setup, _ []string) (err error) {
-			if installation.Program, err = os.Executable(); err != nil {
+			installation.Program, err = os.Executable()
+			if err != nil {
 				return err
 			}
-			if installation.Setup = setup; installation.HasPassword() {
+			installation.Setup = setup
+			if installation.HasPassword() {
 				app.Log.Warn("the database URL has a password, so it was left out; set CRAWLWATCH_DB in the env file, or in the crontab", "env_file", installation.EnvFile())
 			}
 			files := make([]systemd.File, 1)

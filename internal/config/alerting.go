@@ -65,7 +65,8 @@ func readChannel(l *loader, table node) error {
 
 func require(table node, names ...string) error {
 	for _, name := range names {
-		if raw := table.child(name).raw; raw == nil || raw == "" {
+		raw := table.child(name).raw
+		if raw == nil || raw == "" {
 			return table.errorf("needs the key %s", name)
 		}
 	}

@@ -147,7 +147,8 @@ var mainKeys = includedKeys.with(keys[loader]{
 	"include":       func(l *loader, n node) error { return set(&l.includes, n, listOf(node.stringNode)) },
 	"prune_adopted": func(l *loader, n node) error { return set(&l.PruneAdopted, n, node.boolean) },
 	"retention": func(l *loader, n node) error {
-		if l.Retention = 0; n.raw == "forever" {
+		l.Retention = 0
+		if n.raw == "forever" {
 			return nil
 		}
 		return set(&l.Retention, n, node.duration)

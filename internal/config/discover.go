@@ -69,7 +69,8 @@ func DiscoverInTime(configFlag, databaseFlag string) *Setup {
 }
 
 func configPath(flag string) string {
-	if given := cmp.Or(flag, os.Getenv(EnvConfig)); given != "" {
+	given := cmp.Or(flag, os.Getenv(EnvConfig))
+	if given != "" {
 		return given
 	}
 	return findConfig()
@@ -106,9 +107,12 @@ func findConfig() string {
 	for _, dir := range []string{".", filepath.Join(userDir, "crawlwatch"), "/etc/crawlwatch"} {
 		// A file that is there but cannot be read is a broken config, not a reason to look further.
 		path := filepath.Join(dir, fileName)
-		if _, err := os.Lstat(path); err == nil {
+		_, err := os.Lstat(path)
+		if err == nil {
 			return path
-		} else if _, dirErr := os.Stat(dir); dirErr == nil && dir != "." && errors.Is(err, fs.ErrPermission) {
+		}
+		_, dirErr := os.Stat(dir)
+		if dirErr == nil && dir != "." && errors.Is(err, fs.ErrPermission) {
 			return path
 		}
 	}
@@ -126,10 +130,12 @@ func stateDir() string {
 
 // home also works under a service manager that sets no HOME.
 func home() string {
-	if dir := os.Getenv("HOME"); dir != "" {
+	dir := os.Getenv("HOME")
+	if dir != "" {
 		return dir
 	}
-	if account, err := user.Current(); err == nil {
+	account, err := user.Current()
+	if err == nil {
 		return account.HomeDir
 	}
 	return "/"

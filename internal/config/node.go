@@ -57,7 +57,8 @@ func parseFile(path string) (node, error) {
 	if err != nil {
 		return node{}, Errorf("cannot read the config: %v", err)
 	}
-	if line := tooDeep(text); line > 0 {
+	line := tooDeep(text)
+	if line > 0 {
 		return node{}, &Error{path, func() int { return line }, fmt.Sprintf("brackets are nested more than %d deep", maxNesting)}
 	}
 	var root map[string]any
@@ -79,7 +80,8 @@ func tooDeep(text string) int {
 	for i := 0; i < len(text); i++ {
 		switch text[i] {
 		case '[', '{':
-			if depth++; depth > maxNesting {
+			depth++
+			if depth > maxNesting {
 				return 1 + strings.Count(text[:i], "\n")
 			}
 		case ']', '}':
@@ -94,10 +96,11 @@ func tooDeep(text string) int {
 // lengthOfText measures the comment or string that a text begins with, in which brackets are only characters.
 func lengthOfText(text string) int {
 	quote := text[:1]
+	long := strings.Repeat(quote, 3)
 	start, closing := 1, quote
 	if quote == "#" {
 		closing = "\n"
-	} else if long := strings.Repeat(quote, 3); strings.HasPrefix(text, long) {
+	} else if strings.HasPrefix(text, long) {
 		start, closing = len(long), long
 	}
 	for i := start; i < len(text); i++ {
@@ -133,12 +136,15 @@ func (n node) line() int {
 			name = n.path[depth]
 		}
 		value := table[name]
-		if found, _ := errors.AsType[toml.ParseError](meta.PrimitiveDecode(value, &lineFinder{})); found.Position.Line > 0 {
-			if line = found.Position.Line; depth >= len(n.path)-1 {
+		found, _ := errors.AsType[toml.ParseError](meta.PrimitiveDecode(value, &lineFinder{}))
+		if found.Position.Line > 0 {
+			line = found.Position.Line
+			if depth >= len(n.path)-1 {
 				break
 			}
 		}
-		if table = nil; meta.PrimitiveDecode(value, &table) != nil {
+		table = nil
+		if meta.PrimitiveDecode(value, &table) != nil {
 			break
 		}
 	}
@@ -170,7 +176,8 @@ func (n node) each(visit func(node) error) error {
 	}
 	var errs []error
 	for _, key := range slices.Sorted(maps.Keys(table)) {
-		if err := visit(n.child(key)); err != nil && len(errs) < maxErrors {
+		err := visit(n.child(key))
+		if err != nil && len(errs) < maxErrors {
 			errs = append(errs, err)
 		}
 	}

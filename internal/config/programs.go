@@ -13,7 +13,8 @@ type Checker struct {
 
 // DeadManURLs returns the checker's dead-man URLs, from the config or else the environment.
 func (c *Checker) DeadManURLs() []Value {
-	if fallback := FromEnvironment("CHECKER_HEARTBEAT_URL"); len(c.HeartbeatURLs) == 0 && fallback.IsSet() {
+	fallback := FromEnvironment("CHECKER_HEARTBEAT_URL")
+	if len(c.HeartbeatURLs) == 0 && fallback.IsSet() {
 		return []Value{fallback}
 	}
 	return c.HeartbeatURLs

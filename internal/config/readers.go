@@ -140,7 +140,8 @@ func (n node) limitIn(unit rules.Unit) (float64, error) {
 }
 
 func (n node) limit429() (rules.Limit429, error) {
-	if count, err := n.count(); err == nil {
+	count, err := n.count()
+	if err == nil {
 		return rules.Limit429{Value: float64(count)}, nil
 	}
 	share, err := n.share()

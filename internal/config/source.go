@@ -247,7 +247,8 @@ func (n node) command() ([]string, error) {
 	if err == nil && (len(words) == 0 || words[0] == "") {
 		err = n.errorf("is empty")
 	}
-	if _, isLine := n.raw.(string); isLine && err == nil {
+	_, isLine := n.raw.(string)
+	if isLine && err == nil {
 		words = []string{"/bin/sh", "-c", words[0]}
 	}
 	return words, err

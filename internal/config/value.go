@@ -85,7 +85,8 @@ func (v Value) Path() (string, error) {
 	if err := v.checkPath(path); err != nil {
 		return "", err
 	}
-	if rest, inHome := strings.CutPrefix(path, "~/"); inHome {
+	rest, inHome := strings.CutPrefix(path, "~/")
+	if inHome {
 		path = filepath.Join(home(), rest)
 	}
 	if v.origin != nil && !filepath.IsAbs(path) {

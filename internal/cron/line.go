@@ -1,6 +1,7 @@
 package cron
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math/bits"
@@ -40,9 +41,8 @@ type Line struct {
 }
 
 func parseLine(text string) (Line, error) {
-	if long, ok := shorthands[strings.TrimPrefix(strings.ToLower(strings.TrimSpace(text)), "@")]; ok {
-		text = long
-	}
+	word := strings.TrimPrefix(strings.ToLower(strings.TrimSpace(text)), "@")
+	text = cmp.Or(shorthands[word], text)
 	line := Line{fields: strings.Fields(text)}
 	if len(line.fields) != len(bounds) || strings.ContainsAny(text, "=?#") {
 		return line, fmt.Errorf("%q is not a schedule; write five cron fields, such as \"30 6 * * 1-5\", or \"daily\"", text)
@@ -84,7 +84,8 @@ func withoutLongSteps(fields []string) string {
 		for i, item := range items {
 			var first, last, step int
 			item = strings.Replace(item, "*", fmt.Sprintf("%d-%d", bounds[field].first, bounds[field].last), 1)
-			if _, err := fmt.Sscanf(item+"\n", "%d-%d/%d\n", &first, &last, &step); err == nil && first <= last && step > last-first {
+			_, err := fmt.Sscanf(item+"\n", "%d-%d/%d\n", &first, &last, &step)
+			if err == nil && first <= last && step > last-first {
 				items[i] = strconv.Itoa(first)
 			}
 		}

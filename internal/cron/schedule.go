@@ -41,7 +41,8 @@ func (s *Schedule) String() string {
 // Next returns the first slot after a time, or the zero time if there is none.
 func (s *Schedule) Next(after time.Time) (first time.Time) {
 	for i := range s.Lines {
-		if slot := s.Lines[i].next(after, s.Zone); first.IsZero() || !slot.IsZero() && slot.Before(first) {
+		slot := s.Lines[i].next(after, s.Zone)
+		if first.IsZero() || !slot.IsZero() && slot.Before(first) {
 			first = slot
 		}
 	}

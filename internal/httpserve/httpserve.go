@@ -29,7 +29,8 @@ type Options struct {
 
 // IsLoopback reports whether a host, with or without a port, is this machine's own.
 func IsLoopback(host string) bool {
-	if name, _, err := net.SplitHostPort(host); err == nil {
+	name, _, err := net.SplitHostPort(host)
+	if err == nil {
 		host = name
 	}
 	return strings.EqualFold(host, "localhost") || net.ParseIP(strings.Trim(host, "[]")).IsLoopback()
@@ -46,7 +47,8 @@ func Listen(ctx context.Context, options Options, protected bool) (net.Listener,
 	var certificate tls.Certificate
 	if options.CertFile != "" || options.KeyFile != "" {
 		var err error
-		if certificate, err = tls.LoadX509KeyPair(options.CertFile, options.KeyFile); err != nil {
+		certificate, err = tls.LoadX509KeyPair(options.CertFile, options.KeyFile)
+		if err != nil {
 			return nil, config.Errorf("--tls-cert and --tls-key: %v", err)
 		}
 	}

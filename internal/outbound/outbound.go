@@ -88,14 +88,22 @@ func Read(response *http.Response) ([]byte, error) {
 	if response.StatusCode/100 == 2 {
 		return reply, secret.Error(err)
 	}
-	refusal := &StatusError{Code: response.StatusCode, Body: string(reply)}
-	wait := response.Header.Get("Retry-After")
-	if seconds, err := strconv.ParseFloat(wait, 64); err == nil && seconds > 0 {
-		refusal.RetryAfter = time.Duration(min(seconds, 86400) * float64(time.Second))
-	} else if at, err := http.ParseTime(wait); err == nil {
-		refusal.RetryAfter = time.Until(at)
+	return nil, &StatusError{Code: response.StatusCode, Body: string(reply), RetryAfter: retryAfter(response.Header)}
+}
+
+// retryAfter reads seconds or a time. It is 0 if the answer gives neither.
+func retryAfter(header http.Header) time.Duration {
+	const longest = 24 * time.Hour
+	wait := header.Get("Retry-After")
+	seconds, err := strconv.ParseFloat(wait, 64)
+	if err == nil && seconds > 0 {
+		return time.Duration(min(seconds, longest.Seconds()) * float64(time.Second))
 	}
-	return nil, refusal
+	at, err := http.ParseTime(wait)
+	if err != nil {
+		return 0
+	}
+	return time.Until(at)
 }
 
 // IsWebPage recognises the catch-all page that a wrong path gets, often with status 200.

@@ -14,6 +14,7 @@ import (
 
 // Ping requests a dead-man URL, unchanged, with up to three tries.
 func Ping(ctx context.Context, method, address string, header http.Header) error {
+	const tries, pause = 3, 300 * time.Millisecond
 	if err := CheckURL(address); err != nil {
 		return err
 	}
@@ -21,14 +22,15 @@ func Ping(ctx context.Context, method, address string, header http.Header) error
 	_, _ = backoff.Retry(ctx, func() (struct{}, error) { // last says more than a deadline's error would
 		var reply []byte
 		reply, last = Do(ctx, cmp.Or(method, http.MethodGet), address, header, nil)
-		if status, refused := errors.AsType[*StatusError](last); last != nil && (!refused || status.Temporary()) {
-			return struct{}{}, last
-		}
-		if last == nil {
+		status, refused := errors.AsType[*StatusError](last)
+		switch {
+		case last == nil:
 			last = unrecorded(reply)
+		case !refused || status.Temporary():
+			return struct{}{}, last // only this is tried again
 		}
 		return struct{}{}, nil
-	}, backoff.WithBackOff(backoff.NewConstantBackOff(300*time.Millisecond)), backoff.WithMaxTries(3))
+	}, backoff.WithBackOff(backoff.NewConstantBackOff(pause)), backoff.WithMaxTries(tries))
 	return last
 }
 

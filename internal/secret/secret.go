@@ -71,7 +71,8 @@ func RegisterEnvironment(pairs []string) {
 		if secretName(name) && !isPath(name, value) {
 			Register(value)
 		} else if strings.Contains(value, "://") && strings.Contains(value, "@") {
-			if parsed, err := url.Parse(value); err == nil {
+			parsed, err := url.Parse(value)
+			if err == nil {
 				password, _ := parsed.User.Password()
 				Register(password)
 			}

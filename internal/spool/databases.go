@@ -92,7 +92,8 @@ func FlushInto(ctx context.Context, setup *config.Setup, db *store.Store) Result
 // Save stores runs, and marks a conflict as a refusal.
 func Save(ctx context.Context, db *store.Store, runs []crawl.Run) error {
 	outcomes, err := db.SaveRuns(ctx, runs...)
-	if i := slices.Index(outcomes, store.Conflict); i >= 0 && err == nil {
+	i := slices.Index(outcomes, store.Conflict)
+	if i >= 0 && err == nil {
 		return fmt.Errorf("%w: %w", ErrRefused, store.ConflictError(runs[i].ID, runs[i].Source))
 	}
 	return err

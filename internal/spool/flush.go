@@ -76,14 +76,15 @@ func Flush(ctx context.Context, stateDir string, save Saver) Result {
 // claim opens and locks an entry, or returns nil if it is held or gone.
 func claim(path string) (*os.File, fs.FileInfo, error) {
 	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil, nil
+	}
 	if err != nil {
-		if errors.Is(err, fs.ErrNotExist) {
-			err = nil
-		}
 		return nil, nil, err
 	}
 	if lock(file) == nil {
-		if info, err := os.Stat(path); err == nil { // its holder may have removed it just now
+		info, err := os.Stat(path)
+		if err == nil { // its holder may have removed it just now
 			return file, info, nil
 		}
 	}
@@ -119,7 +120,8 @@ func (r *Result) flushFile(ctx context.Context, path string, save Saver) error {
 	if err != nil {
 		return setAside(err)
 	}
-	if err = r.Waiting[entry.Destination]; err == nil {
+	err = r.Waiting[entry.Destination]
+	if err == nil {
 		err = save(ctx, entry.Destination, entry.Runs)
 	}
 	switch {

@@ -64,7 +64,8 @@ func Create(stateDir string, destination Destination, runs ...crawl.Run) (*Entry
 		return nil, err
 	}
 	entry := &Entry{file: file, path: name + ".tmp", destination: destination}
-	if err = errors.Join(lock(file), entry.Update(runs...)); err == nil {
+	err = errors.Join(lock(file), entry.Update(runs...))
+	if err == nil {
 		err = os.Rename(entry.path, name+extension)
 	}
 	if err != nil {
@@ -96,7 +97,8 @@ func (e *Entry) Touch(now time.Time) {
 // Leave puts the entry on disk for a later flush.
 func (e *Entry) Leave() error {
 	err := errors.Join(e.file.Sync(), e.file.Close())
-	if dir, openErr := os.Open(filepath.Dir(e.path)); openErr == nil {
+	dir, openErr := os.Open(filepath.Dir(e.path))
+	if openErr == nil {
 		err = errors.Join(err, dir.Sync(), dir.Close())
 	}
 	return err
@@ -124,7 +126,8 @@ func read(file io.Reader) (record, error) {
 			return record{}, errNewerFormat
 		}
 		var next record
-		if lineErr := json.Unmarshal(line, &next); lineErr == nil && len(next.Runs) > 0 {
+		lineErr := json.Unmarshal(line, &next)
+		if lineErr == nil && len(next.Runs) > 0 {
 			last = next
 		} else {
 			err = fmt.Errorf("it holds no run: %w", errors.Join(lineErr, io.ErrUnexpectedEOF))

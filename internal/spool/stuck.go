@@ -23,7 +23,8 @@ func Stuck(stateDir string, now time.Time) (problems []string) {
 		problems = append(problems, path+", which has been set aside")
 	}
 	for _, path := range entries {
-		if why := whyStuck(path, now); why != "" {
+		why := whyStuck(path, now)
+		if why != "" {
 			problems = append(problems, path+", which "+why)
 		}
 	}
@@ -39,7 +40,8 @@ func whyStuck(path string, now time.Time) string {
 		return fmt.Sprintf("cannot be read: %v", errors.Unwrap(err))
 	}
 	defer file.Close()
-	if _, err := read(file); errors.Is(err, errNewerFormat) {
+	_, err = read(file)
+	if errors.Is(err, errNewerFormat) {
 		return "was written by a newer crawlwatch"
 	}
 	info, err := file.Stat()

@@ -155,10 +155,12 @@ func Text(value any) string {
 
 // Time reads a column that holds a time in any spelling. NULL and blank give the zero time.
 func Time(value any) (time.Time, error) {
-	if at, isTime := value.(time.Time); isTime && text.Plausible(at) {
+	at, isTime := value.(time.Time)
+	if isTime && text.Plausible(at) {
 		return at.UTC().Truncate(time.Microsecond), nil
 	}
-	if written := Text(value); written != "" {
+	written := Text(value)
+	if written != "" {
 		return text.ParseTime(written)
 	}
 	return time.Time{}, nil

@@ -89,7 +89,8 @@ func ShareSidecars(path string) {
 	if err != nil {
 		return
 	}
-	if stat, known := info.Sys().(*syscall.Stat_t); known && int(stat.Gid) != os.Getegid() {
+	stat, known := info.Sys().(*syscall.Stat_t)
+	if known && int(stat.Gid) != os.Getegid() {
 		for _, suffix := range sidecars {
 			_ = os.Lchown(path+suffix, -1, int(stat.Gid)) // it fails if they are another's, who has done the same
 		}

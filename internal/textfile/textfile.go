@@ -84,7 +84,8 @@ func Replace(path string, content []byte) error {
 		return err
 	}
 	_, err = draft.Write(content)
-	if err = errors.Join(err, draft.Chmod(0o644), draft.Close()); err == nil {
+	err = errors.Join(err, draft.Chmod(0o644), draft.Close())
+	if err == nil {
 		err = os.Rename(draft.Name(), path)
 	}
 	if err != nil {

@@ -16,7 +16,8 @@ func Count(ctx context.Context, sink *config.Table, own string, run *crawl.Run) 
 		var written runRows
 		ofRun := "NULL"
 		if run != nil {
-			if written, err = r.writtenBy(ctx, run); err != nil {
+			written, err = r.writtenBy(ctx, run)
+			if err != nil {
 				return err
 			}
 		}
@@ -47,7 +48,8 @@ func Entries(ctx context.Context, sink *config.Table, own string) iter.Seq2[Entr
 			}
 			query := "SELECT " + id + ", " + hash + " FROM " + r.from + " ORDER BY " + id + r.byteOrder + ", " + hash + r.byteOrder
 			return r.each(ctx, query, 2, func(values []any) error {
-				if stopped = !yield(Entry{sqldb.Text(values[0]), sqldb.Text(values[1])}, nil); stopped {
+				stopped = !yield(Entry{ID: sqldb.Text(values[0]), Hash: sqldb.Text(values[1])}, nil)
+				if stopped {
 					return errors.New("stopped")
 				}
 				return nil

@@ -147,7 +147,8 @@ func (r *rows) checkUTC(newest stamp, run *crawl.Run) (doubt string, err error) 
 	if offset < 0 && !asLocal.Before(start) && !asLocal.After(latest) {
 		return "", fmt.Errorf("its newest row falls in the run only if it is read as local time: %s", remedy)
 	}
-	if early := start.Sub(newest.at); early > 0 && early <= farthestWest {
+	early := start.Sub(newest.at)
+	if early > 0 && early <= farthestWest {
 		return fmt.Sprintf("read as UTC, the table's newest row is from %s before the run: %s", text.Span(early), remedy), nil
 	}
 	return "", nil

@@ -103,7 +103,8 @@ func planJSON(d *document) (jsonPlan, error) {
 	}
 	hints := d.hints()
 	hints.Lenient = len(values) > 0 && values[0].Kind == profile.List
-	if kind := root.Member("type"); kind != nil {
+	kind := root.Member("type")
+	if kind != nil {
 		hints.Standard = geoJSONKeys[kind.Text]
 	}
 	place, err := outline.Find(root, hints)

@@ -60,7 +60,8 @@ func (r *jsonReader) stringEnd(b []byte, i int) (end int, escaped bool) {
 	for {
 		for i+8 <= len(b) {
 			word := binary.LittleEndian.Uint64(b[i : i+8])
-			if stops := quotesAndControls(word) | zeroBytes(word^'\\'*ones); stops != 0 {
+			stops := quotesAndControls(word) | zeroBytes(word^'\\'*ones)
+			if stops != 0 {
 				i += bits.TrailingZeros64(stops) / 8
 				break
 			}
@@ -150,7 +151,8 @@ func (r *jsonReader) field(b []byte, i int, parent *profile.Field) (*profile.Fie
 
 // object starts at its opening brace.
 func (r *jsonReader) object(b []byte, i int, parent *profile.Field, depth int) int {
-	if i = skipSpace(b, i+1); i < len(b) && b[i] == '}' {
+	i = skipSpace(b, i+1)
+	if i < len(b) && b[i] == '}' {
 		r.Add(parent, profile.Null, nil)
 		return i + 1
 	}
@@ -170,14 +172,16 @@ func (r *jsonReader) object(b []byte, i int, parent *profile.Field, depth int) i
 			*guess = f
 		}
 		guess = &f.Next
-		if i = r.value(b, skipSpace(b, i), f, depth); i < 0 {
+		i = r.value(b, skipSpace(b, i), f, depth)
+		if i < 0 {
 			return i
 		}
 		if i+2 < len(b) && string(b[i:i+3]) == `, "` { // as Python writes it
 			i += 2
 			continue
 		}
-		switch i = skipSpace(b, i); {
+		i = skipSpace(b, i)
+		switch {
 		case i < len(b) && b[i] == ',':
 			i = skipSpace(b, i+1)
 		case i < len(b) && b[i] == '}':
@@ -199,10 +203,12 @@ func (r *jsonReader) list(b []byte, i int, fieldOf func(index int) *profile.Fiel
 		if f == nil {
 			return invalid
 		}
-		if i = r.value(b, i, f, depth); i < 0 {
+		i = r.value(b, i, f, depth)
+		if i < 0 {
 			return i
 		}
-		switch i = skipSpace(b, i); {
+		i = skipSpace(b, i)
+		switch {
 		case i < len(b) && b[i] == ',':
 			i = skipSpace(b, i+1)
 		case i < len(b) && b[i] == ']':
@@ -292,11 +298,13 @@ func (r *jsonReader) number(b []byte, i int) int {
 	if i < len(b) && b[i] == 'I' {
 		return r.word(b, i, "Infinity")
 	}
-	if i = r.digits(b, i); i >= 0 && b[i] == '.' {
+	i = r.digits(b, i)
+	if i >= 0 && b[i] == '.' {
 		i = r.digits(b, i+1)
 	}
 	if i >= 0 && b[i]|0x20 == 'e' {
-		if i++; i < len(b) && (b[i] == '+' || b[i] == '-') {
+		i++
+		if i < len(b) && (b[i] == '+' || b[i] == '-') {
 			i++
 		}
 		i = r.digits(b, i)

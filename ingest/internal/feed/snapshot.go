@@ -51,7 +51,8 @@ func Take(path string) *Snapshot {
 	parts, _ := Files(path) // what is wrong with the path is reported after the run
 	var appendable []string
 	for _, part := range parts {
-		if info, err := os.Stat(part.Path); err == nil {
+		info, err := os.Stat(part.Path)
+		if err == nil {
 			snapshot.before[part.Path] = &fileBefore{FileInfo: info}
 			snapshot.stamps[stampOf(info)] = true
 			if info.Size() > 0 && !isDatasetFile(part.Path) {

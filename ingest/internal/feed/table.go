@@ -83,7 +83,8 @@ func (t *table) add(r row) error {
 		return nil
 	}
 	t.release()
-	if header := t.repeatedHeader(r.cells); header != nil {
+	header := t.repeatedHeader(r.cells)
+	if header != nil {
 		before := t.columns
 		err := t.setHeader(header)
 		t.reordered = t.reordered || !slices.Equal(before, t.columns)

@@ -45,7 +45,8 @@ func readXML(d *document) error {
 
 func placeInXML(d *document) (outline.Place, error) {
 	root, err := outlineXML(d)
-	if _, isCut := errors.AsType[cutOff](err); err != nil && !isCut {
+	_, isCut := errors.AsType[cutOff](err)
+	if err != nil && !isCut {
 		return outline.Place{}, err
 	}
 	if root.Key == "" && err == nil {

@@ -33,7 +33,8 @@ func (r *reader) readCSV(source *bufio.Reader, head []byte) error {
 	names := make([]string, len(layout.Header))
 	for i, cell := range layout.Header {
 		names[i] = strings.ReplaceAll(tabular.Name(cell), "-", "_")
-		if prefix, field, _ := strings.Cut(tabular.Name(cell), "."); prefix == "null" || prefix == "nulls" {
+		prefix, field, _ := strings.Cut(tabular.Name(cell), ".")
+		if prefix == "null" || prefix == "nulls" {
 			names[i] = "nulls." + field
 		}
 	}

@@ -70,7 +70,8 @@ var timeInJobID = text.Pattern(`(\d{4}-\d\d-\d\d)(?:[_T ](\d\d)[:-]?(\d\d)(?:[:-
 // fromJobSummary rewrites {"job_id":"job_2025-04-07_02:00","errors":[],…} as a run. Its id gives the start, in UTC.
 func (o Options) fromJobSummary(raw []byte) ([]byte, error) {
 	var job map[string]any
-	if err := json.Unmarshal(raw, &job); err != nil || job["job_id"] == nil {
+	err := json.Unmarshal(raw, &job)
+	if err != nil || job["job_id"] == nil {
 		return raw, err
 	}
 	id := fmt.Sprint(job["job_id"])
@@ -95,7 +96,8 @@ func (o Options) fromJobSummary(raw []byte) ([]byte, error) {
 			notes = append(notes, fmt.Sprint("error: ", message))
 		}
 	}
-	if status := fmt.Sprint(job["status"]); strings.HasPrefix(status, "partial") {
+	status := fmt.Sprint(job["status"])
+	if strings.HasPrefix(status, "partial") {
 		job["status"] = crawl.OK // it ran to its end, and its errors are counted
 	}
 	job["notes"] = notes

@@ -13,7 +13,8 @@ var grouped = text.Pattern(`^[1-9]\d{0,2}([.,])\d{3}$`)
 // plainNumber removes thousands separators and turns a decimal comma into a point.
 func plainNumber(cell string, delimiter byte, whole bool) (string, error) {
 	written := strings.NewReplacer(" ", "", "\u00a0", "", "\u202f", "", "'", "", "’", "", "_", "").Replace(cell)
-	if match := grouped().FindStringSubmatch(written); match != nil {
+	match := grouped().FindStringSubmatch(written)
+	if match != nil {
 		// One separator before three digits: a count settles it unless they are 000, and else the file's style may.
 		commaStyle := delimiter != ';'
 		switch {
@@ -51,7 +52,8 @@ func parseWith(dates []string, text string) (time.Time, bool) {
 	for _, date := range dates {
 		for _, clock := range []string{" 15:04:05", " 15:04", " 3:04:05 PM", " 3:04 PM", "T15:04:05", ""} {
 			for _, zone := range []string{"", "Z07:00", " Z07:00", " -0700", " UTC", " GMT"} {
-				if at, err := time.Parse(date+clock+zone, text); err == nil {
+				at, err := time.Parse(date+clock+zone, text)
+				if err == nil {
 					return at, true
 				}
 			}

@@ -35,7 +35,8 @@ func Try(path, holder string) (lock *File, heldBy string, err error) {
 	if err != nil {
 		// Another user's file can still be locked, though not written.
 		var readErr error
-		if file, readErr = os.Open(path); readErr != nil {
+		file, readErr = os.Open(path)
+		if readErr != nil {
 			return nil, "", err
 		}
 	}
@@ -67,7 +68,8 @@ func (f *File) write(n note) {
 
 // NoteScraper records the process that the lock protects.
 func (f *File) NoteScraper(pid int) {
-	if identity, alive := process.Identify(pid); alive {
+	identity, alive := process.Identify(pid)
+	if alive {
 		f.write(note{Holder: f.holder, Scraper: identity})
 	}
 }

@@ -56,11 +56,13 @@ func (s *Stream) readCrawlee(line []byte) bool {
 		return false
 	}
 	all.logged = all.logged || crawleeLogger().Match(line)
-	if _, rest, final := bytes.Cut(line, []byte("Final request statistics:")); final {
+	_, rest, final := bytes.Cut(line, []byte("Final request statistics:"))
+	if final {
 		all.logged = true
 		all.ended++
 		var stats crawleeTable
-		if start := bytes.IndexByte(rest, '{'); start < 0 {
+		start := bytes.IndexByte(rest, '{')
+		if start < 0 {
 			s.crawlee = crawleeTable{}
 		} else if json.NewDecoder(bytes.NewReader(rest[start:])).Decode(&stats) == nil {
 			all.add(stats)

@@ -41,7 +41,8 @@ type events struct {
 func (r *Reader) readEvent(line []byte, fields pairs) {
 	e := &r.events
 	event, level := fields.get("event"), fields.get(levelKeys...)
-	if message := fields.get("msg", "message"); event == nil && contains(message, "event") {
+	message := fields.get("msg", "message")
+	if event == nil && contains(message, "event") {
 		fields = parsePairs(nil, message)
 		event = fields.get("event")
 		if level == nil {
@@ -72,7 +73,8 @@ func (r *Reader) readEvent(line []byte, fields pairs) {
 	case "stats":
 		e.readStats(fields)
 	case "phase":
-		if phase := fields.get("phase"); len(phase) > 0 && r.options.OnPhase != nil {
+		phase := fields.get("phase")
+		if len(phase) > 0 && r.options.OnPhase != nil {
 			r.options.OnPhase(string(phase), string(fields.get("detail")))
 		}
 	case "skip":
@@ -139,7 +141,7 @@ func (e *events) withNull(nulls map[string]int64, field string, count int64) map
 		if field == "" {
 			return nulls
 		}
-		if err := crawl.CheckName("a field name", field); err != nil || len(nulls) >= crawl.MaxFields {
+		if crawl.CheckName("a field name", field) != nil || len(nulls) >= crawl.MaxFields {
 			e.complain("a field was ignored: its name is unusable, or there are more than %d", crawl.MaxFields)
 			return nulls
 		}
@@ -152,29 +154,39 @@ func (e *events) withNull(nulls map[string]int64, field string, count int64) map
 }
 
 func (e *events) readStats(fields pairs) {
-	figures := &e.stats
-	if name := string(fields.get("site")); name != "" {
-		if e.sites[name] == nil {
-			if err := crawl.CheckName("site", name); err != nil || len(e.sites) >= maxSites {
-				e.complain("a site was ignored: its name is unusable, or there are more than %d", maxSites)
-				return
-			}
-			if e.sites == nil {
-				e.sites = map[string]*Site{}
-			}
-			e.sites[name] = &Site{}
-		}
-		if word := fields.get("status"); len(word) > 0 {
-			status, err := crawl.ParseStatus(string(word))
-			if err != nil {
-				e.complain("event=stats site=%s: %v", name, err)
-			}
-			e.sites[name].Failed = status == crawl.Failed
-		}
-		figures = &e.sites[name].Figures
-	} else {
-		e.finishReason = cmp.Or(text.Clip(string(fields.get("finish_reason")), quoteBytes), e.finishReason)
+	name := string(fields.get("site"))
+	if name != "" {
+		e.readSiteStats(name, fields)
+		return
 	}
+	e.finishReason = cmp.Or(text.Clip(string(fields.get("finish_reason")), quoteBytes), e.finishReason)
+	e.readFigures(&e.stats, fields)
+}
+
+func (e *events) readSiteStats(name string, fields pairs) {
+	if e.sites[name] == nil {
+		if crawl.CheckName("site", name) != nil || len(e.sites) >= maxSites {
+			e.complain("a site was ignored: its name is unusable, or there are more than %d", maxSites)
+			return
+		}
+		if e.sites == nil {
+			e.sites = map[string]*Site{}
+		}
+		e.sites[name] = &Site{}
+	}
+	word := fields.get("status")
+	if len(word) > 0 {
+		status, err := crawl.ParseStatus(string(word))
+		if err != nil {
+			e.complain("event=stats site=%s: %v", name, err)
+		}
+		e.sites[name].Failed = status == crawl.Failed
+	}
+	e.readFigures(&e.sites[name].Figures, fields)
+}
+
+// readFigures lays a line's counts over those of earlier lines.
+func (e *events) readFigures(figures *crawl.Figures, fields pairs) {
 	for _, p := range fields {
 		field, isNull := strings.CutPrefix(string(p.key), "null.")
 		status, isStatus := strings.CutPrefix(string(p.key), crawl.StatusPrefix)
@@ -247,7 +259,8 @@ func (e *events) summarise(summary *Summary, options *Options) {
 	for _, name := range crawl.CountNames {
 		sum, reported := int64(0), 0
 		for _, site := range e.sites {
-			if count := *site.Count(name); count != nil {
+			count := *site.Count(name)
+			if count != nil {
 				sum, reported = sum+*count, reported+1
 			}
 		}

@@ -138,14 +138,16 @@ func (h *headerScan) passWord() (more bool) {
 	if string(word) == "SUCCESS" {
 		return false // a level of loguru's, but as often a plain print, so it proves nothing
 	}
-	if named := levelNamed(word); named != noLevel {
+	named := levelNamed(word)
+	if named != noLevel {
 		isWholeWord := isOneOf(before, "\n \t[(<:|") && isOneOf(after, " \t])>:|/[")
 		if isWholeWord && h.allowsLevel() && !h.mayBeTitle(word, after) {
 			h.level = named
 		}
 		return false
 	}
-	if named := levelInAnyCase(word); named != noLevel && h.setsOffSmallLevel(word, before, after) {
+	named = levelInAnyCase(word)
+	if named != noLevel && h.setsOffSmallLevel(word, before, after) {
 		h.level = named
 		return false
 	}

@@ -97,7 +97,8 @@ func (s *Stream) Close() {
 func (s *Stream) hold(piece []byte) {
 	// A progress bar redraws one line without end, and only its latest drawings matter.
 	if len(s.partial)+len(piece) > maxLineBytes {
-		if redraw := bytes.LastIndexByte(piece[:max(0, len(piece)-1)], '\r'); redraw >= 0 {
+		redraw := bytes.LastIndexByte(piece[:max(0, len(piece)-1)], '\r')
+		if redraw >= 0 {
 			s.partial, piece = s.partial[:0], piece[redraw+1:]
 		}
 	}
@@ -120,8 +121,8 @@ func (r *Reader) keep(lines []byte) {
 }
 
 func (s *Stream) line(line []byte) {
-	if n := len(line); n > 0 && line[n-1] == '\r' {
-		line = line[:n-1]
+	if len(line) > 0 && line[len(line)-1] == '\r' {
+		line = line[:len(line)-1]
 	}
 	custom := s.options.Patterns != nil || s.options.SkipPattern != nil
 	if !custom && s.skipsScrapy(line) {
@@ -191,7 +192,8 @@ const escape = 0x1b
 func stripColours(plain, line []byte) []byte {
 	for {
 		before, code, found := bytes.Cut(line, []byte{escape, '['})
-		if plain = append(plain, before...); !found {
+		plain = append(plain, before...)
+		if !found {
 			return plain
 		}
 		line = bytes.TrimLeft(code, "0123456789;")

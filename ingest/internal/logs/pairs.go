@@ -26,8 +26,10 @@ func (all pairs) get(keys ...string) []byte {
 
 // parsePairs reads a JSON object or logfmt, after any prefix.
 func parsePairs(into pairs, line []byte) pairs {
-	if start := bytes.IndexByte(line, '{'); start >= 0 && !contains(line[:start], "event=") {
-		if found := jsonPairs(into, jx.DecodeBytes(line[start:]), nil); len(found) > 0 {
+	start := bytes.IndexByte(line, '{')
+	if start >= 0 && !contains(line[:start], "event=") {
+		found := jsonPairs(into, jx.DecodeBytes(line[start:]), nil)
+		if len(found) > 0 {
 			return found
 		}
 	}
@@ -77,7 +79,8 @@ func logfmtPairs(into pairs, line []byte) pairs {
 		}
 		key, inURL := line[start:equals], start > 0 && (line[start-1] == '?' || line[start-1] == '&')
 		var value []byte
-		if value, line = cutValue(line[equals+1:]); !inURL {
+		value, line = cutValue(line[equals+1:])
+		if !inURL {
 			into = append(into, pair{key, value})
 		}
 	}
@@ -104,7 +107,8 @@ func cutValue(text []byte) (value, rest []byte) {
 		case '\\':
 			i++
 		case text[0]:
-			if unquoted, err := strconv.Unquote(string(text[:i+1])); err == nil {
+			unquoted, err := strconv.Unquote(string(text[:i+1]))
+			if err == nil {
 				return []byte(unquoted), text[i+1:]
 			}
 			return text[1:i], text[i+1:]

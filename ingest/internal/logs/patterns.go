@@ -21,7 +21,10 @@ func (p *patterns) read(options *Options, line []byte) {
 		}
 		if len(match) == 1 {
 			p.counts[figure]++
-		} else if total, err := parseCount(match[1]); err == nil {
+			continue
+		}
+		total, err := parseCount(match[1])
+		if err == nil {
 			p.counts[figure] = total
 		}
 	}
@@ -32,7 +35,8 @@ func (p *patterns) summarise(summary *Summary, options *Options) {
 	reading := crawl.Reading{Origin: "pattern"}
 	for figure, pattern := range options.Patterns {
 		count, matched := p.counts[figure]
-		if countsLines := pattern.NumSubexp() == 0; countsLines && !options.TotalsOnly || !countsLines && matched {
+		countsLines := pattern.NumSubexp() == 0
+		if countsLines && !options.TotalsOnly || !countsLines && matched {
 			*reading.Count(figure) = &count
 		}
 	}

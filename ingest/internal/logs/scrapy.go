@@ -107,7 +107,8 @@ func (s *Stream) skipsScrapy(line []byte) bool {
 // readScrapy reports whether the line was Scrapy's own.
 func (s *Stream) readScrapy(line []byte) bool {
 	all := &s.Reader.scrapy.text
-	if header, isDump := bytes.CutSuffix(line, []byte(dumpRecord)); isDump {
+	header, isDump := bytes.CutSuffix(line, []byte(dumpRecord))
+	if isDump {
 		s.scrapy.beginRecord(all, scrapyRecord{spider: spiderInHeader(string(header)), message: dumpRecord})
 		return true
 	}
@@ -187,7 +188,8 @@ func beginsWithAny(message string, starts []string) bool {
 // readRecord reports whether the lines that follow may print an item.
 func (s *scrapy) readRecord(record scrapyRecord) (itemFollows bool) {
 	message := record.message
-	if reason, dropped := strings.CutPrefix(message, "Dropped: "); dropped {
+	reason, dropped := strings.CutPrefix(message, "Dropped: ")
+	if dropped {
 		s.firstDrop = cmp.Or(s.firstDrop, text.Clip(reason, quoteBytes))
 		return true
 	}
@@ -238,7 +240,8 @@ func (s *scrapy) readStored(message string) {
 	const maxFeeds = 100_000
 	var feed AnnouncedFeed
 	counts, uri, _ := strings.Cut(message, " in: ")
-	if _, err := fmt.Sscanf(counts, "Stored %s feed (%d items)", &feed.Format, &feed.Items); err == nil && len(s.feeds) < maxFeeds {
+	_, err := fmt.Sscanf(counts, "Stored %s feed (%d items)", &feed.Format, &feed.Items)
+	if err == nil && len(s.feeds) < maxFeeds {
 		feed.URI = uri
 		s.feeds = append(s.feeds, feed)
 	}

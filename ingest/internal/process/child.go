@@ -3,7 +3,6 @@ package process
 import (
 	"errors"
 	"os"
-	"runtime"
 	"slices"
 	"syscall"
 	"time"
@@ -81,7 +80,8 @@ func (c *child) relay(sig os.Signal) {
 	}
 	c.relayedStop = c.relayedStop || stop
 	c.living() // remembered now, while they still have their parent
-	if number, known := sig.(syscall.Signal); known && c.exit == nil {
+	number, known := sig.(syscall.Signal)
+	if known && c.exit == nil {
 		_ = syscall.Kill(c.pid, number) // it may have just ended
 	}
 }
@@ -120,9 +120,7 @@ func (c *child) reap() {
 			} else if exit.Code != 0 {
 				exit.Reason = crawl.ReasonExit
 			}
-			if exit.PeakMemory = int64(usage.Maxrss); runtime.GOOS == "linux" { //nolint:unconvert // 32 bits on some systems
-				exit.PeakMemory *= 1024
-			}
+			exit.PeakMemory = int64(usage.Maxrss) * maxrssUnit //nolint:unconvert // 32 bits on some systems
 			c.exit = &exit
 		}
 	}

@@ -49,7 +49,8 @@ func (f *family) living(except int) (pids []int) {
 	for i := 0; i < len(members); i++ {
 		members = append(members, children[members[i].PID]...)
 		delete(children, members[i].PID)
-		if f.known = append(f.known, members[i].Identity); !members[i].zombie {
+		f.known = append(f.known, members[i].Identity)
+		if !members[i].zombie {
 			pids = append(pids, members[i].PID)
 		}
 	}

@@ -73,7 +73,8 @@ func (o *output) start() {
 	for _, s := range o.streams {
 		closeAll(s.write)
 		o.copying.Go(func() {
-			if ended := s.copy(o.childEnded.read); ended {
+			ended := s.copy(o.childEnded.read)
+			if ended {
 				o.mutex.Lock()
 				closeAll(s.read)
 				s.closed = true

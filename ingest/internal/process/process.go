@@ -103,10 +103,11 @@ func (s *Supervisor) Run(command Command) Exit {
 func start(command Command, files []uintptr) (int, error) {
 	path := command.Args[0]
 	if !strings.Contains(path, "/") {
-		var err error
-		if path, err = exec.LookPath(path); err != nil && !errors.Is(err, exec.ErrDot) {
+		found, err := exec.LookPath(path)
+		if err != nil && !errors.Is(err, exec.ErrDot) {
 			return 0, err
 		}
+		path = found
 	}
 	attributes := &syscall.ProcAttr{Env: command.Env, Files: files}
 	pid, err := syscall.ForkExec(path, command.Args, attributes)

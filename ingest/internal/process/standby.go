@@ -65,7 +65,8 @@ func (s *standby) start() {
 	}
 	s.ask, s.answer = questions.write, answers.read
 	attributes := &syscall.ProcAttr{Dir: "/", Env: []string{"PATH=/usr/bin:/bin:" + os.Getenv("PATH")}, Files: files}
-	if s.pid, err = syscall.ForkExec(shell, []string{"sh", "-c", standbyScript, "crawlwatch-standby"}, attributes); err != nil {
+	s.pid, err = syscall.ForkExec(shell, []string{"sh", "-c", standbyScript, "crawlwatch-standby"}, attributes)
+	if err != nil {
 		s.pid = 0
 		closeAll(s.ask, s.answer)
 	}
@@ -111,7 +112,9 @@ func (s *standby) noteEnd(status syscall.WaitStatus) {
 
 func (s *standby) readable(within time.Duration) bool {
 	for deadline := time.Now().Add(within); time.Now().Before(deadline); {
-		if n, _ := unix.Poll([]unix.PollFd{{Fd: int32(s.answer), Events: unix.POLLIN}}, int(time.Until(deadline).Milliseconds())+1); n > 0 {
+		watched := []unix.PollFd{{Fd: int32(s.answer), Events: unix.POLLIN}}
+		ready, _ := unix.Poll(watched, int(time.Until(deadline).Milliseconds())+1)
+		if ready > 0 {
 			return true
 		}
 	}

@@ -14,9 +14,13 @@ func enlargePipe(int, int) {}
 
 const bytesWaiting = 0x4004667f // FIONREAD
 
+// maxrssUnit is how many bytes the peak memory of a process is counted in.
+const maxrssUnit = 1
+
 func entryOf(info *unix.KinfoProc) entry {
 	const zombie = 5
-	return entry{Identity{int(info.Proc.P_pid), info.Proc.P_starttime.Nano()}, int(info.Eproc.Ppid), info.Proc.P_stat == zombie}
+	identity := Identity{PID: int(info.Proc.P_pid), Started: info.Proc.P_starttime.Nano()}
+	return entry{Identity: identity, parent: int(info.Eproc.Ppid), zombie: info.Proc.P_stat == zombie}
 }
 
 func lookUp(pid int) (entry, bool) {

@@ -19,29 +19,37 @@ func enlargePipe(fd, size int) {
 
 const bytesWaiting = unix.TIOCINQ
 
+// maxrssUnit is how many bytes the peak memory of a process is counted in.
+const maxrssUnit = 1024
+
 func lookUp(pid int) (entry, bool) {
+	// These count from after the command's name, which may hold anything.
+	const stateField, parentField, startField = 0, 1, 19
 	stat, err := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
-	// The fields after the command's name, which may hold anything: state, parent, and 19 on, the start time.
 	fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
-	if err != nil || len(fields) < 20 {
+	if err != nil || len(fields) <= startField {
 		return entry{}, false
 	}
-	parent, _ := strconv.Atoi(fields[1])
-	started, _ := strconv.ParseInt(fields[19], 10, 64)
-	return entry{Identity{pid, started}, parent, fields[0] == "Z"}, true
+	parent, _ := strconv.Atoi(fields[parentField])
+	started, _ := strconv.ParseInt(fields[startField], 10, 64)
+	return entry{Identity: Identity{PID: pid, Started: started}, parent: parent, zombie: fields[stateField] == "Z"}, true
 }
 
 func listProcesses() (all []entry) {
 	// In a new PID namespace that kept the old /proc, its numbers name other processes.
-	if self, err := os.Readlink("/proc/self"); err != nil || self != strconv.Itoa(os.Getpid()) {
+	self, err := os.Readlink("/proc/self")
+	if err != nil || self != strconv.Itoa(os.Getpid()) {
 		return nil
 	}
 	dirs, _ := os.ReadDir("/proc")
 	for _, dir := range dirs {
-		if pid, err := strconv.Atoi(dir.Name()); err == nil {
-			if found, ok := lookUp(pid); ok {
-				all = append(all, found)
-			}
+		pid, err := strconv.Atoi(dir.Name())
+		if err != nil {
+			continue
+		}
+		found, exists := lookUp(pid)
+		if exists {
+			all = append(all, found)
 		}
 	}
 	return all

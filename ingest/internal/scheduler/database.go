@@ -37,7 +37,8 @@ func (s *Scheduler) handledUpTo(ctx context.Context) func(string) time.Time {
 		s.log.Warn("missed slots cannot be caught up", "error", err)
 	}
 	return func(name string) time.Time {
-		if last, ok := known[name]; ok && last.Before(time.Now()) {
+		last, ok := known[name]
+		if ok && last.Before(time.Now()) {
 			return last
 		}
 		return time.Now()

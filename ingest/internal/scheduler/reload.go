@@ -13,7 +13,8 @@ import (
 type configWatcher map[string]time.Time
 
 func modified(path string) time.Time {
-	if info, err := os.Stat(path); err == nil {
+	info, err := os.Stat(path)
+	if err == nil {
 		return info.ModTime()
 	}
 	return time.Time{}
@@ -25,7 +26,8 @@ func watchConfig(setup *config.Setup) configWatcher {
 		watcher[path] = modified(path)
 	}
 	for _, pattern := range setup.Config.Includes {
-		if dir := filepath.Dir(pattern); dir != filepath.Dir(setup.Config.Path) { // the database may be busy in that one
+		dir := filepath.Dir(pattern)
+		if dir != filepath.Dir(setup.Config.Path) { // the database may be busy in that one
 			watcher[dir] = modified(dir)
 		}
 	}

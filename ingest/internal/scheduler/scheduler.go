@@ -132,7 +132,8 @@ func (s *Scheduler) Run(ctx context.Context) {
 
 func (s *Scheduler) enqueue(starts ...start) {
 	for _, next := range starts {
-		if i := slices.IndexFunc(s.waiting, func(w start) bool { return w.source == next.source }); i < 0 {
+		i := slices.IndexFunc(s.waiting, func(w start) bool { return w.source == next.source })
+		if i < 0 {
 			s.waiting = append(s.waiting, next)
 		} else if !next.slot.IsZero() && !s.waiting[i].slot.IsZero() {
 			s.waiting[i] = next
@@ -187,7 +188,8 @@ func (s *Scheduler) runJob(ctx context.Context, setup *config.Setup, source stri
 	self, err := os.Executable()
 	if err == nil {
 		job := exec.CommandContext(ctx, self, "--config", setup.Config.Path, "run", "--source="+source)
-		if job.Env = os.Environ(); setup.DatabaseGiven {
+		job.Env = os.Environ()
+		if setup.DatabaseGiven {
 			job.Env = append(job.Env, config.EnvDatabase+"="+setup.Database)
 		}
 		// In a group of its own, a job hears of Ctrl-C once, from us.
@@ -195,7 +197,8 @@ func (s *Scheduler) runJob(ctx context.Context, setup *config.Setup, source stri
 		job.Cancel = func() error { return job.Process.Signal(syscall.SIGTERM) }
 		err = job.Run()
 	}
-	if _, recorded := errors.AsType[*exec.ExitError](err); err != nil && !recorded && ctx.Err() == nil {
+	_, recorded := errors.AsType[*exec.ExitError](err)
+	if err != nil && !recorded && ctx.Err() == nil {
 		s.log.Error("the job could not be started", "source", source, "error", err)
 	}
 }

@@ -34,8 +34,9 @@ func (s *Server) newGrant(token *config.Token, secret string) *grant {
 func (s *Server) loadGrants() error {
 	s.open = s.newGrant(&config.Token{}, "")
 	tokens := s.config.Tokens
-	if value := config.FromEnvironment(config.EnvToken); value.IsSet() {
-		tokens = append([]*config.Token{{Value: value, Allow: config.AllowReport}}, tokens...) // first, so that the config can narrow it
+	value := config.FromEnvironment(config.EnvToken)
+	if value.IsSet() { // it goes first, so that the config can narrow it
+		tokens = append([]*config.Token{{Value: value, Allow: config.AllowReport}}, tokens...)
 	}
 	for _, token := range tokens {
 		secret, err := token.Value.Secret()
@@ -47,19 +48,30 @@ func (s *Server) loadGrants() error {
 	return nil
 }
 
-func (s *Server) authorise(r *request, needs string) error {
-	if r.grant = s.open; s.Protected() {
-		given := cmp.Or(r.PathValue("token"), httpserve.Bearer(r.Request))
-		r.grant = nil
-		for _, g := range s.grants { // every one, so that the time says nothing
-			if httpserve.SameToken(given, g.secret) {
-				r.grant = g
-			}
-		}
-	} else if site := r.Header.Get("Sec-Fetch-Site"); r.Header.Get("Origin") != "" || site != "" && site != "none" {
-		return refuse(http.StatusForbidden, "a web page may not use a server that has no token")
+// grantOf is nil if the request's token is missing or wrong.
+func (s *Server) grantOf(r *http.Request) (found *grant) {
+	if !s.Protected() {
+		return s.open
 	}
+	given := cmp.Or(r.PathValue("token"), httpserve.Bearer(r))
+	for _, g := range s.grants { // every one, so that the time says nothing
+		if httpserve.SameToken(given, g.secret) {
+			found = g
+		}
+	}
+	return found
+}
+
+func isFromWebPage(r *http.Request) bool {
+	site := r.Header.Get("Sec-Fetch-Site")
+	return r.Header.Get("Origin") != "" || site != "" && site != "none"
+}
+
+func (s *Server) authorise(r *request, needs string) error {
+	r.grant = s.grantOf(r.Request)
 	switch {
+	case !s.Protected() && isFromWebPage(r.Request):
+		return refuse(http.StatusForbidden, "a web page may not use a server that has no token")
 	case r.grant == nil:
 		return refuse(http.StatusUnauthorized, "the token is missing or wrong")
 	case r.grant != s.open && r.grant.Allow != needs:
@@ -83,7 +95,8 @@ func (s *Server) admit(r *request, needs string) (release func(), err error) {
 		return release, tooLarge()
 	}
 	body := http.MaxBytesReader(r.w, r.Body, maxBodyBytes)
-	if r.body, err = io.ReadAll(io.LimitReader(body, largeBodyBytes)); err == nil && len(r.body) == largeBodyBytes {
+	r.body, err = io.ReadAll(io.LimitReader(body, largeBodyBytes))
+	if err == nil && len(r.body) == largeBodyBytes {
 		select {
 		case s.large <- struct{}{}:
 			release = func() { <-s.large }
@@ -96,7 +109,8 @@ func (s *Server) admit(r *request, needs string) (release func(), err error) {
 	}
 	if _, is := errors.AsType[*http.MaxBytesError](err); is {
 		return release, tooLarge()
-	} else if err != nil {
+	}
+	if err != nil {
 		return release, refuse(http.StatusRequestTimeout, "the body did not arrive whole and in time")
 	}
 	return release, nil

@@ -59,7 +59,8 @@ func decodeEach[T any](body []byte, decode func([]byte, *T) error) ([]T, error) 
 		err := decode(entry, &values[i])
 		if _, syntax := errors.AsType[*json.SyntaxError](err); syntax {
 			return nil, refuse(http.StatusBadRequest, "the body is not valid JSON: %v", err)
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, refuse(http.StatusUnprocessableEntity, "entry %d: %v", i+1, err)
 		}
 	}

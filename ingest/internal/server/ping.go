@@ -38,7 +38,8 @@ func (s *Server) ping(ctx context.Context, r *request) (int, error) {
 	if err == nil {
 		err = s.storePing(ctx, run, action == "log")
 	}
-	if refused, is := errors.AsType[*refusal](err); is && refused.status == http.StatusConflict {
+	refused, is := errors.AsType[*refusal](err)
+	if is && refused.status == http.StatusConflict {
 		err = s.storePing(ctx, run, action == "log") // another source has just used the same rid
 	}
 	if err != nil {
@@ -87,7 +88,9 @@ func (s *Server) storePing(ctx context.Context, run crawl.Run, isLog bool) error
 func runOfPing(r *request, action string) (crawl.Run, error) {
 	query := r.URL.Query()
 	run := crawl.Run{Source: r.PathValue("source"), Status: crawl.OK}
-	switch code, notCode := strconv.ParseUint(action, 10, 32); {
+	const maxExitCode = 255
+	code, notCode := strconv.ParseUint(action, 10, 32)
+	switch {
 	case action == "":
 	case action == "start" || action == "log":
 		run.Status = crawl.Running
@@ -95,7 +98,7 @@ func runOfPing(r *request, action string) (crawl.Run, error) {
 		run.Status = crawl.Failed
 	case notCode != nil:
 		return run, refuse(http.StatusNotFound, "not found; %s", pingForm)
-	case code > 255:
+	case code > maxExitCode:
 		return run, refuse(http.StatusBadRequest, "invalid url format")
 	default:
 		run.ExitCode = new(int(code))
@@ -109,7 +112,8 @@ func runOfPing(r *request, action string) (crawl.Run, error) {
 	}
 
 	log := logs.NewReader(logs.Options{TotalsOnly: true})
-	if stream := log.Stream(); len(r.body) > 0 {
+	if len(r.body) > 0 {
+		stream := log.Stream()
 		_, _ = stream.Write(r.body) // it never fails
 		stream.Close()
 	}

@@ -40,7 +40,8 @@ func identify(ctx context.Context, db *store.Store, ping *crawl.Run, isLog bool)
 		if err != nil && !errors.Is(err, store.ErrUnreadable) {
 			return "", err
 		}
-		if searched = reusedWithin; first.Source == ping.Source {
+		searched = reusedWithin
+		if first.Source == ping.Source {
 			previous = first
 		}
 	}

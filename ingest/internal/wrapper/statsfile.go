@@ -109,7 +109,8 @@ func lookUpPath(value any, path string) any {
 	if found, ok := object[path]; ok {
 		return found
 	}
-	if head, rest, nested := strings.Cut(path, "."); nested {
+	head, rest, nested := strings.Cut(path, ".")
+	if nested {
 		return lookUpPath(object[head], rest)
 	}
 	return nil

@@ -21,8 +21,9 @@ func resolve(n *Node, key string) (place Place, found bool) {
 	case n.isNull():
 		return nowhere, true
 	}
-	if rest, isAny := strings.CutPrefix(key, "*."); isAny {
-		place, found = resolveInAny(n.Entries, rest)
+	below, isAny := strings.CutPrefix(key, "*.")
+	if isAny {
+		place, found = resolveInAny(n.Entries, below)
 		return place.under(Step{Any: true}), found
 	}
 	for _, member := range n.Entries {
