@@ -19,12 +19,13 @@ func onCalendar(s *cron.Schedule) (expressions []string) {
 // to match. Where cron takes either, that is two expressions.
 func calendarOfLine(s cron.Line, zone *time.Location) []string {
 	number := func(n int) string { return fmt.Sprintf("%02d", n) }
-	weekdays := list(s.Weekdays, 0, 6, func(n int) string { return []string{"Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"}[n] })
+	weekdays := list(s.Weekdays, 0, 6, func(n int) string { return time.Weekday(n).String()[:len("Sun")] })
+	months, days := list(s.Months, 1, 12, number), list(s.Days, 1, 31, number)
+	hours, minutes := list(s.Hours, 0, 23, number), list(s.Minutes, 0, 59, number)
 	expression := func(weekdays, days string) string {
-		text := fmt.Sprintf("%s *-%s-%s %s:%s:00 %s", weekdays, list(s.Months, 1, 12, number), days, list(s.Hours, 0, 23, number), list(s.Minutes, 0, 59, number), zone)
+		text := fmt.Sprintf("%s *-%s-%s %s:%s:00 %s", weekdays, months, days, hours, minutes, zone)
 		return strings.TrimPrefix(text, "* ")
 	}
-	days := list(s.Days, 1, 31, number)
 	if s.EitherDay {
 		return []string{expression("*", days), expression(weekdays, "*")}
 	}

@@ -36,11 +36,12 @@ func (in *Installation) Crontab(hostZone *time.Location, now time.Time) (File, e
 	if in.needsFastChecker() {
 		every = "* * * * *"
 	}
-	return File{"crontab", content + line(every, in.checkCommand())}, in.check()
+	return File{Name: "crontab", Content: content + line(every, in.checkCommand())}, in.check()
 }
 
 func sameClock(a, b *time.Location, from time.Time) bool {
-	for day := range 366 {
+	const year = 366
+	for day := range year {
 		_, offsetA := from.AddDate(0, 0, day).In(a).Zone()
 		_, offsetB := from.AddDate(0, 0, day).In(b).Zone()
 		if offsetA != offsetB {

@@ -80,20 +80,20 @@ func (in *Installation) Units() (files []File, err error) {
 		source, unit := in.Config.Sources[name], unitName(name)
 		description := "Scraper " + strings.NewReplacer("%", "%%", `\`, "/").Replace(name) + ", watched by crawlwatch"
 		files = append(files,
-			File{unit + ".service", in.service(description, in.runCommand(name), startLimit(source))},
-			File{unit + ".timer", timer(description, onCalendar(source.Schedule), source.Jitter)})
+			File{Name: unit + ".service", Content: in.service(description, in.runCommand(name), startLimit(source))},
+			File{Name: unit + ".timer", Content: timer(description, onCalendar(source.Schedule), source.Jitter)})
 	}
 	if in.needsFastChecker() {
 		const description = "Check scrapers and their processes every minute"
 		files = append(files,
-			File{"crawl-checker.service", in.service(description, in.checkCommand(), "15min")},
-			File{"crawl-checker.timer", timer(description, []string{"*-*-* *:*:00"}, 0)})
+			File{Name: "crawl-checker.service", Content: in.service(description, in.checkCommand(), "15min")},
+			File{Name: "crawl-checker.timer", Content: timer(description, []string{"*-*-* *:*:00"}, 0)})
 	}
 	return files, in.check()
 }
 
 func plain(c rune) bool {
-	return c < 128 && (c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' || strings.ContainsRune("-_.", c))
+	return c >= '0' && c <= '9' || c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || strings.ContainsRune("-_.", c)
 }
 
 func unitName(source string) string {
@@ -133,14 +133,26 @@ func needsNoQuotes(word string) bool {
 	return !strings.ContainsFunc(word, func(c rune) bool { return !plain(c) && c != '/' && c != '=' })
 }
 
+const serviceStart = generated + `[Unit]
+Description=%s
+Wants=network-online.target
+After=network-online.target
+
+[Service]
+Type=oneshot
+ExecStart=%s
+TimeoutStartSec=%s
+KillMode=mixed
+NoNewPrivileges=yes
+`
+
 func (in *Installation) service(description string, command []string, limit string) string {
 	words := make([]string, len(command))
 	for i, word := range command {
 		words[i] = quote(word, i > 0)
 	}
 	var unit strings.Builder
-	fmt.Fprintf(&unit, "%s[Unit]\nDescription=%s\nWants=network-online.target\nAfter=network-online.target\n\n[Service]\nType=oneshot\n", generated, description)
-	fmt.Fprintf(&unit, "ExecStart=%s\nTimeoutStartSec=%s\nKillMode=mixed\nNoNewPrivileges=yes\n", strings.Join(words, " "), limit)
+	fmt.Fprintf(&unit, serviceStart, description, strings.Join(words, " "), limit)
 	if in.User != "" {
 		fmt.Fprintf(&unit, "User=%s\n", strings.ReplaceAll(in.User, "%", "%%"))
 	}
@@ -151,7 +163,19 @@ func (in *Installation) service(description string, command []string, limit stri
 	return unit.String()
 }
 
+const timerUnit = generated + `[Unit]
+Description=%s
+
+[Timer]
+OnCalendar=%s
+AccuracySec=1s
+RandomizedDelaySec=%.0f
+Persistent=true
+
+[Install]
+WantedBy=timers.target
+`
+
 func timer(description string, calendar []string, jitter time.Duration) string {
-	return fmt.Sprintf("%s[Unit]\nDescription=%s\n\n[Timer]\nOnCalendar=%s\nAccuracySec=1s\nRandomizedDelaySec=%.0f\nPersistent=true\n\n[Install]\nWantedBy=timers.target\n",
-		generated, description, strings.Join(calendar, "\nOnCalendar="), jitter.Seconds())
+	return fmt.Sprintf(timerUnit, description, strings.Join(calendar, "\nOnCalendar="), jitter.Seconds())
 }

@@ -66,7 +66,8 @@ func profileCommand(app *cli.App) *cobra.Command {
 		secret.ScrubRun(&run)
 		if asJSON {
 			return cli.PrintJSON(os.Stdout, measured{
-				Items: run.Items, Nulls: run.Nulls, ItemsFound: run.ItemsFound, Profiled: run.Profiled, Examples: run.Examples, Profile: run.Profile,
+				Items: run.Items, Nulls: run.Nulls, ItemsFound: run.ItemsFound,
+				Profiled: run.Profiled, Examples: run.Examples, Profile: run.Profile,
 			})
 		}
 		return printProfile(&run)
@@ -75,7 +76,8 @@ func profileCommand(app *cli.App) *cobra.Command {
 }
 
 func feedKeyFlag(command *cobra.Command, key *string) {
-	command.Flags().StringVar(key, "feed-key", "", "where the items are, if that is not clear: a dotted `path` in JSON or XML, or a sheet")
+	command.Flags().StringVar(key, "feed-key", "",
+		"where the items are, if that is not clear: a dotted `path` in JSON or XML, or a sheet")
 }
 
 // measured is the part of a run's JSON that a feed gives.

@@ -28,7 +28,8 @@ func unitsCommand(app *cli.App) *cobra.Command {
 			}
 			installation.Setup = setup
 			if installation.HasPassword() {
-				app.Log.Warn("the database URL has a password, so it was left out; set CRAWLWATCH_DB in the env file, or in the crontab", "env_file", installation.EnvFile())
+				app.Log.Warn("the database URL has a password, so it was left out; set CRAWLWATCH_DB in the env file, or in the crontab",
+					"env_file", installation.EnvFile())
 			}
 			files := make([]systemd.File, 1)
 			if crontab {

@@ -26,7 +26,9 @@ type Channel struct {
 }
 
 // ChannelTypes lists the values of a channel's type.
-var ChannelTypes = []string{"slack", "mattermost", "discord", "googlechat", "teams", "webhook", "pagerduty", "paperclip", "shoutrrr", "stdout"}
+var ChannelTypes = []string{
+	"slack", "mattermost", "discord", "googlechat", "teams", "webhook", "pagerduty", "paperclip", "shoutrrr", "stdout",
+}
 
 var channelKeys = keys[Channel]{
 	"type":           func(c *Channel, n node) error { return set(&c.Type, n, oneOf[string](ChannelTypes...)) },

@@ -32,6 +32,10 @@ func Errorf(format string, args ...any) error {
 	return &Error{message: fmt.Sprintf(format, args...)}
 }
 
+func errorAt(path string, line int, message string) error {
+	return &Error{file: path, line: func() int { return line }, message: message}
+}
+
 func (e *Error) Error() string {
 	if e.line == nil {
 		return e.message
@@ -59,19 +63,19 @@ func parseFile(path string) (node, error) {
 	}
 	line := tooDeep(text)
 	if line > 0 {
-		return node{}, &Error{path, func() int { return line }, fmt.Sprintf("brackets are nested more than %d deep", maxNesting)}
+		return node{}, errorAt(path, line, fmt.Sprintf("brackets are nested more than %d deep", maxNesting))
 	}
 	var root map[string]any
 	if _, err := toml.Decode(text, &root); err != nil {
 		syntax, _ := errors.AsType[toml.ParseError](err)
-		return node{}, &Error{path, func() int { return syntax.Position.Line },
-			syntax.Message + `; note that text, durations and percentages go in straight quotes, as in "26h" and "5%"`}
+		return node{}, errorAt(path, syntax.Position.Line,
+			syntax.Message+`; note that text, durations and percentages go in straight quotes, as in "26h" and "5%"`)
 	}
 	positions := sync.OnceValues(func() (meta toml.MetaData, top map[string]toml.Primitive) {
 		meta, _ = toml.Decode(text, &top) // it has parsed once already
 		return meta, top
 	})
-	return node{raw: root, file: &file{path, positions}}, nil
+	return node{raw: root, file: &file{path: path, positions: positions}}, nil
 }
 
 // tooDeep returns the line on which nesting passes the limit, which would overflow the parser's stack.
@@ -155,7 +159,7 @@ func (n node) name() string { return toml.Key(n.path).String() }
 func (n node) key() string  { return n.path[len(n.path)-1] }
 
 func (n node) errorf(format string, args ...any) error {
-	return &Error{n.file.path, n.line, n.name() + ": " + fmt.Sprintf(format, args...)}
+	return &Error{file: n.file.path, line: n.line, message: n.name() + ": " + fmt.Sprintf(format, args...)}
 }
 
 func (n node) isTable() bool {
@@ -165,7 +169,7 @@ func (n node) isTable() bool {
 
 func (n node) child(key string) node {
 	table, _ := n.raw.(map[string]any)
-	return node{table[key], append(slices.Clip(n.path), key), n.file}
+	return node{raw: table[key], path: append(slices.Clip(n.path), key), file: n.file}
 }
 
 // each visits a table's entries in order and gathers their errors.
@@ -215,7 +219,8 @@ func (k keys[T]) apply(target *T, table node) error {
 
 // Nearest returns the candidate that is the fewest edits away from a name.
 func Nearest(name string, candidates []string) string {
-	name = strings.ToLower(name[:min(len(name), 100)])
+	const comparedBytes = 100
+	name = strings.ToLower(name[:min(len(name), comparedBytes)])
 	distance := func(candidate string) int { return levenshtein.ComputeDistance(name, strings.ToLower(candidate)) }
 	return slices.MinFunc(candidates, func(a, b string) int { return distance(a) - distance(b) })
 }

@@ -95,7 +95,8 @@ func readExpectations(s *Source, section node) error {
 		if !isTable {
 			return entry.errorf(`must be a table, such as { type = "number", min = 0 }`)
 		}
-		if len(table) > 0 && !slices.ContainsFunc(slices.Collect(maps.Keys(table)), func(key string) bool { return !entry.child(key).isTable() }) {
+		isSetting := func(key string) bool { return !entry.child(key).isTable() }
+		if len(table) > 0 && !slices.ContainsFunc(slices.Collect(maps.Keys(table)), isSetting) {
 			return entry.each(visit)
 		}
 		e, err := entry.expectation()

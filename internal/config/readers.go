@@ -115,7 +115,7 @@ func (n node) share() (float64, error) {
 	case err == nil && !percent && share > 1 && share <= 100:
 		return 0, n.errorf("%s is not a share; write \"%s%%\" or %g", text, text, share/100)
 	case err != nil || !(share >= 0 && share <= 1):
-		return 0, n.errorf("%s is not a share; write a percentage up to \"100%%\", such as \"2.5%%\", or a fraction such as 0.025", text)
+		return 0, n.errorf(`%s is not a share; write a percentage up to "100%%", such as "2.5%%", or a fraction such as 0.025`, text)
 	}
 	return share, nil
 }
@@ -219,7 +219,7 @@ func listOf[V any](read func(node) (V, error)) func(node) ([]V, error) {
 		}
 		values := make([]V, len(items))
 		for i, item := range items {
-			if err := set(&values[i], node{item, n.path, n.file}, read); err != nil {
+			if err := set(&values[i], node{raw: item, path: n.path, file: n.file}, read); err != nil {
 				return nil, err
 			}
 		}

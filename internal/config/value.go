@@ -21,7 +21,7 @@ type Value struct {
 
 func (n node) value() Value {
 	text, _ := n.raw.(string)
-	return Value{text, &n}
+	return Value{text: text, origin: &n}
 }
 
 // Literal is a value from a flag or the environment, which is not expanded.
@@ -100,7 +100,8 @@ var urlStart = text.Pattern(`^[A-Za-z][A-Za-z0-9+.-]*://`)
 // checkPath quotes no more of a URL than its scheme, since the rest may hold a password.
 func (v Value) checkPath(text string) error {
 	if strings.Contains(text, "://") && urlStart().MatchString(text) {
-		return v.Errorf("%s… is a URL, and only a local file can be read; give a path, such as that of a copy that the scraper also writes", urlStart().FindString(text))
+		return v.Errorf("%s… is a URL, and only a local file can be read; "+
+			"give a path, such as that of a copy that the scraper also writes", urlStart().FindString(text))
 	}
 	return nil
 }

@@ -51,7 +51,8 @@ func (s *Schedule) Next(after time.Time) (first time.Time) {
 
 // Latest returns the last slot at or before a time, or the zero time if there was none.
 func (s *Schedule) Latest(at time.Time) time.Time {
-	for back := time.Minute; back < 100*365*24*time.Hour; back *= 2 {
+	const century = 100 * 365 * 24 * time.Hour
+	for back := time.Minute; back < century; back *= 2 {
 		var last time.Time
 		for slot := s.Next(at.Add(-back)); !slot.IsZero() && !slot.After(at); slot = s.Next(slot) {
 			last = slot

@@ -86,9 +86,10 @@ type Check func(context.Context) error
 
 // HealthRoutes needs no token, so its answers say only that something is wrong; the log says what.
 func HealthRoutes(live, ready Check) map[string]http.HandlerFunc {
+	const limit = 3 * time.Second
 	answer := func(check Check) http.HandlerFunc {
 		return func(w http.ResponseWriter, r *http.Request) {
-			ctx, cancel := context.WithTimeout(r.Context(), 3*time.Second)
+			ctx, cancel := context.WithTimeout(r.Context(), limit)
 			defer cancel()
 			if check != nil && check(ctx) != nil {
 				JSON(w, http.StatusServiceUnavailable, map[string]string{"status": "unavailable"})
@@ -97,7 +98,9 @@ func HealthRoutes(live, ready Check) map[string]http.HandlerFunc {
 			JSON(w, http.StatusOK, map[string]string{"status": "ok"})
 		}
 	}
-	return map[string]http.HandlerFunc{"GET /health": answer(ready), "GET /health/ready": answer(ready), "GET /health/live": answer(live)}
+	return map[string]http.HandlerFunc{
+		"GET /health": answer(ready), "GET /health/ready": answer(ready), "GET /health/live": answer(live),
+	}
 }
 
 // Mux serves a table of routes.

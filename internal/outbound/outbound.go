@@ -21,6 +21,7 @@ const (
 	// Timeout bounds one request.
 	Timeout       = 10 * time.Second
 	maxReplyBytes = 1 << 20
+	maxRedirects  = 5
 )
 
 // Client follows no redirect that would turn a POST into a GET, since that drops the message and may answer 200.
@@ -28,7 +29,7 @@ var Client = &http.Client{
 	Timeout: Timeout,
 	CheckRedirect: func(next *http.Request, via []*http.Request) error {
 		next.Header.Del("Referer")
-		if next.Method != via[0].Method || len(via) > 5 {
+		if next.Method != via[0].Method || len(via) > maxRedirects {
 			return http.ErrUseLastResponse
 		}
 		return nil
@@ -44,7 +45,9 @@ type StatusError struct {
 }
 
 func (e *StatusError) Error() string {
-	return strings.TrimSpace(fmt.Sprintf("HTTP %d %s", e.Code, text.Clip(text.Line(secret.Scrub(text.Clip(e.Body, 2000))), 200)))
+	const scrubbedBytes, quotedBytes = 2000, 200
+	body := text.Line(secret.Scrub(text.Clip(e.Body, scrubbedBytes)))
+	return strings.TrimSpace(fmt.Sprintf("HTTP %d %s", e.Code, text.Clip(body, quotedBytes)))
 }
 
 // Temporary reports whether the same request may succeed soon.
@@ -108,6 +111,7 @@ func retryAfter(header http.Header) time.Duration {
 
 // IsWebPage recognises the catch-all page that a wrong path gets, often with status 200.
 func IsWebPage(reply []byte) bool {
-	start := strings.ToLower(strings.TrimSpace(string(reply[:min(len(reply), 100)])))
+	const headBytes = 100
+	start := strings.ToLower(strings.TrimSpace(string(reply[:min(len(reply), headBytes)])))
 	return strings.HasPrefix(start, "<!doctype html") || strings.HasPrefix(start, "<html")
 }

@@ -83,7 +83,9 @@ func next[Out any](ctx context.Context, inOrder <-chan chan outcome[Out]) (o out
 	}
 }
 
-func handOut[In, Out any](inputs iter.Seq2[In, error], tasks chan<- task[In, Out], inOrder chan<- chan outcome[Out], stop <-chan struct{}) {
+func handOut[In, Out any](inputs iter.Seq2[In, error], tasks chan<- task[In, Out],
+	inOrder chan<- chan outcome[Out], stop <-chan struct{},
+) {
 	defer close(inOrder)
 	for input, err := range inputs {
 		t := task[In, Out]{input: input, done: make(chan outcome[Out], 1)}

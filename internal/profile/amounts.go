@@ -36,7 +36,8 @@ func areSerial(amounts []amount, values int64) bool {
 
 func describeAmounts(f *crawl.FieldProfile, amounts []amount) {
 	const precision, nearFactor = 1e4, 2
-	f.Range = &crawl.Range{Min: slices.MinFunc(amounts, byValue).value, Median: medianOf(amounts), Max: slices.MaxFunc(amounts, byValue).value}
+	least, greatest := slices.MinFunc(amounts, byValue), slices.MaxFunc(amounts, byValue)
+	f.Range = &crawl.Range{Min: least.value, Median: medianOf(amounts), Max: greatest.value}
 
 	// Sizes have no sign and leave out 0, or a field of gains and losses would swing by any factor.
 	var sizes []amount

@@ -2,7 +2,6 @@ package profile
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"unicode/utf8"
 
@@ -203,7 +202,7 @@ func describeCommon(f *crawl.FieldProfile, groups []group, weight int64) {
 		}
 		text := g.first.text
 		if g.first.several {
-			text += fmt.Sprintf(", … #%06x", g.first.hash>>40)
+			text += ", …" + tagOf(g.first.hash)
 		}
 		f.Common[shownAsKey(text, g.first.hash)] = min(scaled(g.weight, f.Values, weight), f.Values-f.Distinct+1)
 	}

@@ -112,6 +112,12 @@ func digestOf(sum uint64) string {
 	return fmt.Sprintf("%010x", sum>>(64-keptBits))
 }
 
+// tagOf follows a value that is not shown whole.
+func tagOf(hash uint64) string {
+	const keptBits = 24
+	return fmt.Sprintf(" #%06x", hash>>(64-keptBits))
+}
+
 // scaled turns a count in the sample into one in the whole.
 func scaled(count, whole, sampled int64) int64 {
 	return int64(math.Round(float64(count) * float64(whole) / float64(max(sampled, 1))))
@@ -129,7 +135,7 @@ func shownAsKey(value string, hash uint64) string {
 	if key == textfile.ToUTF8([]byte(value)) {
 		return key
 	}
-	suffix := fmt.Sprintf(" #%06x", hash>>40)
+	suffix := tagOf(hash)
 	return text.Clip(key, crawl.MaxValueBytes-len(suffix)) + suffix
 }
 

@@ -104,7 +104,8 @@ func (r *Result) flushFile(ctx context.Context, path string, save Saver) error {
 	}
 	defer file.Close()
 	setAside := func(cause error) error {
-		return errors.Join(fmt.Errorf("%w; it is kept as %s", cause, filepath.Base(path)+damagedExtension), os.Rename(path, path+damagedExtension))
+		aside := path + damagedExtension
+		return errors.Join(fmt.Errorf("%w; it is kept as %s", cause, filepath.Base(aside)), os.Rename(path, aside))
 	}
 	entry, err := read(file)
 	if errors.Is(err, errNewerFormat) {

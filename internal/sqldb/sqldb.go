@@ -74,7 +74,8 @@ func registerPassword(password, user, database string) {
 func PostgresConfig(target, application string) (*pgx.ConnConfig, error) {
 	config, err := pgx.ParseConfig(target)
 	if err != nil {
-		return nil, errors.New("the PostgreSQL URL cannot be read; check its options, and percent-encode special characters in its password")
+		return nil, errors.New("the PostgreSQL URL cannot be read; " +
+			"check its options, and percent-encode special characters in its password")
 	}
 	registerPassword(config.Password, config.User, config.Database)
 	if config.ConnectTimeout == 0 {
@@ -174,7 +175,7 @@ func OnReply(config *pgx.ConnConfig, heard func()) {
 		if err != nil {
 			return nil, err
 		}
-		return &listeningConn{conn, heard}, nil
+		return &listeningConn{Conn: conn, heard: heard}, nil
 	}
 }
 

@@ -13,7 +13,8 @@ import (
 
 // Profile measures the rows that a run wrote.
 // The notes say why a count of 0 may be mistaken.
-func Profile(ctx context.Context, source *config.Source, own string, run *crawl.Run) (reading crawl.Reading, notes []string, err error) {
+func Profile(ctx context.Context, source *config.Source, own string, run *crawl.Run,
+) (reading crawl.Reading, notes []string, err error) {
 	options := profile.Options{Profiling: source.Rules.Profiling, NullValues: source.NullValues}
 	err = read(ctx, &source.Table, own, run, func(r *rows) error {
 		written, err := r.writtenBy(ctx, run)

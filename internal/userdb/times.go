@@ -78,7 +78,8 @@ func (s stamp) zoneless() bool {
 // newest is zero for a table with no rows.
 func (r *rows) newest(ctx context.Context, times timeColumn) (stamp, error) {
 	column := r.column(r.table.TimeColumn)
-	query := fmt.Sprintf("SELECT %s, %s FROM %s WHERE %s IS NOT NULL ORDER BY 1 DESC", times.expression, r.asText(column), r.from, column)
+	query := fmt.Sprintf("SELECT %s, %s FROM %s WHERE %s IS NOT NULL ORDER BY 1 DESC",
+		times.expression, r.asText(column), r.from, column)
 	values, err := r.one(ctx, query, 2)
 	if err != nil || values[1] == nil {
 		return stamp{}, err
@@ -86,7 +87,8 @@ func (r *rows) newest(ctx context.Context, times timeColumn) (stamp, error) {
 	newest := stamp{text: sqldb.Text(values[1])}
 	newest.at, err = times.read(values[0])
 	if err != nil || newest.at.IsZero() {
-		return stamp{}, fmt.Errorf("the column %s holds %q, which is no ISO 8601 time or epoch number", r.table.TimeColumn, text.Excerpt(newest.text))
+		return stamp{}, fmt.Errorf("the column %s holds %q, which is no ISO 8601 time or epoch number",
+			r.table.TimeColumn, text.Excerpt(newest.text))
 	}
 	return newest, nil
 }
@@ -135,7 +137,8 @@ func (r *rows) checkUTC(newest stamp, run *crawl.Run) (doubt string, err error) 
 		lateWrites   = 25 * time.Minute
 		farthestWest = 12 * time.Hour
 	)
-	remedy := fmt.Sprintf("%s holds times with no zone; set table_timezone to theirs, such as \"Europe/Berlin\" or \"UTC\"", r.table.TimeColumn)
+	remedy := fmt.Sprintf(`%s holds times with no zone; set table_timezone to theirs, such as "Europe/Berlin" or "UTC"`,
+		r.table.TimeColumn)
 	start := run.StartedAt.Truncate(time.Second)
 	sinceRun := max(0, crawl.Now().Sub(run.At()))
 	latest := run.At().Add(min(sinceRun, lateWrites) + clockSlack)

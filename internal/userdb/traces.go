@@ -27,7 +27,9 @@ func Newest(ctx context.Context, table *config.Table, own string) (newest time.T
 
 // Heartbeat reads a scraper's own table of run_id, phase, detail and updated_at. It is nil if there is no row.
 func Heartbeat(ctx context.Context, source *config.Source, own string) (beat *crawl.Heartbeat, err error) {
-	table := &config.Table{Database: source.Table.Database, Name: source.HeartbeatTable, TimeColumn: "updated_at", Zone: source.Table.Zone}
+	table := &config.Table{
+		Database: source.Table.Database, Name: source.HeartbeatTable, TimeColumn: "updated_at", Zone: source.Table.Zone,
+	}
 	err = read(ctx, table, own, nil, func(r *rows) error {
 		times, err := r.timeColumn(ctx, time.Now())
 		if err != nil {

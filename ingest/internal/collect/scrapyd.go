@@ -39,7 +39,8 @@ func (c *collector) scrapydJobs(ctx context.Context) (jobs []job, err error) {
 	if err != nil && !os.IsNotExist(err) {
 		return nil, err
 	}
-	names := slices.SortedFunc(maps.Keys(logFiles), func(a, b scrapydJob) int { return logFiles[a].modified.Compare(logFiles[b].modified) })
+	oldestFirst := func(a, b scrapydJob) int { return logFiles[a].modified.Compare(logFiles[b].modified) }
+	names := slices.SortedFunc(maps.Keys(logFiles), oldestFirst)
 	sources, err := c.scrapydSources(ctx, names)
 	if err != nil {
 		return nil, err

@@ -159,7 +159,8 @@ func (d *document) withWhole(read func(*io.SectionReader) error) error {
 		return err
 	}
 	if whole.Size() > maxUnpackedBytes {
-		return fmt.Errorf("it unpacks to more than the limit of %d MiB; have it written without compression around it", maxUnpackedBytes>>20)
+		return fmt.Errorf("it unpacks to more than the limit of %d MiB; have it written without compression around it",
+			maxUnpackedBytes>>20)
 	}
 	return read(whole)
 }

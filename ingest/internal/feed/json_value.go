@@ -36,6 +36,8 @@ func quotesAndControls(word uint64) uint64 {
 	return (word - (' '+1)*ones) &^ word & highs
 }
 
+func isDigit(c byte) bool { return c-'0' <= 9 }
+
 func skipSpace(b []byte, i int) int {
 	for i < len(b) && b[i] <= ' ' && (b[i] == ' ' || b[i] == '\n' || b[i] == '\r' || b[i] == '\t') {
 		i++
@@ -232,7 +234,7 @@ func (r *jsonReader) value(b []byte, i int, f *profile.Field, depth int) int {
 			r.Add(f, profile.Text, b[i+1:end-1])
 		}
 		return end
-	case b[i]-'0' <= 9:
+	case isDigit(b[i]):
 		end := r.number(b, i)
 		if end >= 0 {
 			r.Add(f, profile.Number, b[i:end])
@@ -302,7 +304,8 @@ func (r *jsonReader) number(b []byte, i int) int {
 	if i >= 0 && b[i] == '.' {
 		i = r.digits(b, i+1)
 	}
-	if i >= 0 && b[i]|0x20 == 'e' {
+	const lowerCase = 0x20
+	if i >= 0 && b[i]|lowerCase == 'e' {
 		i++
 		if i < len(b) && (b[i] == '+' || b[i] == '-') {
 			i++
@@ -315,7 +318,7 @@ func (r *jsonReader) number(b []byte, i int) int {
 // digits reads one or more, and needs to see the byte after them.
 func (r *jsonReader) digits(b []byte, start int) int {
 	i := start
-	for i < len(b) && b[i]-'0' <= 9 {
+	for i < len(b) && isDigit(b[i]) {
 		i++
 	}
 	if i == start || i == len(b) {

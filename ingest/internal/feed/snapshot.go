@@ -70,12 +70,13 @@ func Take(path string) *Snapshot {
 }
 
 func endingAt(path string, size int64) []byte {
+	const comparedBytes = 4 << 10
 	file, err := os.Open(path)
 	if err != nil {
 		return nil
 	}
 	defer file.Close()
-	ending := make([]byte, min(size, 4096))
+	ending := make([]byte, min(size, comparedBytes))
 	if _, err := file.ReadAt(ending, size-int64(len(ending))); err != nil {
 		return nil
 	}

@@ -174,7 +174,7 @@ func (t *table) repeatedHeader(cells [][]byte) []string {
 			known++
 		}
 	}
-	if known*3 < len(header)*2 {
+	if known*3 < len(header)*2 { // under two in three are names that the table has
 		return nil
 	}
 	return header

@@ -143,10 +143,11 @@ type boundedText struct {
 }
 
 func (b *boundedText) Read(buffer []byte) (int, error) {
+	const stepBytes = 64 << 10 // so that the limit is looked at often
 	if b.read-b.rowStart > maxRowBytes {
 		return 0, fmt.Errorf("a row is larger than the limit of %d MiB", maxRowBytes>>20)
 	}
-	n, err := b.Reader.Read(buffer[:min(len(buffer), 64<<10)])
+	n, err := b.Reader.Read(buffer[:min(len(buffer), stepBytes)])
 	for i, c := range buffer[:n] {
 		if c == '\n' {
 			b.lineEnds = append(b.lineEnds, b.read+int64(i))

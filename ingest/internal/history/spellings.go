@@ -31,7 +31,7 @@ func plainNumber(cell string, delimiter byte, whole bool) (string, error) {
 	}
 	dropMarks := strings.NewReplacer(".", "", ",", "")
 	if strings.Count(written, written[last:last+1]) > 1 {
-		if len(written)-last != 4 {
+		if len(written)-last != len(",000") {
 			return "", fmt.Errorf("%q is not a number", text.Excerpt(cell))
 		}
 		return dropMarks.Replace(written), nil
@@ -64,11 +64,12 @@ func parseWith(dates []string, text string) (time.Time, bool) {
 
 // plainTime rewrites a spreadsheet's date as ISO 8601, and refuses to guess between day and month.
 func plainTime(cell, order string) (string, error) {
+	const longestTime = 100
 	_, isoErr := text.ParseTime(cell)
 	if isoErr == nil {
 		return cell, nil
 	}
-	written := strings.ToUpper(strings.Join(strings.Fields(strings.ReplaceAll(text.Clip(cell, 100), ", ", " ")), " "))
+	written := strings.ToUpper(strings.Join(strings.Fields(strings.ReplaceAll(text.Clip(cell, longestTime), ", ", " ")), " "))
 	at, known := parseWith(unambiguousDates, written)
 	if !known {
 		dayFirst, asDay := parseWith(dayFirstDates, written)

@@ -20,6 +20,8 @@ type File struct {
 	holder string
 }
 
+const maxNoteBytes = 4 << 10
+
 type note struct {
 	Holder  string           `json:"holder"`
 	Scraper process.Identity `json:"scraper,omitzero"`
@@ -42,13 +44,14 @@ func Try(path, holder string) (lock *File, heldBy string, err error) {
 	}
 	err = syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
 	previous := note{Holder: "another process"}
-	_ = json.NewDecoder(io.NewSectionReader(file, 0, 4096)).Decode(&previous) // an empty or foreign file names no one
+	_ = json.NewDecoder(io.NewSectionReader(file, 0, maxNoteBytes)).Decode(&previous) // an empty or foreign file names no one
 	living, alive := process.Identify(previous.Scraper.PID)
 	if errors.Is(err, syscall.EWOULDBLOCK) {
 		return nil, previous.Holder, file.Close()
 	}
 	if err == nil && alive && living == previous.Scraper {
-		return nil, fmt.Sprintf("%s, which was killed, but whose scraper lives on as pid %d", previous.Holder, living.PID), file.Close()
+		heldBy = fmt.Sprintf("%s, which was killed, but whose scraper lives on as pid %d", previous.Holder, living.PID)
+		return nil, heldBy, file.Close()
 	}
 	if err != nil {
 		return nil, "", errors.Join(err, file.Close())

@@ -106,11 +106,12 @@ var crawleeWords = slices.Concat(
 )
 
 func (s *Stream) readTableRow(line string) bool {
+	const maxRows = 100
 	cells := strings.FieldsFunc(line, func(c rune) bool { return c == '│' || c == '|' })
 	line = strings.TrimSpace(line)
 	switch {
 	case strings.HasPrefix(line, "┌"):
-	case strings.HasPrefix(line, "│") && len(cells) >= 2 && len(s.crawlee) < 100:
+	case strings.HasPrefix(line, "│") && len(cells) >= 2 && len(s.crawlee) < maxRows:
 		s.crawlee[strings.TrimSpace(cells[len(cells)-2])] = json.RawMessage(cells[len(cells)-1])
 	default:
 		s.Reader.crawlee.add(s.crawlee)

@@ -59,7 +59,7 @@ func jsonPairs(into pairs, object *jx.Decoder, prefix []byte) pairs {
 			key = append(bytes.Clone(prefix), key...)
 		}
 		if err == nil {
-			into = append(into, pair{key, bytes.TrimSpace(value)})
+			into = append(into, pair{key: key, value: bytes.TrimSpace(value)})
 		}
 		return err
 	})
@@ -81,7 +81,7 @@ func logfmtPairs(into pairs, line []byte) pairs {
 		var value []byte
 		value, line = cutValue(line[equals+1:])
 		if !inURL {
-			into = append(into, pair{key, value})
+			into = append(into, pair{key: key, value: value})
 		}
 	}
 }

@@ -115,7 +115,8 @@ func (s *Stream) readScrapy(line []byte) bool {
 	if s.scrapy.continueDump(all, line) {
 		return true
 	}
-	line = line[:min(len(line), 4096)]
+	const maxRecordBytes = 4 << 10
+	line = line[:min(len(line), maxRecordBytes)]
 	if contains(line, "[twisted] CRITICAL: "+unhandledRecord) {
 		all.seen = true
 		all.unhandled = true
@@ -282,7 +283,8 @@ func (s *scrapy) summarise(summary *Summary) {
 		summary.Notes = append(summary.Notes, "Scrapy had scraped "+text.Plural(t.items, "item"))
 	}
 	if t.droppedItems > 0 && s.firstDrop != "" {
-		summary.Notes = append(summary.Notes, fmt.Sprintf("a pipeline dropped %s, the first with %q", text.Plural(t.droppedItems, "item"), s.firstDrop))
+		note := fmt.Sprintf("a pipeline dropped %s, the first with %q", text.Plural(t.droppedItems, "item"), s.firstDrop)
+		summary.Notes = append(summary.Notes, note)
 	}
 	summary.Readings = append(summary.Readings, crawl.Reading{Origin: crawl.OriginScrapy, Figures: figures})
 	s.summariseSpiders(summary)

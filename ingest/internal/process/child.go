@@ -27,6 +27,7 @@ type child struct {
 }
 
 func (c *child) wait(timeout time.Duration, stop <-chan struct{}) Exit {
+	const pollEvery = 20 * time.Millisecond
 	c.family = familyOf(c.pid)
 	var expired, kill, poll <-chan time.Time
 	if timeout > 0 {
@@ -34,7 +35,7 @@ func (c *child) wait(timeout time.Duration, stop <-chan struct{}) Exit {
 	}
 	endAll := func(grace time.Duration) {
 		c.signalAll(syscall.SIGTERM)
-		kill, poll = time.After(grace), time.Tick(20*time.Millisecond)
+		kill, poll = time.After(grace), time.Tick(pollEvery)
 	}
 	for killing := false; ; {
 		c.reap()

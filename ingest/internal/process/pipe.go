@@ -17,11 +17,11 @@ func newPipe() (pipe, error) {
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()
 	if err := syscall.Pipe(ends[:]); err != nil {
-		return pipe{-1, -1}, err
+		return pipe{read: -1, write: -1}, err
 	}
 	syscall.CloseOnExec(ends[0])
 	syscall.CloseOnExec(ends[1])
-	return pipe{ends[0], ends[1]}, nil
+	return pipe{read: ends[0], write: ends[1]}, nil
 }
 
 func closeAll(fds ...int) {

@@ -126,7 +126,8 @@ func looksLikeText(path string) bool {
 		return false
 	}
 	defer file.Close()
-	head := make([]byte, 80)
+	const headBytes = 80
+	head := make([]byte, headBytes)
 	n, _ := file.Read(head) // an empty file is an empty script
 	return !slices.Contains(head[:n], 0)
 }

@@ -53,14 +53,15 @@ func (s *standby) start() {
 
 	s.output.mutex.Lock()
 	defer s.output.mutex.Unlock()
+	const firstPipe, firstOutput = 3, 5 // the descriptors that the script names
 	for i, stream := range s.output.streams {
 		if stream.closed {
 			continue
 		}
-		files[3+i] = uintptr(stream.read)
+		files[firstPipe+i] = uintptr(stream.read)
 		// Whoever killed the wrapper and reads its pipe or socket expects that to end now.
 		if !hasMode(stream.file, fs.ModeNamedPipe|fs.ModeSocket) {
-			files[5+i] = uintptr(stream.fd)
+			files[firstOutput+i] = uintptr(stream.fd)
 		}
 	}
 	s.ask, s.answer = questions.write, answers.read

@@ -41,7 +41,8 @@ func New(setup *config.Setup, server string, log *slog.Logger) *Reporter {
 
 // Close releases the database, unless it is still being waited for.
 func (r *Reporter) Close() {
-	_ = bounded.Do(context.Background(), time.Second, func(context.Context) error { return r.db.Close() }) // the process is about to end
+	// An error does not matter, since the process is about to end.
+	_ = bounded.Do(context.Background(), time.Second, func(context.Context) error { return r.db.Close() })
 }
 
 // Database opens the database when it is first needed.

@@ -45,7 +45,10 @@ type Scheduler struct {
 // New makes a scheduler for the named sources, or for all that have a command.
 func New(setup *config.Setup, only []string, log *slog.Logger) (*Scheduler, error) {
 	host, _ := os.Hostname()
-	s := &Scheduler{only: only, log: log, db: &store.Lazy{Target: setup.Database}, name: host + ":" + setup.StateDir, running: map[string]int{}}
+	s := &Scheduler{
+		only: only, log: log, db: &store.Lazy{Target: setup.Database},
+		name: host + ":" + setup.StateDir, running: map[string]int{},
+	}
 	if len(only) > 0 {
 		s.name += fmt.Sprint(" ", only)
 	}

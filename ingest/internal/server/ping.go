@@ -19,7 +19,8 @@ import (
 const (
 	// pingBodyLimit is how much of a log clients are asked to send.
 	pingBodyLimit = "100000"
-	pingForm      = "the address is /ping/TOKEN/SOURCE, then /start, /fail, /log or the exit code. On a server with no tokens, any word serves as TOKEN. " +
+	pingForm      = "the address is /ping/TOKEN/SOURCE, then /start, /fail, /log or the exit code. " +
+		"On a server with no tokens, any word serves as TOKEN. " +
 		"For runitor, pass -api-url http://HOST/ping -ping-key TOKEN -slug SOURCE"
 )
 
@@ -77,7 +78,8 @@ func (s *Server) storePing(ctx context.Context, run crawl.Run, isLog bool) error
 		_, err = s.save(ctx, run)
 		return err
 	}
-	beat := crawl.Heartbeat{Source: run.Source, RunID: run.ID, Phase: "log", Detail: text.Tail(strings.TrimSpace(run.Output), crawl.MaxDetailBytes)}
+	detail := text.Tail(strings.TrimSpace(run.Output), crawl.MaxDetailBytes)
+	beat := crawl.Heartbeat{Source: run.Source, RunID: run.ID, Phase: "log", Detail: detail}
 	if err := beat.Prepare(crawl.Now()); err != nil {
 		return err
 	}

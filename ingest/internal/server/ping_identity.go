@@ -21,9 +21,10 @@ const (
 )
 
 func digest(parts ...any) string {
+	const idBytes = 10
 	hash := sha256.New()
 	_ = json.NewEncoder(hash).Encode(parts) // plain data into a hash cannot fail
-	return hex.EncodeToString(hash.Sum(nil)[:10])
+	return hex.EncodeToString(hash.Sum(nil)[:idBytes])
 }
 
 // identify finds the run that a ping belongs to. A rid only pairs a start with its end: it is the id of the

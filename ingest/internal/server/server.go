@@ -56,9 +56,15 @@ type Server struct {
 // New prepares a server. The database need not be up.
 func New(cfg *config.Config, db *store.Lazy, log *slog.Logger) (*Server, error) {
 	s := &Server{
-		config: cfg, db: db, log: log, reserved: map[string]int{}, commits: make(chan *commit), large: make(chan struct{}, largeBodies), registry: prometheus.NewRegistry(),
-		requests: prometheus.NewCounterVec(prometheus.CounterOpts{Name: "crawlwatch_ingest_requests_total", Help: "Requests by route and status."}, []string{"route", "code"}),
-		stored:   prometheus.NewCounter(prometheus.CounterOpts{Name: "crawlwatch_ingest_runs_stored_total", Help: "Runs that were new or were finished."}),
+		config: cfg, db: db, log: log, reserved: map[string]int{},
+		commits: make(chan *commit), large: make(chan struct{}, largeBodies),
+		registry: prometheus.NewRegistry(),
+		requests: prometheus.NewCounterVec(prometheus.CounterOpts{
+			Name: "crawlwatch_ingest_requests_total", Help: "Requests by route and status.",
+		}, []string{"route", "code"}),
+		stored: prometheus.NewCounter(prometheus.CounterOpts{
+			Name: "crawlwatch_ingest_runs_stored_total", Help: "Runs that were new or were finished.",
+		}),
 	}
 	s.registry.MustRegister(s.requests, s.stored)
 	return s, s.loadGrants()
@@ -96,7 +102,7 @@ type refusal struct {
 func (r *refusal) Error() string { return r.reason }
 
 func refuse(status int, format string, args ...any) error {
-	return &refusal{status, fmt.Sprintf(format, args...)}
+	return &refusal{status: status, reason: fmt.Sprintf(format, args...)}
 }
 
 type request struct {
@@ -124,7 +130,7 @@ func (s *Server) handle(route, needs string, handler func(context.Context, *requ
 			refused, is := errors.AsType[*refusal](err)
 			if !is {
 				s.warn("cannot store", err)
-				refused = &refusal{http.StatusServiceUnavailable, "the database is unavailable; send it again"}
+				refused = &refusal{status: http.StatusServiceUnavailable, reason: "the database is unavailable; send it again"}
 			}
 			status = refused.status
 			httpserve.Refuse(w, status, refused.reason)
@@ -142,9 +148,10 @@ func (s *Server) use(ctx context.Context, work func(context.Context, *store.Stor
 
 // warn logs a fault every few seconds, not for every request.
 func (s *Server) warn(message string, err error) {
+	const every = 5 * time.Second
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if time.Since(s.warned) > 5*time.Second && !errors.Is(err, context.Canceled) {
+	if time.Since(s.warned) > every && !errors.Is(err, context.Canceled) {
 		s.warned = time.Now()
 		s.log.Warn(message, "error", err)
 	}

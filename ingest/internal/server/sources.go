@@ -17,7 +17,8 @@ func (s *Server) allowSource(ctx context.Context, r *request, source string) err
 		return err
 	}
 	if !s.reserve(r, source) {
-		err := refuse(http.StatusUnprocessableEntity, "there is no room for the source %q: server.max_sources is %d", source, s.config.Server.MaxSources)
+		err := refuse(http.StatusUnprocessableEntity, "there is no room for the source %q: server.max_sources is %d",
+			source, s.config.Server.MaxSources)
 		s.warn("a source is not being watched", err)
 		return err
 	}

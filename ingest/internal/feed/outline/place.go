@@ -96,7 +96,8 @@ func (p Place) String() string {
 // HoldsRows reports whether the lists among the items are rows of cells, and not pages of records.
 func (p Place) HoldsRows() bool {
 	isCell := func(n *Node) bool { return n.isPlain() && !n.isNull() }
-	return slices.ContainsFunc(p.Sample.Entries, func(entry *Node) bool { return entry.isList() && slices.ContainsFunc(entry.Entries, isCell) })
+	isRow := func(n *Node) bool { return n.isList() && slices.ContainsFunc(n.Entries, isCell) }
+	return slices.ContainsFunc(p.Sample.Entries, isRow)
 }
 
 // IsKeyedRecords reports whether the items are objects under their ids, so that a plain value beside them is none.
