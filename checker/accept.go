@@ -16,7 +16,9 @@ func (c *Checker) Accept(ctx context.Context, name string) (string, error) {
 
 // AcceptFindings is Accept for the selected run and findings.
 // It accepts a collapse only if allowCollapse, which is told what that would do, returns true.
-func (c *Checker) AcceptFindings(ctx context.Context, a Acceptance, allowCollapse func(effect string) bool) (string, error) {
+func (c *Checker) AcceptFindings(
+	ctx context.Context, a Acceptance, allowCollapse func(effect string) bool,
+) (string, error) {
 	return c.fleet().AcceptIf(ctx, a, func(plan *fleet.AcceptPlan) bool {
 		return !plan.Collapse || allowCollapse(plan.Effect)
 	})

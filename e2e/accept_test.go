@@ -64,7 +64,8 @@ func TestAcceptOneFindingAndUndoIt(t *testing.T) {
 		s.tells("null_share (price) alert closed, because the new level was accepted", "!volume alert closed")
 		contains(t, s.ok(acceptShop+" --field price"), "already accepted")
 		run := s.latest("shop")
-		equal(t, run.Acceptance, crawl.Acceptance{AcceptedFindings: []crawl.Subject{{Rule: "null_share", Field: "price"}}})
+		equal(t, run.Acceptance,
+			crawl.Acceptance{AcceptedFindings: []crawl.Subject{{Rule: "null_share", Field: "price"}}})
 
 		contains(t, s.ok(acceptShop+" --undo --field price"), "no longer accepted", "Now firing: null_share (price)")
 		equal(t, s.findingsOfShop(), before)
@@ -77,13 +78,16 @@ func TestAcceptOneFindingAndUndoIt(t *testing.T) {
 func TestAcceptWholeAndUndoOneFinding(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *site) {
 		id := s.breakShop()
-		contains(t, s.ok(acceptShop), "Accepted volume", "Accepted null_share (price)", "Accepted null_share (title)", "!Still")
+		contains(t, s.ok(acceptShop),
+			"Accepted volume", "Accepted null_share (price)", "Accepted null_share (title)", "!Still")
 		contains(t, s.ok("crawl-checker show --json", id), `"accepted":true`, "!accepted_findings")
-		s.tells("volume alert closed, because", "(price) alert closed, because", "(title) alert closed, because", "!recovered")
+		s.tells("volume alert closed, because", "(price) alert closed, because",
+			"(title) alert closed, because", "!recovered")
 		s.record(1, "shop --items 600 --null price=600 --null title=300")
 		s.quiet(1)
 
-		contains(t, s.fails(1, acceptShop+" --undo --rule memory"), "memory is not accepted on run "+id, "null_share (price)")
+		contains(t, s.fails(1, acceptShop+" --undo --rule memory"),
+			"memory is not accepted on run "+id, "null_share (price)")
 		contains(t, s.ok(acceptShop+" --undo --field title"),
 			"in volume and null_share (price) only", "Taken back: null_share (title).")
 		equal(t, s.firingInShop(), []string{"null_share title"})
@@ -122,11 +126,12 @@ func TestAcceptRefusals(t *testing.T) {
 			"--run " + s.record(1, "shop --status failed"):   "is failed, so it sets no level",
 			"--run " + s.record(1, "shop --items 1 --adhoc"): "exclude --undo",
 			"--run " + s.record(1, "shop --status running"):  "has not finished",
-			"--rule volum":                  `there is no rule "volum"; name one of process_down`,
-			"--rule memory":                 "memory did not fail on run " + bad + "; on that run you can accept volume",
+			"--rule volum":                  `there is no rule "volum"; name one of blocked`,
+			"--rule memory":                 "memory did not fail on run " + bad + "; on that run you can",
 			"--field title":                 `the field "title" did not fail`,
 			"--rule volume --run " + good:   "volume failed on run " + bad,
-			"--rule error_rate":             "accept does not move the limit of error_rate",
+			"--rule error_rate":             "accept does not apply to the rule error_rate",
+			"--rule stale":                  "accept does not apply to the rule stale",
 			"--field price":                 "null_share (price) failed on a limit that you set",
 			"--run " + setOnly:              "a limit that you set",
 			"--undo --run " + bad:           "nothing is accepted on run",
@@ -139,7 +144,8 @@ func TestAcceptRefusals(t *testing.T) {
 		contains(t, s.fails(1, "crawl-checker accept shap"), `did you mean "shop"`)
 		contains(t, s.ok("crawl-checker runs --json"), "!accepted")
 
-		contains(t, s.ok(acceptShop), "Accepted volume", "null_share (price), which accept cannot end", "!Accepted null_share")
+		contains(t, s.ok(acceptShop),
+			"Accepted volume", "null_share (price), which accept cannot end", "!Accepted null_share")
 	})
 }
 
@@ -182,14 +188,16 @@ func TestAcceptOfOddAndPrivateFields(t *testing.T) {
 		feed := func(oddValue, email string) string {
 			var lines strings.Builder
 			for n := range 60 {
-				fmt.Fprintf(&lines, `{"url":"/p/%d",%q:%s,"email":%q}`+"\n", n, odd, oddValue, strings.ReplaceAll(email, "#", fmt.Sprint(n)))
+				address := strings.ReplaceAll(email, "#", fmt.Sprint(n))
+				fmt.Fprintf(&lines, `{"url":"/p/%d",%q:%s,"email":%q}`+"\n", n, odd, oddValue, address)
 			}
 			return "shop --feed " + s.write("feed.jsonl", lines.String())
 		}
 		s.record(4, feed("1", "person#@private.example"))
 		s.record(2, feed("null", "one@private.example"))
 		s.config("[sources.shop]\nprivate_fields = ['email']") // the runs were stored with its values
-		contains(t, s.ok(acceptShop, "--field", odd), "Accepted null_share ("+odd+")", "values (email)", "!private.example")
+		contains(t, s.ok(acceptShop, "--field", odd),
+			"Accepted null_share ("+odd+")", "values (email)", "!private.example")
 		equal(t, s.firingInShop(), []string{"values email"})
 		contains(t, s.ok(acceptShop+" --rule values"), "Accepted values (email)", "!private.example")
 		contains(t, s.ok(acceptShop+" --undo --field", odd), "in values (email) only", "!private.example")

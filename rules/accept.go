@@ -15,6 +15,16 @@ func (v *runView) accepts(field string) bool {
 	return v.run.Accepts(crawl.Subject{Rule: v.rule.name, Field: field})
 }
 
+// Accepting lists the rules whose learned limits accept moves.
+func Accepting() (names []string) {
+	for _, r := range registry {
+		if r.accepts {
+			names = append(names, r.name)
+		}
+	}
+	return names
+}
+
 // newlyAccepted holds the accepted runs that a pass has not seen as they are now, by id.
 type newlyAccepted map[string]crawl.Acceptance
 
@@ -107,7 +117,8 @@ func (r *Review) Objections(acceptance crawl.Acceptance) (objections []Objection
 			for _, trouble := range trial.Findings(Pending) {
 				objections = append(objections, Objection{
 					Subject: crawl.Subject{Rule: o.rule.name, Field: v.Field}, Message: trouble.Message,
-					Failed: v.Outcome == fail, SetLimit: v.SetLimit, Acceptable: v.Outcome == fail && trial[0].Acceptable,
+					Failed: v.Outcome == fail, SetLimit: v.SetLimit,
+					Acceptable: v.Outcome == fail && trial[0].Acceptable,
 				})
 			}
 		}

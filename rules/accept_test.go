@@ -50,16 +50,20 @@ type breakage struct {
 
 func (b breakage) subject() crawl.Subject { return crawl.Subject{Rule: b.rule, Field: b.field} }
 
+func halfRepeated(items []item) []item { return repeating(len(items)/2, len(items))(items) }
+
+func inBold(value string) string { return "<b>" + value + "</b>" }
+
 var breakages = map[string]breakage{
 	"drop":     {rule: "volume", items: repeating(180, 180)},
-	"repeats":  {rule: "duplicates", items: func(items []item) []item { return repeating(len(items)/2, len(items))(items) }},
+	"repeats":  {rule: "duplicates", items: halfRepeated},
 	"currency": {rule: "null_share", field: "currency", items: rewriting("currency", 1, to(""))},
 	"title":    {rule: "null_share", field: "title", items: rewriting("title", 5, to(""))},
 	"cents":    {rule: "values", field: "price", items: inCents},
-	"markup":   {rule: "values", field: "title", items: rewriting("title", 1, func(v string) string { return "<b>" + v + "</b>" })},
+	"markup":   {rule: "values", field: "title", items: rewriting("title", 1, inBold)},
 	"toys":     {rule: "segment", field: "category", items: withoutToys},
 	"cached":   {rule: "frozen", items: cached},
-	"blocked":  {rule: "blocked", figures: func(r *crawl.Run) { r.Statuses = map[string]int64{"200": 700, "403": 300} }},
+	"blocked":  {rule: "blocked", figures: func(r *crawl.Run) { r.Statuses["403"] = 400 }},
 	"dropped":  {rule: "dropped", figures: func(r *crawl.Run) { r.Dropped = new(int64(200)) }},
 	"slow":     {rule: "duration", figures: func(r *crawl.Run) { r.StartedAt = r.FinishedAt.Add(-time.Hour) }},
 	"leak":     {rule: "memory", figures: func(r *crawl.Run) { r.PeakMemory = 3000 * mebibyte }},
@@ -108,7 +112,8 @@ func TestAcceptingOneFindingLeavesTheOtherFiring(t *testing.T) {
 				runs[acceptedRun].Acceptance = named(order[0].subject())
 				left, _ := firing(settings, runs)
 				testkit.Equal(t, left, []string{order[1].subject().String()})
-				testkit.Contains(t, story(t, *settings, runs), fmt.Sprint("closed accepted ", acceptedRun), "!recovered")
+				testkit.Contains(t, story(t, *settings, runs),
+					fmt.Sprint("closed accepted ", acceptedRun), "!recovered")
 			}
 			runs[acceptedRun].Acceptance = named(one.subject(), other.subject())
 			left, _ := firing(settings, runs)
@@ -132,7 +137,8 @@ func TestAnAcceptedDropIsNoLossOfEachCategory(t *testing.T) {
 	}
 	const accepted = "volume fired 13, volume closed accepted 14"
 	shrunk(repeating(48, 48)).tells(t, accepted)
-	shrunk(repeating(120, 120), withoutToys).tells(t, "volume fired 13, segment category fired 13, volume closed accepted 14")
+	shrunk(repeating(120, 120), withoutToys).
+		tells(t, "volume fired 13, segment category fired 13, volume closed accepted 14")
 }
 
 func TestOnlyAFailureOfALearnedLimitIsAcceptable(t *testing.T) {
@@ -162,7 +168,8 @@ func TestOnlyAFailureOfALearnedLimitIsAcceptable(t *testing.T) {
 
 func TestACollapseIsKnownBeforeThereIsALimit(t *testing.T) {
 	whole := crawl.Acceptance{Accepted: true}
-	for runs, want := range map[string]bool{"1000x9 0": true, "1000x9 49": true, "1000x9 50": false, "1000 9": true, "0": true} {
+	collapses := map[string]bool{"1000x9 0": true, "1000x9 49": true, "1000x9 50": false, "1000 9": true, "0": true}
+	for runs, want := range collapses {
 		review := reviewOfLast(&rules.Settings{}, series(runs))
 		testkit.Equal(t, []any{runs, review.AcceptsCollapse(whole)}, []any{runs, want})
 		testkit.Equal(t, review.AcceptsCollapse(named(crawl.Subject{Rule: "memory"})), false)

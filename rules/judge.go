@@ -118,7 +118,8 @@ func (s *State) addPass(
 		for _, v := range view.verdicts(inProgress) {
 			t := s.Clock.Get(r.name, v.Field)
 			current = append(current, t)
-			if v.Outcome == pass && !v.Live && user.accepted.onRun(v.RunID, crawl.Subject{Rule: r.name, Field: v.Field}) {
+			subject := crawl.Subject{Rule: r.name, Field: v.Field}
+			if v.Outcome == pass && !v.Live && user.accepted.onRun(v.RunID, subject) {
 				v.CloseAs = Accepted // the alert began while that run was in progress
 			}
 			if user.edited && v.Outcome != fail && !sameNumber(v.Threshold, t.Threshold) {

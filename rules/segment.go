@@ -106,7 +106,8 @@ func judgeCategories(v *runView, p *crawl.Profile, name string) (result segmentV
 	return result, true
 }
 
-// categoriesOf returns a field's history. If a drop alone is accepted, each category is expected to have shrunk with it.
+// categoriesOf returns a field's history.
+// If a drop alone is accepted, each category is expected to have shrunk with it.
 func (v *runView) categoriesOf(field string) *segments.History {
 	history := cmp.Or(v.memory.Segments[field], &segments.History{})
 	if v.accepts(field) || !v.run.Accepts(crawl.Subject{Rule: volumeName}) {

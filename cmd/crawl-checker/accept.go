@@ -27,7 +27,8 @@ func acceptCommand(app *cli.App) *cobra.Command {
 		}),
 	}
 	flags := command.Flags()
-	flags.StringVar(&selected.RunID, "run", "", "the run's `id` (default the latest ok run; with --undo, the latest accepted)")
+	flags.StringVar(&selected.RunID, "run", "",
+		"the run's `id` (default the latest ok run; with --undo, the latest accepted)")
 	flags.StringVar(&selected.Rule, "rule", "", "only the findings of the rule of this `name`")
 	flags.StringVar(&selected.Field, "field", "", "only the findings about the field of this `name`")
 	flags.BoolVar(&undo, "undo", false, "take the accept back")

@@ -42,7 +42,8 @@ func (s *Store) Accept(ctx context.Context, runID string) error {
 	return s.EditAcceptance(ctx, runID, func(a *crawl.Acceptance) { *a = crawl.Acceptance{Accepted: true} })
 }
 
-// EditAcceptance changes what is accepted of a run, and has the run judged again. Of two edits at once, neither is lost.
+// EditAcceptance changes what is accepted of a run, and has the run judged again.
+// Of two edits at once, neither is lost.
 func (s *Store) EditAcceptance(ctx context.Context, runID string, edit func(*crawl.Acceptance)) error {
 	// It changes nothing, but holds the row until the edit is stored.
 	const hold = `INSERT INTO crawl_run_details (run_id) VALUES (?)
@@ -71,7 +72,8 @@ func (s *Store) AcceptedRuns(ctx context.Context, source string) ([]crawl.Run, e
 	if err != nil {
 		return nil, err
 	}
-	judged, err := collect(ctx, s.session, scanRow, `SELECT `+rowColumns+fromJudged+` AND j.source = ?`+accepted, source)
+	judged, err := collect(ctx, s.session, scanRow,
+		`SELECT `+rowColumns+fromJudged+` AND j.source = ?`+accepted, source)
 	runs := merge(queued, judged)
 	slices.Reverse(runs)
 	return runs, err

@@ -27,7 +27,8 @@ type AcceptPlan struct {
 	RunID string
 	// Effect says what will become normal, with a line for each finding.
 	Effect string
-	// Collapse says that no items, or a small part of the usual ones, would become normal. The user should be asked first.
+	// Collapse says that no items, or a small part of the usual ones, would become normal.
+	// The user should be asked first.
 	Collapse bool
 }
 

@@ -10,10 +10,17 @@ import (
 )
 
 func checkRule(name string) error {
-	if name == "" || rules.Rank(name) >= 0 {
+	switch {
+	case name == "" || slices.Contains(rules.Accepting(), name):
 		return nil
+	case rules.Rank(name) >= 0:
+		return neverAccepted(name)
 	}
-	return refuse("there is no rule %q; name one of %s", name, strings.Join(rules.Names(), ", "))
+	return refuse("there is no rule %q; name one of %s", name, strings.Join(rules.Accepting(), ", "))
+}
+
+func neverAccepted(rule string) error {
+	return refuse("accept does not apply to the rule %s; mend the cause, or change the config", rule)
 }
 
 // selection words what a rule or a field selects.
@@ -33,8 +40,7 @@ func (p *acceptProposal) whyNothingToAccept(objections []rules.Objection) error 
 			return refuse("%s failed on a limit that you set, and accept moves only learned limits; "+
 				"change that limit in the config", o.Subject)
 		default:
-			return refuse("accept does not move the limit of %s; "+
-				"mend the cause, or set a limit or disable the rule in the config", o.Subject)
+			return neverAccepted(o.Rule)
 		}
 	}
 	if p.whole() {
@@ -56,7 +62,7 @@ func (p *acceptProposal) alternative(objections []rules.Objection) string {
 	}
 	for _, problem := range p.before.Problems() {
 		if p.selects(subjectOf(problem)) && problem.LastFailure != "" {
-			return "its alert waits for clearly good runs, and ends sooner if you accept the source with no run, rule or field"
+			return "its alert waits for clearly good runs; to take the latest as normal, name no run, rule or field"
 		}
 	}
 	return "crawl-checker status shows what fails now"

@@ -46,7 +46,8 @@ func (f *Fleet) runToAccept(ctx context.Context, source *SourceReport, id string
 	case run.Status == crawl.Running:
 		return run, refuse("run %s has not finished; accept it once it has", id)
 	case run.Status != crawl.OK:
-		return run, refuse("the status of run %s is %s, so it sets no level; name a run whose status is ok", id, run.Status)
+		return run, refuse("the status of run %s is %s, so it sets no level; name a run whose status is ok",
+			id, run.Status)
 	case run.Excluded:
 		return run, refuse("run %s is ad hoc or excluded, so no rule judges it; "+
 			"name another run, or first have it count with crawl-checker exclude --undo", id)

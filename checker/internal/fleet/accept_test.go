@@ -22,7 +22,8 @@ func shopWith(t *testing.T, counts ...int64) *fleet.Fleet {
 	t.Cleanup(func() { _ = db.Close() })
 	for i, count := range counts {
 		at := now.Add(time.Duration(i+1-len(counts)) * time.Hour)
-		run := crawl.Run{ID: fmt.Sprint(i), Source: "shop", Status: crawl.OK, StartedAt: at.Add(-time.Minute), FinishedAt: at}
+		run := crawl.Run{ID: fmt.Sprint(i), Source: "shop", Status: crawl.OK}
+		run.StartedAt, run.FinishedAt = at.Add(-time.Minute), at
 		run.Items, run.FirstItem = &count, 1
 		testkit.Check(t, db.SaveRun(t.Context(), run))
 	}
@@ -45,7 +46,8 @@ func TestAPlanToAcceptChangesNothing(t *testing.T) {
 
 func TestEachListedAcceptCanBeUndone(t *testing.T) {
 	f, ctx := shopWith(t, 1000, 1000, 1000, 300, 90), t.Context()
-	one, whole := fleet.Acceptance{Source: "shop", RunID: "3", Rule: "volume"}, fleet.Acceptance{Source: "shop", RunID: "4"}
+	one := fleet.Acceptance{Source: "shop", RunID: "3", Rule: "volume"}
+	whole := fleet.Acceptance{Source: "shop", RunID: "4"}
 	testkit.Must(f.Accept(ctx, one))
 	testkit.Must(f.Accept(ctx, whole))
 	listed := testkit.Must(f.Accepted(ctx, "shop"))
@@ -62,10 +64,12 @@ func TestEachListedAcceptCanBeUndone(t *testing.T) {
 func TestARunInProgressIsNotAcceptable(t *testing.T) {
 	f, ctx := shopWith(t, 1000, 1000, 1000, 1000, 1000, 1000), t.Context()
 	started := f.Clock()
-	testkit.Check(t, f.DB.SaveRun(ctx, crawl.Run{ID: "live", Source: "shop", Status: crawl.Running, StartedAt: started}))
+	running := crawl.Run{ID: "live", Source: "shop", Status: crawl.Running, StartedAt: started}
+	testkit.Check(t, f.DB.SaveRun(ctx, running))
 	f.Clock = func() time.Time { return started.Add(10 * time.Minute) }
 	totals := &crawl.Figures{Items: new(int64(0))}
-	testkit.Check(t, f.DB.Beat(ctx, crawl.Heartbeat{Source: "shop", RunID: "live", UpdatedAt: f.Clock(), Totals: totals}))
+	beat := crawl.Heartbeat{Source: "shop", RunID: "live", UpdatedAt: f.Clock(), Totals: totals}
+	testkit.Check(t, f.DB.Beat(ctx, beat))
 	source := testkit.Must(f.Look(ctx, false, "shop")).Sources[0]
 	live := source.Problems()[0]
 	testkit.Equal(t, []any{live.Rule, live.RunID, source.Acceptable(live)}, []any{"volume", "live", false})

@@ -121,7 +121,8 @@ func describeAccepted(accepted []crawl.Subject) string {
 func describeUndo(run *crawl.Run, undone, kept []crawl.Subject) []string {
 	headline := fmt.Sprintf("Run %s is no longer accepted for %s.", describeRun(run), run.Source)
 	if len(kept) > 0 {
-		headline = fmt.Sprintf("Run %s is now accepted for %s in %s only.", describeRun(run), run.Source, listSubjects(kept))
+		headline = fmt.Sprintf("Run %s is now accepted for %s in %s only.",
+			describeRun(run), run.Source, listSubjects(kept))
 	}
 	if len(undone) == 0 {
 		return []string{headline}

@@ -41,10 +41,12 @@ func (p *acceptProposal) describe(tense acceptTense) []string {
 		lines = append(lines, fmt.Sprintf("%s %s: %s", tense.accepted, o.Subject, o.Message))
 	}
 	if len(p.ended) > mostDescribed {
-		lines = append(lines, fmt.Sprintf("%s %s too.", tense.accepted, listSubjects(subjectsOf(p.ended[mostDescribed:]))))
+		rest := listSubjects(subjectsOf(p.ended[mostDescribed:]))
+		lines = append(lines, fmt.Sprintf("%s %s too.", tense.accepted, rest))
 	}
 	if p.makesEmptyNormal() {
-		lines = append(lines, fmt.Sprintf("Empty runs %s normal for %s; it %s when it has found nothing for unusually long.",
+		lines = append(lines, fmt.Sprintf(
+			"Empty runs %s normal for %s; it %s when it has found nothing for unusually long.",
 			tense.areNow, p.Source, tense.alerts))
 	}
 	return lines
