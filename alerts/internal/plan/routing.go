@@ -21,10 +21,14 @@ func Silenced(cfg *config.Config, silences []store.Silence, source string, now t
 	if cfg.Source(source).Paused {
 		return "paused"
 	}
+	until := now
 	for _, silence := range silences {
-		if now.Before(silence.EndsAt) && (config.Patterns{silence.Pattern}).Match(source) {
-			return "silenced until " + text.Moment(silence.EndsAt)
+		if silence.EndsAt.After(until) && (config.Patterns{silence.Pattern}).Match(source) {
+			until = silence.EndsAt
 		}
+	}
+	if until.After(now) {
+		return "silenced until " + text.Moment(until)
 	}
 	for _, window := range cfg.Maintenance {
 		if window.Covers(source, now) {
