@@ -67,3 +67,14 @@ func (s *Store) Holdings(ctx context.Context, source string) (Holdings, error) {
 	}
 	return h, nil
 }
+
+// Twin returns an id of a run that two sources both have, each under an id of its own, or "".
+// Collecting or importing the same files under two names makes such runs. Excluded ones are passed over.
+func (s *Store) Twin(ctx context.Context, source, other string) (string, error) {
+	const counted = `(SELECT r.run_id, r.started_at, r.finished_at, r.items FROM crawl_runs r` + joinDetails + `
+		WHERE r.source = ? AND coalesce(d.is_excluded, 0) = 0)`
+	const query = `SELECT min(run_id) FROM (SELECT *, 1 AS side FROM ` + counted + ` own
+			UNION ALL SELECT *, 2 FROM ` + counted + ` others) runs
+		WHERE finished_at IS NOT NULL GROUP BY started_at, finished_at, items HAVING min(side) < max(side) LIMIT 1`
+	return first[string](ctx, s.session, query, source, other)
+}

@@ -43,7 +43,7 @@ func (f *Fleet) Acknowledge(ctx context.Context, name, by, note string) (outcome
 	outcome = fmt.Sprintf("Acknowledged %s of %s. Reminders and escalation stop, unless it turns worse.",
 		text.Plural(shown.count(), "alert"), name)
 	if shown.unannounced() {
-		outcome += " The first announcement, which is still to come, is not held back."
+		outcome += " The first announcement is not held back."
 	}
 	return outcome, nil
 }

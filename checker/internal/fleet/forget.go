@@ -32,7 +32,7 @@ func (f *Fleet) PlanForget(ctx context.Context, name string) (effect string, err
 	}
 	spooled, _ := spool.Peek(f.Setup.StateDir, name) // Forget reports a spool that cannot be read
 
-	sentences := []string{fmt.Sprintf("This deletes %s, with its baselines, %s.", name, describeHoldings(held))}
+	sentences := []string{fmt.Sprintf("This deletes %s and its baselines, with %s.", name, describeHoldings(held))}
 	if len(spooled.Runs) > 0 {
 		sentences = append(sentences, "It also deletes "+text.Plural(len(spooled.Runs), "run")+" in this host's spool.")
 	}

@@ -134,6 +134,14 @@ func (r renaming) sideEffects(silences []store.Silence) (sentences []string) {
 }
 
 func (r renaming) merge(ctx context.Context, edit *store.Edit) error {
+	twin, err := edit.View.Twin(ctx, r.oldName, r.newName)
+	if err != nil {
+		return err
+	}
+	if twin != "" {
+		return refuse("%s and %s hold some of the same runs, such as %s, which would count twice; "+
+			"forget the one whose runs the other has too, or exclude the doubles", r.oldName, r.newName, twin)
+	}
 	stored, err := edit.View.States(ctx, r.oldName, r.newName)
 	if err != nil {
 		return err
