@@ -14,6 +14,7 @@ import (
 	"crawlwatch/internal/sqldb"
 	"crawlwatch/internal/store"
 	"crawlwatch/internal/testkit"
+	"crawlwatch/internal/text"
 )
 
 // ackOf is what status says of a source's acknowledgement.
@@ -59,13 +60,13 @@ func openPages(t *testing.T, pager *rig.Receiver) []int {
 	return []int{opened, len(open)}
 }
 
-// collapse gives a source a baseline, and then an alert that has been told.
-func (s *site) collapse(source string) {
+// collapseShop gives the source shop a baseline, and then an alert that has been told.
+func (s *site) collapseShop() {
 	s.t.Helper()
-	s.record(4, source+" --items 100")
+	s.record(4, "shop --items 100")
 	s.quiet(1)
-	s.record(1, source+" --items 0")
-	s.tells(source + ": volume collapsed")
+	s.record(1, "shop --items 0")
+	s.tells("shop: volume collapsed")
 }
 
 func (s *site) openStore() *store.Store {
@@ -76,7 +77,7 @@ func (s *site) openStore() *store.Store {
 
 func TestAckShowsWhoWhenAndWhy(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *site) {
-		s.collapse("shop")
+		s.collapseShop()
 		equal(t, s.ackOf("shop"), nil)
 		s.with("SUDO_USER=", "LOGNAME=ana").ok("crawl-checker ack shop")
 		equal(t, s.ackOf("shop").By, "ana")
@@ -173,12 +174,13 @@ func TestAckBetweenPasses(t *testing.T) {
 func TestRenameKeepsTheBaselineAndTheOpenAlert(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *site) {
 		pager := s.withPager()
-		s.collapse("shop")
+		s.collapseShop()
 		s.ok("crawl-checker ack shop --by ana")
 		contains(t, s.ok("crawl-checker rename shop store"), "Renamed shop to store, with 5 runs and 1 alert (1 open).")
 		equal(t, sql(t, s.db, "SELECT count(*) FROM crawl_queue"), []string{"0"})
 		s.quiet(2)
-		equal(t, []any{s.sourceNames(), s.state("store"), s.ackOf("store").By}, []any{[]string{"store"}, "firing", "ana"})
+		equal(t, s.sourceNames(), []string{"store"})
+		equal(t, []string{s.state("store"), s.ackOf("store").By}, []string{"firing", "ana"})
 		s.record(1, "store --items 100")
 		s.tells("store: volume recovered")
 		equal(t, openPages(t, pager), []int{1, 0})
@@ -224,7 +226,7 @@ func TestRenameMerges(t *testing.T) {
 	t.Run("both names have the alert", func(t *testing.T) {
 		onBoth(t, func(t *testing.T, s *site) {
 			pager := s.withPager()
-			s.collapse("shop")
+			s.collapseShop()
 			s.record(1, "store --items 0")
 			s.tells("store: volume collapsed")
 			s.ok("crawl-checker rename shop store")
@@ -240,7 +242,7 @@ func TestRenameMerges(t *testing.T) {
 		s.config("defaults.max_age = '1d'\ndefaults.alert_after = 1")
 		s.record(1, "shpo --items 100 --finished-at "+time.Now().Add(-48*time.Hour).Format(time.RFC3339))
 		s.tells("shpo: stale")
-		s.collapse("shop")
+		s.collapseShop()
 		s.ok("crawl-checker rename shpo shop")
 		s.tells("shop: stale recovered", "!volume")
 		s.quiet(1)
@@ -258,7 +260,7 @@ func TestRenameMerges(t *testing.T) {
 	})
 	t.Run("the new name's runs end the alert", func(t *testing.T) {
 		s := newSite(t)
-		s.collapse("shop")
+		s.collapseShop()
 		s.record(2, "store --items 100")
 		s.quiet(1)
 		s.ok("crawl-checker rename shop store")
@@ -439,7 +441,7 @@ func TestForgetAsksFirstAndClosesItsAlerts(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *site) {
 		pager := s.withPager()
 		s.record(1, "other --items 1")
-		s.collapse("shop")
+		s.collapseShop()
 		answering := func(answer string) *process {
 			p := s.command("crawl-checker forget shop")
 			p.Stdin = strings.NewReader(answer)
@@ -466,7 +468,7 @@ func TestForgetKeepsAnEndingThatPagerDutyHasNotHad(t *testing.T) {
 	s := newSite(t)
 	pager := s.withPager()
 	s.record(1, "other --items 1")
-	s.collapse("shop")
+	s.collapseShop()
 	pager.Outage(&rig.Reply{Status: 403})
 	s.record(1, "shop --items 100")
 	s.pass()
@@ -511,9 +513,10 @@ func TestEndingOneSilenceSaysWhatStillHolds(t *testing.T) {
 
 	start := time.Now().UTC().Add(-time.Hour)
 	s.config("sources.shop-b.paused = true\n"+
-		"maintenance.daily = { schedule = '%d %d * * *', timezone = 'UTC', duration = '3h' }", start.Minute(), start.Hour())
+		"maintenance.daily = { schedule = '%d %d * * *', timezone = 'UTC', duration = '3h' }",
+		start.Minute(), start.Hour())
 	contains(t, s.ok("crawl-checker silence --remove shop-*"), "shop-b is still paused", "!silenced",
-		"shop-a and shop-b are still in the maintenance window daily until "+start.Add(3*time.Hour).Format("2006-01-02 15:04"))
+		"shop-a and shop-b are still in the maintenance window daily until "+text.Moment(start.Add(3*time.Hour)))
 }
 
 func TestEveryCommandHasAGroupAManualAndACompletion(t *testing.T) {

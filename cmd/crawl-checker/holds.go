@@ -50,7 +50,8 @@ func (h *holds) on(source string) (all []string) {
 }
 
 func describeSilence(silence store.Silence) string {
-	words := fmt.Sprintf("silenced until %s by silence %s of %s", text.Moment(silence.EndsAt), silence.ID, silence.Pattern)
+	until := text.Moment(silence.EndsAt)
+	words := fmt.Sprintf("silenced until %s by silence %s of %s", until, silence.ID, silence.Pattern)
 	if silence.Reason != "" {
 		words += ": " + silence.Reason
 	}

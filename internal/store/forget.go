@@ -24,7 +24,8 @@ func (e *Edit) Forget(ctx context.Context, source string, farewells []Delivery) 
 	}
 	for i := range farewells {
 		farewells[i].farewell = true
-		alertIDs = slices.DeleteFunc(alertIDs, func(id string) bool { return slices.Contains(farewells[i].AlertIDs, id) })
+		stillToEnd := func(id string) bool { return slices.Contains(farewells[i].AlertIDs, id) }
+		alertIDs = slices.DeleteFunc(alertIDs, stillToEnd)
 	}
 	if err := e.tx.deleteThreads(ctx, alertIDs); err != nil {
 		return err

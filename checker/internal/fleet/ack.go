@@ -124,7 +124,8 @@ func (f *Fleet) addAcks(ctx context.Context, report *Report) error {
 			source.Ack = latestOfAll(alerts.Acks(source.result(), open[source.Name], waiting[source.Name], report.Now))
 		}
 	}
-	report.FaultsAck = latestOfAll(alerts.Acks(&rules.Result{Findings: report.Faults}, open[""], waiting[""], report.Now))
+	faults := &rules.Result{Findings: report.Faults}
+	report.FaultsAck = latestOfAll(alerts.Acks(faults, open[""], waiting[""], report.Now))
 	return nil
 }
 

@@ -57,7 +57,7 @@ func (r renaming) check() error {
 			"give its section in %[3]s the name %[2]s, and rename again right after that, "+
 			"since a pass in between judges %[1]s by the defaults", r.oldName, r.newName, configFiles(cfg))
 	case cfg.Source(r.newName).Retired && !cfg.Source(r.oldName).Retired:
-		return refuse("the config marks %s as retired, so the runs would no longer be judged; remove that first", r.newName)
+		return refuse("the config marks %s as retired, so nothing would be judged; remove that first", r.newName)
 	}
 	for _, s := range selections(cfg) {
 		if slices.Contains(s.sources, r.oldName) && !s.sources.Match(r.newName) {
@@ -119,7 +119,8 @@ func (r renaming) apply(ctx context.Context, edit *store.Edit, held store.Holdin
 func (r renaming) sideEffects(silences []store.Silence) (sentences []string) {
 	all := selections(r.Setup.Config)
 	for _, silence := range silences {
-		all = append(all, selection{owner: "the silence of " + silence.Pattern, sources: config.Patterns{silence.Pattern}})
+		pattern := silence.Pattern
+		all = append(all, selection{owner: "the silence of " + pattern, sources: config.Patterns{pattern}})
 	}
 	for _, s := range all {
 		if s.sources.Match(r.oldName) && !s.sources.Match(r.newName) {
