@@ -45,7 +45,7 @@ func (m *Memory) measureField(settings *Settings, run *crawl.Run, field string) 
 	for i := range statistics {
 		j, known := judgeStatistic(view, &statistics[i], p, f)
 		isMedian := statistics[i].count == nil
-		if known && !(isMedian && f.Withheld) {
+		if known && (!isMedian || !f.Withheld) {
 			measures = append(measures, j.asMeasure())
 		}
 	}
@@ -62,10 +62,19 @@ func (j *judgedStatistic) asMeasure() Measure {
 	case shown.Share:
 		shown.Most = new(j.Limit.Line)
 	default:
-		step := math.Abs(j.Limit.Line - j.Limit.Usual)
-		shown.Least, shown.Most = new(math.Pow(10, j.Limit.Usual-step)), new(math.Pow(10, j.Limit.Usual+step))
+		shown.Least, shown.Most = j.sizeLimit(-1), j.sizeLimit(+1)
 	}
 	return shown
+}
+
+// sizeLimit is the limit for a size that lies on one side of the usual one.
+func (j *judgedStatistic) sizeLimit(side float64) *float64 {
+	history := j.history
+	if j.Moved {
+		history = &baseline.Baseline{Good: []float64{j.Value}}
+	}
+	limit := j.limits.Limit(history, baseline.Point{Value: j.Limit.Usual + side})
+	return new(math.Pow(10, limit.Line))
 }
 
 // conclude reads the verdicts on the run that has just been added.

@@ -56,6 +56,11 @@ func fieldView(f *fleet.Fleet, r *http.Request) (content, error) {
 		return content{}, fmt.Errorf("the field %q of %s: %w", p.Name, source.Name, store.ErrNotFound)
 	}
 	p.Problems = dashboard.Problems(slices.DeleteFunc(source.Problems(), isOther), source.Acceptable)
+	for _, problem := range p.Problems {
+		for i := range problem.Parts {
+			problem.Parts[i].OfField = false // it would link to this page
+		}
+	}
 	p.Passed = slices.DeleteFunc(findings, func(finding rules.Finding) bool { return finding.State.Weight() >= rules.Pending.Weight() })
 	p.Charts, p.Steady = dashboard.FieldCharts(history)
 	p.Segments = dashboard.NewSegments(history.Runs, p.Name, fieldCategories)

@@ -125,7 +125,7 @@ func incidentsOf(ctx context.Context, f *fleet.Fleet, report *fleet.Report) (map
 // grouped puts the incidents first, and keeps the order of the sources in each group.
 func grouped(sources []*fleet.SourceReport, incidents map[string]*group) []fleetRow {
 	troubled := &group{Heading: "In trouble"}
-	unchecked := &group{Heading: "Not known to be healthy: their data is not checked"}
+	unchecked := &group{Heading: "Not checked, so not known to be healthy"}
 	healthy := &group{Heading: "Checked and fine"}
 	byState := map[rules.Condition]*group{
 		rules.Firing: troubled, rules.Pending: troubled, rules.Unknown: unchecked, rules.OK: healthy,

@@ -18,7 +18,7 @@ const (
 	sourceChanges    = 8
 	sourceRuns       = 10
 	sourceAlerts     = 5
-	sourceSegments   = 2
+	sourceSegments   = 3
 	sourceCategories = 6
 )
 
@@ -72,7 +72,7 @@ func sourceView(f *fleet.Fleet, r *http.Request) (content, error) {
 func (p *sourcePage) draw(history *fleet.History) {
 	p.Items, p.Figures = dashboard.ItemsChart(history), dashboard.NewFigures(history.Runs)
 	p.Fields = dashboard.NewFieldTable(history, p.SourceReport.Problems(), p.FieldQuery)
-	for _, field := range dashboard.SegmentedFields(p.Findings) {
+	for _, field := range dashboard.SegmentedFields(p.Findings, p.Config.Rules.Profiling.SegmentBy != nil) {
 		if len(p.Segments) == sourceSegments {
 			break
 		}
@@ -104,7 +104,7 @@ func (p *sourcePage) readProblems(ctx context.Context, f *fleet.Fleet) error {
 		return err
 	}
 	good, err := f.StoredRun(ctx, p.State.Good().ID)
-	p.FirstBad = dashboard.Compare(bad, good, problems, sourceChanges)
+	p.FirstBad = dashboard.Compare(bad, good, problems, sourceChanges).Brief()
 	return err
 }
 

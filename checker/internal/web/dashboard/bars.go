@@ -132,7 +132,7 @@ var statusClasses = []struct {
 	prefixes    []string
 }{
 	{class: "s-fine", name: "2xx, 3xx", prefixes: []string{"1", "2", "3"}},
-	{class: "s-refused", name: "401, 403", prefixes: []string{"401", "403"}},
+	{class: "s-refused", name: "refused", prefixes: []string{"401", "403", "407", "451", "999"}},
 	{class: "s-limited", name: "429", prefixes: []string{"429"}},
 	{class: "s-lost", name: "404, 410", prefixes: []string{"404", "410"}},
 	{class: "s-server", name: "5xx", prefixes: []string{"5"}},

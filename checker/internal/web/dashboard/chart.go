@@ -66,11 +66,21 @@ func shareAxis(highest float64) axis {
 func sizeAxis(lowest, highest float64) axis {
 	bottom := math.Floor(math.Log10(lowest))
 	powers := 2 * math.Ceil(max(math.Log10(highest)-bottom, 1)/2)
-	return axis{bottom: math.Pow(10, bottom), top: math.Pow(10, bottom+powers), logarithmic: true, write: amount}
+	return axis{bottom: math.Pow(10, bottom), top: math.Pow(10, bottom+powers), logarithmic: true, write: size}
 }
 
-func amount(value float64) string {
+// size writes a median, which is stored as a rounded power of ten.
+func size(value float64) string {
 	const digits = 4
+	return text.Amount(value, digits)
+}
+
+// amount keeps a price's cents, and every digit of a large number.
+func amount(value float64) string {
+	const digits, large, huge = 6, 1e5, 1e15
+	if math.Abs(value) >= large && math.Abs(value) < huge {
+		return text.Number(value)
+	}
 	return text.Amount(value, digits)
 }
 

@@ -29,6 +29,23 @@ type Comparison struct {
 	Rows      []Row
 	// More counts the changes for which there was no room.
 	More int
+	// AsBefore names the figures that Brief has left out.
+	AsBefore []string
+}
+
+// Brief leaves out the figures that have not changed, apart from the items.
+func (c *Comparison) Brief() *Comparison {
+	if c.Good == nil {
+		return c
+	}
+	c.Rows = slices.DeleteFunc(c.Rows, func(row Row) bool {
+		leftOut := !row.Changed && row.Name != crawl.FigureItems
+		if leftOut {
+			c.AsBefore = append(c.AsBefore, row.Name)
+		}
+		return leftOut
+	})
+	return c
 }
 
 // Compare lists at most this many changes of fields. Those that broke a rule come first.
@@ -48,11 +65,11 @@ func Compare(run, good *crawl.Run, failed []rules.Finding, most int) *Comparison
 
 func compareFigures(run, good *crawl.Run) []Row {
 	const leastCount, leastDuration, leastMemory = 2, float64(time.Minute), 100 << 20
-	rows := []Row{{Name: "exit", Value: run.Outcome(), Before: good.Outcome(), Changed: run.Status == crawl.Failed}}
+	rows := []Row{{Name: "status", Value: run.Outcome(), Before: good.Outcome(), Changed: run.Status == crawl.Failed}}
 	add := func(name string, value, before *float64, least float64, write func(float64) string) {
 		if value != nil || before != nil || name == crawl.FigureItems {
 			row := compareSizes(value, before, least, write)
-			row.Name = words(name)
+			row.Name = strings.ReplaceAll(name, crawl.FigureHTTP429, "429s")
 			rows = append(rows, row)
 		}
 	}
@@ -82,11 +99,11 @@ func repeatsOf(run *crawl.Run) *float64 {
 // compareSizes marks a change of more than a fifth, if it is more than the least that matters.
 func compareSizes(value, before *float64, least float64, write func(float64) string) Row {
 	const part = 5
-	known := func(size *float64) string {
-		if size == nil {
+	known := func(figure *float64) string {
+		if figure == nil {
 			return "unknown"
 		}
-		return write(*size)
+		return write(*figure)
 	}
 	row := Row{Value: known(value), Before: known(before)}
 	if value == nil || before == nil {
@@ -224,7 +241,7 @@ func compareMedians(f, before *crawl.FieldProfile) Row {
 	factor := math.Pow(10, math.Abs(*f.Scale-*before.Scale))
 	row := Row{Name: "median size", Value: "private", Before: "private", Changed: factor >= leastFactor}
 	if !f.Withheld && !before.Withheld {
-		row.Value, row.Before = amount(math.Pow(10, *f.Scale)), amount(math.Pow(10, *before.Scale))
+		row.Value, row.Before = size(math.Pow(10, *f.Scale)), size(math.Pow(10, *before.Scale))
 	}
 	row.Change = "× " + text.Amount(factor, digits)
 	if *f.Scale < *before.Scale {

@@ -59,11 +59,10 @@ func DescribeField(run *crawl.Run, name string, typical int) Field {
 }
 
 func describeRange(r *crawl.Range) string {
-	exactly := func(value float64) string { return text.Amount(value, 10) }
 	if r.Min == r.Max {
-		return "always " + exactly(r.Min)
+		return "always " + amount(r.Min)
 	}
-	return "median " + exactly(r.Median) + ", from " + exactly(r.Min) + " to " + exactly(r.Max)
+	return "median " + amount(r.Median) + ", from " + amount(r.Min) + " to " + amount(r.Max)
 }
 
 func typicalValues(f *crawl.FieldProfile, most int) (values []Value) {
@@ -189,7 +188,7 @@ func NewFieldTable(h *fleet.History, problems []rules.Finding, query string) *Fi
 	table.More = max(len(names)-listed, 0)
 	var rows []FieldRow
 	for _, name := range names[:len(names)-table.More] {
-		const typical = 3
+		const typical = 2
 		row := FieldRow{Field: DescribeField(run, name, typical), Problem: worst[name], Runs: len(runs)}
 		row.drawHistory(runs, h.Assessments)
 		rows = append(rows, row)
@@ -233,10 +232,11 @@ func (r *FieldRow) drawHistory(runs []crawl.Run, assessments map[string]rules.As
 	r.Fills = fills.String()
 }
 
-// SegmentedFields lists the fields whose categories are watched, those in trouble first.
-func SegmentedFields(findings []rules.Finding) (names []string) {
+// SegmentedFields lists the fields that have lost a category, and then those that are named or else one that is watched.
+func SegmentedFields(findings []rules.Finding, named bool) (names []string) {
 	for _, f := range slices.SortedStableFunc(slices.Values(findings), fleet.WorstFirst) {
-		if f.Rule == ruleSegment && f.Field != "" {
+		worthShowing := named || len(names) == 0 || f.State.Weight() >= rules.Pending.Weight()
+		if f.Rule == ruleSegment && f.Field != "" && worthShowing {
 			names = append(names, f.Field)
 		}
 	}
