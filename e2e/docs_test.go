@@ -32,6 +32,42 @@ func examplesOf(name string) (examples []string) {
 	return examples
 }
 
+// sectionOf returns the text of a page under docs/ from a heading up to next.
+func sectionOf(name, heading, next string) string {
+	_, text, _ := strings.Cut(page("docs/"+name), heading)
+	text, _, _ = strings.Cut(text, next)
+	return text
+}
+
+// anchorsOf lists a page's headings as GitHub spells them in links.
+func anchorsOf(text string) (anchors []string) {
+	prose := regexp.MustCompile("(?s)```.*?```").ReplaceAllString(text, "")
+	punctuation := regexp.MustCompile(`[^\w -]`)
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.+)$`).FindAllStringSubmatch(prose, -1) {
+		words := punctuation.ReplaceAllString(strings.ToLower(heading[1]), "")
+		anchors = append(anchors, strings.ReplaceAll(words, " ", "-"))
+	}
+	return anchors
+}
+
+func TestLinksLeadSomewhere(t *testing.T) {
+	t.Parallel()
+	for _, name := range manualPages() {
+		for _, link := range regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`).FindAllStringSubmatch(page(name), -1) {
+			target, anchor := name, link[2]
+			if link[1] != "" {
+				target = filepath.Join(filepath.Dir(name), link[1])
+			}
+			_, err := os.Stat(filepath.Join("..", target))
+			if err != nil {
+				t.Errorf("%s links to %s, which does not exist", name, target)
+			} else if anchor != "" && !slices.Contains(anchorsOf(page(target)), anchor) {
+				t.Errorf("%s links to %s, which has no heading for #%s", name, target, anchor)
+			}
+		}
+	}
+}
+
 func TestDocs(t *testing.T) {
 	s := newSite(t)
 	examples := 0
@@ -40,15 +76,12 @@ func TestDocs(t *testing.T) {
 			s.ok("crawl-checker validate --config", s.write(filepath.Base(name)+".toml", example))
 			examples++
 		}
-		for _, link := range regexp.MustCompile(`\]\(([\w./-]+)[#)]`).FindAllStringSubmatch(page(name), -1) {
-			_, err := os.Stat(filepath.Join("..", filepath.Dir(name), link[1]))
-			check(t, err)
-		}
 	}
 	equal(t, examples > 10, true)
 	for _, rule := range rules.Names() {
 		contains(t, page("docs/runbook.md"), "| `"+rule+"` |")
-		contains(t, page("docs/rules.md"), "| `"+rule+"` |")
+		contains(t, page("docs/rules.md"), "\n### `"+rule+"`\n")
+		contains(t, sectionOf("rules.md", "\n### `"+rule+"`\n", "\n#"), "\n> **") // its example
 	}
 	for _, kind := range config.ChannelTypes {
 		contains(t, page("docs/alerts.md"), "`"+kind+"`")
@@ -76,11 +109,7 @@ func documented(key string, inExamples []string) bool {
 	if slices.ContainsFunc(inExamples, path.MatchString) {
 		return true
 	}
-	section := func(name, heading string) string {
-		_, text, _ := strings.Cut(page("docs/"+name), heading)
-		text, _, _ = strings.Cut(text, "\n## ")
-		return text
-	}
+	section := func(name, heading string) string { return sectionOf(name, heading, "\n## ") }
 	text, name := section("configuration.md", "## Keys"), key
 	for _, topic := range []struct{ prefix, text string }{
 		{"channels.NAME.", section("alerts.md", "## Channels")},
