@@ -36,11 +36,6 @@ var faults = map[string]func(run *crawl.Run, back int){
 			run.Items, run.Errors, run.Requests, run.Nulls = new(int64(0)), new(int64(0)), new(int64(3)), nil
 		}
 	},
-	"hotel-rates": func(run *crawl.Run, back int) {
-		if back < 6 {
-			run.Nulls["price"], run.Examples = *run.Items*2/5, map[string][]string{"price": {"/hotel/20", "/hotel/31"}}
-		}
-	},
 	"job-ads": func(run *crawl.Run, back int) {
 		if back == 0 {
 			run.HTTP429 = new(int64(37))
@@ -60,8 +55,42 @@ var faults = map[string]func(run *crawl.Run, back int){
 			run.Figures, run.Output = crawl.Figures{}, "ConnectionError: the proxy refused the connection\n"
 		}
 	},
+	"garden-shop":  failProxy,
+	"toy-shop":     failProxy,
 	"stock-levels": func(*crawl.Run, int) {},
 	"tenders":      func(*crawl.Run, int) {},
+	"backup":       func(run *crawl.Run, _ int) { run.Figures = crawl.Figures{} },
+}
+
+func failProxy(run *crawl.Run, back int) {
+	const attempts = 40
+	run.Statuses = map[string]int64{"200": *run.Requests}
+	if back == 0 {
+		run.Items, run.Requests, run.Nulls = new(int64(0)), new(int64(attempts)), nil
+		run.Statuses = map[string]int64{"407": attempts}
+	}
+}
+
+// writeFeeds leaves a month of dated files. In the last two, the prices are in cents.
+func (s *stage) writeFeeds(now time.Time) (err error) {
+	const days, items, badDays = 30, 400, 2
+	categories := []string{"fiction", "fiction", "fiction", "cooking", "cooking", "travel"}
+	random := rand.New(rand.NewPCG(1, 2))
+	for back := range days {
+		var feed strings.Builder
+		for n := range items + random.IntN(items/10) {
+			cents := 499 + 100*random.IntN(40)
+			price := fmt.Sprintf("%d.%02d", cents/100, cents%100)
+			if back < badDays {
+				price = fmt.Sprint(cents)
+			}
+			fmt.Fprintf(&feed, `{"url":"/book/%d","title":"Book %[1]d","price":%s,"category":%q,"in_stock":%t}`+"\n",
+				n, price, categories[n%len(categories)], random.IntN(10) > 0)
+		}
+		day := now.Add(-time.Hour - time.Duration(back)*crawl.Day)
+		err = errors.Join(err, s.write(day.UTC().Format("books-2006-01-02T150405Z.jsonl"), feed.String()))
+	}
+	return err
 }
 
 func exampleRuns(now time.Time) string {
@@ -92,7 +121,8 @@ func (s *stage) serveFleet(listen string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	now := crawl.Now()
-	err := errors.Join(s.write("crawlwatch.toml", fleetConfig), s.write("runs.jsonl", exampleRuns(now)),
+	err := errors.Join(s.write("crawlwatch.toml", fleetConfig), s.write("runs.jsonl", exampleRuns(now)), s.writeFeeds(now),
+		s.command("crawl-ingest", "collect", "--source", "example-books", "--feed", "books-*.jsonl").Run(),
 		s.command("crawl-ingest", "import", "runs.jsonl").Run(),
 		s.command("crawl-checker", "check", "--now", now.Add(-15*time.Minute).Format(time.RFC3339)).Run())
 	if err != nil {

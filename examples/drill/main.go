@@ -57,7 +57,7 @@ func run(serve bool, listen string) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	s := &stage{dir, rig.NewReceiver(nil), rig.NewReceiver(nil)}
+	s := &stage{dir: dir, slack: rig.NewReceiver(nil), deadMan: rig.NewReceiver(nil)}
 	defer s.slack.Close()
 	defer s.deadMan.Close()
 	fmt.Println("Building crawl-ingest and crawl-checker...")

@@ -3,6 +3,7 @@ package dashboard
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -38,16 +39,18 @@ func sparkline(counts []int64) string {
 // Series is a small bar chart of one figure.
 type Series struct {
 	Name, Latest, Peak, Bars string
-	known                    bool
-	top                      float64
+	// known counts the runs that have the figure.
+	known       int
+	lowest, top float64
 }
 
 func newSeries(name string, runs []crawl.Run, write func(float64) string, figure func(*crawl.Run) *float64) Series {
-	s, values := Series{Name: name, Latest: "unknown"}, make([]*float64, len(runs))
+	s, values := Series{Name: name, Latest: "unknown", lowest: math.Inf(1)}, make([]*float64, len(runs))
 	for i := range runs {
 		values[i] = figure(&runs[i])
 		if values[i] != nil {
-			s.known, s.top = true, max(s.top, *values[i])
+			s.known++
+			s.lowest, s.top = min(s.lowest, *values[i]), max(s.top, *values[i])
 		}
 	}
 	latest := values[len(values)-1]
@@ -94,9 +97,9 @@ func memoryOf(run *crawl.Run) *float64 {
 // Figures are the small charts under the items. One with nothing to show is only named.
 type Figures struct {
 	Timeline
-	Series           []Series
-	Statuses         []Layer
-	Zero, Unreported []string
+	Series             []Series
+	Statuses           []Layer
+	Steady, Unreported []string
 }
 
 // NewFigures is nil if there are no runs.
@@ -108,17 +111,16 @@ func NewFigures(runs []crawl.Run) *Figures {
 	for _, figure := range figures {
 		s := newSeries(figure.name, runs, figure.write, figure.of)
 		switch {
-		case s.top > 0:
+		case s.top > s.lowest:
 			f.Series = append(f.Series, s)
-		case figure.rare:
-		case s.known:
-			f.Zero = append(f.Zero, s.Name)
-		default:
+		case s.known > 0:
+			f.Steady = append(f.Steady, s.Name+" "+s.Peak)
+		case !figure.rare:
 			f.Unreported = append(f.Unreported, s.Name)
 		}
 	}
 	if len(f.Statuses) == 1 && f.Statuses[0].Class == statusClasses[0].class {
-		f.Statuses, f.Zero = nil, append(f.Zero, "HTTP errors")
+		f.Statuses, f.Steady = nil, append(f.Steady, "HTTP errors 0")
 	}
 	return f
 }

@@ -270,7 +270,7 @@ func FieldCharts(h *fleet.History) (charts []*Chart, steady []string) {
 			charts = append(charts, newChart(kind.Name, h.Runs, own, a))
 		case slices.ContainsFunc(own, moved):
 			calm = append(calm, newChart(kind.Name, h.Runs, own, a))
-		default:
+		case !kind.Share || kind.Value < 1: // of a text, it is no news that it is never a number
 			steady = append(steady, strings.ToLower(kind.Name)+" "+a.write(kind.Value))
 		}
 	}

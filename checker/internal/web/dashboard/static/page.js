@@ -2,8 +2,15 @@
 
 const refreshSeconds = 30;
 const patienceSeconds = 10;
-const timeFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const dayAndTime = { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" };
+const inThisYear = new Intl.DateTimeFormat(undefined, dayAndTime);
+const inAnyYear = new Intl.DateTimeFormat(undefined, { ...dayAndTime, year: "numeric" });
 let refreshedAt = new Date();
+
+/** @param {Date} at @returns {string} */
+function localTime(at) {
+  return (at.getFullYear() === new Date().getFullYear() ? inThisYear : inAnyYear).format(at);
+}
 
 /** @param {ParentNode} root @returns {void} */
 function showLocalTimes(root) {
@@ -11,7 +18,7 @@ function showLocalTimes(root) {
     const at = new Date(time.dateTime);
     if (Number.isNaN(at.getTime())) continue;
     time.title = time.dateTime;
-    time.textContent = timeFormat.format(at);
+    time.textContent = localTime(at);
   }
 }
 
@@ -75,7 +82,7 @@ async function refresh() {
     refreshedAt = new Date();
     stale.hidden = true;
   } catch (error) {
-    stale.querySelector("span").textContent = `${error.message} It shows how things stood on ${timeFormat.format(refreshedAt)}.`;
+    stale.querySelector("span").textContent = `${error.message} It shows how things stood on ${localTime(refreshedAt)}.`;
     stale.hidden = false;
     main.classList.add("blind");
   }

@@ -1,0 +1,157 @@
+package e2e
+
+import (
+	"fmt"
+	"html"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"crawlwatch/internal/crawl"
+)
+
+var (
+	htmlTag  = regexp.MustCompile(`<[^>]*>`)
+	nextLink = regexp.MustCompile(`rel="next" href="([^"]*)"`)
+)
+
+// readPage is a page's words, folded ones too.
+func readPage(t *testing.T, address string) string {
+	t.Helper()
+	page := get(t, address, "")
+	equal(t, page.status, 200)
+	return words(html.UnescapeString(htmlTag.ReplaceAllString(page.body, " ")))
+}
+
+// readAllPages follows a list to its end.
+func readAllPages(t *testing.T, server, path string) (all string) {
+	for {
+		all += readPage(t, server+path)
+		next := nextLink.FindStringSubmatch(get(t, server+path, "").body)
+		if next == nil {
+			return all
+		}
+		path = html.UnescapeString(next[1])
+	}
+}
+
+func (s *site) importRuns(count int, line func(back int) string) {
+	var lines strings.Builder
+	for back := range count {
+		fmt.Fprintf(&lines, `{"finished_at":%q,%s}`+"\n", ago(time.Hour+time.Duration(back)*crawl.Day), line(back))
+	}
+	s.ok("crawl-ingest import", s.write("runs.jsonl", lines.String()))
+}
+
+func TestANewInstallationShowsItsFirstSourceAtOnce(t *testing.T) {
+	s := newSite(t)
+	server, address := s.serve("crawl-checker serve --every 1h")
+	server.awaitOutput("nothing to watch")
+	contains(t, readPage(t, address), "No runs yet", "crawl-ingest run --source", "no dead-man ping goes out", "!not doing its job")
+	equal(t, len(s.deadMan.Requests()), 0)
+	s.record(1, "first --items 5")
+	contains(t, readPage(t, address), "first", "!not doing its job", "!nothing to watch")
+	await(t, "a pass", func() bool { return strings.Contains(readPage(t, address), "Dead-man ping sent") })
+}
+
+func TestAFailedPassLeavesNothingGreen(t *testing.T) {
+	s := newSite(t)
+	s.record(1, "a --items 5")
+	s.deadMan.Close()
+	server, address := s.serve("crawl-checker serve --every 1h")
+	server.awaitOutput("the pass failed")
+	contains(t, get(t, address, "").body, `class="blind"`, "The last pass failed", "State unknown")
+}
+
+func TestTheFleetPageGroupsItsSources(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *site) {
+		for _, name := range []string{"north", "south", "west"} {
+			s.record(4, name+" --items 100 --status-count 200=10")
+			s.record(1, name+" --items 0 --status-count 407=10")
+		}
+		s.record(4, "alone --items 100")
+		s.record(1, "alone --items 0")
+		s.record(1, "uncounted")
+		s.record(1, "fine --items 5")
+		address := s.dashboard()
+		inOrder := func(parts ...string) {
+			t.Helper()
+			page := readPage(t, address)
+			if !regexp.MustCompile(strings.Join(parts, ".*")).MatchString(page) {
+				t.Fatalf("want %q in that order: %s", parts, page)
+			}
+		}
+		inOrder("One incident: 3 sources share a failing proxy", "north", "south", "west",
+			"In trouble 1", "alone", "Not checked", "uncounted", "Checked and fine 1", "fine")
+		contains(t, readPage(t, address+"/source?name=north"), "cause: proxy", "10 × 200 10 × 407", "refused")
+
+		s.record(1, "north --items 100 --status-count 200=10")
+		inOrder("One incident: 2 sources", "south", "west", "Checked and fine 2", "north")
+	})
+}
+
+func TestEveryAlertAndRunIsWithinReach(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *site) {
+		const count = 116
+		s.importRuns(count, func(back int) string {
+			items := 5000 + back
+			if back == 110 {
+				items = 0
+			}
+			return fmt.Sprintf(`"source":"shop","items":%d`, items)
+		})
+		var rows []string
+		for n := range count {
+			rows = append(rows, fmt.Sprintf(`('a%d', 'shop', 1, %d, '{"source":"shop","title":"Übel \u003c%d\u003e",`+
+				`"closed_by":"recovered","closed_at":"2026-01-01T00:00:00Z"}')`, n, n+2, n))
+		}
+		sql(t, s.db, "INSERT INTO crawl_alerts (id, source, opened_at, closed_at, body) VALUES "+strings.Join(rows, ", "))
+		address := s.dashboard()
+
+		alerts, runs := readAllPages(t, address, "/alerts"), readAllPages(t, address, "/runs?source=shop")
+		for n := range count {
+			equal(t, strings.Count(alerts, fmt.Sprintf("Übel <%d>", n)), 1)
+		}
+		equal(t, []int{strings.Count(runs, " ok 5,"), strings.Count(runs, " volume collapsed 0 ")}, []int{count - 1, 1})
+		equal(t, strings.Count(readAllPages(t, address, "/alerts?q=%C3%BCbel+%3C1"), "Übel"), 1+10+16)
+		contains(t, readPage(t, address+"/alerts?q=closed_by"), "!Übel")
+		contains(t, readPage(t, address+"/alerts?source=other"), "!Übel")
+	})
+}
+
+func TestASourceOfManyFieldsStaysShort(t *testing.T) {
+	s := newSite(t)
+	s.importRuns(40, func(back int) string {
+		var nulls []string
+		for n := range 900 {
+			missing := (n + back) % 7 * 10
+			if n == 899 && back < 2 {
+				missing = 1000
+			}
+			nulls = append(nulls, fmt.Sprintf(`"a.rather.long.name.of.field%03d":%d`, n, missing))
+		}
+		return `"source":"wide","items":1000,"errors":0,"nulls":{` + strings.Join(nulls, ",") + `}`
+	})
+	source := s.dashboard() + "/source?name=wide"
+	page := get(t, source, "").body
+	equal(t, len(page) < 300_000, true)
+	unfolded, _, _ := strings.Cut(page, "<details")
+	contains(t, unfolded, "field899", "field008", "!field009", "errors 0", "Not reported: 429s, duration", `!class="bars"`)
+	contains(t, page, "90 more fields, none in trouble", "Search to reach the other 800", "!field555")
+	contains(t, readPage(t, source+"&field=FIELD555"), "field555", "!field008")
+}
+
+func TestALostCategoryIsShownOverTime(t *testing.T) {
+	s := newSite(t)
+	s.config("[sources.goods]\nsegment_by = ['category']")
+	for day := range 12 {
+		feed := goods(day, "#")
+		if day >= 10 {
+			feed = strings.ReplaceAll(feed, `"c2"`, `"c1"`)
+		}
+		s.write("goods.jsonl", feed)
+		s.record(1, "goods --feed goods.jsonl")
+	}
+	contains(t, readPage(t, s.dashboard()+"/source?name=goods"), "Items by category", "c2 0, peak 20", "items in “c2” 20 0 −20")
+}
