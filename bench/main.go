@@ -18,7 +18,7 @@ import (
 var suites = map[string]func(*bench){
 	"profile": (*bench).profile, "wrapper": (*bench).wrapper, "pass": (*bench).pass, "postgres-pass": (*bench).postgresPass,
 	"fleet": (*bench).fleet, "history": (*bench).history, "ingest": (*bench).ingest, "faults": (*bench).faults,
-	"gate": (*bench).gate,
+	"gate": (*bench).gate, "pages": (*bench).pages,
 }
 
 type bench struct {

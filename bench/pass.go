@@ -1,16 +1,13 @@
 package main
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
 	"os"
 	"strings"
 	"time"
 
-	"crawlwatch/internal/outbound"
 	"crawlwatch/internal/sqldb"
 )
 
@@ -112,8 +109,9 @@ func (b *bench) pass() {
 	times := medians(9, short.timer(python, "-c", plainScript, fmt.Sprint(sources)), long.steadyPass(sources, &peak), short.steadyPass(sources, &peak))
 	report("SQLite: pass %v, %.0f MiB; plain script %v; %.2f times as long", times[2], peak, times[0], ratio(times[2], times[0]))
 	report("SQLite, ten times the history: pass %v; %.2f times as long", times[1], ratio(times[1], times[2]))
-	short.pages("dashboard")
-	long.pages("dashboard, ten times the history")
+	paths := []string{"/", "/source?name=source-100007", "/source?name=source-100007&runs=365"}
+	short.timePages("dashboard", paths...)
+	long.timePages("dashboard, ten times the history", paths...)
 	check(errors.Join(os.RemoveAll(short.dir), os.RemoveAll(long.dir)))
 }
 
@@ -122,20 +120,6 @@ func (b *bench) postgresPass() {
 	postgres := b.siteWithHistory("PostgreSQL", sources, days)
 	took := medians(9, postgres.steadyPass(sources, &peak))[0]
 	report("PostgreSQL: pass %v, %.0f MiB", took, peak)
-}
-
-func (s *site) pages(label string) {
-	server := s.serve("--listen", "crawl-checker", "serve")
-	defer server.stop()
-	for _, path := range []string{"/", "/source?name=source-100007", "/source?name=source-100007&runs=365"} {
-		var page []byte
-		took := medians(15, func() time.Duration {
-			began := time.Now()
-			page = must(outbound.Do(context.Background(), http.MethodGet, server.url+path, nil, nil))
-			return time.Since(began)
-		})[0]
-		report("%s, %s: %v, %d KB", label, path, took, len(page)/1000)
-	}
 }
 
 func (b *bench) fleet() {
