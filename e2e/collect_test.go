@@ -226,6 +226,58 @@ func TestCollectScrapyd(t *testing.T) {
 	contains(t, s.fails(1, "crawl-ingest collect --scrapyd logs"), "name the folder that holds")
 }
 
+func TestCollectAfterARename(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *site) {
+		for _, day := range []int{402, 401, 400, 4, 3} {
+			s.write("out/a-"+daysAgo(day).Format("20060102.jl"), itemLines(40))
+		}
+		s.write("shop.log", scrapyLog(daysAgo(9), 40)+scrapyLog(daysAgo(8), -1))
+		const feeds = "crawl-ingest collect --feed out/* --source"
+		const logs = "crawl-ingest collect --log-file *.log --source"
+		s.ok(feeds, "shop")
+		s.ok(logs, "shop")
+		s.pass()
+		s.ok("crawl-checker prune")
+		s.ok("crawl-checker rename shop store")
+		s.ok("sh -c", "gzip out/*")
+		contains(t, s.ok(feeds, "store"), "Collected 0 runs; 5 already there")
+		contains(t, s.ok(logs, "store"), "Collected 0 runs; 2 already there")
+
+		// The late end of a crawl replaces its presumed one, and another file is new even with the same time and items.
+		s.write("shop.log", scrapyLog(daysAgo(9), 40)+scrapyLog(daysAgo(8), 41))
+		contains(t, s.ok(logs, "store"), "Collected 1 run")
+		s.write("out/b-"+daysAgo(3).Format("20060102.jl"), itemLines(40))
+		contains(t, s.ok(feeds, "store"), "Collected 1 run", "5 already there")
+		equal(t, itemsOf(s.runs("store"))[:5], []int{40, 40, 40, 41, 40})
+		contains(t, s.ok("crawl-checker backtest"), "8 runs")
+		contains(t, s.ok(feeds, "another"), "Collected 6 runs")
+	})
+}
+
+func TestImportAfterARename(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *site) {
+		const rows = `{"finished_at":"2020-01-01T06:00:00.123456789+02:00","items":5,"nulls":{}}
+			{"finished_at":"2020-01-02","duration_sec":1.5,"items":5,"nulls":{"price":1},"statuses":{"429":2}}
+			{"started_at":"2020-01-03","status":"failed"}
+			{"finished_at":"2020-01-04","items":5}` + "\n"
+		const importAs = "crawl-ingest import runs.jsonl --source"
+		s.write("runs.jsonl", rows)
+		s.ok(importAs, "shop")
+		s.ok("crawl-checker rename shop store")
+		contains(t, s.ok(importAs, "store"), "Imported 0 runs; 4 already there")
+
+		s.write("runs.jsonl", rows+`{"finished_at":"2020-01-04","items":6}
+			{"finished_at":"2020-01-05","items":5}`)
+		s.pass()
+		contains(t, s.ok(importAs, "store"), "Imported 2 runs; 4 already there")
+		s.pass()
+		s.ok("crawl-checker prune")
+		s.ok("crawl-checker rename store mall")
+		s.ok(importAs, "mall")
+		contains(t, s.ok("crawl-checker backtest"), "6 runs")
+	})
+}
+
 func TestCollectToAServer(t *testing.T) {
 	s := newSite(t)
 	s.watchAnother()

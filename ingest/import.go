@@ -18,7 +18,7 @@ type ImportOptions = history.Options
 func Import(ctx context.Context, db *store.Store, origin string, options ImportOptions) (read, stored int, err error) {
 	var seen atomic.Int64 // the reading may go on after an error has been returned
 	stored, err = db.Import(ctx, func(yield func([]crawl.Run, error) bool) {
-		for runs, err := range history.Runs(ctx, origin, options) {
+		for runs, err := range history.Runs(ctx, db, origin, options) {
 			seen.Add(int64(len(runs)))
 			if !yield(runs, err) {
 				return

@@ -176,7 +176,8 @@ func (c *collector) keep(ctx context.Context, f found) error {
 	}
 	c.result.To = crawl.Latest(c.result.To, at)
 	c.result.Collected++
-	c.stored[f.runs[0].Source].presumed[f.runs[0].ID] = false // the same run may be there in another format
+	// The same run may be there in another format.
+	c.stored[f.runs[0].Source].runs[withoutSource(f.runs[0].ID)] = storedRun{id: f.runs[0].ID}
 	if f.byStamp {
 		c.byStamp++
 	}

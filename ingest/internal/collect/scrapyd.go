@@ -27,7 +27,7 @@ type scrapydJob struct {
 // idPrefix shows which project a stored run came from, long after its log is gone.
 func (s scrapydSpider) idPrefix() string {
 	const projectDigits = 6
-	return idOf(fromScrapyd, s.project)[:len(fromScrapyd+"-")+projectDigits]
+	return fromScrapyd + "-" + digest(s.project, projectDigits)
 }
 
 func (c *collector) scrapydJobs(ctx context.Context) (jobs []job, err error) {

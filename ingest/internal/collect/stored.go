@@ -1,6 +1,7 @@
 package collect
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -22,10 +23,25 @@ const (
 )
 
 // idOf follows from what identifies a run, so that collecting it again changes nothing.
+// It ends with a mark of the source, because ids are shared by all sources.
 func idOf(way, source string, identity ...any) string {
-	const idBytes = 8
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q %v", source, identity))
-	return way + "-" + hex.EncodeToString(sum[:idBytes])
+	const identityDigits = 16
+	return way + "-" + digest(fmt.Sprintf("%v", identity), identityDigits) + digest(source, sourceDigits)
+}
+
+const sourceDigits = 8
+
+func digest(value string, digits int) string {
+	sum := sha256.Sum256([]byte(value))
+	return hex.EncodeToString(sum[:])[:digits]
+}
+
+// withoutSource is the part of a collected run's id that stays true when its source is renamed.
+func withoutSource(id string) string {
+	if wayOf(id) == "" || len(id) <= sourceDigits {
+		return id
+	}
+	return id[:len(id)-sourceDigits]
 }
 
 func wayOf(id string) string {
@@ -40,7 +56,8 @@ func wayOf(id string) string {
 func (c *collector) newRun(id, source string, span measure.Span) crawl.Run {
 	// What a cron job collects is news. Anything older was over before crawlwatch was asked to watch.
 	const newsFor = crawl.Day
-	run := crawl.Run{ID: id, Source: source, Status: crawl.OK, StartedAt: stamp(span.From), FinishedAt: stamp(span.To)}
+	run := crawl.Run{Source: source, Status: crawl.OK, StartedAt: stamp(span.From), FinishedAt: stamp(span.To)}
+	run.ID = c.stored[source].idFor(id)
 	run.FinishedAt = crawl.Latest(run.FinishedAt, run.StartedAt)
 	run.Past = c.now.Sub(run.FinishedAt) > newsFor
 	return run
@@ -50,9 +67,14 @@ func stamp(at time.Time) time.Time { return at.UTC().Truncate(time.Microsecond) 
 
 // stored is a source's runs as they were when the collecting began, the pruned ones too.
 type stored struct {
-	// presumed is keyed by id, and true for a run whose real end may still come.
-	presumed map[string]bool
-	spans    map[string][]measure.Span // by way
+	runs  map[string]storedRun      // by withoutSource
+	spans map[string][]measure.Span // by way
+}
+
+type storedRun struct {
+	id string
+	// presumed says that its real end may still come.
+	presumed bool
 }
 
 // storedRuns knows of none on a server, which ignores an id that it has.
@@ -61,7 +83,7 @@ func (c *collector) storedRuns(ctx context.Context, source string) (*stored, err
 	if s != nil {
 		return s, nil
 	}
-	s = &stored{presumed: map[string]bool{}, spans: map[string][]measure.Span{}}
+	s = &stored{runs: map[string]storedRun{}, spans: map[string][]measure.Span{}}
 	c.stored[source] = s
 	if c.Server != "" {
 		return s, nil
@@ -79,7 +101,7 @@ func (c *collector) storedRuns(ctx context.Context, source string) (*stored, err
 			return nil, err
 		}
 		for _, run := range runs {
-			s.presumed[run.ID] = run.Presumed
+			s.runs[withoutSource(run.ID)] = storedRun{id: run.ID, presumed: run.Presumed}
 			if run.Status != crawl.Skipped {
 				way := wayOf(run.ID)
 				s.spans[way] = append(s.spans[way], measure.Span{From: run.StartedAt, To: run.FinishedAt})
@@ -90,13 +112,16 @@ func (c *collector) storedRuns(ctx context.Context, source string) (*stored, err
 }
 
 func (s *stored) isFinal(id string) bool {
-	presumed, known := s.presumed[id]
-	return known && !presumed
+	run, known := s.runs[withoutSource(id)]
+	return known && !run.presumed
 }
 
+// idFor returns the id that a run was stored under, which after a rename is not the one it would get now.
+func (s *stored) idFor(id string) string { return cmp.Or(s.runs[withoutSource(id)].id, id) }
+
 func (s *stored) hasPrefix(prefix string) bool {
-	for id := range s.presumed {
-		if strings.HasPrefix(id, prefix) {
+	for _, run := range s.runs {
+		if strings.HasPrefix(run.id, prefix) {
 			return true
 		}
 	}
@@ -105,9 +130,9 @@ func (s *stored) hasPrefix(prefix string) bool {
 
 // holds also takes a run of the same moment for this one, if it was wrapped, or collected in another way.
 func (s *stored) holds(run *crawl.Run) bool {
-	presumed, known := s.presumed[run.ID]
+	earlier, known := s.runs[withoutSource(run.ID)]
 	if known {
-		return !presumed || run.Presumed
+		return !earlier.presumed || run.Presumed
 	}
 	own := measure.Span{From: run.StartedAt, To: run.FinishedAt}
 	overlaps := func(other measure.Span) bool { return other.Holds(own.From) || own.Holds(other.From) }

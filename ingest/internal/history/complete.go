@@ -2,6 +2,7 @@ package history
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -21,12 +22,14 @@ type completer struct {
 	rows    int
 	// timeless counts the rows with no time, by content, so that equal ones stay apart.
 	timeless map[string]int
+	earlier  *earlierImports
 }
 
-func (c *completer) completeAll(rows []row) ([]crawl.Run, error) {
+func (c *completer) completeAll(ctx context.Context, rows []row) ([]crawl.Run, error) {
 	runs := make([]crawl.Run, len(rows))
 	for i := range rows {
 		row := &rows[i]
+		hadID := row.run.ID != ""
 		if row.err == nil {
 			row.err = c.complete(&row.run)
 		}
@@ -35,6 +38,11 @@ func (c *completer) completeAll(rows []row) ([]crawl.Run, error) {
 			return nil, fmt.Errorf("run %q: %w", row.run.ID, row.err)
 		case row.err != nil:
 			return nil, fmt.Errorf("line %d: %w", row.line, row.err)
+		}
+		if !hadID {
+			if err := c.earlier.reuseID(ctx, &row.run); err != nil {
+				return nil, err
+			}
 		}
 		runs[i] = row.run
 	}
@@ -67,9 +75,10 @@ func (c *completer) complete(run *crawl.Run) (err error) {
 	return nil
 }
 
+const idBytes = 10
+
 // idOf gives a run an id that follows from its content, so that importing again changes nothing.
 func (c *completer) idOf(run *crawl.Run) (string, error) {
-	const idBytes = 10
 	// Only what was imported under an id before may go into it, or a repeat would be a new run.
 	figures := run.Figures
 	figures.Dropped = nil

@@ -53,7 +53,8 @@ type reader struct {
 var errStopped = errors.New("stopped")
 
 // Runs reads a file, standard input ("-"), a SQLite database or a PostgreSQL URL.
-func Runs(ctx context.Context, origin string, options Options) store.Pages {
+// A row with no id that db, which may be nil, has had before gets the id that it got then.
+func Runs(ctx context.Context, db *store.Store, origin string, options Options) store.Pages {
 	const ahead = 2
 	pages := func(yield func([]row, error) bool) {
 		r := &reader{Options: options, yield: yield}
@@ -65,10 +66,11 @@ func Runs(ctx context.Context, origin string, options Options) store.Pages {
 	}
 	return func(yield func([]crawl.Run, error) bool) {
 		c := &completer{source: options.Source, private: options.Private, now: crawl.Now(), timeless: map[string]int{}}
+		c.earlier = &earlierImports{db: db}
 		for rows, err := range parallel.Map(ctx, pages, ahead, options.parse) {
 			var runs []crawl.Run
 			if err == nil {
-				runs, err = c.completeAll(rows)
+				runs, err = c.completeAll(ctx, rows)
 			}
 			if err != nil {
 				err = fmt.Errorf("%s: %w", sqldb.Identity(origin), err)

@@ -9,7 +9,7 @@ import (
 )
 
 func readAll(t *testing.T, content string, options Options) (runs []crawl.Run, err error) {
-	for page, err := range Runs(t.Context(), testkit.Write(t, t.TempDir(), "runs", content), options) {
+	for page, err := range Runs(t.Context(), nil, testkit.Write(t, t.TempDir(), "runs", content), options) {
 		if err != nil {
 			return nil, err
 		}
@@ -33,6 +33,13 @@ func TestSpellingsGiveTheSameRun(t *testing.T) {
 		got, err := readAll(t, content, Options{})
 		testkit.Equal(t, []any{content, fmt.Sprint(err), got}, []any{content, "<nil>", want})
 	}
+}
+
+// A file that the first release imported must not count twice when it is imported again.
+func TestIDsAreThoseOfTheFirstRelease(t *testing.T) {
+	const timed = `{"finished_at":"2026-03-14T18:30:00Z","items":12,"nulls":{"price":1}}`
+	runs := testkit.Must(readAll(t, timed+"\n"+`{"items":5}`, Options{Source: "shop"}))
+	testkit.Equal(t, []string{runs[0].ID, runs[1].ID}, []string{"6a0de59993b1b760e52d", "daa7c3835908234a562f"})
 }
 
 func TestRefusals(t *testing.T) {
