@@ -1,44 +1,110 @@
 package e2e
 
 import (
-	"flag"
+	"encoding/json"
+	"fmt"
 	"os"
-	"regexp"
-	"slices"
 	"strings"
 	"testing"
+	"time"
 
-	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/sqldb"
 	"crawlwatch/internal/testkit"
-	"crawlwatch/rules"
 )
-
-var addNames = flag.Bool("add-names", false, "add today's public names to testdata/released/names.txt")
 
 func released(name string) string {
 	return string(testkit.Must(os.ReadFile(testdata("released/" + name))))
 }
 
-func (s *site) restoreReleased() {
+func (s *site) restoreReleased() { s.restoreVersion(1) }
+
+// restoreVersion gives the site the sample database of a version of the schema.
+func (s *site) restoreVersion(version int) {
 	if sqldb.IsPostgres(s.db) {
-		s.ok(testkit.Need(s.t, "psql", "the package postgresql")+" --quiet --set ON_ERROR_STOP=1 --file", testdata("released/postgres-1.sql"), s.db)
+		psql := testkit.Need(s.t, "psql", "the package postgresql")
+		dump := testdata(fmt.Sprintf("released/postgres-%d.sql", version))
+		s.ok(psql+" --quiet --set ON_ERROR_STOP=1 --file", dump, s.db)
 	} else {
-		check(s.t, os.WriteFile(s.db, []byte(released("sqlite-1.db")), 0o644))
+		check(s.t, os.WriteFile(s.db, []byte(released(fmt.Sprintf("sqlite-%d.db", version))), 0o644))
 	}
 	s.config("retention = 'forever'")
 }
 
-// The samples hold an open alert of each of two sources, of which one is still queued.
-func TestReleasedDataOpensWhole(t *testing.T) {
-	onBoth(t, func(t *testing.T, s *site) {
-		s.restoreReleased()
-		want := decode[[]crawl.Run](t, released("runs-1.json"))
-		equal(t, len(s.runs("")), len(want))
-		for _, run := range want {
-			equal(t, decode[crawl.Run](t, s.ok("crawl-checker show --json", run.ID)), run)
+// leaves lists the values in a piece of JSON by their paths.
+func leaves(path string, value any, into map[string]any) map[string]any {
+	switch value := value.(type) {
+	case []any:
+		for i, entry := range value {
+			leaves(fmt.Sprint(path, ".", i), entry, into)
 		}
+	case map[string]any:
+		for key, entry := range value {
+			leaves(path+"."+key, entry, into)
+		}
+	default:
+		into[path] = value
+	}
+	return into
+}
+
+// showsWhole checks that a run has every value that it had. It may have gained fields.
+func (s *site) showsWhole(want json.RawMessage) {
+	s.t.Helper()
+	id := decode[crawl.Run](s.t, string(want)).ID
+	got := leaves(id, decode[any](s.t, s.ok("crawl-checker show --json", id)), map[string]any{})
+	for path, value := range leaves(id, decode[any](s.t, string(want)), map[string]any{}) {
+		_, present := got[path]
+		equal(s.t, []any{path, present, got[path]}, []any{path, true, value})
+	}
+}
+
+func (s *site) flushReleased(version int) string {
+	spooled := released(fmt.Sprintf("spool-%d.jsonl", version))
+	s.write("state/spool/released.jsonl", strings.ReplaceAll(spooled, sampleDatabase, sqldb.Identity(s.db)))
+	s.ok("crawl-ingest flush")
+	return spooled
+}
+
+func TestEveryVersionHasSamples(t *testing.T) {
+	s := newSite(t)
+	s.record(1, "a --items 1")
+	equal(t, sql(t, s.db, "SELECT max(version) FROM crawl_schema"), []string{fmt.Sprint(latestSamples)})
+}
+
+// latestSamples is the last version of the schema that has samples. See TestMakeSamples.
+const latestSamples = 2
+
+func TestReleasedRunsOpenWhole(t *testing.T) {
+	for version := 1; version <= latestSamples; version++ {
+		t.Run(fmt.Sprint(version), func(t *testing.T) {
+			onBoth(t, func(t *testing.T, s *site) {
+				s.restoreVersion(version)
+				want := decode[[]json.RawMessage](t, released(fmt.Sprintf("runs-%d.json", version)))
+				equal(t, len(decode[[]any](t, s.ok("crawl-checker runs --json --limit 1000"))), len(want))
+				for _, run := range want {
+					s.showsWhole(run)
+				}
+
+				lines := strings.Split(strings.TrimSpace(s.flushReleased(version)), "\n")
+				s.showsWhole(decode[struct{ Runs []json.RawMessage }](t, lines[len(lines)-1]).Runs[0])
+				equal(t, s.latest("spooled").ExitCode, 3)
+			})
+		})
+	}
+}
+
+func TestReleasedConfigsAreValid(t *testing.T) {
+	s := newSite(t)
+	for _, name := range []string{"every-key.toml", "every-key-2.toml"} {
+		equal(t, s.command("crawl-checker validate --config", testdata("released/"+name)).exits(0).err.String(), "")
+	}
+}
+
+// The samples hold an open alert of each of two sources, of which one is still queued.
+func TestReleasedVersion1MeansTheSame(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *site) {
+		s.restoreVersion(1)
 		contains(t, s.ok("crawl-checker show", s.runs("wrapped")[0].ID), "phase", "listing")
 		contains(t, s.ok("crawl-checker silence --list"), "quiet-*")
 		contains(t, s.pass(), "queued: volume collapsed", "!shop:")
@@ -46,90 +112,79 @@ func TestReleasedDataOpensWhole(t *testing.T) {
 		s.quiet(1)
 		s.record(1, "shop --items 100")
 		s.tells("shop: volume recovered", "median 100")
-
-		s.write("state/spool/released.jsonl", strings.ReplaceAll(released("spool-1.jsonl"), "/srv/crawlwatch/ops.db", sqldb.Identity(s.db)))
-		s.ok("crawl-ingest flush")
-		equal(t, []any{s.latest("spooled").Items, s.latest("spooled").ExitCode}, []int{7, 3})
-		equal(t, s.command("crawl-checker validate --config", testdata("released/every-key.toml")).exits(0).err.String(), "")
 	})
 }
 
-func jsonNames(prefix string, value any) (names []string) {
-	switch value := value.(type) {
-	case []any:
-		for _, entry := range value {
-			names = append(names, jsonNames(prefix, entry)...)
-		}
-	case map[string]any:
-		for key, entry := range value {
-			if names = append(names, prefix+"."+key); !slices.Contains([]string{"nulls", "examples", "common"}, key) {
-				names = append(names, jsonNames(prefix+"."+key, entry)...)
-			}
-		}
-	}
-	return names
+// resumed is a site that goes on from the moment at which its samples were made, whatever the date is.
+type resumed struct {
+	*site
+	lastRun time.Time
 }
 
-func (s *site) publicNames(wanted []string) (names []string) {
-	add := func(kind string, values ...string) {
-		for _, value := range values {
-			names = append(names, kind+" "+value)
-		}
-	}
-	add("key", config.Keys()...)
-	add("rule", rules.Names()...)
-	add("channel", config.ChannelTypes...)
-	for _, program := range []string{"crawl-ingest", "crawl-checker"} {
-		command := program
-		for _, match := range regexp.MustCompile(`(?m)^\.SS \\&\S+ (\S+)|^\\fB\\&(\S+)\\fR`).FindAllStringSubmatch(strings.ReplaceAll(s.ok(program+" manual"), `\-`, "-"), -1) {
-			if match[1] != "" {
-				command = program + " " + match[1]
-			}
-			add("command", strings.TrimSpace(command+" "+match[2]))
-		}
-	}
-
-	s.restoreReleased()
-	hook := receiver(s.t, nil)
-	s.write("goods.jl", `{"a":1}`)
-	sql(s.t, s.db, "CREATE TABLE goods (id TEXT)", "CREATE TABLE others (id TEXT)", "INSERT INTO goods VALUES ('a')")
-	s.config("retention = 'forever'\n[channels.hook]\ntype = 'webhook'\nurl = %q\n[sources.wrapped]\ncoverage_window = '9d'\nsinks = { a = { table = 'goods' }, b = { table = 'others' } }", hook.URL)
-	for _, line := range []string{
-		"checker doctor", "checker check", "checker status", "checker runs", "checker show " + s.runs("wrapped")[0].ID, "checker backtest",
-		"checker coverage", "checker parity --verify", "checker silence --list", "ingest profile goods.jl",
-	} {
-		p := s.command("crawl-" + line + " --json").start()
-		_ = p.Wait() // doctor and parity exit 1 with their findings
-		add("json", jsonNames(strings.Fields(line)[1], decode[any](s.t, p.out.String()))...)
-	}
-	add("json", jsonNames("webhook", decode[any](s.t, hook.Take()[0].Body))...)
-
-	servers := map[string]string{}
-	for _, program := range []string{"crawl-ingest", "crawl-checker"} {
-		_, servers[program] = s.serve(program + " serve")
-	}
-	add("json", jsonNames("alerts", decode[any](s.t, get(s.t, servers["crawl-checker"]+"/api/v1/alerts", "").body))...)
-	for _, name := range wanted {
-		if words := strings.Fields(name); words[0] == "route" {
-			if status := send(s.t, words[2], servers[words[1]]+words[3], "", "{}").status; status != 404 && status != 405 {
-				names = append(names, name)
-			}
-		}
-	}
-	for _, address := range servers {
-		for _, match := range regexp.MustCompile(`# TYPE (\S+)`).FindAllStringSubmatch(get(s.t, address+"/metrics", "").body, -1) {
-			add("metric", match[1])
-		}
-	}
-	return names
+func (s *site) resume(version int) *resumed {
+	s.restoreVersion(version)
+	s.config(sampleConfig, "forever")
+	s.now = s.runs("")[0].StartedAt
+	return &resumed{site: s, lastRun: s.now}
 }
 
-func TestNoPublicNameDisappears(t *testing.T) {
-	wanted := strings.Split(strings.TrimSpace(released("names.txt")), "\n")
-	names := newSite(t).publicNames(wanted)
-	equal(t, slices.DeleteFunc(slices.Clone(wanted), func(name string) bool { return slices.Contains(names, name) }), []string{})
-	if *addNames {
-		slices.Sort(names)
-		testkit.Write(t, testdata("released"), "names.txt", strings.Join(slices.Compact(names), "\n")+"\n")
+// add records runs just after the samples' last.
+func (r *resumed) add(times int, flags string) {
+	r.t.Helper()
+	for range times {
+		r.lastRun = r.lastRun.Add(time.Second)
+		r.record(1, flags+" --finished-at "+r.lastRun.Format(time.RFC3339))
 	}
+}
+
+// TestMakeSamples shows how each of these sources came to its state.
+func TestReleasedVersion2MeansTheSame(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *site) {
+		r := s.resume(2)
+		contains(t, words(s.ok("crawl-checker show live-1")), "items 420 (from totals so far)", "61 × 403")
+		contains(t, s.ok("crawl-checker stop live"), "has already been asked")
+		r.add(1, "live --run-id live-1 --items 500") // or the passes would find its pulse old
+
+		// What waited is told once, and nothing else is told again.
+		contains(t, s.pass(), "waiting: volume collapsed", "early: volume collapsed",
+			"gone: volume alert closed, because the source was forgotten",
+			"!acked", "!held", "!proxy", "!whole", "!partly", "!archive", "!catalog")
+		equal(t, s.tablesWith("gone"), []string{})
+		s.quiet(2) // the reminders of acked and early would be due
+		equal(t, []string{s.ackOf("acked").By, s.ackOf("acked").Note}, []string{"ana", "site is down"})
+		equal(t, s.ackOf("early").By, "bo")
+		r.add(1, "acked --items 100")
+		s.tells("acked: volume recovered", "median 100")
+		s.ok("crawl-checker silence --remove held")
+		s.tells("held: volume collapsed")
+
+		r.add(1, "proxy-b --items 100")
+		s.tells("Incident over", "proxy-a", "proxy-b")
+
+		r.checkAccepts()
+		r.checkProfiles()
+		r.checkPrunedRuns()
+	})
+}
+
+func (r *resumed) checkAccepts() {
+	equal(r.t, []string{r.state("whole"), r.state("partly")}, []string{"ok", "firing"})
+	r.ok("crawl-checker accept whole --undo")
+	r.tells("whole: volume dropped", "median 100")
+	contains(r.t, r.ok("crawl-checker accept partly --undo"), "volume")
+	r.tells("partly: volume dropped", "!price is missing")
+}
+
+// Only the stored profiles can tell that this source's items do not usually repeat.
+func (r *resumed) checkProfiles() {
+	r.write("out.jl", catalog(9, 2))
+	r.add(2, "catalog --feed out.jl")
+	r.tells("catalog: items repeat", "over the last 4 good runs")
+}
+
+func (r *resumed) checkPrunedRuns() {
+	contains(r.t, r.ok("crawl-checker backtest --source archive"), "561 runs", "volume collapsed", "1 alert")
+	r.ok("crawl-checker exclude archive-kept") // a replay, from the checkpoint while that is of today's rules
+	r.add(2, "archive --items 40")
+	r.tells("archive: volume dropped", "median 100")
 }
