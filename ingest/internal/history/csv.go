@@ -76,6 +76,13 @@ func (r returnsAsLineEnds) Read(buffer []byte) (int, error) {
 	return n, err
 }
 
+// lacksItsTime reports whether nothing places a row among others that have a time.
+func lacksItsTime(names []string, run map[string]any) bool {
+	isTime := func(name string) bool { return slices.Contains(timeColumns, name) }
+	placed := run["run_id"] != nil || run["job_id"] != nil || run["started_at"] != nil || run["finished_at"] != nil
+	return slices.ContainsFunc(names, isTime) && !placed
+}
+
 // emitRow turns a row into the JSON form of a run, so that both are read by one set of rules.
 func (r *reader) emitRow(line int, names, cells []string, delimiter byte) error {
 	run, nulls := map[string]any{}, map[string]string{}
@@ -117,6 +124,9 @@ func (r *reader) emitRow(line int, names, cells []string, delimiter byte) error 
 	}
 	if repeatsHeader { // or is blank
 		return nil
+	}
+	if lacksItsTime(names, run) {
+		return errors.New("the row has no time and no id, so it may be a total or a note; give it one, or remove it")
 	}
 	if len(nulls) > 0 {
 		run["nulls"] = nulls

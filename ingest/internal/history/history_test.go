@@ -46,6 +46,8 @@ func TestRefusals(t *testing.T) {
 	for content, want := range map[string]string{
 		"source,finished_at\na,03/04/2026":     "line 2: finished_at: \"03/04/2026\" could have the day or the month first",
 		"title\nsource;items\na;1\na;1.000":    "line 4: items: \"1.000\" could have a decimal mark",
+		"source,finished_at,items\nTotal,,900": "line 2: the row has no time and no id",
+		"source,started_at\na,2026-03-04\n```": "line 3: the row has no time and no id",
 		"name,price\nx,1":                      "none of the columns",
 		`{"items":1}`:                          "pass --source",
 		"{\"source\":\"a\"}\n{\"source\":":     "line 2",
