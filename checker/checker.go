@@ -123,6 +123,11 @@ func (c *Checker) Silence(ctx context.Context, pattern string, length time.Durat
 	return c.fleet().Silence(ctx, pattern, length, reason)
 }
 
+// RemoveSilences removes those with an id or a pattern. It says what still holds alerts back, even beside an error.
+func (c *Checker) RemoveSilences(ctx context.Context, idOrPattern string) (string, error) {
+	return c.fleet().RemoveSilences(ctx, idOrPattern)
+}
+
 // Parity counts the rows in each of a source's sinks and, with verify, compares every id and hash.
 func (c *Checker) Parity(ctx context.Context, name string, verify bool) (*Parity, error) {
 	return parity.Of(ctx, c.Setup, name, verify)

@@ -506,9 +506,9 @@ func TestEndingOneSilenceSaysWhatStillHolds(t *testing.T) {
 	s.record(1, "shop-b --items 1")
 	s.ok("crawl-checker silence shop-a --for 1h --reason deploy")
 	s.ok("crawl-checker silence shop-* --for 1w --reason migration")
-	contains(t, s.ok("crawl-checker status shop-a"), "of shop-a: deploy)", "of shop-*: migration)")
-	contains(t, s.ok("crawl-checker silence --end shop-a"),
-		"Removed 1 silence.", "shop-a is still silenced until 2", "of shop-*: migration.", "!shop-b", "!deploy")
+	contains(t, s.ok("crawl-checker status shop-a"), "(silenced with all of shop-* until 2", "(migration), and", "(deploy)")
+	contains(t, s.ok("crawl-checker silence --remove shop-a"),
+		"Removed 1 silence.", "shop-a is still silenced with all of shop-*", "(migration).", "!shop-b", "!deploy")
 	contains(t, s.command("crawl-checker silence --remove shop-a").exits(1).out.String(), "still silenced", "!Removed")
 
 	start := time.Now().UTC().Add(-time.Hour)

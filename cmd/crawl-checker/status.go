@@ -35,16 +35,12 @@ func statusCommand(app *cli.App) *cobra.Command {
 			fmt.Printf("No source is configured or recorded in %s. Wrap a scraper:\n  crawl-ingest run --source NAME -- COMMAND\n", c.DB.Name())
 			return nil
 		}
-		holds, err := readHolds(ctx, c, report.Now)
-		if err != nil {
-			return err
-		}
-		return printStatus(report, holds, source(args) != "")
+		return printStatus(report, source(args) != "")
 	})
 	return command
 }
 
-func printStatus(report *checker.Report, holds *holds, everyFinding bool) error {
+func printStatus(report *checker.Report, everyFinding bool) error {
 	t := newTable()
 	t.row("SOURCE", "STATE", "LAST GOOD RUN", "ITEMS / USUAL", "WHAT IS WRONG")
 	for i := range report.Sources {
@@ -59,7 +55,7 @@ func printStatus(report *checker.Report, holds *holds, everyFinding bool) error 
 		if usual := source.State.Usual; usual != nil {
 			items += " / " + text.Number(*usual)
 		}
-		wrong := problemLines(source, holds)
+		wrong := problemLines(source)
 		t.row(source.Name, state, report.Ago(source.State.Good().At), items, wrong[0])
 		for _, line := range wrong[1:] {
 			t.row("", "", "", "", line)
@@ -117,7 +113,7 @@ func printRemedies(report *checker.Report) {
 }
 
 // problemLines always has at least one line.
-func problemLines(source *checker.SourceReport, holds *holds) (lines []string) {
+func problemLines(source *checker.SourceReport) (lines []string) {
 	const most = 4
 	problems := source.Problems()
 	for _, problem := range problems[:min(len(problems), most)] {
@@ -133,8 +129,8 @@ func problemLines(source *checker.SourceReport, holds *holds) (lines []string) {
 	if source.Ack != nil {
 		lines = append(lines, "("+source.Ack.Describe()+")")
 	}
-	for _, hold := range holds.on(source.Name) {
-		lines = append(lines, "("+hold+")")
+	if source.Silenced != "" {
+		lines = append(lines, "("+source.Silenced+")")
 	}
 	if len(lines) == 0 && source.Condition() == rules.Unknown {
 		return []string{"no finished run yet"}

@@ -3,10 +3,8 @@ package fleet
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"crawlwatch/internal/crawl"
-	"crawlwatch/internal/secret"
 	"crawlwatch/internal/text"
 	"crawlwatch/rules"
 )
@@ -115,24 +113,10 @@ func subjectOf(finding rules.Finding) crawl.Subject {
 	return crawl.Subject{Rule: finding.Rule, Field: finding.Field}
 }
 
-// listSubjects writes "a, b and c". There must be one.
 func listSubjects(subjects []crawl.Subject) string {
 	names := make([]string, len(subjects))
 	for i, subject := range subjects {
 		names[i] = text.Line(subject.String())
 	}
-	last := len(names) - 1
-	if last == 0 {
-		return names[0]
-	}
-	return strings.Join(names[:last], ", ") + " and " + names[last]
-}
-
-// joinLines makes text that is safe to print of lines that may quote what was scraped.
-func joinLines(groups ...[]string) string {
-	lines := slices.Concat(groups...)
-	for i, line := range lines {
-		lines[i] = text.Line(secret.Scrub(line))
-	}
-	return strings.Join(lines, "\n")
+	return listWords(names)
 }

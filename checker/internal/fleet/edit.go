@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"crawlwatch/internal/config"
@@ -141,6 +140,5 @@ func describeHoldings(held store.Holdings) string {
 	if held.Silences > 0 {
 		parts = append(parts, text.Plural(held.Silences, "silence"))
 	}
-	last := len(parts) - 1
-	return strings.Join(parts[:last], ", ") + " and " + parts[last]
+	return listWords(parts)
 }

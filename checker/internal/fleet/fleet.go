@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"crawlwatch/alerts"
 	"crawlwatch/checker/internal/survey"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/store"
@@ -51,9 +50,10 @@ func (f *Fleet) Look(ctx context.Context, allFindings bool, names ...string) (*R
 		return nil, err
 	}
 	silences, err := f.DB.Silences(ctx, now)
+	holds := holdsAt(f.Setup.Config, silences, now)
 	for i := range report.Sources {
 		source := &report.Sources[i]
-		source.Silenced = alerts.Silenced(f.Setup.Config, silences, source.Name, now)
+		source.Silenced = describeHolds(holds.on(source.Name))
 		source.NextExpected = rules.NextExpected(&f.Setup.Config.Source(source.Name).Rules, &source.State)
 	}
 	slices.SortStableFunc(report.Sources, func(a, b SourceReport) int { return b.Condition().Weight() - a.Condition().Weight() })

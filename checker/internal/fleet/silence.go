@@ -36,51 +36,6 @@ func (f *Fleet) Silence(ctx context.Context, pattern string, length time.Duratio
 	return outcome, f.DB.AddSilence(ctx, silence)
 }
 
-// Hold is one reason why a source's alerts are held back.
-type Hold struct {
-	What, Reason string
-	// Until is zero if it has no end.
-	Until time.Time
-	// SilenceID is empty for what the config holds back.
-	SilenceID string
-}
-
-// Holds lists all that holds back a source's alerts now.
-func (f *Fleet) Holds(ctx context.Context, name string) (holds []Hold, err error) {
-	now, cfg := f.Clock(), f.Setup.Config
-	if cfg.Source(name).Paused {
-		holds = append(holds, Hold{What: "paused in the config"})
-	}
-	for _, window := range cfg.Maintenance {
-		if window.Covers(name, now) {
-			began := window.Schedule.Next(now.Add(-window.Duration))
-			holds = append(holds, Hold{What: "in the maintenance window " + window.Name, Until: began.Add(window.Duration)})
-		}
-	}
-	silences, err := f.DB.Silences(ctx, now)
-	for _, silence := range silences {
-		hold := Hold{What: "silenced", Reason: silence.Reason, Until: silence.EndsAt, SilenceID: silence.ID}
-		if silence.Pattern != name {
-			hold.What = "silenced with all of " + silence.Pattern
-		}
-		if (config.Patterns{silence.Pattern}).Match(name) {
-			holds = append(holds, hold)
-		}
-	}
-	return holds, err
-}
-
-func (h Hold) String() string {
-	words := h.What
-	if !h.Until.IsZero() {
-		words += " until " + text.Moment(h.Until)
-	}
-	if h.Reason != "" {
-		words += " (" + h.Reason + ")"
-	}
-	return words
-}
-
 // EndSilence removes a silence, and says what still holds back a source's alerts.
 func (f *Fleet) EndSilence(ctx context.Context, name, id string) (string, error) {
 	removed, err := f.DB.RemoveSilences(ctx, id)
@@ -94,9 +49,39 @@ func (f *Fleet) EndSilence(ctx context.Context, name, id string) (string, error)
 	if len(holds) == 0 {
 		return "The silence has ended. Whatever is still wrong with " + name + " is announced by the next pass.", err
 	}
-	var left []string
-	for _, hold := range holds {
-		left = append(left, hold.String())
+	return "That silence has ended, but " + name + " is still " + describeHolds(holds) + ".", err
+}
+
+// RemoveSilences removes those with an id or a pattern, and says what still holds back the sources that they covered.
+// If there is none, it says that beside its refusal.
+func (f *Fleet) RemoveSilences(ctx context.Context, idOrPattern string) (outcome string, err error) {
+	now := f.Clock()
+	silences, err := f.DB.Silences(ctx, now)
+	if err != nil {
+		return "", err
 	}
-	return "That silence has ended, but " + name + " is still " + strings.Join(left, ", and ") + ".", err
+	names, err := f.SourceNames(ctx)
+	if err != nil {
+		return "", err
+	}
+	removed, err := f.DB.RemoveSilences(ctx, idOrPattern)
+	if err != nil {
+		return "", err
+	}
+
+	meant := config.Patterns{idOrPattern}
+	var left []store.Silence
+	for _, silence := range silences {
+		if silence.ID == idOrPattern || silence.Pattern == idOrPattern {
+			meant = append(meant, silence.Pattern)
+		} else {
+			left = append(left, silence)
+		}
+	}
+	names = slices.DeleteFunc(names, func(name string) bool { return !meant.Match(name) })
+	still := holdsAt(f.Setup.Config, left, now).stillOn(names)
+	if removed == 0 {
+		return joinLines(still), refuse("no silence has the id or source %q", idOrPattern)
+	}
+	return joinLines([]string{"Removed " + text.Plural(removed, "silence") + "."}, still), nil
 }

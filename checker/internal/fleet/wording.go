@@ -1,0 +1,27 @@
+package fleet
+
+import (
+	"slices"
+	"strings"
+
+	"crawlwatch/internal/secret"
+	"crawlwatch/internal/text"
+)
+
+// listWords writes "a, b and c".
+func listWords(words []string) string {
+	last := len(words) - 1
+	if last < 1 {
+		return strings.Join(words, "")
+	}
+	return strings.Join(words[:last], ", ") + " and " + words[last]
+}
+
+// joinLines makes text that is safe to print of lines that may quote what was scraped.
+func joinLines(groups ...[]string) string {
+	lines := slices.Concat(groups...)
+	for i, line := range lines {
+		lines[i] = text.Line(secret.Scrub(line))
+	}
+	return strings.Join(lines, "\n")
+}
