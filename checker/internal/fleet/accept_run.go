@@ -57,11 +57,7 @@ func (f *Fleet) runToAccept(ctx context.Context, source *SourceReport, id string
 
 // reviewRun replays the source as far as the run, from the last checkpoint before it.
 func (f *Fleet) reviewRun(ctx context.Context, run *crawl.Run) (*rules.Review, error) {
-	queue, err := f.DB.Queue(ctx, run.Source, f.Clock())
-	if err != nil {
-		return nil, err
-	}
-	checkpoint, err := f.checkpoint(ctx, run.Source, queue, run.At())
+	queue, checkpoint, err := f.replayStart(ctx, run.Source, run.At(), f.Clock())
 	if err != nil {
 		return nil, err
 	}

@@ -79,15 +79,23 @@ func (f *Fleet) Latest(ctx context.Context, source *SourceReport, runs int, fiel
 
 // Between is a history that takes in a source's runs from one time to another, and may begin earlier.
 func (f *Fleet) Between(ctx context.Context, name string, from, until time.Time) (*History, error) {
-	queue, err := f.DB.Queue(ctx, name, time.Time{})
-	if err != nil {
-		return nil, err
-	}
-	checkpoint, err := f.checkpoint(ctx, name, queue, from)
+	queue, checkpoint, err := f.replayStart(ctx, name, from, time.Time{})
 	if err != nil {
 		return nil, err
 	}
 	return f.replay(ctx, queue, stretch{source: name, from: checkpoint, until: until})
+}
+
+// replayStart reads a source's queue, with the horizon of Store.Queue, and its last checkpoint before a time.
+func (f *Fleet) replayStart(
+	ctx context.Context, name string, before, horizon time.Time,
+) (*store.Queue, *rules.Memory, error) {
+	queue, err := f.DB.Queue(ctx, name, horizon)
+	if err != nil {
+		return nil, nil, err
+	}
+	checkpoint, err := f.checkpoint(ctx, name, queue, before)
+	return queue, checkpoint, err
 }
 
 // checkpoint returns the latest from before a time that no change in the queue has made untrue, or nil.
