@@ -263,3 +263,15 @@ func TestAcceptedFindingsLast(t *testing.T) {
 		contains(t, s.fails(1, acceptShop+" --undo --run", id), "pruned")
 	})
 }
+
+func TestUndoEndsTheAlertThatTheAcceptCaused(t *testing.T) {
+	s := newSite(t)
+	s.record(10, "shop --items 1000")
+	s.record(1, "shop --items 2000")
+	s.ok(acceptShop)
+	s.quiet(1)
+	s.record(2, "shop --items 1000")
+	s.tells("volume dropped")
+	s.ok(acceptShop + " --undo")
+	s.tells("volume alert closed", "no longer accepted", "!recovered")
+}

@@ -37,7 +37,7 @@ func (e *Event) Headline() string {
 		rules.NewNormal:   " alert closed as the new normal.",
 		rules.Accepted:    " alert closed, because the new level was accepted.",
 		rules.Edited:      " alert closed by a config edit.",
-		rules.Corrected:   " alert closed, because the runs behind it were corrected or excluded.",
+		rules.Corrected:   " alert closed, because a run came late, was corrected or excluded, or is no longer accepted.",
 		rules.Mended:      " fault is over.",
 		finding.Merged:    " alert closed, because a rename merged two sources.",
 		finding.Forgotten: " alert closed, because the source was forgotten and is no longer watched.",
