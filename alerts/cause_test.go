@@ -164,3 +164,16 @@ func TestErrorLinesFollowOnlyEvidenceThatQuotesNone(t *testing.T) {
 		f.hearsOne(evidence, want)
 	}
 }
+
+func TestAThreadIsNotResolvedWithoutARecovery(t *testing.T) {
+	testkit.OnBothDatabases(t, func(t *testing.T, database string) {
+		f := newFleetOn(t, database, botChannel)
+		f.fail(rules.Finding{Rule: "volume", Title: "volume dropped"}, "shop")
+		f.fail(rules.Finding{Rule: "duration", Title: "slow"}, "shop")
+		f.botCalls("post: shop: volume dropped.")
+		f.end(rules.Accepted, "volume", "shop")
+		f.botCalls("reply to 1: shop: volume alert closed, because the new level was accepted.")
+		f.mend("duration", "shop")
+		f.botCalls("reply to 1: shop: duration recovered.", "close 1")
+	})
+}

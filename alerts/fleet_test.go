@@ -200,6 +200,8 @@ func (f *fleet) botCalls(want ...string) {
 		switch {
 		case resolved:
 			calls = append(calls, "resolve "+form.Get("ts"))
+		case headline == "Closed.":
+			calls = append(calls, "close "+form.Get("ts"))
 		case form.Has("thread_ts"):
 			calls = append(calls, "reply to "+form.Get("thread_ts")+": "+headline)
 		default:

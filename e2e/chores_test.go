@@ -481,6 +481,30 @@ func TestForgetKeepsAnEndingThatPagerDutyHasNotHad(t *testing.T) {
 	equal(t, s.tablesWith("shop"), []string{})
 }
 
+func TestForgetAndMergeCloseAThreadWithoutResolvingIt(t *testing.T) {
+	s := newSite(t)
+	stamp := 0
+	api := receiver(t, func(rig.Request) rig.Reply {
+		stamp++
+		return rig.Reply{Status: 200, Body: fmt.Sprintf(`{"ok":true,"channel":"C1","ts":"%d"}`, stamp)}
+	})
+	s.config("channels.bot = { type = 'slack', token = 'xoxb-1234567890-secret', channel = '#ops', url = %q }", api.URL)
+	for _, source := range []string{"shop", "store", "other"} {
+		s.record(4, source+" --items 100")
+	}
+	for _, source := range []string{"shop", "store"} {
+		s.record(1, source+" --items 0")
+		s.pass()
+	}
+	for _, chore := range []string{"rename shop store", "forget store --yes"} {
+		api.Take()
+		s.ok("crawl-checker " + chore)
+		s.pass()
+		requests := api.Take()
+		contains(t, requests[len(requests)-1].Body, "text=%2AClosed.", "!Resolved")
+	}
+}
+
 func TestForgetOneSourceOfAnIncident(t *testing.T) {
 	s := newSite(t)
 	for _, source := range []string{"a", "b"} {

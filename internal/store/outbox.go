@@ -151,9 +151,7 @@ func (s *Store) ShareThread(ctx context.Context, fromAlertID, toAlertID, channel
 		toAlertID, fromAlertID, channel)
 }
 
-// ThreadIsOver reports whether every alert in a thread has closed.
-func (s *Store) ThreadIsOver(ctx context.Context, channel, ref string) (bool, error) {
-	open, err := first[int](ctx, s.session, `SELECT count(*) FROM crawl_alerts a JOIN crawl_threads t ON t.alert_id = a.id
-		WHERE a.closed_at = 0 AND t.channel = ? AND t.ref = ?`, channel, ref)
-	return open == 0, err
+// ThreadAlerts returns the stored alerts of a thread, open or closed.
+func (s *Store) ThreadAlerts(ctx context.Context, channel, ref string) ([]*Alert, error) {
+	return s.alerts(ctx, `id IN (SELECT alert_id FROM crawl_threads WHERE channel = ? AND ref = ?)`, channel, ref)
 }

@@ -39,12 +39,18 @@ type Post struct {
 	// Notice and Events are what the message is about. A digest or an incident has no notice.
 	Notice *notice.Notice
 	Events []notice.Event
-	// Ref is what Send returned for the alert's first post, and Over says that all its alerts have closed.
-	Ref   string
-	Over  bool
+	// Thread is that of the alert's first post, and Ended holds the others whose alerts this post ends.
+	Thread
+	Ended []Thread
 	Short bool
-	// Resolved holds the references of other posts whose alerts this one ends.
-	Resolved []string
+}
+
+// Thread is a first post, and how its alerts stand.
+type Thread struct {
+	// Ref is what Send returned for it.
+	Ref string
+	// Over says that all its alerts have closed, and Recovered that each did so because its problem ended.
+	Over, Recovered bool
 }
 
 // Channel is a service. Send may return a reference for later posts about the same alert.

@@ -85,20 +85,23 @@ type slackThread struct {
 }
 
 func openSlackBot(s *settings) Channel {
-	const resolvedMark = ":white_check_mark: *Resolved.* "
 	api := strings.TrimRight(s.address(s.URL.Or(config.Literal(slack.APIURL))), "/") + "/"
 	client, room := slack.New(s.secret(s.Token), slack.OptionHTTPClient(slackClient), slack.OptionAPIURL(api)), s.note(s.Room.Text())
 	saying := func(text string, more ...slack.MsgOption) []slack.MsgOption {
 		return append(more, slack.MsgOptionText(text, false), slack.MsgOptionParse(false), slack.MsgOptionDisableLinkUnfurl(), slack.MsgOptionDisableMediaUnfurl())
 	}
-	markResolved := func(ctx context.Context, first slackThread) {
+	markOver := func(ctx context.Context, first slackThread, recovered bool) {
+		mark := "*Closed.* "
+		if recovered {
+			mark = ":white_check_mark: *Resolved.* "
+		}
 		// The news has arrived; a message that can no longer be edited must not have it sent twice.
-		_, _, _, _ = client.UpdateMessageContext(ctx, first.Channel, first.Stamp, saying(resolvedMark+first.Text)...)
+		_, _, _, _ = client.UpdateMessageContext(ctx, first.Channel, first.Stamp, saying(mark+first.Text)...)
 	}
-	reply := func(ctx context.Context, first slackThread, text string, over bool) error {
+	reply := func(ctx context.Context, first slackThread, text string, thread Thread) error {
 		_, _, err := client.PostMessageContext(ctx, first.Channel, saying(text, slack.MsgOptionTS(first.Stamp))...)
-		if err == nil && over {
-			markResolved(ctx, first)
+		if err == nil && thread.Over {
+			markOver(ctx, first, thread.Recovered)
 		}
 		return withoutURL(err)
 	}
@@ -106,7 +109,7 @@ func openSlackBot(s *settings) Channel {
 		var first slackThread
 		text := slackStyle.render(post.Message)
 		if json.Unmarshal([]byte(post.Ref), &first) == nil && cmp.Or(first.Room, room) == room {
-			if err := reply(ctx, first, text, post.Over); !threadIsGone(err) {
+			if err := reply(ctx, first, text, post.Thread); !threadIsGone(err) {
 				return "", err
 			}
 		}
@@ -117,20 +120,20 @@ func openSlackBot(s *settings) Channel {
 		ref, err := json.Marshal(slackThread{Channel: channel, Stamp: stamp, Text: text, Room: room})
 		return string(ref), err
 	}
-	sendAndResolve := func(ctx context.Context, post Post) (string, error) {
+	sendAndMark := func(ctx context.Context, post Post) (string, error) {
 		ref, err := send(ctx, post)
 		if err != nil {
 			return "", err
 		}
-		for _, other := range post.Resolved {
+		for _, other := range post.Ended {
 			var first slackThread
-			if json.Unmarshal([]byte(other), &first) == nil {
-				markResolved(ctx, first)
+			if json.Unmarshal([]byte(other.Ref), &first) == nil {
+				markOver(ctx, first, other.Recovered)
 			}
 		}
 		return ref, nil
 	}
-	return Channel{Manner: Threaded, Gap: chatGap, style: slackStyle, Send: sendAndResolve}
+	return Channel{Manner: Threaded, Gap: chatGap, style: slackStyle, Send: sendAndMark}
 }
 
 // threadIsGone reports a lasting refusal of a reply, as in an archived channel. The news then starts a new thread.

@@ -87,13 +87,12 @@ func (q *queue) deliverIncidents(ctx context.Context, incidents []*incident) (fi
 
 func (q *queue) deliverIncident(ctx context.Context, i *incident) error {
 	events := notice.Latest(noticesOf(i.entries))
-	resolved, err := q.resolvedThreads(ctx, events)
+	ended, err := q.endedThreads(ctx, events)
 	if err != nil {
 		return err
 	}
-	thread, short, err := q.post(ctx, channel.Post{
-		Message: i.message(), Events: events, Ref: i.told.Thread, Over: len(i.failing) == 0, Resolved: resolved,
-	})
+	own := channel.Thread{Ref: i.told.Thread, Over: len(i.failing) == 0, Recovered: allRecovered(events)}
+	thread, short, err := q.post(ctx, channel.Post{Message: i.message(), Events: events, Thread: own, Ended: ended})
 	if err != nil {
 		return err
 	}
@@ -107,31 +106,4 @@ func (q *queue) deliverIncident(ctx context.Context, i *incident) error {
 	}
 	receipt := store.IncidentReceipt{ToldAt: q.now, Severity: i.severity(), Thread: cmp.Or(thread, i.told.Thread)}
 	return q.db.SetIncidentReceipt(context.WithoutCancel(ctx), i.members, q.outlet.Name, receipt)
-}
-
-// resolvedThreads returns the threads that these events end, of alerts that were told on their own at first.
-func (q *queue) resolvedThreads(ctx context.Context, events []notice.Event) (refs []string, err error) {
-	if q.outlet.Service.Manner != channel.Threaded {
-		return nil, nil
-	}
-	if err := q.bequeathThreads(ctx, events); err != nil {
-		return nil, err
-	}
-	for _, e := range events {
-		ref, err := q.db.Thread(ctx, e.Alert.ID, q.outlet.Name)
-		if err != nil {
-			return nil, err
-		}
-		if ref == "" || !e.Kind.Ends() || slices.Contains(refs, ref) {
-			continue
-		}
-		over, err := q.db.ThreadIsOver(ctx, q.outlet.Name, ref)
-		if err != nil {
-			return nil, err
-		}
-		if over {
-			refs = append(refs, ref)
-		}
-	}
-	return refs, nil
 }

@@ -180,26 +180,11 @@ func (q *queue) divide(ctx context.Context, n *notice.Notice) (posts []channel.P
 		i := slices.IndexFunc(posts, func(p channel.Post) bool { return q.outlet.IsChat() && p.Ref == ref })
 		if i < 0 {
 			i = len(posts)
-			posts = append(posts, channel.Post{Notice: n, Ref: ref})
+			posts = append(posts, channel.Post{Notice: n, Thread: channel.Thread{Ref: ref}})
 		}
 		posts[i].Events = append(posts[i].Events, e)
 	}
 	return posts, nil
-}
-
-// bequeathThreads gives an ending's thread to the siblings that have none, so that it is not marked resolved early.
-func (q *queue) bequeathThreads(ctx context.Context, events []notice.Event) error {
-	if q.outlet.Service.Manner != channel.Threaded {
-		return nil
-	}
-	for _, e := range events {
-		for _, sibling := range e.Siblings {
-			if err := q.db.ShareThread(ctx, e.Alert.ID, sibling.ID, q.outlet.Name); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }
 
 func (q *queue) deliverNotice(ctx context.Context, n *notice.Notice) (store.Fate, error) {
@@ -237,7 +222,7 @@ func (q *queue) deliverPost(ctx context.Context, post channel.Post, withReceipt 
 		}
 	}
 	if post.Ref != "" && slices.ContainsFunc(post.Events, func(e notice.Event) bool { return e.Kind.Ends() }) {
-		post.Over, err = q.db.ThreadIsOver(ctx, q.outlet.Name, post.Ref)
+		post.Thread, err = q.threadAfter(ctx, post.Ref, post.Events)
 		if err != nil {
 			return false, err
 		}
