@@ -129,8 +129,8 @@ func problemLines(source *checker.SourceReport) (lines []string) {
 	if source.Ack != nil {
 		lines = append(lines, "("+source.Ack.Describe()+")")
 	}
-	if source.Silenced != "" {
-		lines = append(lines, "("+source.Silenced+")")
+	if source.Holds != "" {
+		lines = append(lines, "("+source.Holds+")")
 	}
 	if len(lines) == 0 && source.Condition() == rules.Unknown {
 		return []string{"no finished run yet"}

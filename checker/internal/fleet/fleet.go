@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"crawlwatch/alerts"
 	"crawlwatch/checker/internal/survey"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/store"
@@ -53,7 +54,8 @@ func (f *Fleet) Look(ctx context.Context, allFindings bool, names ...string) (*R
 	holds := holdsAt(f.Setup.Config, silences, now)
 	for i := range report.Sources {
 		source := &report.Sources[i]
-		source.Silenced = describeHolds(holds.on(source.Name))
+		source.Silenced = alerts.Silenced(f.Setup.Config, silences, source.Name, now)
+		source.Holds = describeHolds(holds.on(source.Name))
 		source.NextExpected = rules.NextExpected(&f.Setup.Config.Source(source.Name).Rules, &source.State)
 	}
 	slices.SortStableFunc(report.Sources, func(a, b SourceReport) int { return b.Condition().Weight() - a.Condition().Weight() })

@@ -33,9 +33,9 @@ type SourceReport struct {
 	Progress *Progress
 	// Unchecked is set if no rule can see the source's data, or a part of it.
 	Unchecked *rules.Unchecked
-	// Only Look fills these in. Silenced names all that holds back the source's alerts.
-	Silenced     string
-	NextExpected time.Time
+	// Only Look fills these in. Silenced is one reason why its alerts are held back, in short, and Holds is all of them.
+	Silenced, Holds string
+	NextExpected    time.Time
 	// Ack is nil unless everything that is firing is acknowledged. Of several it is the latest.
 	Ack *Ack
 }
