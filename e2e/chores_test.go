@@ -270,6 +270,14 @@ func TestRenameMerges(t *testing.T) {
 	})
 }
 
+func TestRenameDoesNotWidenASilence(t *testing.T) {
+	s := newSite(t)
+	s.record(1, "other --items 1")
+	s.ok("crawl-checker silence other --for 1w")
+	contains(t, s.fails(1, "crawl-checker rename other s*"), "holds a *")
+	s.collapseShop()
+}
+
 func TestRenameAndTheConfig(t *testing.T) {
 	s := newSite(t)
 	const section = "sources.%s = { min_items = 50, alert_after = 1 }\n"

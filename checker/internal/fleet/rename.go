@@ -49,6 +49,8 @@ func (r renaming) check() error {
 	switch {
 	case r.oldName == r.newName:
 		return refuse("the old and the new name are the same")
+	case strings.Contains(r.newName, "*"):
+		return refuse("the new name holds a *, so a silence of it would hold back other sources' alerts too")
 	case listed(cfg, r.oldName) && cfg.Sources[r.newName] != nil:
 		return refuse("the config lists both names, so %[1]s would come back as a source with no runs; "+
 			"delete the section of %[1]s from %[2]s, and then rename again", r.oldName, configFiles(cfg))
