@@ -250,7 +250,9 @@ func (w *twin) disturb(step int) {
 	case 2:
 		w.mark("exclude", func(r *crawl.Run) error { return w.DB.Exclude(ctx, r.ID, !r.Excluded) }, func(r *crawl.Run) { r.Excluded = !r.Excluded })
 	case 3:
-		w.mark("accept", func(r *crawl.Run) error { return w.DB.Accept(ctx, r.ID) }, func(r *crawl.Run) { r.Accepted = true })
+		whole := func(a *crawl.Acceptance) { *a = crawl.Acceptance{Accepted: true} }
+		w.mark("accept", func(r *crawl.Run) error { return w.DB.EditAcceptance(ctx, r.ID, whole) },
+			func(r *crawl.Run) { r.Accepted = true })
 	case 4:
 		w.pass()
 		w.done["prune"] = w.prune()

@@ -91,11 +91,6 @@ func (s *Store) FindingAcks(ctx context.Context) (map[string][]FindingAck, error
 	})
 }
 
-// OpenAlertsOf is OpenAlerts for one source.
-func (s *Store) OpenAlertsOf(ctx context.Context, source string) ([]*Alert, error) {
-	return s.alerts(ctx, `source = ? AND closed_at = 0 ORDER BY opened_at, id`, source)
-}
-
 // AckedAlerts returns the open alerts that are acknowledged, have been, or may be after the next pass.
 func (s *Store) AckedAlerts(ctx context.Context) ([]*Alert, error) {
 	return s.alerts(ctx, `closed_at = 0 AND (acked_at > 0 OR source IN (SELECT source FROM crawl_acks))

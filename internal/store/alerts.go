@@ -88,9 +88,9 @@ func (s *Store) OpenAlerts(ctx context.Context) ([]*Alert, error) {
 	return s.alerts(ctx, `closed_at = 0 ORDER BY opened_at, id`)
 }
 
-// OwnAlerts returns the open alerts about crawlwatch itself.
-func (s *Store) OwnAlerts(ctx context.Context) ([]*Alert, error) {
-	return s.alerts(ctx, `source = '' AND closed_at = 0 ORDER BY opened_at, id`)
+// OpenAlertsOf is OpenAlerts for one source. The empty one is crawlwatch itself.
+func (s *Store) OpenAlertsOf(ctx context.Context, source string) ([]*Alert, error) {
+	return s.alerts(ctx, `source = ? AND closed_at = 0 ORDER BY opened_at, id`, source)
 }
 
 // Alerts returns up to limit open alerts and as many closed ones, the latest first. An empty source means all.
@@ -105,34 +105,4 @@ func (s *Store) Alerts(ctx context.Context, source string, limit int) ([]*Alert,
 	}
 	closed, err := s.alerts(ctx, scope+`closed_at > 0 ORDER BY closed_at DESC, id LIMIT ?`, args...)
 	return append(open, closed...), err
-}
-
-// Silence holds back the alerts of the sources that match a pattern.
-type Silence struct {
-	ID       string    `json:"id"`
-	Pattern  string    `json:"source"`
-	Reason   string    `json:"reason"`
-	StartsAt time.Time `json:"starts_at"`
-	EndsAt   time.Time `json:"ends_at"` // exclusive
-}
-
-// AddSilence stores a silence.
-func (s *Store) AddSilence(ctx context.Context, silence Silence) error {
-	return s.exec(ctx, `INSERT INTO crawl_silences (id, pattern, reason, starts_at, ends_at) VALUES (?, ?, ?, ?, ?)`,
-		silence.ID, silence.Pattern, silence.Reason, micros(silence.StartsAt), micros(silence.EndsAt))
-}
-
-// Silences returns those that have not ended.
-func (s *Store) Silences(ctx context.Context, now time.Time) ([]Silence, error) {
-	return collect(ctx, s.session, func(rows *sql.Rows) (silence Silence, err error) {
-		var starts, ends int64
-		err = rows.Scan(&silence.ID, &silence.Pattern, &silence.Reason, &starts, &ends)
-		silence.StartsAt, silence.EndsAt = fromMicros(starts), fromMicros(ends)
-		return silence, err
-	}, `SELECT id, pattern, reason, starts_at, ends_at FROM crawl_silences WHERE ends_at > ? ORDER BY ends_at`, micros(now))
-}
-
-// RemoveSilences deletes the silences with this id or pattern, and returns how many there were.
-func (s *Store) RemoveSilences(ctx context.Context, idOrPattern string) (int64, error) {
-	return s.changed(ctx, `DELETE FROM crawl_silences WHERE id = ? OR pattern = ?`, idOrPattern, idOrPattern)
 }

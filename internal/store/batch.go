@@ -163,7 +163,7 @@ func (b *Batch) writeVerdicts(ctx context.Context, tx session) error {
 		}
 	}
 	for _, beat := range b.stops {
-		if err := tx.askToStop(ctx, beat.Source, beat.RunID, beat.Stop); err != nil {
+		if err := tx.AskToStop(ctx, beat.Source, beat.RunID, beat.Stop); err != nil {
 			return err
 		}
 	}

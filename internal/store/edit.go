@@ -62,22 +62,6 @@ func (s *Store) ExcludeEdits(ctx context.Context) (release func(), err error) {
 	return s.lock(ctx, pruningLock, forever)
 }
 
-// awaitImport is excludeImports with a limit. In PostgreSQL an import is one transaction, for which lockRuns waits.
-func (s *Store) awaitImport(ctx context.Context, patience time.Duration) (release func(), err error) {
-	if s.dialect == &postgres {
-		return func() {}, nil
-	}
-	release, err = s.lock(ctx, "import", patience)
-	if err != nil {
-		return nil, err
-	}
-	if err := s.undoImport(ctx); err != nil {
-		release()
-		return nil, err
-	}
-	return release, nil
-}
-
 func (s *Store) editAsLeader(ctx context.Context, patience time.Duration, work func(*Edit) error) error {
 	lead, err := s.TakeLead(ctx, patience)
 	if err != nil {

@@ -27,7 +27,7 @@ func (e *Edit) Forget(ctx context.Context, source string, farewells []Delivery) 
 		stillToEnd := func(id string) bool { return slices.Contains(farewells[i].AlertIDs, id) }
 		alertIDs = slices.DeleteFunc(alertIDs, stillToEnd)
 	}
-	if err := e.tx.deleteThreads(ctx, alertIDs); err != nil {
+	if err := e.tx.execRows(ctx, deleteThreads, rowsOf(alertIDs)); err != nil {
 		return err
 	}
 	for _, table := range sourceTables {
@@ -55,10 +55,6 @@ func (e *Edit) deleteRunParts(ctx context.Context, source string) error {
 	return nil
 }
 
-func (s session) deleteThreads(ctx context.Context, alertIDs []string) error {
-	return s.execRows(ctx, `DELETE FROM crawl_threads WHERE alert_id IN (%s)`, rowsOf(alertIDs))
-}
-
 // DeleteSentFarewells deletes what is left of each forgotten source whose last messages have all gone.
 func (s *Store) DeleteSentFarewells(ctx context.Context) error {
 	const sent = ` FROM crawl_outbox WHERE farewell = 1
@@ -68,7 +64,7 @@ func (s *Store) DeleteSentFarewells(ctx context.Context) error {
 		return err
 	}
 	return s.write(ctx, func(tx session) error {
-		if err := tx.deleteThreads(ctx, strings.Fields(strings.Join(lists, " "))); err != nil {
+		if err := tx.execRows(ctx, deleteThreads, rowsOf(strings.Fields(strings.Join(lists, " ")))); err != nil {
 			return err
 		}
 		return tx.exec(ctx, `DELETE`+sent)

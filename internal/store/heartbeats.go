@@ -24,7 +24,7 @@ func (s *Store) Beat(ctx context.Context, beats ...crawl.Heartbeat) error {
 }
 
 func (s session) beat(ctx context.Context, beat crawl.Heartbeat) error {
-	stored, _, err := s.heartbeat(ctx, beat.Source, beat.RunID)
+	stored, _, err := s.Heartbeat(ctx, beat.Source, beat.RunID)
 	if err != nil {
 		return err
 	}
@@ -67,11 +67,7 @@ func (s session) beat(ctx context.Context, beat crawl.Heartbeat) error {
 }
 
 // AskToStop leaves a request for a run's wrapper, which finds it with its next pulse. The first reason stands.
-func (s *Store) AskToStop(ctx context.Context, source, runID, why string) error {
-	return s.askToStop(ctx, source, runID, why)
-}
-
-func (s session) askToStop(ctx context.Context, source, runID, why string) error {
+func (s session) AskToStop(ctx context.Context, source, runID, why string) error {
 	return s.exec(ctx, `UPDATE crawl_heartbeats SET stop = ? WHERE run_id = ? AND source = ? AND stop = ''`, why, runID, source)
 }
 
@@ -82,7 +78,7 @@ func (s *Store) StopRequests(ctx context.Context, beats ...crawl.Heartbeat) (map
 		if !beat.Pulse {
 			continue
 		}
-		stored, _, err := s.heartbeat(ctx, beat.Source, beat.RunID)
+		stored, _, err := s.Heartbeat(ctx, beat.Source, beat.RunID)
 		if err != nil {
 			return nil, err
 		}
@@ -123,18 +119,14 @@ func scanHeartbeat(rows *sql.Rows) (beat crawl.Heartbeat, pulse Pulse, err error
 	return beat, pulse, nil
 }
 
-func (s session) heartbeat(ctx context.Context, source, runID string) (beat crawl.Heartbeat, pulse Pulse, err error) {
+// Heartbeat returns a run's heartbeat, which is zero if it has none.
+func (s session) Heartbeat(ctx context.Context, source, runID string) (beat crawl.Heartbeat, pulse Pulse, err error) {
 	err = s.each(ctx, `SELECT `+heartbeatColumns+` FROM crawl_heartbeats WHERE run_id = ? AND source = ?`, []any{runID, source},
 		func(rows *sql.Rows) (err error) {
 			beat, pulse, err = scanHeartbeat(rows)
 			return err
 		})
 	return beat, pulse, err
-}
-
-// Heartbeat returns a run's heartbeat, which is zero if it has none.
-func (s *Store) Heartbeat(ctx context.Context, source, runID string) (crawl.Heartbeat, Pulse, error) {
-	return s.heartbeat(ctx, source, runID)
 }
 
 func (s session) notePulseStopped(ctx context.Context, beat crawl.Heartbeat) error {

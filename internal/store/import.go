@@ -6,6 +6,7 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
+	"time"
 )
 
 // Import stores all of the runs or, after any error, none. It returns how many were new.
@@ -143,12 +144,20 @@ func (im *importer) finish(ctx context.Context, tx session) error {
 	return im.save(ctx, tx, im.endings)
 }
 
-// excludeImports waits for a running import, undoes an abandoned one, and holds off the next.
+const importLock = "import"
+
+// excludeImports is awaitImport with no limit.
 func (s *Store) excludeImports(ctx context.Context) (release func(), err error) {
+	return s.awaitImport(ctx, forever)
+}
+
+// awaitImport waits for a running import, undoes an abandoned one, and holds off the next.
+// In PostgreSQL an import is one transaction, so there is nothing to do.
+func (s *Store) awaitImport(ctx context.Context, patience time.Duration) (release func(), err error) {
 	if s.dialect == &postgres {
 		return func() {}, nil
 	}
-	release, err = s.lock(ctx, "import", forever)
+	release, err = s.lock(ctx, importLock, patience)
 	if err != nil {
 		return nil, err
 	}
@@ -165,7 +174,7 @@ func (s *Store) UndoAbandonedImport(ctx context.Context) error {
 	if err != nil || !unfinished {
 		return err
 	}
-	release, err := s.lock(ctx, "import", 0)
+	release, err := s.lock(ctx, importLock, 0)
 	if errors.Is(err, errHeld) {
 		return nil // it is alive
 	}

@@ -57,6 +57,7 @@ const (
 	deletePhases     = `DELETE FROM crawl_phases WHERE run_id IN (%s)`
 	deleteRuns       = `DELETE FROM crawl_runs WHERE run_id IN (%s)`
 	deleteDetails    = `DELETE FROM crawl_run_details WHERE run_id IN (%s)`
+	deleteThreads    = `DELETE FROM crawl_threads WHERE alert_id IN (%s)`
 	deleteJudged     = `DELETE FROM crawl_judged WHERE run_id IN (%s)`
 )
 
@@ -101,5 +102,5 @@ func (s *Store) PruneAlerts(ctx context.Context, before time.Time) (int, error) 
 		return 0, err
 	}
 	return inBatches(ctx, s, `SELECT id FROM crawl_alerts WHERE closed_at > 0 AND closed_at < ?`, args,
-		applying[string](ctx, `DELETE FROM crawl_threads WHERE alert_id IN (%s)`, `DELETE FROM crawl_alerts WHERE id IN (%s)`))
+		applying[string](ctx, deleteThreads, `DELETE FROM crawl_alerts WHERE id IN (%s)`))
 }

@@ -62,11 +62,7 @@ func unpack(body []byte) (week []prunedRun, err error) {
 	return week, err
 }
 
-func pack(runs []crawl.Run) ([]byte, error) {
-	week := make([]prunedRun, len(runs))
-	for i, run := range runs {
-		week[i] = prune(run)
-	}
+func pack(week []prunedRun) ([]byte, error) {
 	var body bytes.Buffer
 	zipped := gzip.NewWriter(&body)
 	err := errors.Join(json.NewEncoder(zipped).Encode(week), zipped.Close())
@@ -94,12 +90,15 @@ func (s *Store) keepFigures(ctx context.Context, source string, runIDs []string)
 		if err != nil {
 			return nil, err
 		}
-		runs := merge(fresh, earlier)
-		body, err := pack(runs)
+		var week []prunedRun
+		for _, run := range merge(fresh, earlier) {
+			week = append(week, prune(run))
+		}
+		body, err := pack(week)
 		if err != nil {
 			return nil, err
 		}
-		added = append(added, []any{source, end, len(runs), body})
+		added = append(added, []any{source, end, len(week), body})
 		replaced = append(replaced, ids...)
 	}
 	return func(tx session) error {

@@ -1,12 +1,8 @@
 package store
 
 import (
-	"bytes"
-	"compress/gzip"
 	"context"
 	"database/sql"
-	"encoding/json"
-	"errors"
 	"fmt"
 )
 
@@ -86,10 +82,7 @@ func repack(body []byte, source string) ([]byte, error) {
 	for i := range week {
 		week[i].Run.Source = source
 	}
-	var repacked bytes.Buffer
-	zipped := gzip.NewWriter(&repacked)
-	err = errors.Join(json.NewEncoder(zipped).Encode(week), zipped.Close())
-	return repacked.Bytes(), err
+	return pack(week)
 }
 
 // Merge prepares the renaming of a source to a name that is in use. It drops what was learned of each alone,

@@ -37,11 +37,6 @@ func scanAcceptance(rows *sql.Rows) (a crawl.Acceptance, err error) {
 	return a, err
 }
 
-// Accept makes all of a run's levels the new normal.
-func (s *Store) Accept(ctx context.Context, runID string) error {
-	return s.EditAcceptance(ctx, runID, func(a *crawl.Acceptance) { *a = crawl.Acceptance{Accepted: true} })
-}
-
 // EditAcceptance changes what is accepted of a run, and has the run judged again.
 // Of two edits at once, neither is lost.
 func (s *Store) EditAcceptance(ctx context.Context, runID string, edit func(*crawl.Acceptance)) error {

@@ -67,7 +67,7 @@ func (f *Fleet) AcceptIf(ctx context.Context, a Acceptance, agrees func(*AcceptP
 	if err != nil {
 		return "", err
 	}
-	return joinLines(p.outcome(), problemsLeft(p.before, after, p.run.ID)), nil
+	return joinLines(p.describe(afterAccept), problemsLeft(p.before, after, p.run.ID)), nil
 }
 
 // acceptProposal is an accept that has been checked against its run.

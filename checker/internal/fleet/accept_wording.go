@@ -28,8 +28,6 @@ func (p *acceptProposal) plan() *AcceptPlan {
 	return &AcceptPlan{RunID: p.run.ID, Effect: joinLines(lines), Collapse: p.collapse}
 }
 
-func (p *acceptProposal) outcome() []string { return p.describe(afterAccept) }
-
 func (p *acceptProposal) describe(tense acceptTense) []string {
 	if p.repeated {
 		return []string{p.describeRepeat()}

@@ -61,7 +61,7 @@ func (f *Fleet) Health(ctx context.Context, now time.Time, unopened []rules.Find
 
 // unopenedChannels goes by the alerts that the last pass left open, since only a pass has the environment to try them.
 func (f *Fleet) unopenedChannels(ctx context.Context) (faults []rules.Finding, err error) {
-	open, err := f.DB.OwnAlerts(ctx)
+	open, err := f.DB.OpenAlertsOf(ctx, "")
 	for _, alert := range open {
 		if alert.Rule == alerts.RuleChannel {
 			faults = append(faults, alert.Finding)
