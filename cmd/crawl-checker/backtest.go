@@ -24,7 +24,8 @@ func backtestCommand(app *cli.App) *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
 		Use: "backtest [SOURCE]", Short: "Show what the rules would have said about the stored runs",
-		Long: "Replay the stored runs through the same rules as a pass, sending and changing nothing. With --config it tries an edit first.",
+		Long: "Replay the stored runs through the same rules as a pass, sending and changing nothing.\n" +
+			"With --config it tries an edit first.",
 	}
 	source := sourceFlag(command)
 	cli.JSONFlag(command, &asJSON)
@@ -32,7 +33,7 @@ func backtestCommand(app *cli.App) *cobra.Command {
 		episodes, sources := []episode{}, 0
 		err := c.Backtest(ctx, source(args), func(replay checker.Replay) error {
 			for _, e := range replay.Episodes {
-				episodes = append(episodes, episode{replay.Source, e})
+				episodes = append(episodes, episode{Source: replay.Source, Episode: e})
 			}
 			sources++
 			if asJSON {
@@ -50,7 +51,8 @@ func backtestCommand(app *cli.App) *cobra.Command {
 
 func printReplay(replay *checker.Replay) error {
 	runs := replay.Runs
-	fmt.Printf("%s: %s, %s\n", text.Line(replay.Source), text.Plural(len(runs), "run"), crawl.DaysBetween(runs[0].At(), runs[len(runs)-1].At()))
+	days := crawl.DaysBetween(runs[0].At(), runs[len(runs)-1].At())
+	fmt.Printf("%s: %s, %s\n", text.Line(replay.Source), text.Plural(len(runs), "run"), days)
 	printChart(replay)
 	t := newTable()
 	for _, e := range replay.Episodes {
@@ -85,7 +87,11 @@ func printChart(replay *checker.Replay) {
 				mark = '!'
 			}
 		}
-		chart, marks = append(chart, append(bars, '·')[max(level, 0)]), append(marks, mark)
+		bar := '·' // no run has a count
+		if level < len(bars) {
+			bar = bars[max(level, 0)]
+		}
+		chart, marks = append(chart, bar), append(marks, mark)
 	}
 	fmt.Printf("  %s  0 to %s\n", string(chart), text.Plural(highest, "item"))
 	if slices.Contains(marks, '!') {

@@ -70,7 +70,7 @@ func printFindings(report *checker.Report) error {
 	findings := []finding{}
 	for _, source := range append(report.Sources, checker.SourceReport{Findings: report.Faults}) {
 		for _, f := range source.Findings {
-			findings = append(findings, finding{source.Name, f})
+			findings = append(findings, finding{Source: source.Name, Finding: f})
 		}
 	}
 	return cli.PrintJSON(os.Stdout, map[string]any{"findings": findings})
@@ -80,10 +80,14 @@ func printDryRun(report *checker.Report) {
 	changes := 0
 	for _, source := range report.Sources {
 		for _, change := range source.Changes {
-			what := map[rules.ChangeKind]string{rules.Fired: "would fire", rules.Worsened: "would get worse", rules.Closed: "would close (" + string(change.ClosedBy) + ")"}
+			what := map[rules.ChangeKind]string{
+				rules.Fired: "would fire", rules.Worsened: "would get worse",
+				rules.Closed: "would close (" + string(change.ClosedBy) + ")",
+			}
 			fmt.Println(text.Line(fmt.Sprintf("%s: %s %s. %s", source.Name, change.Rule, what[change.Kind], change.Message)))
 			changes++
 		}
 	}
-	fmt.Printf("Dry run over %s: %s, %d firing. Nothing was stored or sent.\n", text.Plural(len(report.Sources), "source"), text.Plural(changes, "change"), report.Firing())
+	fmt.Printf("Dry run over %s: %s, %d firing. Nothing was stored or sent.\n",
+		text.Plural(len(report.Sources), "source"), text.Plural(changes, "change"), report.Firing())
 }

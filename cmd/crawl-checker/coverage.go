@@ -49,11 +49,13 @@ func coverageCommand(app *cli.App) *cobra.Command {
 }
 
 func printCalendar(coverage *checker.Coverage) {
-	fmt.Printf("%s: %s (# came back, . missing)\n         1   5    10   15   20   25   30\n", text.Line(coverage.Source), coverage.Window)
+	fmt.Printf("%s: %s (# came back, . missing)\n", text.Line(coverage.Source), coverage.Window)
+	fmt.Println("         1   5    10   15   20   25   30")
+	markOf := map[checker.DayState]string{checker.DayCovered: "#", checker.DayMissing: ".", checker.DayOutside: " "}
 	for _, month := range coverage.Months() {
 		marks := ""
 		for _, day := range month.Days {
-			marks += map[checker.DayState]string{checker.DayCovered: "#", checker.DayMissing: ".", checker.DayOutside: " "}[day.State]
+			marks += markOf[day.State]
 		}
 		fmt.Printf("%s  %s\n", month.Name, marks)
 	}

@@ -17,17 +17,15 @@ func doctorCommand(app *cli.App) *cobra.Command {
 	var scraperUser string
 	var asJSON bool
 	command := &cobra.Command{
-		Use: "doctor", Short: "Find the set-up mistakes that leave the monitor blind; exit 1 if there are any", Args: cobra.NoArgs,
+		Use: "doctor", Args: cobra.NoArgs,
+		Short: "Find the set-up mistakes that leave the monitor blind; exit 1 if there are any",
 		RunE: app.WithSetup(func(ctx context.Context, setup *config.Setup, _ []string) error {
 			mistakes := (&checker.Checker{Setup: setup, Log: app.Log}).Doctor(ctx, scraperUser)
 			var err error
 			if asJSON {
 				err = cli.PrintJSON(os.Stdout, map[string]any{"problems": mistakes})
-			} else if len(mistakes) == 0 {
-				err = say("No problems found.", nil)
-			}
-			for i := 0; i < len(mistakes) && !asJSON; i++ {
-				fmt.Printf("%s\n  Remedy: %s\n", text.Line(mistakes[i].Problem), text.Line(mistakes[i].Remedy))
+			} else {
+				printMistakes(mistakes)
 			}
 			if len(mistakes) > 0 {
 				err = fmt.Errorf("%s found", text.Plural(len(mistakes), "problem"))
@@ -38,4 +36,13 @@ func doctorCommand(app *cli.App) *cobra.Command {
 	command.Flags().StringVar(&scraperUser, "user", "", "the `name` of the user that the scrapers run as (default you)")
 	cli.JSONFlag(command, &asJSON)
 	return command
+}
+
+func printMistakes(mistakes []checker.Mistake) {
+	if len(mistakes) == 0 {
+		fmt.Println("No problems found.")
+	}
+	for _, mistake := range mistakes {
+		fmt.Printf("%s\n  Remedy: %s\n", text.Line(mistake.Problem), text.Line(mistake.Remedy))
+	}
 }

@@ -32,7 +32,9 @@ func main() {
 }
 
 // withChecker makes a command that needs a sound config and an open database.
-func withChecker(app *cli.App, run func(ctx context.Context, c *checker.Checker, args []string) error) func(*cobra.Command, []string) error {
+func withChecker(
+	app *cli.App, run func(ctx context.Context, c *checker.Checker, args []string) error,
+) func(*cobra.Command, []string) error {
 	return app.WithStore(func(ctx context.Context, setup *config.Setup, db *store.Store, args []string) error {
 		return run(ctx, &checker.Checker{Setup: setup, DB: db, Log: app.Log, Out: os.Stdout}, args)
 	})

@@ -17,7 +17,8 @@ import (
 
 func moveCommand(app *cli.App) *cobra.Command {
 	return &cobra.Command{
-		Use: "move TARGET", Short: "Copy runs, baselines and open alerts into an empty database, such as a postgres:// URL", Args: cobra.ExactArgs(1),
+		Use: "move TARGET", Args: cobra.ExactArgs(1),
+		Short: "Copy runs, baselines and open alerts into an empty database, such as a postgres:// URL",
 		RunE: withChecker(app, func(ctx context.Context, c *checker.Checker, args []string) error {
 			address, err := config.Literal(args[0]).Database()
 			if err != nil {
@@ -33,11 +34,13 @@ func moveCommand(app *cli.App) *cobra.Command {
 				return err
 			}
 			defer lead.Release()
-			if flushed := spool.FlushInto(ctx, c.Setup, c.DB); flushed.Err() != nil {
+			flushed := spool.FlushInto(ctx, c.Setup, c.DB)
+			if flushed.Err() != nil {
 				c.Log.Warn("the spool was not emptied; its runs will follow the move", "error", flushed.Err())
 			}
 			runs, err := c.DB.CopyTo(ctx, target)
-			return say(fmt.Sprintf("Copied %s to %s. Point the config at it; the old database is kept.", text.Plural(runs, "run"), target.Name()), err)
+			return say(fmt.Sprintf("Copied %s to %s. Point the config at it; the old database is kept.",
+				text.Plural(runs, "run"), target.Name()), err)
 		}),
 	}
 }

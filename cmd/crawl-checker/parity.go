@@ -23,7 +23,8 @@ func parityCommand(app *cli.App) *cobra.Command {
 	cli.JSONFlag(command, &asJSON)
 	command.RunE = withChecker(app, func(ctx context.Context, c *checker.Checker, args []string) error {
 		names := only(source(args))
-		if cfg := c.Setup.Config; names == nil {
+		if names == nil {
+			cfg := c.Setup.Config
 			names = slices.DeleteFunc(cfg.SourceNames(), func(name string) bool { return len(cfg.Sources[name].Sinks) == 0 })
 		}
 		if len(names) == 0 {

@@ -17,7 +17,8 @@ func pruneCommand(app *cli.App) *cobra.Command {
 		Use: "prune", Short: "Delete runs and alerts past the retention now; passes do it once a day", Args: cobra.NoArgs,
 		RunE: withChecker(app, func(ctx context.Context, c *checker.Checker, _ []string) error {
 			pruned, err := c.Prune(ctx, adopted)
-			outcome := fmt.Sprintf("Deleted %s and %s.", text.Plural(pruned.Runs, "run"), text.Plural(pruned.Alerts, "closed alert"))
+			outcome := fmt.Sprintf("Deleted %s and %s.",
+				text.Plural(pruned.Runs, "run"), text.Plural(pruned.Alerts, "closed alert"))
 			if pruned.KeptAdopted {
 				outcome += " Another program made crawl_runs, so its rows were kept; pass --adopted to prune them too."
 			}

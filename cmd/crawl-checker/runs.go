@@ -14,7 +14,8 @@ import (
 func runsCommand(app *cli.App) *cobra.Command {
 	var asJSON, withProfiles bool
 	command := &cobra.Command{Use: "runs [SOURCE]", Short: "List runs, newest first"}
-	source, limit := sourceFlag(command), command.Flags().Uint("limit", 0, "list this many; 0 is all (default 50, or all with --json)")
+	source := sourceFlag(command)
+	limit := command.Flags().Uint("limit", 0, "list this many; 0 is all (default 50, or all with --json)")
 	command.Flags().BoolVar(&withProfiles, "profile", false, "with --json, include each run's profile")
 	cli.JSONFlag(command, &asJSON)
 	command.RunE = withChecker(app, func(ctx context.Context, c *checker.Checker, args []string) error {

@@ -15,7 +15,8 @@ import (
 func serveCommand(app *cli.App) *cobra.Command {
 	options := checker.ServeOptions{Interval: checker.DefaultInterval}
 	command := &cobra.Command{
-		Use: "serve", Short: "Make passes on an interval, and serve the dashboard, the JSON API and /metrics", Args: cobra.NoArgs,
+		Use: "serve", Args: cobra.NoArgs,
+		Short: "Make passes on an interval, and serve the dashboard, the JSON API and /metrics",
 		RunE: app.WithSetup(func(ctx context.Context, setup *config.Setup, _ []string) error {
 			if options.Interval < 100*time.Millisecond {
 				return cli.Usagef("--every is too short")

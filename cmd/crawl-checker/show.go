@@ -17,7 +17,8 @@ import (
 func showCommand(app *cli.App) *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
-		Use: "show RUN_ID", Short: "Show one run: its figures, its fields beside the last good run's, and its output", Args: cobra.ExactArgs(1),
+		Use: "show RUN_ID", Args: cobra.ExactArgs(1),
+		Short: "Show one run: its figures, its fields beside the last good run's, and its output",
 		RunE: withChecker(app, func(ctx context.Context, c *checker.Checker, args []string) error {
 			run, err := c.Run(ctx, args[0])
 			if err != nil {
@@ -95,7 +96,8 @@ func printRun(run, good *crawl.Run, phases []crawl.Phase, progress *checker.Prog
 		t.row("phase", phase.Name+" from +"+text.Span(phase.Since.Sub(run.StartedAt)))
 	}
 	for i, attempt := range run.Attempts {
-		t.row(fmt.Sprint("attempt ", i+1), fmt.Sprintf("exit %d after %s", attempt.ExitCode, text.Span(attempt.FinishedAt.Sub(attempt.StartedAt))))
+		took := text.Span(attempt.FinishedAt.Sub(attempt.StartedAt))
+		t.row(fmt.Sprint("attempt ", i+1), fmt.Sprintf("exit %d after %s", attempt.ExitCode, took))
 	}
 	for _, days := range run.Coverage {
 		t.row("covered", days.String())

@@ -22,7 +22,8 @@ func silenceCommand(app *cli.App) *cobra.Command {
 	command := &cobra.Command{
 		Use: "silence SOURCE --for DURATION | --list | --remove ID", Args: cobra.MaximumNArgs(1),
 		Short: "Hold back a source's alerts for a while",
-		Long:  "Hold back the alerts of a source, or of a pattern such as 'shop-*'. What is still wrong at the end is announced then.",
+		Long: "Hold back the alerts of a source, or of a pattern such as 'shop-*'.\n" +
+			"What is still wrong at the end is announced then.",
 		RunE: withChecker(app, func(ctx context.Context, c *checker.Checker, args []string) error {
 			switch {
 			case list:

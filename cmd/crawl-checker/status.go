@@ -32,7 +32,8 @@ func statusCommand(app *cli.App) *cobra.Command {
 			return cli.PrintJSON(os.Stdout, report)
 		}
 		if len(report.Sources) == 0 {
-			fmt.Printf("No source is configured or recorded in %s. Wrap a scraper:\n  crawl-ingest run --source NAME -- COMMAND\n", c.DB.Name())
+			fmt.Printf("No source is configured or recorded in %s. Wrap a scraper:\n", c.DB.Name())
+			fmt.Println("  crawl-ingest run --source NAME -- COMMAND")
 			return nil
 		}
 		return printStatus(report, source(args) != "")
@@ -65,10 +66,13 @@ func printStatus(report *checker.Report, everyFinding bool) error {
 	addProgress(t, report)
 	for _, source := range report.Sources {
 		for _, f := range source.Findings {
-			switch subject := strings.TrimSpace(f.Rule + " " + f.Field); {
+			subject := strings.TrimSpace(f.Rule + " " + f.Field)
+			inTrouble := f.State.Weight() >= rules.Pending.Weight()
+			hasRoom := len(report.Sources) <= sourcesWithLimits && f.Field == ""
+			switch {
 			case everyFinding:
 				t.row(subject, string(f.State)+causeOf(f), f.Message+" "+f.Learned)
-			case f.Learned != "" && (f.State.Weight() >= rules.Pending.Weight() || len(report.Sources) <= sourcesWithLimits && f.Field == ""):
+			case f.Learned != "" && (inTrouble || hasRoom):
 				t.row(source.Name, subject, f.Message+" "+f.Learned)
 			}
 		}
@@ -132,8 +136,11 @@ func problemLines(source *checker.SourceReport) (lines []string) {
 	if source.Holds != "" {
 		lines = append(lines, "("+source.Holds+")")
 	}
-	if len(lines) == 0 && source.Condition() == rules.Unknown {
+	switch {
+	case len(lines) > 0:
+		return lines
+	case source.Condition() == rules.Unknown:
 		return []string{"no finished run yet"}
 	}
-	return append(lines, "")[:max(len(lines), 1)]
+	return []string{""}
 }

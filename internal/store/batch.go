@@ -132,7 +132,8 @@ func (l *Lead) Commit(ctx context.Context, b *Batch) error {
 }
 
 func (l *Lead) whileLeading(ctx context.Context, tx session, write step) error {
-	kept, err := tx.changed(ctx, `UPDATE crawl_meta SET value = value WHERE name = ? AND value = ?`, metaLeader, `"`+l.token+`"`)
+	kept, err := tx.changed(ctx, `UPDATE crawl_meta SET value = value WHERE name = ? AND value = ?`,
+		metaLeader, `"`+l.token+`"`)
 	if err != nil {
 		return err
 	}

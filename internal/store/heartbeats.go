@@ -37,7 +37,8 @@ func (s session) beat(ctx context.Context, beat crawl.Heartbeat) error {
 		}
 	}
 	// The wrapper sends its phases a moment late, so crawl-ingest beat may have overtaken one.
-	if overtaken := beat.RunID != "" && stored.Phase != "" && beat.UpdatedAt.Before(stored.PhaseSince); overtaken {
+	overtaken := beat.RunID != "" && stored.Phase != "" && beat.UpdatedAt.Before(stored.PhaseSince)
+	if overtaken {
 		beat.Phase = ""
 	} else if entered {
 		stored.PhaseSince = beat.UpdatedAt

@@ -230,5 +230,6 @@ func (s session) claimFromImport(ctx context.Context, ids []string) error {
 	if err != nil {
 		return err
 	}
-	return s.execRows(ctx, `UPDATE crawl_run_details SET detail = json_remove(detail, '$.imported') WHERE`+imported, rowsOf(ids))
+	return s.execRows(ctx, `UPDATE crawl_run_details SET detail = json_remove(detail, '$.imported') WHERE`+imported,
+		rowsOf(ids))
 }

@@ -16,11 +16,13 @@ type Lazy struct {
 func (l *Lazy) Get(ctx context.Context) (_ *Store, err error) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if l.store == nil {
-		if err = ctx.Err(); err == nil {
-			l.store, err = Open(ctx, l.Target)
-		}
+	if l.store != nil {
+		return l.store, nil
 	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	l.store, err = Open(ctx, l.Target)
 	return l.store, err
 }
 

@@ -19,7 +19,8 @@ func (s session) setMeta(ctx context.Context, name string, value any) error {
 	if err != nil {
 		return err
 	}
-	return s.exec(ctx, `INSERT INTO crawl_meta (name, value) VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value`, name, string(text))
+	return s.exec(ctx, `INSERT INTO crawl_meta (name, value) VALUES (?, ?)
+		ON CONFLICT (name) DO UPDATE SET value = excluded.value`, name, string(text))
 }
 
 func meta[T any](ctx context.Context, s session, name string) (value T, err error) {

@@ -58,14 +58,16 @@ func (s *Store) deliveries(ctx context.Context, condition string, args ...any) (
 	return collect(ctx, s.session, func(rows *sql.Rows) (d Delivery, err error) {
 		var eventIDs, alertIDs string
 		var created, done int64
-		err = rows.Scan(&d.ID, &eventIDs, &d.Channel, &d.Source, &alertIDs, &created, &done, &d.Fate, &d.Attempts, &d.LastError, &d.Body)
+		err = rows.Scan(&d.ID, &eventIDs, &d.Channel, &d.Source, &alertIDs, &created, &done,
+			&d.Fate, &d.Attempts, &d.LastError, &d.Body)
 		d.EventIDs = strings.Fields(eventIDs)
 		d.AlertIDs, d.CreatedAt, d.DoneAt = strings.Fields(alertIDs), fromMicros(created), fromMicros(done)
 		if done == doneAtHeld {
 			d.DoneAt = d.CreatedAt
 		}
 		return d, err
-	}, `SELECT id, event_ids, channel, source, alert_ids, created_at, done_at, fate, attempts, last_error, body FROM crawl_outbox WHERE `+condition, args...)
+	}, `SELECT id, event_ids, channel, source, alert_ids, created_at, done_at, fate, attempts, last_error, body
+		FROM crawl_outbox WHERE `+condition, args...)
 }
 
 // Waiting returns the deliveries that have not ended, in order.
@@ -80,7 +82,8 @@ func (s *Store) Unsent(ctx context.Context) ([]Delivery, error) {
 
 // DeliveriesOf returns the latest deliveries that mention an alert, oldest first.
 func (s *Store) DeliveriesOf(ctx context.Context, alert *Alert) ([]Delivery, error) {
-	return s.deliveries(ctx, `id IN (SELECT id FROM crawl_outbox WHERE source = ? AND alert_ids LIKE ? ORDER BY id DESC LIMIT 12) ORDER BY id`,
+	return s.deliveries(ctx, `id IN (SELECT id FROM crawl_outbox WHERE source = ? AND alert_ids LIKE ?
+		ORDER BY id DESC LIMIT 12) ORDER BY id`,
 		alert.Source, "%"+alert.ID+"%")
 }
 
@@ -88,7 +91,8 @@ func (s *Store) DeliveriesOf(ctx context.Context, alert *Alert) ([]Delivery, err
 // message waiting.
 func (s *Store) HeardEvents(ctx context.Context) (map[string]bool, error) {
 	lists, err := collect(ctx, s.session, single[string], `SELECT event_ids FROM crawl_outbox
-		WHERE done_at <> 0 AND fate <> ? AND (source, created_at) IN (SELECT source, created_at FROM crawl_outbox WHERE done_at = 0)`, string(Outdated))
+		WHERE done_at <> 0 AND fate <> ?
+		AND (source, created_at) IN (SELECT source, created_at FROM crawl_outbox WHERE done_at = 0)`, string(Outdated))
 	heard := map[string]bool{}
 	for _, id := range strings.Fields(strings.Join(lists, " ")) {
 		heard[id] = true
@@ -112,7 +116,8 @@ func (s *Store) Backlogs(ctx context.Context) ([]Backlog, error) {
 		err = rows.Scan(&b.Channel, &b.Waiting, &since, &b.Attempts, &b.LastError)
 		b.Since = fromMicros(since)
 		return b, err
-	}, `SELECT channel, count(*), min(created_at), max(attempts), max(last_error) FROM crawl_outbox WHERE done_at = 0 GROUP BY channel ORDER BY channel`)
+	}, `SELECT channel, count(*), min(created_at), max(attempts), max(last_error)
+		FROM crawl_outbox WHERE done_at = 0 GROUP BY channel ORDER BY channel`)
 }
 
 // Finish ends deliveries.
@@ -125,7 +130,8 @@ func (s *Store) Finish(ctx context.Context, ids []int64, fate Fate, now time.Tim
 
 // NoteFailure records why a channel's waiting messages did not go out in this pass.
 func (s *Store) NoteFailure(ctx context.Context, channel, cause string) error {
-	return s.exec(ctx, `UPDATE crawl_outbox SET attempts = attempts + 1, last_error = ? WHERE done_at = 0 AND channel = ?`, cause, channel)
+	return s.exec(ctx, `UPDATE crawl_outbox SET attempts = attempts + 1, last_error = ? WHERE done_at = 0 AND channel = ?`,
+		cause, channel)
 }
 
 // Redirect moves a delivery to another channel's queue.
@@ -140,8 +146,8 @@ func (s *Store) Thread(ctx context.Context, alertID, channel string) (string, er
 
 // SetThread remembers what a channel's service calls an alert.
 func (s *Store) SetThread(ctx context.Context, alertID, channel, ref string) error {
-	return s.exec(ctx, `INSERT INTO crawl_threads (alert_id, channel, ref) VALUES (?, ?, ?) ON CONFLICT (alert_id, channel) DO UPDATE SET ref = excluded.ref`,
-		alertID, channel, ref)
+	return s.exec(ctx, `INSERT INTO crawl_threads (alert_id, channel, ref) VALUES (?, ?, ?)
+		ON CONFLICT (alert_id, channel) DO UPDATE SET ref = excluded.ref`, alertID, channel, ref)
 }
 
 // ShareThread puts an alert that has no thread in a channel into that of another.

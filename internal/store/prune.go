@@ -25,7 +25,9 @@ func (s *Store) SetPrunedAt(ctx context.Context, at time.Time) error {
 }
 
 // inBatches writes a step for each batch of the ids that a query selects, until it selects none.
-func inBatches[ID any](ctx context.Context, s *Store, query string, args []any, prepare func([]ID) ([]step, error)) (total int, err error) {
+func inBatches[ID any](
+	ctx context.Context, s *Store, query string, args []any, prepare func([]ID) ([]step, error),
+) (total int, err error) {
 	for {
 		ids, err := collect(ctx, s.session, single[ID], query+` LIMIT ?`, append(args, pruneBatch)...)
 		if err != nil || len(ids) == 0 {
@@ -96,7 +98,8 @@ func (s *Store) PruneAlerts(ctx context.Context, before time.Time) (int, error) 
 		return 0, err
 	}
 	_, err := inBatches(ctx, s, `SELECT id FROM crawl_outbox o WHERE done_at > 0 AND done_at < ?
-		AND NOT EXISTS (SELECT 1 FROM crawl_outbox w WHERE w.source = o.source AND w.created_at = o.created_at AND w.done_at = 0)`,
+		AND NOT EXISTS (SELECT 1 FROM crawl_outbox w
+			WHERE w.source = o.source AND w.created_at = o.created_at AND w.done_at = 0)`,
 		args, applying[int64](ctx, `DELETE FROM crawl_outbox WHERE id IN (%s)`))
 	if err != nil {
 		return 0, err

@@ -38,7 +38,8 @@ func tooManyItems(run *crawl.Run) bool { return run.Items != nil && *run.Items >
 
 // hasDetails reports whether a run needs a row beside the one in crawl_runs.
 func hasDetails(r *crawl.Run) bool {
-	moreFigures := r.Requests != nil || r.Dropped != nil || len(r.Nulls)+len(r.Statuses)+len(r.NetworkErrors) > 0 || tooManyItems(r)
+	counts := len(r.Nulls) + len(r.Statuses) + len(r.NetworkErrors)
+	moreFigures := r.Requests != nil || r.Dropped != nil || counts > 0 || tooManyItems(r)
 	marked := r.Excluded || !reflect.ValueOf(r.Marks).IsZero()
 	return moreFigures || marked || r.Output != "" || !reflect.ValueOf(r.Details).IsZero()
 }

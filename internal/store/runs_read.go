@@ -32,8 +32,9 @@ const (
 	joinDetails = ` LEFT JOIN crawl_run_details d ON d.run_id = r.run_id`
 	joinJudged  = ` LEFT JOIN crawl_judged j ON j.run_id = r.run_id`
 	fromRuns    = ` FROM crawl_runs r` + joinDetails + joinJudged
-	fromJudged  = ` FROM crawl_judged j CROSS JOIN crawl_runs r` + joinDetails + ` WHERE r.run_id = j.run_id AND r.source = j.source`
-	fromQueue   = ` FROM crawl_queue q` + joinRuns + joinDetails + joinJudged + ` WHERE` + notImporting
+	fromJudged  = ` FROM crawl_judged j CROSS JOIN crawl_runs r` + joinDetails +
+		` WHERE r.run_id = j.run_id AND r.source = j.source`
+	fromQueue = ` FROM crawl_queue q` + joinRuns + joinDetails + joinJudged + ` WHERE` + notImporting
 )
 
 // publicColumns are the eight of crawl_runs, of whatever type their writer chose.

@@ -14,7 +14,8 @@ func (s *Store) ClaimSlot(ctx context.Context, source string, slot time.Time, ho
 	// A claim far in the future comes from a wrong clock and must not block every later slot.
 	err = s.exec(ctx, `INSERT INTO crawl_slots (source, slot, holder) VALUES (?, ?, ?)
 		ON CONFLICT (source) DO UPDATE SET slot = excluded.slot, holder = excluded.holder
-		WHERE crawl_slots.slot < excluded.slot OR crawl_slots.slot > excluded.slot AND crawl_slots.slot > {now} + 600000000`, source, micros(slot), holder)
+		WHERE crawl_slots.slot < excluded.slot OR crawl_slots.slot > excluded.slot AND crawl_slots.slot > {now} + 600000000`,
+		source, micros(slot), holder)
 	if err != nil {
 		return "", err
 	}
@@ -86,10 +87,12 @@ func (s *Store) Trigger(ctx context.Context, source string) error {
 	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(schedulers, func(sc Scheduler) bool { return sc.Silence < SchedulerPatience && slices.Contains(sc.Sources, source) }) {
+	canStart := func(sc Scheduler) bool { return sc.Silence < SchedulerPatience && slices.Contains(sc.Sources, source) }
+	if !slices.ContainsFunc(schedulers, canStart) {
 		return ErrNoScheduler
 	}
-	return s.exec(ctx, `INSERT INTO crawl_triggers (source, requested_at) VALUES (?, {now}) ON CONFLICT (source) DO NOTHING`, source)
+	return s.exec(ctx, `INSERT INTO crawl_triggers (source, requested_at) VALUES (?, {now})
+		ON CONFLICT (source) DO NOTHING`, source)
 }
 
 // Triggered lists the sources that have been asked for, the longest waiting first.

@@ -31,6 +31,6 @@ func (s *Store) Memory(ctx context.Context, source string) ([]byte, error) {
 
 // Checkpoint returns the latest earlier copy of a source's baselines from before a time, or nil.
 func (s *Store) Checkpoint(ctx context.Context, source string, before time.Time) ([]byte, error) {
-	return first[[]byte](ctx, s.session, `SELECT memory FROM crawl_checkpoints WHERE source = ? AND at < ? ORDER BY at DESC LIMIT 1`,
-		source, micros(before))
+	return first[[]byte](ctx, s.session,
+		`SELECT memory FROM crawl_checkpoints WHERE source = ? AND at < ? ORDER BY at DESC LIMIT 1`, source, micros(before))
 }

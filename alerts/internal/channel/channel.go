@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -76,8 +77,9 @@ var ErrContent = errors.New("the message was refused")
 
 // openers has one entry for each of config.ChannelTypes but stdout.
 var openers = map[string]func(*settings) Channel{
-	"slack": openSlack, "mattermost": openMattermost, "discord": openDiscord, "googlechat": openGoogleChat, "teams": openTeams,
-	"webhook": openWebhook, "pagerduty": openPagerDuty, "paperclip": openPaperclip, "shoutrrr": openShoutrrr,
+	"slack": openSlack, "mattermost": openMattermost, "discord": openDiscord, "googlechat": openGoogleChat,
+	"teams": openTeams, "webhook": openWebhook, "pagerduty": openPagerDuty,
+	"paperclip": openPaperclip, "shoutrrr": openShoutrrr,
 }
 
 // open prepares a channel without contacting it. A channel of type stdout writes to out.
@@ -149,10 +151,15 @@ func lookAlike(address string) func(*settings) Channel {
 	return nil
 }
 
+// hasStatus reports whether an error is an answer with one of these codes.
+func hasStatus(err error, codes ...int) bool {
+	status, answered := errors.AsType[*outbound.StatusError](err)
+	return answered && slices.Contains(codes, status.Code)
+}
+
 // blamingContent marks the answers that are about the message, not about the channel.
 func blamingContent(err error) error {
-	status, refused := errors.AsType[*outbound.StatusError](err)
-	if refused && (status.Code == http.StatusBadRequest || status.Code == http.StatusRequestEntityTooLarge || status.Code == http.StatusUnprocessableEntity) {
+	if hasStatus(err, http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity) {
 		return fmt.Errorf("%w: %w", ErrContent, err)
 	}
 	return err
@@ -186,7 +193,8 @@ func disguisedFailure(answer []byte) error {
 	if outbound.IsWebPage(answer) {
 		return errors.New("the answer was a web page, so the URL is not a webhook")
 	}
-	if refused := json.Unmarshal(answer, &reply) == nil && reply.OK != nil && !*reply.OK; !refused {
+	refused := json.Unmarshal(answer, &reply) == nil && reply.OK != nil && !*reply.OK
+	if !refused {
 		return nil
 	}
 	return slackError(reply.Error)

@@ -20,7 +20,8 @@ func openGoogleChat(s *settings) Channel { return textWebhook(s.address(s.URL), 
 
 func openDiscord(s *settings) Channel {
 	address := s.address(s.URL)
-	if parsed, err := url.Parse(address); err == nil && !strings.HasSuffix(strings.TrimRight(parsed.Path, "/"), "/slack") {
+	parsed, err := url.Parse(address)
+	if err == nil && !strings.HasSuffix(strings.TrimRight(parsed.Path, "/"), "/slack") {
 		address = parsed.JoinPath("slack").String()
 	}
 	return textWebhook(address, markdownStyle.limitedTo(2000))

@@ -14,7 +14,8 @@ import (
 const pagerDutyGap = 520 * time.Millisecond
 
 func openPagerDuty(s *settings) Channel {
-	address, key := s.address(s.URL.Or(config.Literal("https://events.pagerduty.com/v2/enqueue"))), s.secret(s.RoutingKey)
+	address := s.address(s.URL.Or(config.Literal("https://events.pagerduty.com/v2/enqueue")))
+	key := s.secret(s.RoutingKey)
 	return Channel{Manner: Tracker, Gap: pagerDutyGap, Send: func(ctx context.Context, post Post) (string, error) {
 		e := post.Events[0]
 		request := map[string]any{"routing_key": key, "dedup_key": "crawlwatch-" + e.Alert.ID, "event_action": "trigger"}
@@ -31,7 +32,9 @@ func openPagerDuty(s *settings) Channel {
 				"summary": text.Clip(summary, 1024), "source": notice.Name(e.Alert.Source), "severity": e.Alert.Severity,
 				"class": e.Alert.Rule, "custom_details": details,
 			}
-			if err := call(ctx, http.MethodPost, address, nil, request, nil); err != nil || e.Kind != notice.Blip && e.Kind != notice.Test {
+			err := call(ctx, http.MethodPost, address, nil, request, nil)
+			resolveAtOnce := e.Kind == notice.Blip || e.Kind == notice.Test
+			if err != nil || !resolveAtOnce {
 				return "", err
 			}
 			delete(request, "payload")

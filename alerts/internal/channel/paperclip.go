@@ -10,7 +10,6 @@ import (
 
 	"crawlwatch/alerts/internal/notice"
 	"crawlwatch/internal/config"
-	"crawlwatch/internal/outbound"
 	"crawlwatch/internal/text"
 	"crawlwatch/rules"
 )
@@ -36,8 +35,9 @@ func openPaperclip(s *settings) Channel {
 		}
 		return value
 	}
+	address := s.address(need(s.URL, "url", "PAPERCLIP_API_URL"))
 	p := &paperclip{
-		api:     strings.TrimSuffix(strings.TrimRight(s.address(need(s.URL, "url", "PAPERCLIP_API_URL")), "/"), "/api") + "/api",
+		api:     strings.TrimSuffix(strings.TrimRight(address, "/"), "/api") + "/api",
 		header:  http.Header{"Authorization": {"Bearer " + s.secret(need(s.Token, "token", "PAPERCLIP_API_KEY"))}},
 		company: "/companies/" + url.PathEscape(s.note(need(s.CompanyID, "company_id", "PAPERCLIP_COMPANY_ID").Text())),
 		project: s.note(s.ProjectID.Text()),
@@ -47,8 +47,9 @@ func openPaperclip(s *settings) Channel {
 
 func (p *paperclip) call(ctx context.Context, method, path string, payload, reply any) error {
 	err := call(ctx, method, p.api+path, p.header, payload, reply)
-	if status, refused := errors.AsType[*outbound.StatusError](err); refused && (status.Code == http.StatusForbidden || status.Code == http.StatusUnauthorized) {
-		return fmt.Errorf("%w; use a board key (pcp_board_…) that has not expired, since an agent key cannot update issues", err)
+	if hasStatus(err, http.StatusForbidden, http.StatusUnauthorized) {
+		return fmt.Errorf("%w; use a board key (pcp_board_…) that has not expired, "+
+			"since an agent key cannot update issues", err)
 	}
 	return err
 }
@@ -72,7 +73,7 @@ func (p *paperclip) send(ctx context.Context, post Post) (issue string, err erro
 		change = map[string]string{"status": "done", "comment": text}
 	}
 	err = p.call(ctx, http.MethodPatch, "/issues/"+url.PathEscape(issue), change, nil)
-	if status, refused := errors.AsType[*outbound.StatusError](err); refused && status.Code == http.StatusNotFound {
+	if hasStatus(err, http.StatusNotFound) {
 		return issue, nil // someone deleted the issue, which must not block the queue
 	}
 	return issue, err
@@ -118,7 +119,8 @@ func (p *paperclip) findLabel(ctx context.Context) error {
 		}
 	}
 	var created paperclipObject
-	err := p.call(ctx, http.MethodPost, p.company+"/labels", map[string]string{"name": paperclipLabel, "color": "#d92d20"}, &created)
+	label := map[string]string{"name": paperclipLabel, "color": "#d92d20"}
+	err := p.call(ctx, http.MethodPost, p.company+"/labels", label, &created)
 	p.labelID = created.ID
 	return err
 }

@@ -70,7 +70,9 @@ func openSlack(s *settings) Channel {
 		return open(s)
 	}
 	return Channel{Gap: chatGap, style: slackStyle, Send: func(ctx context.Context, post Post) (string, error) {
-		message := &slack.WebhookMessage{Text: slackStyle.render(post.Message), Parse: "none", UnfurlLinks: new(false), UnfurlMedia: new(false)}
+		message := &slack.WebhookMessage{
+			Text: slackStyle.render(post.Message), Parse: "none", UnfurlLinks: new(false), UnfurlMedia: new(false),
+		}
 		return "", withoutURL(slack.PostWebhookCustomHTTPContext(ctx, address, slackClient, message))
 	}}
 }
@@ -86,9 +88,11 @@ type slackThread struct {
 
 func openSlackBot(s *settings) Channel {
 	api := strings.TrimRight(s.address(s.URL.Or(config.Literal(slack.APIURL))), "/") + "/"
-	client, room := slack.New(s.secret(s.Token), slack.OptionHTTPClient(slackClient), slack.OptionAPIURL(api)), s.note(s.Room.Text())
+	client := slack.New(s.secret(s.Token), slack.OptionHTTPClient(slackClient), slack.OptionAPIURL(api))
+	room := s.note(s.Room.Text())
 	saying := func(text string, more ...slack.MsgOption) []slack.MsgOption {
-		return append(more, slack.MsgOptionText(text, false), slack.MsgOptionParse(false), slack.MsgOptionDisableLinkUnfurl(), slack.MsgOptionDisableMediaUnfurl())
+		return append(more, slack.MsgOptionText(text, false), slack.MsgOptionParse(false),
+			slack.MsgOptionDisableLinkUnfurl(), slack.MsgOptionDisableMediaUnfurl())
 	}
 	markOver := func(ctx context.Context, first slackThread, recovered bool) {
 		mark := "*Closed.* "

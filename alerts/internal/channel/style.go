@@ -116,7 +116,8 @@ func (s style) fit(message notice.Message) (lines []notice.Line, shown int) {
 	used := 0
 	for i, line := range message.Lines {
 		room := s.limit - used - 1
-		if after := len(message.Lines) - i - 1; after > 0 && message.Omitted != nil {
+		after := len(message.Lines) - i - 1
+		if after > 0 && message.Omitted != nil {
 			room -= len(s.line(message.Omitted(after))) + 1
 		}
 		if i == 0 {
@@ -134,8 +135,10 @@ func (s style) fit(message notice.Message) (lines []notice.Line, shown int) {
 }
 
 func (s style) shorten(line notice.Line, room int) notice.Line {
-	for len(s.line(line)) > room && len(line.Text)+len(line.Bold) > 20 {
-		line.Text, line.Bold = text.Clip(line.Text, len(line.Text)*3/4), text.Clip(line.Bold, max(len(line.Bold)*3/4, min(len(line.Text), 400)))
+	const shortest, boldKept = 20, 400 // bytes; a headline gives way only after the text
+	for len(s.line(line)) > room && len(line.Text)+len(line.Bold) > shortest {
+		line.Bold = text.Clip(line.Bold, max(len(line.Bold)*3/4, min(len(line.Text), boldKept)))
+		line.Text = text.Clip(line.Text, len(line.Text)*3/4)
 	}
 	return line
 }

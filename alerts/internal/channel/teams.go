@@ -32,8 +32,11 @@ type cardElement struct {
 func openTeams(s *settings) Channel {
 	address := s.address(s.URL)
 	return Channel{Gap: chatGap, style: teamsStyle, Send: func(ctx context.Context, post Post) (string, error) {
-		attachment := map[string]any{"contentType": "application/vnd.microsoft.card.adaptive", "content": teamsCard(post.Message)}
-		return "", call(ctx, http.MethodPost, address, nil, map[string]any{"type": "message", "attachments": []any{attachment}}, nil)
+		attachment := map[string]any{
+			"contentType": "application/vnd.microsoft.card.adaptive", "content": teamsCard(post.Message),
+		}
+		payload := map[string]any{"type": "message", "attachments": []any{attachment}}
+		return "", call(ctx, http.MethodPost, address, nil, payload, nil)
 	}}
 }
 

@@ -56,7 +56,8 @@ func openWebhook(s *settings) Channel {
 			return "", err
 		}
 		header := extra.Clone()
-		if header.Set("X-Crawlwatch-Event-Id", e.ID); key != "" {
+		header.Set("X-Crawlwatch-Event-Id", e.ID)
+		if key != "" {
 			mac := hmac.New(sha256.New, []byte(key))
 			mac.Write(body)
 			header.Set("X-Crawlwatch-Signature", "sha256="+hex.EncodeToString(mac.Sum(nil)))

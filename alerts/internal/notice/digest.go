@@ -18,10 +18,12 @@ func Latest(notices []Notice) (events []Event) {
 		for _, e := range n.Events {
 			i, seen := index[e.Alert.ID]
 			if !seen {
-				index[e.Alert.ID], events = len(events), append(events, e)
+				index[e.Alert.ID] = len(events)
+				events = append(events, e)
 				continue
 			}
-			if unheard := events[i].Kind == Fired || events[i].Kind == Escalated; unheard && e.Kind == Closed {
+			unheard := events[i].Kind == Fired || events[i].Kind == Escalated
+			if unheard && e.Kind == Closed {
 				e.Kind = Blip
 			} else if unheard {
 				e.Kind = events[i].Kind
@@ -38,7 +40,8 @@ func Digest(notices []Notice) (Message, []Event) {
 	events := Latest(notices)
 	stage := func(e Event) int { return slices.Index([]Kind{Closed, Blip}, e.Kind) + 1 }
 	slices.SortStableFunc(events, func(a, b Event) int {
-		return cmp.Or(stage(a)-stage(b), strings.Compare(string(a.Alert.Severity), string(b.Alert.Severity)), // "critical" sorts first
+		return cmp.Or(stage(a)-stage(b),
+			strings.Compare(string(a.Alert.Severity), string(b.Alert.Severity)), // "critical" sorts first
 			rules.Rank(a.Alert.Rule)-rules.Rank(b.Alert.Rule))
 	})
 
@@ -73,18 +76,17 @@ func Digest(notices []Notice) (Message, []Event) {
 	total(recovered, "alert", "recovered")
 	total(closed, "alert", "closed")
 	total(blips, "alert", "came and went")
-	for _, rule := range slices.SortedFunc(maps.Keys(byRule), func(a, b string) int { return cmp.Or(byRule[b]-byRule[a], strings.Compare(a, b)) }) {
+	commonestFirst := func(a, b string) int { return cmp.Or(byRule[b]-byRule[a], strings.Compare(a, b)) }
+	for _, rule := range slices.SortedFunc(maps.Keys(byRule), commonestFirst) {
 		causes = append(causes, rule+" "+text.Number(byRule[rule]))
 	}
-	var links []Link
-	if dashboard := notices[0].DashboardURL; dashboard != "" {
-		links = []Link{{"Dashboard", dashboard}}
-	}
+	links := notices[0].dashboardLinks()
 	lines[0].Bold = "crawlwatch: " + strings.Join(totals, ", ") + "."
 	if len(wrong) > 1 {
 		lines[0].Text = "By rule: " + strings.Join(causes, ", ") + ". Look for a shared cause first: a proxy, a host, a deploy."
 	}
-	return Message{lines, func(count int) Line {
+	omitted := func(count int) Line {
 		return Line{Text: "And " + text.Number(count) + " more, left out here; see crawl-checker status.", Links: links}
-	}}, events
+	}
+	return Message{Lines: lines, Omitted: omitted}, events
 }

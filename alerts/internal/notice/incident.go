@@ -37,10 +37,7 @@ func (i *Incident) Message() Message {
 	if summary := i.endings(ended); summary != "" {
 		lines = append(lines, Line{Text: summary})
 	}
-	var links []Link
-	if dashboard := i.Notices[0].DashboardURL; dashboard != "" {
-		links = []Link{{"Dashboard", dashboard}}
-	}
+	links := i.Notices[0].dashboardLinks()
 	omitted := func(int) Line { return Line{Text: "More in crawl-checker status.", Links: links} }
 	return Message{Lines: append(lines, i.example(events)...), Omitted: omitted}
 }

@@ -75,6 +75,13 @@ func (c *Context) PageOf(source string) string {
 	return c.DashboardURL + "/source?name=" + url.QueryEscape(source)
 }
 
+func (c *Context) dashboardLinks() []Link {
+	if c.DashboardURL == "" {
+		return nil
+	}
+	return []Link{{Label: "Dashboard", URL: c.DashboardURL}}
+}
+
 // Rename puts a notice under the name that its source has now.
 func (n *Notice) Rename(source string) {
 	if n.Source == source {

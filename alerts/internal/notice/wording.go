@@ -3,6 +3,7 @@ package notice
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -122,7 +123,7 @@ func (n *Notice) Message(events []Event) Message {
 	if open && !quoted && len(n.ErrorLines) > 0 {
 		lines = append(lines, Line{Code: n.ErrorLines})
 	}
-	return Message{lines, omitted}
+	return Message{Lines: lines, Omitted: omitted}
 }
 
 func (n *Notice) links() (links []Link) {
@@ -144,7 +145,8 @@ func (n *Notice) contextLines() (lines []Line) {
 		}
 		facts = append(facts, "Recent items: "+strings.Join(counts, " → ")+".")
 	}
-	if good := n.LastGood; good.ID != "" {
+	good := n.LastGood
+	if good.ID != "" {
 		facts = append(facts, "Last good run: "+good.ID+" at "+text.Moment(good.At)+".")
 	}
 	for _, note := range n.Notes {
@@ -153,7 +155,8 @@ func (n *Notice) contextLines() (lines []Line) {
 	if n.Owner != "" {
 		facts = append(facts, "Owner: "+n.Owner+".")
 	}
-	if links := n.links(); len(facts) > 0 || len(links) > 0 {
+	links := n.links()
+	if len(facts) > 0 || len(links) > 0 {
 		lines = append(lines, Line{Text: sentences(facts...), Links: links})
 	}
 	return lines
@@ -161,6 +164,8 @@ func (n *Notice) contextLines() (lines []Line) {
 
 // ShortEvents is how many events a short message names.
 const ShortEvents = 3
+
+var unplain = regexp.MustCompile(`[^0-9A-Za-z_. -]`)
 
 // Short is a message that no service should refuse: a few plain words with nothing scraped in them.
 func Short(events []Event) Message {
@@ -173,12 +178,7 @@ func Short(events []Event) Message {
 				state = "recovered"
 			}
 		}
-		name := strings.Map(func(c rune) rune {
-			if c < 128 && (c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' || strings.ContainsRune("-_. ", c)) {
-				return c
-			}
-			return '?'
-		}, text.Clip(Name(e.Alert.Source), 60))
+		name := unplain.ReplaceAllString(text.Clip(Name(e.Alert.Source), nameBytes), "?")
 		parts = append(parts, name+": "+e.Alert.Rule+" "+state+".")
 	}
 	if len(events) > ShortEvents {

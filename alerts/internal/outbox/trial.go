@@ -15,7 +15,9 @@ import (
 )
 
 // Test sends a test message to the named channels, or to all, and reports on each. It passes the queues by.
-func Test(ctx context.Context, channels *channel.Set, pacing Pacing, names []string, report func(channel string, err error)) error {
+func Test(
+	ctx context.Context, channels *channel.Set, pacing Pacing, names []string, report func(channel string, err error),
+) error {
 	for _, name := range names {
 		if channels.Named(name) == nil {
 			return config.Errorf("there is no channel %q", name)

@@ -73,10 +73,13 @@ func (e *examination) examineAlerting() {
 	}
 	deadMen := cfg.Checker.DeadManURLs()
 	if len(deadMen) == 0 {
-		e.found("dead_man", "Make a check at a service such as Healthchecks, and set CHECKER_HEARTBEAT_URL or checker.heartbeat_url to its URL.",
+		e.found("dead_man", "Make a check at a service such as Healthchecks, "+
+			"and set CHECKER_HEARTBEAT_URL or checker.heartbeat_url to its URL.",
 			"There is no dead-man URL, so no one will notice if the checker stops.")
 	}
-	others := map[string]config.Value{"HEARTBEAT_URL": config.FromEnvironment("HEARTBEAT_URL"), "[defaults]": cfg.Defaults.HeartbeatURL}
+	others := map[string]config.Value{
+		"HEARTBEAT_URL": config.FromEnvironment("HEARTBEAT_URL"), "[defaults]": cfg.Defaults.HeartbeatURL,
+	}
 	for name, source := range cfg.Sources {
 		others["the source "+name] = source.HeartbeatURL
 	}
@@ -115,7 +118,8 @@ func (e *examination) examineSources(ctx context.Context) error {
 		return err
 	}
 	if report.Overdue() {
-		e.found("timer", "Enable it with systemctl enable --now crawl-checker.timer, or add crawl-checker check to cron; then read its log.",
+		e.found("timer", "Enable it with systemctl enable --now crawl-checker.timer, "+
+			"or add crawl-checker check to cron; then read its log.",
 			"The checker's timer is not running, or its passes fail. %s", report.CheckerHealth())
 	}
 	if len(report.Sources) == 0 {
@@ -142,7 +146,8 @@ func (e *examination) examineSources(ctx context.Context) error {
 		twin := nearTwin(source.Name, unlisted)
 		if twin != "" && e.Setup.Config.Sources[source.Name] != nil {
 			e.found("sources", "Make the name in the config and the one after --source the same.",
-				"The source %q is configured but has never reported, while %q reports and is not configured.", source.Name, twin)
+				"The source %q is configured but has never reported, while %q reports and is not configured.",
+				source.Name, twin)
 		}
 	}
 	return err
@@ -157,7 +162,8 @@ func (e *examination) examineSight(report *fleet.Report) {
 		unchecked := source.Unchecked
 		for _, problem := range source.Problems() {
 			if problem.Rule == "blind" || problem.Rule == "probe" {
-				unchecked = &rules.Unchecked{Reason: problem.Title + ". " + strings.TrimSuffix(problem.Message, "."), Remedy: problem.Advice}
+				reason := problem.Title + ". " + strings.TrimSuffix(problem.Message, ".")
+				unchecked = &rules.Unchecked{Reason: reason, Remedy: problem.Advice}
 				break
 			}
 		}

@@ -47,8 +47,10 @@ func (e *examination) examineFiles(scraperUser string) {
 	}
 	for _, path := range slices.Sorted(maps.Keys(needs)) {
 		if !permitted(account, path, needs[path]) {
-			e.found("database", "Run the scrapers and the checker as one user, or give them a shared group with write access to the folder and its files.",
-				"The user %s cannot write the database, because of the permissions of %s; its runs would only be spooled.", account.Username, path)
+			e.found("database", "Run the scrapers and the checker as one user, "+
+				"or give them a shared group with write access to the folder and its files.",
+				"The user %s cannot write the database, because of the permissions of %s; its runs would only be spooled.",
+				account.Username, path)
 			return
 		}
 	}

@@ -74,8 +74,9 @@ func (h *Health) addNameless(causes []string) {
 	if len(causes) > 0 {
 		h.Faults = append(h.Faults, rules.Finding{
 			Rule: "unreadable", State: rules.Firing, Severity: rules.Warning, Title: "unreadable row",
-			Message: fmt.Sprintf("%s in crawl_runs cannot be judged. The first is %s.", text.Plural(len(causes), "row"), causes[0]),
-			Advice:  "Give each row a source.",
+			Message: fmt.Sprintf("%s in crawl_runs cannot be judged. The first is %s.",
+				text.Plural(len(causes), "row"), causes[0]),
+			Advice: "Give each row a source.",
 		})
 	}
 }

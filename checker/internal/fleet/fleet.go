@@ -38,7 +38,8 @@ func (f *Fleet) Open(ctx context.Context) (opened *Fleet, closeDB func(), err er
 // has seen yet, but stores nothing, runs no probe and adds to no count of failures.
 func (f *Fleet) Look(ctx context.Context, allFindings bool, names ...string) (*Report, error) {
 	now := f.Clock()
-	report, err := f.Survey(ctx, survey.Options{Now: now, Clock: now, Only: names, AllFindings: allFindings, BetweenPasses: true})
+	options := survey.Options{Now: now, Clock: now, Only: names, AllFindings: allFindings, BetweenPasses: true}
+	report, err := f.Survey(ctx, options)
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +59,9 @@ func (f *Fleet) Look(ctx context.Context, allFindings bool, names ...string) (*R
 		source.Holds = describeHolds(holds.on(source.Name))
 		source.NextExpected = rules.NextExpected(&f.Setup.Config.Source(source.Name).Rules, &source.State)
 	}
-	slices.SortStableFunc(report.Sources, func(a, b SourceReport) int { return b.Condition().Weight() - a.Condition().Weight() })
+	slices.SortStableFunc(report.Sources, func(a, b SourceReport) int {
+		return b.Condition().Weight() - a.Condition().Weight()
+	})
 	return report, err
 }
 

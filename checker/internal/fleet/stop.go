@@ -65,7 +65,8 @@ func (f *Fleet) Stop(ctx context.Context, name, runID string) (string, error) {
 func describeRequest(beat crawl.Heartbeat, pulse store.Pulse) string {
 	outcome := fmt.Sprintf("Asked the wrapper of run %s to stop %s.", beat.RunID, beat.Source)
 	if beat.Stop != "" {
-		outcome = fmt.Sprintf("The wrapper of run %s has already been asked to stop %s (%s).", beat.RunID, beat.Source, beat.Stop)
+		outcome = fmt.Sprintf("The wrapper of run %s has already been asked to stop %s (%s).",
+			beat.RunID, beat.Source, beat.Stop)
 	}
 	if pulse.Age > latePulse {
 		return outcome + fmt.Sprintf(" Its last pulse was %s ago, so it may be dead or cut off.", text.Span(pulse.Age))

@@ -34,15 +34,18 @@ var (
 	baselineItems = ofSource("source_baseline_items", "Median items of the latest good runs.")
 	http429       = ofSource("source_http_429", "Responses with status 429 in the latest ok run.")
 	runDuration   = ofSource("source_duration_seconds", "How long the latest ok run took.")
-	findingState  = gauge{name: "finding_state", help: "0 ok, 1 unknown, 2 pending, 3 firing.", labels: []string{"source", "rule", "field"}}
+	findingState  = gauge{name: "finding_state", help: "0 ok, 1 unknown, 2 pending, 3 firing.",
+		labels: []string{"source", "rule", "field"}}
 
 	lastPass     = gauge{name: "checker_last_pass_timestamp_seconds", help: "When the latest pass ended."}
 	lastComplete = gauge{name: "checker_last_complete_pass_timestamp_seconds",
 		help: "When a pass last checked every source and delivered every message."}
 	passDuration = gauge{name: "checker_pass_duration_seconds", help: "How long the latest pass took."}
-	queuedRuns   = gauge{name: "checker_queued_runs", help: "Queue entries that wait for a pass, unfinished runs among them."}
-	outbox       = gauge{name: "checker_outbox_messages", help: "Messages that wait for a channel.", labels: []string{"channel"}}
-	sourceCount  = gauge{name: "checker_sources", help: "Sources that are watched."}
+	queuedRuns   = gauge{name: "checker_queued_runs",
+		help: "Queue entries that wait for a pass, unfinished runs among them."}
+	outbox = gauge{name: "checker_outbox_messages", help: "Messages that wait for a channel.",
+		labels: []string{"channel"}}
+	sourceCount = gauge{name: "checker_sources", help: "Sources that are watched."}
 )
 
 // gauges collects values into a registry of their own.
@@ -54,7 +57,8 @@ type gauges struct {
 func (g gauges) set(metric gauge, value float64, labels ...string) {
 	series := g.byName[metric.name]
 	if series == nil {
-		series = prometheus.NewGaugeVec(prometheus.GaugeOpts{Namespace: "crawlwatch", Name: metric.name, Help: metric.help}, metric.labels)
+		options := prometheus.GaugeOpts{Namespace: "crawlwatch", Name: metric.name, Help: metric.help}
+		series = prometheus.NewGaugeVec(options, metric.labels)
 		g.byName[metric.name] = series
 		g.MustRegister(series)
 	}

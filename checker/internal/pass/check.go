@@ -81,7 +81,9 @@ func (p *pass) check(ctx context.Context) (*fleet.Report, error) {
 var errOutOfTime = errors.New("out of time")
 
 // judge plans and commits a round as it goes, so that an interruption loses little. It returns how many sources it got to.
-func (p *pass) judge(ctx context.Context, sources *survey.Survey, r round, planner *alerts.Planner, report *fleet.Report) (done int, err error) {
+func (p *pass) judge(
+	ctx context.Context, sources *survey.Survey, r round, planner *alerts.Planner, report *fleet.Report,
+) (done int, err error) {
 	var batch store.Batch
 	runs, batchRuns := 0, r.batchRuns()
 	for judged, err := range sources.Judge(ctx, r.sources) {
@@ -123,7 +125,9 @@ func (p *pass) deliver(ctx context.Context, outbox *alerts.Outbox, skip []string
 }
 
 // checkSelf takes crawlwatch's own faults through the same steps as a source's findings.
-func (p *pass) checkSelf(ctx context.Context, planner *alerts.Planner, outbox *alerts.Outbox, failing []string) ([]rules.Finding, error) {
+func (p *pass) checkSelf(
+	ctx context.Context, planner *alerts.Planner, outbox *alerts.Outbox, failing []string,
+) ([]rules.Finding, error) {
 	health, err := p.Health(ctx, p.Now, outbox.Unopened())
 	if err != nil {
 		return nil, err

@@ -59,7 +59,9 @@ func (t tableReading) applyTo(run *crawl.Run) {
 }
 
 // countSinks leaves out those that cannot be counted.
-func (p *Prober) countSinks(ctx context.Context, source *config.Source, run *crawl.Run, seen *rules.Observation) map[string]crawl.SinkRows {
+func (p *Prober) countSinks(
+	ctx context.Context, source *config.Source, run *crawl.Run, seen *rules.Observation,
+) map[string]crawl.SinkRows {
 	counts := map[string]crawl.SinkRows{}
 	for name, sink := range source.Sinks {
 		rows, ok := try(ctx, p, seen, "sink "+name, func(ctx context.Context) (crawl.SinkRows, error) {

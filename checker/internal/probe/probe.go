@@ -52,7 +52,9 @@ type Prober struct {
 }
 
 // try runs one probe under the time limit, even one that cannot be interrupted, and notes its failure.
-func try[T any](ctx context.Context, p *Prober, seen *rules.Observation, name string, look func(context.Context) (T, error)) (found T, ok bool) {
+func try[T any](
+	ctx context.Context, p *Prober, seen *rules.Observation, name string, look func(context.Context) (T, error),
+) (found T, ok bool) {
 	const causeBytes = 300
 	found, err := bounded.Get(ctx, p.Limit, look)
 	if err == nil {
@@ -69,7 +71,9 @@ func try[T any](ctx context.Context, p *Prober, seen *rules.Observation, name st
 func (p *Prober) Look(ctx context.Context, name string, source *config.Source) *rules.Observation {
 	const latestRuns = 20
 	seen := &rules.Observation{}
-	runs, _ := try(ctx, p, seen, "runs", func(ctx context.Context) ([]crawl.Run, error) { return p.DB.Runs(ctx, name, latestRuns) })
+	runs, _ := try(ctx, p, seen, "runs", func(ctx context.Context) ([]crawl.Run, error) {
+		return p.DB.Runs(ctx, name, latestRuns)
+	})
 	runs = slices.DeleteFunc(runs, func(run crawl.Run) bool { return run.Status == crawl.Skipped || run.Excluded })
 	hasRuns := slices.ContainsFunc(runs, func(run crawl.Run) bool { return run.Counts() })
 

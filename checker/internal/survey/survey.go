@@ -84,7 +84,8 @@ func Load(ctx context.Context, db *store.Store, cfg *config.Config, options Opti
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
 		if name != "" { // rows with no source are a fault of the installation
-			s.Sources = append(s.Sources, &Source{Name: name, Config: cfg.Source(name), Queued: queued[name], stored: states[name]})
+			source := &Source{Name: name, Config: cfg.Source(name), Queued: queued[name], stored: states[name]}
+			s.Sources = append(s.Sources, source)
 		}
 	}
 	// Decoding is most of a quiet pass's work.
