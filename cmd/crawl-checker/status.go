@@ -64,18 +64,10 @@ func printStatus(report *checker.Report, everyFinding bool) error {
 	}
 	fmt.Fprintln(t)
 	addProgress(t, report)
-	for _, source := range report.Sources {
-		for _, f := range source.Findings {
-			subject := strings.TrimSpace(f.Rule + " " + f.Field)
-			inTrouble := f.State.Weight() >= rules.Pending.Weight()
-			hasRoom := len(report.Sources) <= sourcesWithLimits && f.Field == ""
-			switch {
-			case everyFinding:
-				t.row(subject, string(f.State)+causeOf(f), f.Message+" "+f.Learned)
-			case f.Learned != "" && (inTrouble || hasRoom):
-				t.row(source.Name, subject, f.Message+" "+f.Learned)
-			}
-		}
+	if everyFinding {
+		addFindings(t, &report.Sources[0])
+	} else {
+		addLimits(t, report)
 	}
 	if err := t.Flush(); err != nil {
 		return err
@@ -89,6 +81,31 @@ func printStatus(report *checker.Report, everyFinding bool) error {
 	}
 	_, err := fmt.Println(text.Line(report.CheckerHealth()))
 	return err
+}
+
+func addFindings(t table, source *checker.SourceReport) {
+	for _, f := range source.Findings {
+		t.row(strings.TrimSpace(f.Rule+" "+f.Field), string(f.State)+causeOf(f), f.Message+" "+f.Learned)
+	}
+}
+
+// addLimits explains the learned limits of what is in trouble and, in a small fleet, of the rest.
+func addLimits(t table, report *checker.Report) {
+	headed := false
+	for _, source := range report.Sources {
+		for _, f := range source.Findings {
+			inTrouble := f.State.Weight() >= rules.Pending.Weight()
+			hasRoom := len(report.Sources) <= sourcesWithLimits && f.Field == ""
+			if f.Learned == "" || !inTrouble && !hasRoom {
+				continue
+			}
+			if !headed {
+				headed = true
+				t.row("SOURCE", "RULE", "VERDICT", "ITS LIMIT")
+			}
+			t.row(source.Name, strings.TrimSpace(f.Rule+" "+f.Field), string(f.State), f.Message+" "+f.Learned)
+		}
+	}
 }
 
 // addProgress adds a paragraph with a line for each source that is running.
