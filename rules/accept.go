@@ -25,31 +25,21 @@ func Accepting() (names []string) {
 	return names
 }
 
-// newlyAccepted holds the accepted runs that a pass has not seen as they are now, by id.
-type newlyAccepted map[string]crawl.Acceptance
+// newlyAccepted is all that has been accepted on the runs that no pass has seen as they are now.
+type newlyAccepted struct{ crawl.Acceptance }
 
 // note takes in a run that is being added to the memory.
-func (n newlyAccepted) note(run *crawl.Run, seen *Observation) {
+func (n *newlyAccepted) note(run *crawl.Run, seen *Observation) {
 	_, isNew := seen.New[run.ID]
-	if run.AcceptsAny() && run.Counts() && (isNew || run.Requeued) {
-		n[run.ID] = run.Acceptance
+	if run.Counts() && (isNew || run.Requeued) {
+		n.Accepted = n.Accepted || run.Accepted
+		n.AcceptedFindings = append(n.AcceptedFindings, run.AcceptedFindings...)
 	}
 }
 
-// onRun reports whether a finding has just been accepted on this run.
-func (n newlyAccepted) onRun(runID string, subject crawl.Subject) bool {
-	acceptance := n[runID]
-	return acceptance.Accepts(subject) && ruleNamed(subject.Rule).accepts
-}
-
-// onAnyRun reports whether a finding has just been accepted.
-func (n newlyAccepted) onAnyRun(f *Finding) bool {
-	for runID := range n {
-		if n.onRun(runID, crawl.Subject{Rule: f.Rule, Field: f.Field}) {
-			return true
-		}
-	}
-	return false
+// covers reports whether a finding has just been accepted, on any run.
+func (n *newlyAccepted) covers(f *Finding) bool {
+	return n.Accepts(crawl.Subject{Rule: f.Rule, Field: f.Field}) && ruleNamed(f.Rule).accepts
 }
 
 // offer is a finding whose latest failure, on a finished run, an accept would end.

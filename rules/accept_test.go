@@ -178,25 +178,28 @@ func TestACollapseIsKnownBeforeThereIsALimit(t *testing.T) {
 
 func TestAnAlertThatBeganInARunClosesAsAccepted(t *testing.T) {
 	settings := &rules.Settings{Disable: []string{"stale"}}
-	runs := series("9x13", from(12, func(run *crawl.Run) { run.StartedAt = run.FinishedAt.Add(-5 * time.Hour) }))
-	slow := &runs[12]
-	var result rules.Result
-	var told []string
-	pass := func(seen rules.Observation, after time.Duration) (acceptable bool) {
-		result = rules.Judge(settings, result.State, &seen, slow.StartedAt.Add(after))
-		for _, change := range result.Changes {
-			told = append(told, fmt.Sprint(change.Rule, " ", change.Kind, " ", change.ClosedBy))
+	slowly := from(12, func(run *crawl.Run) { run.StartedAt = run.FinishedAt.Add(-5 * time.Hour) })
+	for name, history := range map[string]string{"the latest run": "9x13", "an earlier run": "9x14"} {
+		runs := series(history, slowly)
+		slow, end := &runs[12], runs[len(runs)-1].At()
+		var result rules.Result
+		var told []string
+		pass := func(seen rules.Observation, now time.Time) (acceptable bool) {
+			result = rules.Judge(settings, result.State, &seen, now)
+			for _, change := range result.Changes {
+				told = append(told, fmt.Sprint(change.Rule, " ", change.Kind, " ", change.ClosedBy))
+			}
+			return slices.ContainsFunc(result.Findings, result.State.Acceptable)
 		}
-		return slices.ContainsFunc(result.Findings, result.State.Acceptable)
-	}
-	live := []rules.LiveRun{{Run: crawl.Run{ID: slow.ID, StartedAt: slow.StartedAt}}}
-	pass(rules.Observation{Runs: runs[:12], Replay: true, Live: live}, time.Hour)
-	testkit.Equal(t, pass(rules.Observation{Live: live}, 2*time.Hour), false)
-	testkit.Equal(t, pass(rules.Observation{Runs: runs[12:]}, 6*time.Hour), true)
+		live := []rules.LiveRun{{Run: crawl.Run{ID: slow.ID, StartedAt: slow.StartedAt}}}
+		pass(rules.Observation{Runs: runs[:12], Replay: true, Live: live}, slow.StartedAt.Add(time.Hour))
+		testkit.Equal(t, pass(rules.Observation{Live: live}, slow.StartedAt.Add(2*time.Hour)), false)
+		testkit.Equal(t, pass(rules.Observation{Runs: runs[12:]}, end.Add(time.Hour)), true)
 
-	slow.Acceptance, slow.Requeued = named(crawl.Subject{Rule: "duration"}), true
-	pass(rules.Observation{Runs: runs, Replay: true}, 7*time.Hour)
-	testkit.Equal(t, told, []string{"duration fired ", "duration closed accepted"})
+		slow.Acceptance, slow.Requeued = named(crawl.Subject{Rule: "duration"}), true
+		pass(rules.Observation{Runs: runs, Replay: true}, end.Add(2*time.Hour))
+		testkit.Equal(t, []any{name, told}, []any{name, []string{"duration fired ", "duration closed accepted"}})
+	}
 }
 
 func TestASmallStepInScaleHidesNoLargeOne(t *testing.T) {

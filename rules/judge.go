@@ -33,9 +33,9 @@ func Judge(settings *Settings, earlier State, seen *Observation, now time.Time) 
 	if state.FirstSeen.IsZero() || state.FirstSeen.After(now) {
 		state.FirstSeen = now
 	}
-	accepted := newlyAccepted{}
+	accepted := &newlyAccepted{}
 	transition := &tracker.Transition{
-		JustAccepted: accepted.onAnyRun,
+		JustAccepted: accepted.covers,
 		Before:       slices.Concat(earlier.Trouble, earlier.Clock.Findings(Firing)),
 		New:          seen.New,
 		Edited:       earlier.Fingerprint != state.Fingerprint,
@@ -57,7 +57,7 @@ func Judge(settings *Settings, earlier State, seen *Observation, now time.Time) 
 		state.Trouble = earlier.Trouble
 		ofRuns = slices.Concat(earlier.Trouble, slices.DeleteFunc(slices.Clone(ofRuns), inTrouble))
 	}
-	user := userChanges{edited: transition.Edited, accepted: accepted}
+	user := userChanges{edited: transition.Edited, accepted: *accepted}
 	ofMoment, clockSteps := state.addPass(settings, registry, seen, now, user)
 
 	result.Findings = mergeFindings(append(ofMoment, ofRuns...))
@@ -76,7 +76,7 @@ func inTrouble(f Finding) bool { return f.State.Weight() >= Pending.Weight() }
 
 // addRuns folds the observed runs into the memory, and notes what happened on the way.
 func (s *State) addRuns(
-	settings *Settings, seen *Observation, transition *tracker.Transition, accepted newlyAccepted,
+	settings *Settings, seen *Observation, transition *tracker.Transition, accepted *newlyAccepted,
 ) (checkpoints []Checkpoint) {
 	m := s.Memory
 	addPage := func(runs []crawl.Run) bool {
@@ -118,9 +118,8 @@ func (s *State) addPass(
 		for _, v := range view.verdicts(inProgress) {
 			t := s.Clock.Get(r.name, v.Field)
 			current = append(current, t)
-			subject := crawl.Subject{Rule: r.name, Field: v.Field}
-			if v.Outcome == pass && !v.Live && user.accepted.onRun(v.RunID, subject) {
-				v.CloseAs = Accepted // the alert began while that run was in progress
+			if v.Outcome == pass && !v.Live && user.accepted.covers(&t.Finding) {
+				v.CloseAs = Accepted // the alert began while a run was in progress
 			}
 			if user.edited && v.Outcome != fail && !sameNumber(v.Threshold, t.Threshold) {
 				v.CloseAs = Edited
