@@ -141,6 +141,14 @@ func TestAnAcceptedDropIsNoLossOfEachCategory(t *testing.T) {
 		tells(t, "volume fired 13, segment category fired 13, volume closed accepted 14")
 }
 
+func TestAnAcceptedDropShrinksTheCategoriesAlthoughItsItemsRepeat(t *testing.T) {
+	t.Parallel()
+	f := healthy(12).then(3, repeating(24, 48))
+	f.runs[14].Acceptance = named(crawl.Subject{Rule: "volume"})
+	f.then(3, repeating(48, 48)).
+		tells(t, "duplicates fired 13, volume fired 13, volume closed accepted 14, duplicates closed recovered 15")
+}
+
 func TestOnlyAFailureOfALearnedLimitIsAcceptable(t *testing.T) {
 	ceiling := rules.Settings{Limits: map[string]float64{"max_items": 2000}}
 	for name, c := range map[string]struct {

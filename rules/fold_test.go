@@ -104,9 +104,37 @@ func TestWhatIsOfferedCanBeAcceptedAlone(t *testing.T) {
 	testkit.Equal(t, len(offered) >= 8, true)
 }
 
+func TestAcceptsSurviveStorageAndAnUndoLeavesNoTrace(t *testing.T) {
+	settings, random := &Settings{}, rand.New(rand.NewPCG(3, 4))
+	kept, stored := newMemory(settings), newMemory(settings)
+	runs := roughRuns()
+	for i := range runs {
+		run := &runs[i]
+		review := &Review{settings: settings, before: kept, run: *run}
+		for _, o := range review.EndedByWhole() {
+			if random.IntN(5) == 0 {
+				run.AcceptedFindings = append(run.AcceptedFindings, o.Subject)
+			}
+		}
+		testkit.Equal(t, stored.add(settings, run), kept.add(settings, run))
+		stored = DecodeMemory(settings, stored.Encode())
+	}
+	testkit.Equal(t, string(stored.Encode()), string(kept.Encode()))
+
+	now := runs[len(runs)-1].At()
+	accepted := Judge(settings, State{}, &Observation{Runs: runs, Replay: true}, now)
+	for i := range runs {
+		runs[i].AcceptedFindings, runs[i].Requeued = nil, true
+	}
+	undone := Judge(settings, accepted.State, &Observation{Runs: runs, Replay: true}, now)
+	never := Judge(settings, State{}, &Observation{Runs: roughRuns(), Replay: true}, now)
+	testkit.Equal(t, undone.Findings, never.Findings)
+	testkit.Equal(t, string(undone.State.Memory.Encode()), string(never.State.Memory.Encode()))
+}
+
 // If this fails with the same version, what is stored has changed: raise the number in stateVersion. Then put the new line here.
 func TestStoredStateChangesOnlyWithItsVersion(t *testing.T) {
-	const want = "6.112ydlzoykrcb de850481e218"
+	const want = "7.112ydlzoykrcb be420068c85c"
 	lastDigits := regexp.MustCompile(`(\.\d\d)\d+`) // which differ between processors
 	settings, sum := &Settings{}, sha256.New()
 	m := newMemory(settings)

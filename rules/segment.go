@@ -114,7 +114,7 @@ func (v *runView) categoriesOf(field string) *segments.History {
 		return history
 	}
 	shrunk := history.Shrunk(v.shareOfUsual())
-	v.learn(func() { v.memory.setSegments(field, shrunk) })
+	v.lessons = append(v.lessons, lesson{learn: func() { v.memory.setSegments(field, shrunk) }, accepted: true})
 	return shrunk
 }
 

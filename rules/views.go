@@ -24,10 +24,10 @@ type runView struct {
 	proven *cause
 }
 
-// lesson is a change to the memory. It is about the finding of this field, or else about the rule as a whole.
+// lesson is a change to the memory. One that follows from an accept is learned even if the run's items repeat.
 type lesson struct {
-	field string
-	learn func()
+	learn    func()
+	accepted bool
 }
 
 // learn puts off a change to the memory until every rule has judged, and the run is to be learned from.
@@ -35,7 +35,7 @@ func (v *runView) learn(change func()) { v.learnOf("", change) }
 
 // learnOf is learn for a change that accepting one field's finding must bring about.
 func (v *runView) learnOf(field string, change func()) {
-	v.lessons = append(v.lessons, lesson{field: field, learn: change})
+	v.lessons = append(v.lessons, lesson{learn: change, accepted: v.accepts(field)})
 }
 
 // finding returns this rule's finding as the previous run left it.

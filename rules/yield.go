@@ -47,6 +47,6 @@ func (v *runView) yieldToDuplicates(verdicts []verdict) {
 // unlearnRepeats drops what this rule would learn from repeated items, unless the user has accepted it.
 // The earlier lessons are those of other rules.
 func (v *runView) unlearnRepeats(earlier int) {
-	kept := slices.DeleteFunc(v.lessons[earlier:], func(l lesson) bool { return !v.accepts(l.field) })
+	kept := slices.DeleteFunc(v.lessons[earlier:], func(l lesson) bool { return !l.accepted })
 	v.lessons = v.lessons[:earlier+len(kept)]
 }
