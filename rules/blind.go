@@ -10,7 +10,8 @@ const blindName = "blind"
 
 var blind = rule{
 	name: blindName, severity: Warning, onRun: judgeBlind,
-	advice: "Until this is mended the source's data is not checked. Correct the path, the rights or the format; crawl-ingest profile tries a feed.",
+	advice: "Until this is mended the source's data is not checked. " +
+		"Correct the path, the rights or the format; crawl-ingest profile tries a feed.",
 }
 
 func judgeBlind(v *runView) []verdict {

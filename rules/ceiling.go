@@ -63,7 +63,8 @@ func judgeCeiling(v *runView, items float64) (result verdict, decides bool) {
 	result.Advice = "Check the filters and the pagination. If the site really has more, run crawl-checker accept."
 	result.Text = say("%s; expected at most %s", text.Plural(int64(items), "item"), text.Number(j.Limit.Line))
 	if set {
-		result.Title, result.Advice = "too many items", "Check the filters and the pagination. If the site really has more, raise max_items."
+		result.Title = "too many items"
+		result.Advice = "Check the filters and the pagination. If the site really has more, raise max_items."
 		return result, true
 	}
 	result.Learned = func() string { return describePeaks(j.Limit) }
@@ -75,7 +76,8 @@ func judgeCeiling(v *runView, items float64) (result verdict, decides bool) {
 }
 
 func describePeaks(limit baseline.Limit) string {
-	return fmt.Sprintf("its largest run of a day usually has %s, and at most had %s", text.Plural(int64(limit.Usual), "item"), text.Number(limit.Highest))
+	return fmt.Sprintf("its largest run of a day usually has %s, and at most had %s",
+		text.Plural(int64(limit.Usual), "item"), text.Number(limit.Highest))
 }
 
 func suggestCeiling(p *proposal) {

@@ -19,7 +19,8 @@ var duplicateShare = learnedRule{
 	model:   baseline.Share(duplicatesRise).AcceptingFaults(),
 	title:   "items repeat",
 	usually: "usually %s of its items repeat, and at most %s",
-	advice:  "Check the pagination: the site may answer each page with the same one. If the repeats are real, run crawl-checker accept.",
+	advice: "Check the pagination: the site may answer each page with the same one. " +
+		"If the repeats are real, run crawl-checker accept.",
 }
 
 // keyedShare needs no warm-up: a key that the user names is meant to be unique.

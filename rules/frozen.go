@@ -20,7 +20,8 @@ var frozen = rule{
 	key:    Key{Name: maxUnchanged, Unit: Seconds},
 	metric: Metric{Name: "source_unchanged_seconds", Help: "How long the content had stood still at the latest ok run."},
 	set:    func(s *Settings, _ string) bool { return s.Limits[maxUnchanged] > 0 },
-	advice: "Check for a cache, a proxy or an old address between the scraper and the site. If the site really stands still, run crawl-checker accept.",
+	advice: "Check for a cache, a proxy or an old address between the scraper and the site. " +
+		"If the site really stands still, run crawl-checker accept.",
 }
 
 func judgeFrozen(v *runView) []verdict {
@@ -38,8 +39,8 @@ func judgeFrozen(v *runView) []verdict {
 		return []verdict{notJudged("", "the field that changes may be the one that is broken")}
 	}
 	result := verdictOf("", &j.Judgement)
-	result.Title, result.Conclusive, result.Firm = "content is frozen", true, line > 0
-	result.SetLimit = line > 0
+	result.Title, result.Conclusive = "content is frozen", true
+	result.Firm, result.SetLimit = line > 0, line > 0
 	if j.Warm && line == 0 {
 		result.Learned = j.Explain
 	}

@@ -34,7 +34,8 @@ func judgeHung(v passView) []verdict {
 	}
 	// A bare timestamp cannot tell a stuck scraper from a finished one, unless the user says how often it beats.
 	beat := v.Beat
-	if beat != nil && !beat.Complete() && beat.UpdatedAt.After(v.state.Last.At) && (beat.Phase != "" || v.owns("max_silence")) {
+	isRunning := beat != nil && !beat.Complete() && beat.UpdatedAt.After(v.state.Last.At)
+	if isRunning && (beat.Phase != "" || v.owns("max_silence")) {
 		results = append(results, judgeBeat(v, *beat, "The scraper"))
 	}
 	for _, result := range results {
@@ -44,8 +45,9 @@ func judgeHung(v passView) []verdict {
 	}
 
 	previous, last := v.finding(), v.state.Last
+	endedInFailure := last.Failed && last.At.After(v.state.LastOK.At)
 	switch {
-	case previous.Firing() && last.Failed && last.At.After(v.state.LastOK.At) && (last.ID == previous.RunID || len(results) == 0):
+	case previous.Firing() && endedInFailure && (last.ID == previous.RunID || len(results) == 0):
 		return []verdict{{Outcome: marginal, Threshold: previous.Threshold, RunID: last.ID,
 			Text: say("The hung run ended in failure, and no run has succeeded since")}}
 	case len(results) > 0:

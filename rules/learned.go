@@ -112,7 +112,10 @@ type judged struct {
 
 func (l *learnedRule) judge(v *runView, history *baseline.Baseline, m measure) verdict {
 	line, set := l.ceiling(v.Settings, m.field)
-	model := l.modelFor(line, set)
+	model := l.model
+	if set {
+		model = baseline.Ceiling(line)
+	}
 	j := &judged{learnedRule: l, measure: m, Judgement: history.Judge(model, v.pointOf(m))}
 	v.learnOf(m.field, func() {
 		cameBackShort := l.growsWithWork && v.memory.Trackers.Peek(volumeName, "").Failures > 0
@@ -131,13 +134,6 @@ func (l *learnedRule) judge(v *runView, history *baseline.Baseline, m measure) v
 		result.Learned = j.restsOn
 	}
 	return result
-}
-
-func (l *learnedRule) modelFor(line float64, set bool) *baseline.Model {
-	if set {
-		return baseline.Ceiling(line)
-	}
-	return l.model
 }
 
 func (v *runView) pointOf(m measure) baseline.Point {

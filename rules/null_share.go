@@ -90,7 +90,6 @@ func judgeField(v *runView, field string) verdict {
 			history.Add(missingShare.model, run.At(), complete...)
 		}
 	}
-
 	return judgeMissing(v, history, field, missing)
 }
 
@@ -123,7 +122,7 @@ func successorsOf(v *runView, field string, lost float64) string {
 	since := v.finding(field).Since
 	for name, missing := range v.run.Nulls {
 		history := v.memory.Baselines[v.rule.name][name]
-		isNew := history == nil || !since.IsZero() && !history.Oldest().Before(since.Truncate(time.Second)) && history.Count == len(history.Good)
+		isNew := history == nil || beganSince(history, since)
 		filled := 1 - float64(missing)/float64(*v.run.Items)
 		if isNew && name != field && filled >= lost/2 && v.memory.Summary.Runs > 0 {
 			names = append(names, name)
@@ -131,6 +130,12 @@ func successorsOf(v *runView, field string, lost float64) string {
 	}
 	slices.Sort(names)
 	return text.Clip(strings.Join(names, " and "), listBytes)
+}
+
+// beganSince reports whether a baseline's first value came no earlier than a time, which is not zero.
+func beganSince(history *baseline.Baseline, since time.Time) bool {
+	keepsFirst := history.Count == len(history.Good)
+	return !since.IsZero() && keepsFirst && !history.Oldest().Before(since.Truncate(time.Second))
 }
 
 // watchedFields lists the fields to judge: the known ones that are not gone, those that

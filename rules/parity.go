@@ -36,11 +36,12 @@ func judgeParity(v *runView) []verdict {
 			short = append(short, name+" stored "+text.Number(stored))
 		}
 	}
-	result := verdict{Outcome: pass, Value: new(float64(most - fewest)), Threshold: new(0.0), Text: say("%s", strings.Join(counts, ", "))}
+	totals := strings.Join(counts, ", ")
+	result := verdict{Outcome: pass, Value: new(float64(most - fewest)), Threshold: new(0.0), Text: say("%s", totals)}
 	switch {
 	case most > fewest:
 		result.Outcome, result.Title = fail, "sinks disagree"
-		result.Text = say("%s: a spread of %s, where 0 is allowed", strings.Join(counts, ", "), text.Number(most-fewest))
+		result.Text = say("%s: a spread of %s, where 0 is allowed", totals, text.Number(most-fewest))
 	case unstored > 0:
 		result.Outcome, result.Title, result.Value = fail, "items were not stored", new(float64(unstored))
 		result.Text = say("The run scraped %s, but %s", text.Plural(*run.Items, "item"), strings.Join(short, " and "))

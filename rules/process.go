@@ -135,7 +135,8 @@ func judgeRestartStorm(v passView) []verdict {
 		restarts, over := restartsLately(v)
 		perWindow := float64(restarts) * float64(stormWindow) / float64(max(over, stormWindow))
 		if perWindow >= rate {
-			rate, measured = perWindow, fmt.Sprintf("%s had %s in %s", v.Process.Name, text.Plural(restarts, "restart"), text.Span(over))
+			rate = perWindow
+			measured = fmt.Sprintf("%s had %s in %s", v.Process.Name, text.Plural(restarts, "restart"), text.Span(over))
 			if over > stormWindow && restarts > 0 {
 				measured += fmt.Sprintf(", an average of %.1f per 10m", perWindow)
 			}

@@ -132,15 +132,3 @@ func gravest(verdicts []verdict) verdict {
 	}
 	return slices.MaxFunc(verdicts, func(a, b verdict) int { return weight(a) - weight(b) })
 }
-
-// keep stores a field's list, or drops the field if that is empty.
-func keep(lists *map[string][]string, field string, list []string) {
-	if len(list) == 0 {
-		delete(*lists, field)
-		return
-	}
-	if *lists == nil {
-		*lists = map[string][]string{}
-	}
-	(*lists)[field] = list
-}

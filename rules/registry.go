@@ -35,10 +35,19 @@ var registry = []*rule{
 }
 
 // Names lists the rules, the likeliest cause of the others first.
-func Names() []string {
-	names := make([]string, len(registry))
-	for i, r := range registry {
-		names[i] = r.name
+func Names() []string { return namesWhere(func(*rule) bool { return true }) }
+
+// Accepting lists the rules whose learned limits accept moves.
+func Accepting() []string { return namesWhere(func(r *rule) bool { return r.accepts }) }
+
+// LiveRules lists the rules that judge the totals of a run in progress, which stop_on may name.
+func LiveRules() []string { return namesWhere(func(r *rule) bool { return r.live != nil }) }
+
+func namesWhere(holds func(*rule) bool) (names []string) {
+	for _, r := range registry {
+		if holds(r) {
+			names = append(names, r.name)
+		}
 	}
 	return names
 }
@@ -78,12 +87,6 @@ type Metric struct{ Name, Help string }
 
 // MetricOf returns a rule's gauge, whose name is empty if it has none.
 func MetricOf(rule string) Metric { return ruleNamed(rule).metric }
-
-// Acceptable reports whether accept can move a finding's limit.
-func Acceptable(f Finding) bool {
-	// Even min_volume is a share of a level that accept moves.
-	return ruleNamed(f.Rule).accepts && (f.Basis == finding.Learned || f.Rule == volume.name)
-}
 
 // Basis says where a finding's limit comes from: "learned", "set" or "default".
 func Basis(settings *Settings, f Finding) string {

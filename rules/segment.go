@@ -17,7 +17,8 @@ import (
 var segment = rule{
 	name: "segment", severity: Warning, onRun: judgeSegments, suggest: suggestSegments, accepts: true, ofItems: true,
 	metric: Metric{Name: "source_segment_lost_ratio", Help: "Share of the usual items that a field's lost categories held."},
-	advice: "Check the part of the scraper, or of the site, that supplies that category. If it is gone for good, run crawl-checker accept.",
+	advice: "Check the part of the scraper, or of the site, that supplies that category. " +
+		"If it is gone for good, run crawl-checker accept.",
 }
 
 func judgeSegments(v *runView) []verdict {
@@ -89,7 +90,8 @@ func judgeCategories(v *runView, p *crawl.Profile, name string) (result segmentV
 		v.noteReported(name)
 	}
 
-	j := history.Judge(segments.Run{Profile: p, Field: f, Shortfall: v.shortfall(), Named: set}, v.pointOf(measure{field: name}))
+	run := segments.Run{Profile: p, Field: f, Shortfall: v.shortfall(), Named: set}
+	j := history.Judge(run, v.pointOf(measure{field: name}))
 	teaches := v.teachesValues()
 	v.learnOf(name, func() {
 		history.Learn(j, teaches)

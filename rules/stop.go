@@ -2,16 +2,6 @@ package rules
 
 import "crawlwatch/rules/internal/tracker"
 
-// LiveRules lists the rules that judge the totals of a run in progress, which stop_on may name.
-func LiveRules() (names []string) {
-	for _, r := range registry {
-		if r.live != nil {
-			names = append(names, r.name)
-		}
-	}
-	return names
-}
-
 // Stop asks for the end of a run in progress.
 type Stop struct{ RunID, Why string }
 

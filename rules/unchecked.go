@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"crawlwatch/internal/crawl"
@@ -23,18 +22,22 @@ func (s *State) Unchecked(settings *Settings) *Unchecked {
 		return s.uncounted(settings)
 	case s.UnwatchedFields > 0 && !settings.disabled(&nullShare):
 		return &Unchecked{
-			Reason: fmt.Sprintf("%s not checked, past the limit of %s", text.Plural(s.UnwatchedFields, "field"), text.Number(maxLearnedFields)),
-			Remedy: `Name the fields that matter in max_null_share, or move the keys that are data into a list. To check no field, set disable = ["null_share"].`,
+			Reason: fmt.Sprintf("%s not checked, past the limit of %s",
+				text.Plural(s.UnwatchedFields, "field"), text.Number(maxLearnedFields)),
+			Remedy: "Name the fields that matter in max_null_share, or move the keys that are data into a list. " +
+				`To check no field, set disable = ["null_share"].`,
 		}
 	case len(s.Unmeasured) > 0:
 		return &Unchecked{
 			Reason: "not counted in its latest run: " + text.Clip(strings.Join(s.Unmeasured, ", "), listBytes),
-			Remedy: "A new setting is counted from the next run, if crawl-ingest reads the same config or reports to a server that does. " +
+			Remedy: "A new setting is counted from the next run, " +
+				"if crawl-ingest reads the same config or reports to a server that does. " +
 				"Exact counts stop at 10 million items, and at 1,000 categories a field.",
 		}
 	case s.LastOK.Unprofiled > 0 && !settings.disabled(&values):
 		return &Unchecked{
-			Reason: fmt.Sprintf("the values of %s not checked, past the limit of %d", text.Plural(s.LastOK.Unprofiled, "field"), crawl.MaxProfiledFields),
+			Reason: fmt.Sprintf("the values of %s not checked, past the limit of %d",
+				text.Plural(s.LastOK.Unprofiled, "field"), crawl.MaxProfiledFields),
 			Remedy: `Leave out those that do not matter with ignore_fields. To check no values, set disable = ["values"].`,
 		}
 	}
@@ -44,13 +47,13 @@ func (s *State) Unchecked(settings *Settings) *Unchecked {
 func (s *State) uncounted(settings *Settings) *Unchecked {
 	unchecked := &Unchecked{
 		Reason: "data not checked: no run has had an item count",
-		Remedy: "Name its output with --feed, or its log with --log-file (Scrapy with LOG_FILE), or have it print event=stats items=N. " +
-			`For a job that has no items, set disable = ["volume"].`,
+		Remedy: "Name its output with --feed, or its log with --log-file (Scrapy with LOG_FILE), " +
+			`or have it print event=stats items=N. For a job that has no items, set disable = ["volume"].`,
 	}
 	if len(s.Trend) > 0 {
 		unchecked.Reason = "data not checked: its latest run had no item count"
 	}
-	if slices.ContainsFunc(s.Trouble, func(finding Finding) bool { return finding.Rule == blind.name }) {
+	if s.troubleWith(blindName).Rule != "" {
 		unchecked.Remedy = "Mend what its blind finding names."
 	} else if settings.FromTable {
 		unchecked.Remedy = "The next pass reads its table, or says why it cannot."

@@ -53,12 +53,13 @@ func judgeExpectation(v *runView, p *crawl.Profile, f *crawl.FieldProfile) []ver
 	v.noteReported(f.Name)
 	share := float64(f.Broken) / float64(f.Values)
 	return []verdict{{
-		Field: f.Name, Outcome: failsIf(share > expectation.Allow), Value: &share, Threshold: &expectation.Allow, Loss: share, Firm: true,
-		Title: f.Name + " is not as expected", SetLimit: true,
+		Field: f.Name, Outcome: failsIf(share > expectation.Allow), Value: &share, Threshold: &expectation.Allow,
+		Title: f.Name + " is not as expected", Loss: share, Firm: true, SetLimit: true,
 		Advice: "Check that field's selector and parsing against the example. If such values are right, change expect.",
 		Text: func() string {
-			return fmt.Sprintf("%s: %s of %s (%s) not %s; the limit is %s%s", f.Name, text.Number(f.Broken), text.Plural(f.Values, "value"),
-				text.Percent(share), expectation, text.Percent(expectation.Allow), suchAs(p, f, crawl.TraitBroken))
+			return fmt.Sprintf("%s: %s of %s (%s) not %s; the limit is %s%s",
+				f.Name, text.Number(f.Broken), text.Plural(f.Values, "value"), text.Percent(share),
+				expectation, text.Percent(expectation.Allow), suchAs(p, f, crawl.TraitBroken))
 		},
 	}}
 }
@@ -83,7 +84,7 @@ func judgeStatistics(v *runView, p *crawl.Profile, f *crawl.FieldProfile) (verdi
 	teaches := !faulty && v.teachesValues()
 	v.learnOf(f.Name, func() {
 		if teaches {
-			keep(&v.memory.Common, f.Name, commonValues(f))
+			v.memory.setCommon(f.Name, commonValues(f))
 		}
 		for i := range judged {
 			j := &judged[i]
@@ -131,6 +132,17 @@ func withoutStatistics(v *runView, field, why string) []verdict {
 		v.learnOf(field, func() { v.memory.forgetStatistics(field) })
 	}
 	return []verdict{result}
+}
+
+func (m *Memory) setCommon(field string, ids []string) {
+	if len(ids) == 0 {
+		delete(m.Common, field)
+		return
+	}
+	if m.Common == nil {
+		m.Common = map[string][]string{}
+	}
+	m.Common[field] = ids
 }
 
 func (m *Memory) forgetStatistics(field string) {

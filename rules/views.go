@@ -86,7 +86,7 @@ func (v *runView) noteOrigin(figure string) {
 // fellSilent reports whether a failure was seen in a logger's records, and this run has no such record.
 // Its figure is unknown, and would stay so for as long as all goes well, so this has to end the failure.
 func (v *runView) fellSilent(figure string) bool {
-	failing := v.memory.Trackers.Peek(v.rule.name, "")
+	failing := v.finding("")
 	unknown := *v.run.Count(figure) == nil
 	return unknown && v.memory.Logged[figure] && (failing.Firing() || failing.Failures > 0) && !v.unread()
 }

@@ -36,7 +36,8 @@ func (p *Peaks) Learn(m *Model, j *Judgement) {
 	}
 	p.Points++
 	today := j.At.Unix() / int64(day.Seconds())
-	if last := len(p.Good) - 1; last >= 0 && today == p.Day {
+	last := len(p.Good) - 1
+	if last >= 0 && today == p.Day {
 		p.Good[last] = max(p.Good[last], value)
 		return
 	}

@@ -85,8 +85,11 @@ type basis struct {
 var (
 	theMedian  = basis{name: "the median %s"}
 	latestRuns = basis{name: "its latest level, %s", why: ", and its level wanders, so it is held to its last two good runs"}
-	earlyRuns  = basis{name: latestRuns.name, why: ", and it has too few runs to be known as steady, so it is held to its last two good runs"}
-	lowOfDay   = basis{name: "its ordinary day's %s", why: ", and it has lately more than doubled, so it may return to where it was"}
+	earlyRuns  = basis{
+		name: latestRuns.name,
+		why:  ", and it has too few runs to be known as steady, so it is held to its last two good runs",
+	}
+	lowOfDay = basis{name: "its ordinary day's %s", why: ", and it has lately more than doubled, so it may return to where it was"}
 )
 
 func quietTime(cycle string) basis {
@@ -125,7 +128,8 @@ func (h *History) Spread() Spread {
 
 func (s Spread) String() string {
 	if s.ordinary.swings() {
-		return fmt.Sprintf("on an ordinary day its median moves between %s and %s", text.Number(s.ordinary.Low), text.Number(s.ordinary.High))
+		return fmt.Sprintf("on an ordinary day its median moves between %s and %s",
+			text.Number(s.ordinary.Low), text.Number(s.ordinary.High))
 	}
 	if !s.Known() {
 		return fmt.Sprintf("Until %d good runs are known, the limit is half the median", spreadRuns)

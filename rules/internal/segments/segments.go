@@ -171,7 +171,9 @@ func (h *History) Judge(run Run, p baseline.Point) *Judgement {
 			j.Loss = min(1, j.Loss+(c.Usual-float64(c.Count))/usualItems)
 		}
 	}
-	slices.SortStableFunc(j.Lost, func(a, b Category) int { return cmp.Or(cmp.Compare(b.Usual, a.Usual), strings.Compare(a.Name, b.Name)) })
+	slices.SortStableFunc(j.Lost, func(a, b Category) int {
+		return cmp.Or(cmp.Compare(b.Usual, a.Usual), strings.Compare(a.Name, b.Name))
+	})
 	return j
 }
 

@@ -1,0 +1,98 @@
+package rules
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"crawlwatch/internal/crawl"
+	"crawlwatch/rules/internal/counts"
+	"crawlwatch/rules/internal/tracker"
+)
+
+// Review tries acceptances on one finished run, against what was known before it. It learns nothing from the run.
+type Review struct {
+	settings *Settings
+	before   *Memory
+	run      crawl.Run
+}
+
+// ReviewOf replays a history as far as one of its runs, and returns nil if that is not among them.
+// The history follows a checkpoint, which it takes over. Nil is the beginning.
+func ReviewOf(settings *Settings, checkpoint *Memory, history iter.Seq[[]crawl.Run], runID string) *Review {
+	m := cmp.Or(checkpoint, newMemory(settings))
+	for runs := range history {
+		for i := range runs {
+			if runs[i].ID == runID {
+				return &Review{settings: settings, before: m, run: runs[i]}
+			}
+			m.add(settings, &runs[i])
+		}
+	}
+	return nil
+}
+
+// Objection is a finding that a run leaves pending or firing.
+type Objection struct {
+	crawl.Subject
+	Message string
+	// Failed is false if the run only falls short of ending an alert.
+	Failed bool
+	// SetLimit says that it broke a limit that the user has set, and Acceptable that an accept would end the failure.
+	SetLimit, Acceptable bool
+}
+
+// Objections lists those that would stand if this much of the run were accepted, the likeliest cause first.
+func (r *Review) Objections(acceptance crawl.Acceptance) (objections []Objection) {
+	run := r.run
+	run.Acceptance = acceptance
+	opinions, _ := r.before.judge(r.settings, &run)
+	for _, o := range opinions {
+		for i := range o.verdicts {
+			v := &o.verdicts[i]
+			trial := tracker.Set{new(*r.before.Trackers.Peek(o.rule.name, v.Field))}
+			trial[0].Step(r.settings.checkOfRun(o.rule, v, &run))
+			for _, trouble := range trial.Findings(Pending) {
+				objections = append(objections, Objection{
+					Subject: crawl.Subject{Rule: o.rule.name, Field: v.Field}, Message: trouble.Message,
+					Failed: v.Outcome == fail, SetLimit: v.SetLimit,
+					Acceptable: v.Outcome == fail && trial[0].Acceptable,
+				})
+			}
+		}
+	}
+	return objections
+}
+
+// EndedByWhole lists the objections that accepting the whole run ends.
+// Some show only once another is accepted, since their rules give way to that one.
+func (r *Review) EndedByWhole() (ended []Objection) {
+	known := map[crawl.Subject]bool{}
+	for _, standing := range r.Objections(crawl.Acceptance{Accepted: true}) {
+		known[standing.Subject] = true
+	}
+	var oneByOne crawl.Acceptance
+	for {
+		found := slices.DeleteFunc(r.Objections(oneByOne), func(o Objection) bool { return known[o.Subject] })
+		if len(found) == 0 {
+			return ended
+		}
+		for _, o := range found {
+			known[o.Subject] = true
+			oneByOne.AcceptedFindings = append(oneByOne.AcceptedFindings, o.Subject)
+		}
+		ended = append(ended, found...)
+	}
+}
+
+// AcceptsCollapse reports whether an acceptance would make no items, or a small part of the usual ones, the level.
+func (r *Review) AcceptsCollapse(acceptance crawl.Acceptance) bool {
+	if r.run.Items == nil || !acceptance.Accepts(crawl.Subject{Rule: volumeName}) || r.settings.disabled(&volume) {
+		return false
+	}
+	items, history := float64(*r.run.Items), &r.before.Volume
+	if items == 0 {
+		return true
+	}
+	return len(history.Good) > 0 && items < counts.CollapseShare*history.Median(r.settings.ofCounts())
+}
