@@ -14,7 +14,7 @@ type Days struct {
 
 // DaysBetween is the range from one time's UTC date to another's.
 func DaysBetween(from, to time.Time) Days {
-	return Days{from.UTC().Format(time.DateOnly), to.UTC().Format(time.DateOnly)}
+	return Days{From: from.UTC().Format(time.DateOnly), To: to.UTC().Format(time.DateOnly)}
 }
 
 func (d Days) String() string {
@@ -42,7 +42,8 @@ func shiftDate(date string, days int) string {
 // MergeDays sorts ranges and joins those that touch.
 func MergeDays(ranges []Days) []Days {
 	var merged []Days
-	for _, next := range slices.SortedFunc(slices.Values(ranges), func(a, b Days) int { return strings.Compare(a.From, b.From) }) {
+	byStart := func(a, b Days) int { return strings.Compare(a.From, b.From) }
+	for _, next := range slices.SortedFunc(slices.Values(ranges), byStart) {
 		last := len(merged) - 1
 		switch {
 		case next.Len() <= 0:
@@ -64,7 +65,7 @@ func (d Days) Gaps(covered []Days) []Days {
 			continue
 		}
 		if have.From > from {
-			gaps = append(gaps, Days{from, shiftDate(have.From, -1)})
+			gaps = append(gaps, Days{From: from, To: shiftDate(have.From, -1)})
 		}
 		if have.To >= d.To {
 			return gaps
@@ -72,7 +73,7 @@ func (d Days) Gaps(covered []Days) []Days {
 		from = shiftDate(have.To, 1)
 	}
 	if from <= d.To {
-		gaps = append(gaps, Days{from, d.To})
+		gaps = append(gaps, Days{From: from, To: d.To})
 	}
 	return gaps
 }

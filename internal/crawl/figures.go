@@ -65,7 +65,8 @@ func (r *Run) Apply(reading Reading) {
 		r.Origins[figure] = reading.Origin
 	}
 	for _, name := range CountNames {
-		if count := *reading.Count(name); count != nil {
+		count := *reading.Count(name)
+		if count != nil {
 			*r.Count(name) = count
 			credit(name)
 		}

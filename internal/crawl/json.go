@@ -33,7 +33,8 @@ func (r Run) MarshalJSON() ([]byte, error) {
 		Status: r.Status, Reason: unlessZero(r.Reason), ExitCode: r.ExitCode,
 		Figures: r.Figures, Details: r.Details, Excluded: r.Excluded, Marks: r.Marks, Output: r.Output,
 	}
-	if took, known := r.Duration(); known {
+	took, known := r.Duration()
+	if known {
 		public.Duration = new(took.Seconds())
 	}
 	return json.Marshal(public)
@@ -152,9 +153,10 @@ func (in *posted) readTimes(r *Run) (err error) {
 	if in.Duration == "" || r.Status == Running {
 		return nil
 	}
+	const mostSeconds = 1e9 // about 30 years
 	seconds, err := strconv.ParseFloat(string(in.Duration), 64)
-	if err != nil || !(seconds >= 0 && seconds < 1e9) {
-		return fmt.Errorf("duration_sec: %q is not a number of seconds", text.Clip(string(in.Duration), 60))
+	if err != nil || !(seconds >= 0 && seconds < mostSeconds) {
+		return fmt.Errorf("duration_sec: %q is not a number of seconds", text.Excerpt(string(in.Duration)))
 	}
 	took := time.Duration(seconds * float64(time.Second)).Truncate(time.Microsecond)
 	switch {
@@ -197,7 +199,7 @@ func readCounts[K ~string](name string, from map[K]scalar, into *map[K]int64) er
 		}
 		count, err := text.ParseCount(string(written))
 		if err != nil {
-			return fmt.Errorf("%s.%s: %w", name, text.Clip(string(key), 60), err)
+			return fmt.Errorf("%s.%s: %w", name, text.Excerpt(string(key)), err)
 		}
 		if *into == nil {
 			*into = make(map[K]int64, len(from))
@@ -219,5 +221,5 @@ func ParseStatus(written string) (Status, error) {
 	case "skipped":
 		return Skipped, nil
 	}
-	return "", fmt.Errorf("status %q is not one of running, ok, failed, skipped", text.Clip(written, 60))
+	return "", fmt.Errorf("status %q is not one of running, ok, failed, skipped", text.Excerpt(written))
 }

@@ -66,7 +66,7 @@ func (r *Run) Prepare(now time.Time) error {
 		return errors.New("the run's times are not between the years 1971 and 2200")
 	}
 	if r.Reason != "" && !slices.Contains(reasons, r.Reason) {
-		return fmt.Errorf("reason %q is not one of %v", text.Clip(string(r.Reason), 60), reasons)
+		return fmt.Errorf("reason %q is not one of %v", text.Excerpt(string(r.Reason)), reasons)
 	}
 	names := errors.Join(CheckName("source", r.Source), CheckName("run_id", r.ID))
 	return errors.Join(names, r.checkNulls(), r.checkTraffic(), r.Error.check())

@@ -131,7 +131,9 @@ func (p *Profile) Field(name string) *FieldProfile {
 	if p == nil {
 		return nil
 	}
-	i, found := slices.BinarySearchFunc(p.Fields, name, func(f FieldProfile, name string) int { return strings.Compare(f.Name, name) })
+	i, found := slices.BinarySearchFunc(p.Fields, name, func(f FieldProfile, name string) int {
+		return strings.Compare(f.Name, name)
+	})
 	if !found {
 		return nil
 	}

@@ -19,7 +19,8 @@ func (r *Run) readProfile(raw json.RawMessage) error {
 	err := decode(raw, &p)
 	switch {
 	case p.Version > ProfileVersion:
-		r.Notes = append(r.Notes, fmt.Sprintf("its profile is of version %d and was left out; upgrade the program that stored it", p.Version))
+		const note = "its profile is of version %d and was left out; upgrade the program that stored it"
+		r.Notes = append(r.Notes, fmt.Sprintf(note, p.Version))
 		return nil
 	case err == nil:
 		err = p.check()
@@ -66,8 +67,10 @@ func (p *Profile) check() error {
 
 func (f *FieldProfile) addsUp() bool {
 	const largestScale = 324 // of any float64
-	counts := slices.AppendSeq([]int64{f.Distinct, f.Numbers, f.Formatted, f.Numbers + f.Formatted, f.Markup, f.Garbled, f.Broken}, maps.Values(f.Common))
-	return within(f.Values, counts...) && len(f.Common) <= MaxSegments && (f.Scale == nil || math.Abs(*f.Scale) <= largestScale)
+	counts := []int64{f.Distinct, f.Numbers, f.Formatted, f.Numbers + f.Formatted, f.Markup, f.Garbled, f.Broken}
+	counts = slices.AppendSeq(counts, maps.Values(f.Common))
+	scaleFits := f.Scale == nil || math.Abs(*f.Scale) <= largestScale
+	return within(f.Values, counts...) && len(f.Common) <= MaxSegments && scaleFits
 }
 
 func within(most int64, counts ...int64) bool {

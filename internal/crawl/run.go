@@ -232,16 +232,12 @@ func (r *Run) PresumeDead(lastSeen time.Time) {
 
 // CompareRuns orders runs oldest first.
 func CompareRuns(a, b Run) int {
-	if order := a.At().Compare(b.At()); order != 0 {
+	order := a.At().Compare(b.At())
+	if order != 0 {
 		return order
 	}
-	if order := a.FinishedAt.Compare(b.FinishedAt); order != 0 {
-		return order
-	}
-	if order := len(a.ID) - len(b.ID); order != 0 { // run-9 before run-10
-		return order
-	}
-	return strings.Compare(a.ID, b.ID)
+	shorterID := len(a.ID) - len(b.ID) // run-9 before run-10
+	return cmp.Or(a.FinishedAt.Compare(b.FinishedAt), shorterID, strings.Compare(a.ID, b.ID))
 }
 
 // Close finishes a run as its process ended. An empty reason is success.
@@ -255,7 +251,8 @@ func (r *Run) Close(exitCode int, reason Reason, at time.Time) {
 
 // Took writes a run's duration, or "-" if it is unknown.
 func (r *Run) Took() string {
-	if took, known := r.Duration(); known {
+	took, known := r.Duration()
+	if known {
 		return text.Span(took)
 	}
 	return "-"
@@ -263,14 +260,14 @@ func (r *Run) Took() string {
 
 // Outcome writes a run's status with what qualifies it: "failed (timeout)".
 func (r *Run) Outcome() string {
-	text := string(r.Status)
+	outcome := string(r.Status)
 	if r.Reason == ReasonExit && r.ExitCode != nil {
-		text += fmt.Sprintf(" (exit %d)", *r.ExitCode)
+		outcome += fmt.Sprintf(" (exit %d)", *r.ExitCode)
 	} else if r.Reason != "" {
-		text += " (" + string(r.Reason) + ")"
+		outcome += " (" + string(r.Reason) + ")"
 	}
 	if r.Excluded {
-		text += ", excluded"
+		outcome += ", excluded"
 	}
-	return text
+	return outcome
 }

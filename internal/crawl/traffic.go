@@ -81,7 +81,7 @@ func IsHTTPError(status string) bool { return status != StatusOther && status >=
 // SetStatus records how many responses had a status.
 func (f *Figures) SetStatus(status string, count int64) error {
 	if !IsStatus(status) {
-		return fmt.Errorf("%q is not an HTTP status, such as 403 or 5xx", text.Clip(status, 60))
+		return fmt.Errorf("%q is not an HTTP status, such as 403 or 5xx", text.Excerpt(status))
 	}
 	if f.Statuses == nil {
 		f.Statuses = map[string]int64{}
@@ -153,7 +153,7 @@ func (f *Figures) checkTraffic() error {
 	}
 	for kind, count := range f.NetworkErrors {
 		if !slices.Contains(NetworkKinds, kind) {
-			return fmt.Errorf("network_errors: %q is not one of %v", text.Clip(string(kind), 60), NetworkKinds)
+			return fmt.Errorf("network_errors: %q is not one of %v", text.Excerpt(string(kind)), NetworkKinds)
 		}
 		if count < 0 {
 			return fmt.Errorf("network_errors.%s is negative", kind)
@@ -164,7 +164,7 @@ func (f *Figures) checkTraffic() error {
 
 func (e *Error) check() error {
 	if e != nil && !slices.Contains(errorKinds, e.Kind) {
-		return fmt.Errorf("error.kind %q is not one of %v", text.Clip(string(e.Kind), 60), errorKinds)
+		return fmt.Errorf("error.kind %q is not one of %v", text.Excerpt(string(e.Kind)), errorKinds)
 	}
 	return nil
 }
