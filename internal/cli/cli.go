@@ -28,12 +28,14 @@ func Version() string {
 	if version != "" {
 		return version
 	}
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "(devel)" && info.Main.Version != "" {
-		return info.Main.Version + " (" + info.GoVersion + ")"
-	} else if ok {
+	info, recorded := debug.ReadBuildInfo()
+	switch {
+	case !recorded:
+		return "devel"
+	case info.Main.Version == "" || info.Main.Version == "(devel)":
 		return "devel (" + info.GoVersion + ")"
 	}
-	return "devel"
+	return info.Main.Version + " (" + info.GoVersion + ")"
 }
 
 // App is one program's shared state.
@@ -49,16 +51,20 @@ type App struct {
 // New makes a program with the --config and --db flags.
 func New(name, short string) *App {
 	app := &App{Root: &cobra.Command{Use: name, Short: short, Version: Version(), SilenceErrors: true, SilenceUsage: true}}
-	app.Log = slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: &app.level, ReplaceAttr: scrubAttribute}))
+	options := &slog.HandlerOptions{Level: &app.level, ReplaceAttr: scrubAttribute}
+	app.Log = slog.New(slog.NewTextHandler(os.Stderr, options))
 	flags := app.Root.PersistentFlags()
-	flags.StringVar(&app.configFlag, "config", "", "config `file` (default $CRAWLWATCH_CONFIG, then crawlwatch.toml in the usual places)")
-	flags.StringVar(&app.databaseFlag, "db", "", "SQLite `path` or postgres:// URL (default $CRAWLWATCH_DB, then the config, then ops.db in the state folder)")
+	flags.StringVar(&app.configFlag, "config", "",
+		"config `file` (default $CRAWLWATCH_CONFIG, then crawlwatch.toml in the usual places)")
+	flags.StringVar(&app.databaseFlag, "db", "",
+		"SQLite `path` or postgres:// URL (default $CRAWLWATCH_DB, then the config, then ops.db in the state folder)")
 	flags.BoolVar(&app.quiet, "quiet", false, "log only warnings and errors")
 	return app
 }
 
 func scrubAttribute(_ []string, attribute slog.Attr) slog.Attr {
-	if err, isError := attribute.Value.Any().(error); isError {
+	err, isError := attribute.Value.Any().(error)
+	if isError {
 		return slog.String(attribute.Key, secret.Scrub(err.Error()))
 	}
 	return attribute
@@ -77,7 +83,9 @@ func (a *App) Quiet() bool { return a.quiet }
 func (a *App) ConfigFlag() string { return a.configFlag }
 
 // WithSetup makes a command that needs a sound config.
-func (a *App) WithSetup(run func(ctx context.Context, setup *config.Setup, args []string) error) func(*cobra.Command, []string) error {
+func (a *App) WithSetup(
+	run func(ctx context.Context, setup *config.Setup, args []string) error,
+) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {
 		setup := a.Setup()
 		if setup.Err != nil {
@@ -88,7 +96,9 @@ func (a *App) WithSetup(run func(ctx context.Context, setup *config.Setup, args 
 }
 
 // WithStore makes a command that needs a sound config and an open database.
-func (a *App) WithStore(run func(ctx context.Context, setup *config.Setup, db *store.Store, args []string) error) func(*cobra.Command, []string) error {
+func (a *App) WithStore(
+	run func(ctx context.Context, setup *config.Setup, db *store.Store, args []string) error,
+) func(*cobra.Command, []string) error {
 	return a.WithSetup(func(ctx context.Context, setup *config.Setup, args []string) error {
 		db, err := store.Open(ctx, setup.Database)
 		if err != nil {
@@ -123,20 +133,23 @@ func (a *App) Main() int {
 	parsed := false
 	a.Root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
 		err := errors.Join(command.ValidateRequiredFlags(), command.ValidateFlagGroups())
-		if parsed = err == nil; a.quiet {
+		parsed = err == nil
+		if a.quiet {
 			a.level.Set(slog.LevelWarn)
 		}
 		return err
 	}
 	command, err := a.Root.ExecuteC()
-	if code, isCode := errors.AsType[ExitCode](err); isCode || err == nil {
+	code, isCode := errors.AsType[ExitCode](err)
+	if isCode || err == nil {
 		return int(code)
 	}
 	fmt.Fprintf(os.Stderr, "%s: %s\n", a.Root.Name(), secret.Scrub(err.Error()))
 	if !parsed {
 		fmt.Fprintf(os.Stderr, "See '%s --help'.\n", command.CommandPath())
 	}
-	if _, isConfig := errors.AsType[*config.Error](err); isConfig || !parsed {
+	_, isConfig := errors.AsType[*config.Error](err)
+	if isConfig || !parsed {
 		return 2
 	}
 	return 1

@@ -119,7 +119,8 @@ func typicalValues(f *crawl.FieldProfile) string {
 
 func footnotes(run *crawl.Run, names []string) (lines []string) {
 	for _, name := range names {
-		if examples := run.Examples[name]; len(examples) > 0 {
+		examples := run.Examples[name]
+		if len(examples) > 0 {
 			lines = append(lines, name+" is missing in items such as "+strings.Join(examples, " | "))
 		}
 	}
@@ -127,11 +128,13 @@ func footnotes(run *crawl.Run, names []string) (lines []string) {
 	if p == nil {
 		return lines
 	}
-	if r := p.Repeats; r.Distinct < r.Of {
+	r := p.Repeats
+	if r.Distinct < r.Of {
 		lines = append(lines, fmt.Sprintf("%s of %s are distinct.", text.Number(r.Distinct), text.Plural(r.Of, "item")))
 	}
 	if p.Sampled > 0 {
-		lines = append(lines, "The distinct counts are estimates, and the values are from a sample of "+text.Plural(p.Sampled, "item")+".")
+		sample := text.Plural(p.Sampled, "item")
+		lines = append(lines, "The distinct counts are estimates, and the values are from a sample of "+sample+".")
 	}
 	return lines
 }

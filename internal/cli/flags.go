@@ -33,12 +33,13 @@ func DurationFlag(command *cobra.Command, target *time.Duration, name, usage str
 	if *target > 0 {
 		initial = text.Span(*target)
 	}
-	command.Flags().Var(&parsedFlag[time.Duration]{target, "duration", initial, text.ParseDuration}, name, usage)
+	flag := &parsedFlag[time.Duration]{target: target, kind: "duration", text: initial, parse: text.ParseDuration}
+	command.Flags().Var(flag, name, usage)
 }
 
 // TimeFlag takes ISO 8601 or epoch seconds.
 func TimeFlag(command *cobra.Command, target *time.Time, name, usage string) {
-	command.Flags().Var(&parsedFlag[time.Time]{target, "time", "", text.ParseTime}, name, usage)
+	command.Flags().Var(&parsedFlag[time.Time]{target: target, kind: "time", parse: text.ParseTime}, name, usage)
 }
 
 // CountFlag takes a count, which stays nil if the flag is not given.
@@ -47,10 +48,11 @@ func CountFlag(command *cobra.Command, target **int64, name, usage string) {
 	if *target != nil {
 		initial = strconv.FormatInt(**target, 10)
 	}
-	command.Flags().Var(&parsedFlag[*int64]{target, "count", initial, func(written string) (*int64, error) {
+	parse := func(written string) (*int64, error) {
 		count, err := text.ParseCount(written)
 		return &count, err
-	}}, name, usage)
+	}
+	command.Flags().Var(&parsedFlag[*int64]{target: target, kind: "count", text: initial, parse: parse}, name, usage)
 }
 
 // JSONFlag adds --json.
@@ -60,7 +62,8 @@ func JSONFlag(command *cobra.Command, target *bool) {
 
 // ListenFlags adds --listen and the TLS flags.
 func ListenFlags(command *cobra.Command, options *httpserve.Options, address string) {
-	command.Flags().StringVar(&options.Address, "listen", address, "the `address` to listen on; any but loopback needs $CRAWLWATCH_TOKEN")
+	command.Flags().StringVar(&options.Address, "listen", address,
+		"the `address` to listen on; any but loopback needs $CRAWLWATCH_TOKEN")
 	command.Flags().StringVar(&options.CertFile, "tls-cert", "", "serve HTTPS with this certificate `file`")
 	command.Flags().StringVar(&options.KeyFile, "tls-key", "", "the certificate's key `file`")
 }

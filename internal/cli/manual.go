@@ -17,7 +17,8 @@ func manualCommand(root *cobra.Command) *cobra.Command {
 		Use: "manual", Short: "Print the manual page", Hidden: true, Args: cobra.NoArgs,
 		Run: func(command *cobra.Command, _ []string) {
 			out := command.OutOrStdout()
-			fmt.Fprintf(out, ".TH %s 1 \"\" %q\n.SH NAME\n%s \\- %s\n.SH OPTIONS\n", strings.ToUpper(root.Name()), "crawlwatch "+Version(), roff(root.Name()), roff(root.Short))
+			fmt.Fprintf(out, ".TH %s 1 \"\" %q\n.SH NAME\n%s \\- %s\n.SH OPTIONS\n",
+				strings.ToUpper(root.Name()), "crawlwatch "+Version(), roff(root.Name()), roff(root.Short))
 			writeFlags(out, root.PersistentFlags())
 			for _, group := range root.Groups() {
 				fmt.Fprintf(out, ".SH COMMANDS: %s\n", strings.ToUpper(strings.TrimSuffix(group.Title, ":")))

@@ -30,7 +30,8 @@ type Postgres struct {
 // StartPostgres makes and starts a cluster. Unless it is durable it does not sync, which only a power cut would show.
 func StartPostgres(durable bool) (*Postgres, error) {
 	found, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb")
-	if onPath, err := exec.LookPath("initdb"); err == nil {
+	onPath, err := exec.LookPath("initdb")
+	if err == nil {
 		found = append(found, onPath)
 	}
 	if len(found) == 0 {
@@ -41,21 +42,25 @@ func StartPostgres(durable bool) (*Postgres, error) {
 		return nil, err
 	}
 	p := &Postgres{Bin: filepath.Dir(initdb)}
-	if p.dir, err = os.MkdirTemp("", "crawlwatch-postgres-"); err != nil {
+	p.dir, err = os.MkdirTemp("", "crawlwatch-postgres-")
+	if err != nil {
 		return nil, err
 	}
 	if err := p.leaveRoot(); err != nil {
 		return nil, err
 	}
-	if err := p.run("initdb", "--auth=trust", "--username=postgres", "--encoding=UTF8", "--no-locale", "--no-sync", "-D", "data"); err != nil {
+	err = p.run("initdb", "--auth=trust", "--username=postgres", "--encoding=UTF8", "--no-locale", "--no-sync", "-D", "data")
+	if err != nil {
 		return nil, err
 	}
 	// The port is picked last, as another process may take it until the server listens.
-	if p.Address, err = FreeAddress(); err != nil {
+	p.Address, err = FreeAddress()
+	if err != nil {
 		return nil, err
 	}
 	_, port, _ := net.SplitHostPort(p.Address)
-	p.options = fmt.Sprintf("-p %s -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c max_connections=500 -c fsync=%t", port, durable)
+	p.options = fmt.Sprintf("-p %s -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c max_connections=500 -c fsync=%t",
+		port, durable)
 	return p, p.Start()
 }
 
@@ -77,7 +82,8 @@ func (p *Postgres) leaveRoot() error {
 func (p *Postgres) run(program string, args ...string) error {
 	command := exec.Command(filepath.Join(p.Bin, program), args...)
 	command.Dir, command.SysProcAttr = p.dir, &syscall.SysProcAttr{Credential: p.owner}
-	if output, err := command.CombinedOutput(); err != nil {
+	output, err := command.CombinedOutput()
+	if err != nil {
 		return fmt.Errorf("%s: %w\n%s", program, err, output)
 	}
 	return nil

@@ -46,7 +46,8 @@ func NewReceiver(service func(Request) Reply) *Receiver {
 		if err != nil {
 			return
 		}
-		reply := r.answer(Request{Method: incoming.Method, URI: incoming.RequestURI, Body: string(body), Header: incoming.Header}, service)
+		request := Request{Method: incoming.Method, URI: incoming.RequestURI, Body: string(body), Header: incoming.Header}
+		reply := r.answer(request, service)
 		if reply.Status == 0 {
 			<-incoming.Context().Done()
 			return
@@ -69,7 +70,8 @@ func (r *Receiver) answer(request Request, service func(Request) Reply) (reply R
 	case r.outage != nil:
 		reply = *r.outage
 	default:
-		if reply = (Reply{Status: http.StatusOK, Body: "ok"}); service != nil {
+		reply = Reply{Status: http.StatusOK, Body: "ok"}
+		if service != nil {
 			reply = service(request)
 		}
 		request.Accepted = reply.Status/100 == 2

@@ -8,18 +8,21 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
 
 // Build compiles both programs into a folder, as a release does.
 func Build(dir string, flags ...string) error {
-	args := append(append([]string{"build", "-o", dir + string(filepath.Separator)}, flags...), "crawlwatch/cmd/...")
+	args := slices.Concat([]string{"build", "-o", dir + string(filepath.Separator)}, flags, []string{"crawlwatch/cmd/..."})
 	build := exec.Command("go", args...)
-	if build.Env = os.Environ(); !strings.Contains(strings.Join(flags, " "), "-race") {
+	build.Env = os.Environ()
+	if !strings.Contains(strings.Join(flags, " "), "-race") {
 		build.Env = append(build.Env, "CGO_ENABLED=0")
 	}
-	if output, err := build.CombinedOutput(); err != nil {
+	output, err := build.CombinedOutput()
+	if err != nil {
 		return fmt.Errorf("go build: %w\n%s", err, output)
 	}
 	return nil
@@ -28,8 +31,11 @@ func Build(dir string, flags ...string) error {
 // Environment is a clean one for the built programs, so that the user's own settings and webhooks are never used.
 func Environment(bin, dir string) []string {
 	return []string{
-		"PATH=" + bin + string(filepath.ListSeparator) + os.Getenv("PATH"), "HOME=" + dir, "TMPDIR=" + os.TempDir(), "GORACE=atexit_sleep_ms=0 halt_on_error=1",
-		"CRAWLWATCH_STATE_DIR=" + filepath.Join(dir, "state"), "CRAWLWATCH_CONFIG=" + filepath.Join(dir, "crawlwatch.toml"),
+		"PATH=" + bin + string(filepath.ListSeparator) + os.Getenv("PATH"),
+		"HOME=" + dir, "TMPDIR=" + os.TempDir(),
+		"GORACE=atexit_sleep_ms=0 halt_on_error=1",
+		"CRAWLWATCH_STATE_DIR=" + filepath.Join(dir, "state"),
+		"CRAWLWATCH_CONFIG=" + filepath.Join(dir, "crawlwatch.toml"),
 	}
 }
 

@@ -147,7 +147,8 @@ func Must[T any](value T, err error) T {
 // Equal compares two values by their JSON, which looks through pointers.
 func Equal(t testing.TB, got, want any) {
 	t.Helper()
-	if g, w := Must(json.Marshal(got)), Must(json.Marshal(want)); string(g) != string(w) {
+	g, w := Must(json.Marshal(got)), Must(json.Marshal(want))
+	if string(g) != string(w) {
 		t.Fatalf("got  %.3000s\nwant %.3000s", g, w)
 	}
 }
@@ -156,7 +157,8 @@ func Equal(t testing.TB, got, want any) {
 func Contains(t testing.TB, text any, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
-		if wanted, negated := strings.CutPrefix(part, "!"); strings.Contains(fmt.Sprint(text), wanted) == negated {
+		wanted, negated := strings.CutPrefix(part, "!")
+		if strings.Contains(fmt.Sprint(text), wanted) == negated {
 			t.Fatalf("expected %q in:\n%.5000v", part, text)
 		}
 	}
