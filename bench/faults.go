@@ -26,7 +26,8 @@ func (b *bench) faults() {
 const pythonWriter = `
 import sqlite3, sys
 db = sqlite3.connect("ops.db", timeout=60, isolation_level=None)
-db.execute("CREATE TABLE IF NOT EXISTS crawl_runs (run_id TEXT PRIMARY KEY, source TEXT, started_at, finished_at, status TEXT, items INTEGER, errors INTEGER, http_429 INTEGER)")
+db.execute("CREATE TABLE IF NOT EXISTS crawl_runs (run_id TEXT PRIMARY KEY, source TEXT, started_at, finished_at, "
+           "status TEXT, items INTEGER, errors INTEGER, http_429 INTEGER)")
 for n in range(int(sys.argv[1])):
     db.execute("INSERT INTO crawl_runs (run_id, source, started_at, status) VALUES (?, 'python', datetime('now'), 'running')", (f"py-{n}",))
     db.execute("UPDATE crawl_runs SET status = 'ok', items = 5, finished_at = datetime('now') WHERE run_id = ?", (f"py-{n}",))
@@ -35,32 +36,42 @@ for n in range(int(sys.argv[1])):
 // crowd starts many wrappers at once on a file that does not exist yet.
 func (b *bench) crowd() {
 	s, wrappers := b.site("SQLite"), b.size(200, 40)
-	others := []*exec.Cmd{s.command("python3", "-c", pythonWriter, fmt.Sprint(wrappers)), s.command("crawl-checker", "check", "--every", "100ms")}
-	commands := slices.Clone(others)
+	checker := s.command("crawl-checker", "check", "--every", "100ms")
+	writers := []*exec.Cmd{s.command("python3", "-c", pythonWriter, fmt.Sprint(wrappers))}
 	for n := range wrappers {
-		commands = append(commands, s.command("crawl-ingest", "run", "--source", fmt.Sprint("s", n), "--", "sh", "-c", "sleep 0.2; echo event=stats items=5"))
+		writers = append(writers, s.command("crawl-ingest", "run", "--source", fmt.Sprint("s", n), "--",
+			"sh", "-c", "sleep 0.2; echo event=stats items=5"))
 	}
 	began := time.Now()
-	for _, command := range commands {
+	check(checker.Start())
+	for _, command := range writers {
 		check(command.Start())
 	}
-	for _, command := range append(commands[len(others):], others[0]) {
+	for _, command := range writers {
 		check(command.Wait())
 	}
 	took := time.Since(began)
-	server{Cmd: others[1]}.stop()
+	server{Cmd: checker}.stop()
 	spooled := len(must(os.ReadDir(s.dir + "/state/spool")))
 	s.output("crawl-checker", "check")
 	judged := s.value("SELECT count(*) FROM crawl_runs JOIN crawl_judged USING (run_id) WHERE status = 'ok' AND items = 5")
-	expect(judged == fmt.Sprint(2*wrappers) && s.value("PRAGMA integrity_check") == "ok", "%s of %d runs were judged", judged, 2*wrappers)
-	report("%d wrappers at once beside a checker and a Python writer: all %s runs stored and judged in %v; %d were still spooled at the end", wrappers, judged, took.Round(100*time.Millisecond), spooled)
+	expect(judged == fmt.Sprint(2*wrappers) && s.value("PRAGMA integrity_check") == "ok",
+		"%s of %d runs were judged", judged, 2*wrappers)
+	report("%d wrappers at once beside a checker and a Python writer: all %s runs stored and judged in %v; "+
+		"%d were still spooled at the end", wrappers, judged, took.Round(100*time.Millisecond), spooled)
 }
 
 // badSurroundings wraps a scraper and makes a pass under each fault.
 func (b *bench) badSurroundings() {
 	silent := must(new(net.ListenConfig).Listen(context.Background(), "tcp", "127.0.0.1:0"))
 	defer silent.Close()
-	const onSmallDisk = `mkdir disk; mount -t tmpfs -o size=1m tmpfs disk; export CRAWLWATCH_DB=$PWD/disk/ops.db CRAWLWATCH_STATE_DIR=$PWD/disk; crawl-ingest record --source a >/dev/null;`
+	const onSmallDisk = `mkdir disk; mount -t tmpfs -o size=1m tmpfs disk; ` +
+		`export CRAWLWATCH_DB=$PWD/disk/ops.db CRAWLWATCH_STATE_DIR=$PWD/disk; ` +
+		`crawl-ingest record --source a >/dev/null;`
+	const corrupted = "crawl-ingest record --source a >/dev/null; " +
+		"yes | dd of=ops.db bs=4096 seek=1 count=40 iflag=fullblock conv=notrunc;"
+	silentDatabase := "export CRAWLWATCH_DB=postgres://" + silent.Addr().String() + "/x?connect_timeout=2;"
+	silentServer := "export CRAWLWATCH_SERVER=http://" + silent.Addr().String() + ";"
 	stepped := func(hours time.Duration) string {
 		at := time.Now().Add(hours * time.Hour).Format(time.RFC3339)
 		return "crawl-ingest record --source a --items 5 --finished-at " + at + " >/dev/null; crawl-checker check --now " + at + ";"
@@ -70,11 +81,11 @@ func (b *bench) badSurroundings() {
 		{"no fault", "SQLite", "", ""},
 		{"a full disk", "SQLite", onSmallDisk + "cat /dev/zero >disk/filler;", "disk I/O error"},
 		{"a read-only folder", "SQLite", onSmallDisk + "mount -o remount,ro disk;", "unable to open database file"},
-		{"a corrupt database", "SQLite", "crawl-ingest record --source a >/dev/null; yes | dd of=ops.db bs=4096 seek=1 count=40 iflag=fullblock conv=notrunc;", "malformed"},
+		{"a corrupt database", "SQLite", corrupted, "malformed"},
 		{"a corrupt spool file", "SQLite", "mkdir -p state/spool; yes | head -c 999 >state/spool/a.jsonl;", ""},
 		{"a corrupt spool file", "PostgreSQL", "mkdir -p state/spool; yes | head -c 999 >state/spool/a.jsonl;", ""},
-		{"a database that never answers", "PostgreSQL", "export CRAWLWATCH_DB=postgres://" + silent.Addr().String() + "/x?connect_timeout=2;", "timeout"},
-		{"an ingest server that never answers", "SQLite", "export CRAWLWATCH_SERVER=http://" + silent.Addr().String() + ";", "nothing to watch"},
+		{"a database that never answers", "PostgreSQL", silentDatabase, "timeout"},
+		{"an ingest server that never answers", "SQLite", silentServer, "nothing to watch"},
 		{"runs and a pass stamped an hour ahead", "SQLite", stepped(1), ""},
 		{"runs and a pass stamped an hour behind", "SQLite", stepped(-1), ""},
 		{"runs and a pass stamped an hour ahead", "PostgreSQL", stepped(1), ""},
@@ -88,53 +99,22 @@ func (b *bench) badSurroundings() {
 			script = append([]string{"unshare", "--user", "--map-root-user", "--mount"}, script...)
 		}
 		stdout, stderr, code := s.try(script...)
-		alerted := slices.ContainsFunc(slack.Take(), func(r rig.Request) bool { return strings.Contains(r.Text(), "a: volume collapsed") })
+		alerted := slices.ContainsFunc(slack.Take(), func(r rig.Request) bool {
+			return strings.Contains(r.Text(), "a: volume collapsed")
+		})
 		pinged := len(deadMan.Take()) > 0
 		slack.Close()
 		deadMan.Close()
 		expect(stdout == "hi\n0\nho\n7\n", "%s harmed the scraper: %q\n%s", fault.name, stdout, stderr)
 		copes := fault.cause == ""
-		expect(alerted == copes && pinged == copes && (code == 0) == copes, "%s: alerted %t, pinged %t, exit %d\n%s", fault.name, alerted, pinged, code, stderr)
+		expect(alerted == copes && pinged == copes && (code == 0) == copes,
+			"%s: alerted %t, pinged %t, exit %d\n%s", fault.name, alerted, pinged, code, stderr)
 		_, complaint, _ := strings.Cut(stderr, "crawl-checker: ")
 		expect(strings.Contains(complaint, fault.cause), "%s: the checker did not name %q: %s", fault.name, fault.cause, complaint)
-		report("%s (%s): the scraper was unharmed; the checker %s", fault.name, fault.database, map[bool]string{true: "alerted and pinged", false: "withheld its ping"}[pinged])
-	}
-}
-
-// limits feeds the readers input at each stated limit and past it, with memory and time capped.
-func (b *bench) limits() {
-	const mebibyte = 1 << 20
-	s := b.site("SQLite")
-	text := func(size int) string { return strings.Repeat("x", size) }
-	nested := func(depth int) string { return strings.Repeat(`{"a":`, depth) + "1" + strings.Repeat("}", depth) }
-	fields := func(count int) string {
-		var lines strings.Builder
-		for n := range count {
-			fmt.Fprintf(&lines, `{"f%d":1}`+"\n", n)
+		outcome := "withheld its ping"
+		if pinged {
+			outcome = "alerted and pinged"
 		}
-		return lines.String()
-	}
-	const profile, load, validate = "crawl-ingest profile --json", "crawl-ingest import", "crawl-checker validate --config"
-	for _, c := range []struct{ limit, command, file, at, past string }{
-		{"JSON item size", profile, "a.jsonl", `{"a":"` + text(32*mebibyte-8) + `"}`, `{"a":"` + text(100*mebibyte) + `"}`},
-		{"CSV item size", profile, "a.csv", "a,b\n1," + text(32*mebibyte-2), "a,b\n1,\"" + text(100*mebibyte)},
-		{"XML item size", profile, "a.xml", "<i><i><a>" + text(32*mebibyte-20) + "</a></i></i>", "<i><i><a>" + text(100*mebibyte)},
-		{"JSON nesting", profile, "a.jsonl", nested(100), nested(1_000_000)},
-		{"XML nesting", profile, "a.xml", strings.Repeat("<a>", 101) + strings.Repeat("</a>", 101), strings.Repeat("<a>", 1_000_000)},
-		{"distinct fields", profile, "a.jsonl", fields(10_000), fields(1_000_000)},
-		{"imported row size", load, "a.jsonl", `{"source":"a","x":"` + text(16*mebibyte-30) + `"}`, `{"source":"a","x":"` + text(100*mebibyte)},
-		{"source name length", load, "a.jsonl", `{"source":"` + text(200) + `"}`, `{"source":"` + text(201) + `"}`},
-		{"config size", validate, "a.toml", strings.Repeat("#"+text(1022)+"\n", 32*1024), "#" + text(100*mebibyte)},
-	} {
-		var took [2]time.Duration
-		for i, content := range []string{c.at, c.past} {
-			s.write(c.file, content)
-			began := time.Now()
-			_, stderr, code := s.try("sh", "-c", "ulimit -d 524288; exec timeout 20 "+c.command+" "+c.file)
-			took[i] = time.Since(began).Round(10 * time.Millisecond)
-			refused := code != 0 && strings.HasPrefix(stderr, "crawl-") && strings.Contains(stderr, c.file)
-			expect(i == 0 && code == 0 || i == 1 && refused, "%s, case %d: exit %d: %.300s", c.limit, i, code, stderr)
-		}
-		report("%s: read at the limit in %v, refused past it in %v", c.limit, took[0], took[1])
+		report("%s (%s): the scraper was unharmed; the checker %s", fault.name, fault.database, outcome)
 	}
 }

@@ -105,8 +105,8 @@ func (s *site) edits(label string) {
 		key   string
 		timer func() time.Duration
 	}{
-		{"severity", afterEdit("severity = { volume = %q }", "critical", "warning")},
-		{"max_age", afterEdit("max_age = %q", "3d", "4d")},
+		{key: "severity", timer: afterEdit("severity = { volume = %q }", "critical", "warning")},
+		{key: "max_age", timer: afterEdit("max_age = %q", "3d", "4d")},
 	} {
 		times := medians(3, edit.timer, quiet)
 		report("%s: after a %s edit %v; quiet pass %v; %.1f times as long",

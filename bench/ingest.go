@@ -19,7 +19,9 @@ import (
 const connections = 32
 
 // load posts from 32 connections for a while. The client is a bare socket, to leave the cores to the server.
-func load(url string, length time.Duration, request func(source int) (path, body string)) (total int, rate float64, p99 time.Duration) {
+func load(
+	url string, length time.Duration, request func(source int) (path, body string),
+) (total int, rate float64, p99 time.Duration) {
 	host := strings.TrimPrefix(url, "http://")
 	latencies, failures := make([][]time.Duration, connections), make([]error, connections)
 	began := time.Now()
@@ -85,9 +87,13 @@ func (b *bench) ingest() {
 
 	ours, summary = b.site("PostgreSQL").postRuns(length)
 	s = b.site("PostgreSQL")
-	s.sql("CREATE TABLE runs (run_id TEXT PRIMARY KEY, source TEXT, started_at timestamptz, finished_at timestamptz, status TEXT, items INTEGER, errors INTEGER, http_429 INTEGER)")
-	s.write("insert.sql", "\\set n random(0, 999)\nINSERT INTO runs VALUES (md5(random()::text), 'source-' || :n, now(), now(), 'ok', 1200, 3, 0);\n")
-	_, line, _ := strings.Cut(s.output(filepath.Join(b.postgres.Bin, "pgbench"), "-n", "-f", "insert.sql", "-c", strconv.Itoa(connections), "-j", "2", "-T", strconv.Itoa(seconds), s.db), "tps = ")
+	s.sql("CREATE TABLE runs (run_id TEXT PRIMARY KEY, source TEXT, started_at timestamptz, finished_at timestamptz, " +
+		"status TEXT, items INTEGER, errors INTEGER, http_429 INTEGER)")
+	s.write("insert.sql", "\\set n random(0, 999)\n"+
+		"INSERT INTO runs VALUES (md5(random()::text), 'source-' || :n, now(), now(), 'ok', 1200, 3, 0);\n")
+	printed := s.output(filepath.Join(b.postgres.Bin, "pgbench"), "-n", "-f", "insert.sql",
+		"-c", strconv.Itoa(connections), "-j", "2", "-T", strconv.Itoa(seconds), s.db)
+	_, line, _ := strings.Cut(printed, "tps = ")
 	var theirs float64
 	must(fmt.Sscan(line, &theirs))
 	report("PostgreSQL: %s; pgbench %.0f/s; %.2f times its rate", summary, theirs, ours/theirs)

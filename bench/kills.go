@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
-	"os"
 	"os/exec"
 	"strings"
 	"sync"
@@ -40,8 +39,10 @@ func (s *storm) harass(stream uint64, span time.Duration, args ...string) {
 			if command.Start() != nil {
 				continue
 			}
-			timer := time.AfterFunc(time.Duration(random.Int64N(int64(span))), func() { _ = command.Process.Kill() }) // it may have ended
-			if exit, is := errors.AsType[*exec.ExitError](command.Wait()); is && exit.ExitCode() < 0 {
+			life := time.Duration(random.Int64N(int64(span)))
+			timer := time.AfterFunc(life, func() { _ = command.Process.Kill() }) // it may have ended
+			exit, failed := errors.AsType[*exec.ExitError](command.Wait())
+			if failed && exit.ExitCode() < 0 {
 				s.kills.Add(1)
 			}
 			timer.Stop()
@@ -58,7 +59,8 @@ func (s *storm) post(client int, url string) {
 				source, items = "empty-"+id, 0
 			}
 			body := fmt.Appendf(nil, `{"run_id":%q,"source":%q,"items":%d}`, id, source, items)
-			if _, err := outbound.Do(context.Background(), http.MethodPost, url, nil, body); err == nil {
+			_, err := outbound.Do(context.Background(), http.MethodPost, url, nil, body)
+			if err == nil {
 				s.acknowledged.Store(id, source)
 				n++
 			}
@@ -101,7 +103,7 @@ func (s *storm) audit(deliveries []rig.Request) string {
 		expect(stored[run.ID] == "" && run.Status != crawl.Running, "run %s is doubled, or was left running", run.ID)
 		stored[run.ID] = run.Status
 	}
-	started := strings.Fields(string(must(os.ReadFile(s.dir + "/started"))))
+	started := strings.Fields(s.read("started"))
 	for _, id := range started {
 		expect(stored[id] != "", "the wrapped run %s is lost", id)
 	}
@@ -125,6 +127,7 @@ func (s *storm) audit(deliveries []rig.Request) string {
 		expect(source == "steady" || eventOf[fmt.Sprint(source)] != "", "the alert about %s is lost", source)
 	}
 	expect(posted > 0 && len(started) > 0, "the storm let no work through")
-	return fmt.Sprintf("%d acknowledged and %d wrapped runs, each stored once; %d alerts, all delivered, %d of them again under the same event id; no lock stuck",
+	return fmt.Sprintf("%d acknowledged and %d wrapped runs, each stored once; "+
+		"%d alerts, all delivered, %d of them again under the same event id; no lock stuck",
 		posted, len(started), len(eventOf), sent-len(eventOf))
 }

@@ -69,7 +69,8 @@ func (b *bench) run(names []string) (err error) {
 			err = b.postgres.Remove()
 		}
 		err = errors.Join(err, os.RemoveAll(b.root))
-		if failed, is := fault.(failure); is {
+		failed, isFailure := fault.(failure)
+		if isFailure {
 			err = errors.Join(failed.error, err)
 		} else if fault != nil {
 			panic(fault)

@@ -52,6 +52,7 @@ func (b *bench) lockedUnderLoad() {
 	}
 	check(lock.Rollback())
 	expect(postStatus(ingest.url, batch) == http.StatusOK, "the batch was not stored after the lock")
-	report("%d runs in %.1f MB: stored in %v. Retried by %d clients against a locked database: 503, with a peak after each round of %s MiB",
+	report("%d runs in %.1f MB: stored in %v. "+
+		"Retried by %d clients against a locked database: 503, with a peak after each round of %s MiB",
 		runs, float64(len(batch))/1e6, took.Round(10*time.Millisecond), clients, strings.Join(peaks, ", "))
 }

@@ -51,10 +51,11 @@ func itemWriter(format string, null string, quote string) func(io.Writer, int) {
 }
 
 const (
-	jsonItem = `{"sku": "SKU-%07d", "url": "https://shop.example/catalogue/p/%d", "name": "Product number %d", "price": %s, "currency": "EUR", ` +
-		`"brand": %s, "stock": %d, "in_stock": %t, "rating": %.1f, "category": "home/kitchen/%d", "description": "%s", ` +
-		`"scraped_at": "2026-09-30T06:30:%02dZ"}`
-	csvItem = `SKU-%07d,https://shop.example/catalogue/p/%d,Product number %d,%s,EUR,%s,%d,%t,%.1f,home/kitchen/%d,"%s",2026-09-30T06:30:%02dZ`
+	jsonItem = `{"sku": "SKU-%07d", "url": "https://shop.example/catalogue/p/%d", "name": "Product number %d", ` +
+		`"price": %s, "currency": "EUR", "brand": %s, "stock": %d, "in_stock": %t, "rating": %.1f, ` +
+		`"category": "home/kitchen/%d", "description": "%s", "scraped_at": "2026-09-30T06:30:%02dZ"}`
+	csvItem = `SKU-%07d,https://shop.example/catalogue/p/%d,Product number %d,%s,EUR,%s,%d,%t,%.1f,` +
+		`home/kitchen/%d,"%s",2026-09-30T06:30:%02dZ`
 
 	// A Parquet reader holds a page of each column as well.
 	maxTextMebibytes, maxParquetMebibytes = 64, 100
@@ -150,7 +151,8 @@ func (s *site) profileBesideDuckDB(format feedFormat, size int) {
 	}
 	format.write(s, format.name, 10*size)
 	large, largePeak := medians(3, s.timer(ours...))[0], s.peak(ours...)
-	report("%s, %d MB: %v, %.0f MiB; %.1f times as long", format.name, s.megabytes(format.name), large, largePeak, ratio(large, times[0]))
+	report("%s, %d MB: %v, %.0f MiB; %.1f times as long",
+		format.name, s.megabytes(format.name), large, largePeak, ratio(large, times[0]))
 	limit := float64(maxTextMebibytes)
 	if format.name == "feed.parquet" {
 		limit = maxParquetMebibytes

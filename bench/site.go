@@ -30,7 +30,8 @@ type site struct {
 
 func (b *bench) site(database string) *site {
 	s := &site{bin: b.bin, dir: must(os.MkdirTemp(b.root, "site"))}
-	if s.db = filepath.Join(s.dir, "ops.db"); database == "PostgreSQL" {
+	s.db = filepath.Join(s.dir, "ops.db")
+	if database == "PostgreSQL" {
 		if b.postgres == nil {
 			b.postgres = must(rig.StartPostgres(true))
 		}
@@ -44,6 +45,8 @@ func (b *bench) site(database string) *site {
 func (s *site) write(name, content string) {
 	check(os.WriteFile(filepath.Join(s.dir, name), []byte(content), 0o600))
 }
+
+func (s *site) read(name string) string { return string(must(os.ReadFile(filepath.Join(s.dir, name)))) }
 
 func (s *site) command(args ...string) *exec.Cmd {
 	program := args[0]
@@ -60,7 +63,8 @@ func (s *site) try(args ...string) (stdout, stderr string, code int) {
 	var out, errs bytes.Buffer
 	command := s.command(args...)
 	command.Stdout, command.Stderr = &out, &errs
-	if err := command.Run(); command.ProcessState == nil {
+	err := command.Run()
+	if command.ProcessState == nil {
 		check(err)
 	}
 	return out.String(), errs.String(), command.ProcessState.ExitCode()
@@ -81,7 +85,8 @@ func (s *site) timed(args ...string) time.Duration {
 // measured asks GNU time for the memory, because a direct child's figure would include this process's.
 func (s *site) measured(args ...string) (took time.Duration, mebibytes float64) {
 	took = s.timed(append([]string{"time", "-o", "peak", "-f", "%M"}, args...)...)
-	return took, must(strconv.ParseFloat(strings.TrimSpace(string(must(os.ReadFile(filepath.Join(s.dir, "peak"))))), 64)) / 1024
+	kibibytes := must(strconv.ParseFloat(strings.TrimSpace(s.read("peak")), 64))
+	return took, kibibytes / 1024
 }
 
 func (s *site) peak(args ...string) float64 {
@@ -130,7 +135,7 @@ func (s *site) serve(listenFlag string, args ...string) server {
 	command := s.command(append(args, listenFlag+"="+address)...)
 	check(command.Start())
 	check(rig.AwaitListener(address))
-	return server{command, "http://" + address}
+	return server{Cmd: command, url: "http://" + address}
 }
 
 func (s server) stop() {

@@ -19,14 +19,19 @@ func (b *bench) wrapper() {
 	times := medians(b.size(201, 5), s.timer(run...), func() time.Duration {
 		return s.timed("curl", "-fsS", pings.URL+"/start") + s.timed("curl", "-fsS", pings.URL)
 	})
-	report("run -- true: %v, %.0f MiB; two curl pings %v; %.2f times as long", times[0], s.peak(run...), times[1], ratio(times[0], times[1]))
+	report("run -- true: %v, %.0f MiB; two curl pings %v; %.2f times as long",
+		times[0], s.peak(run...), times[1], ratio(times[0], times[1]))
 
 	s.passThrough("Scrapy DEBUG log", b.size(1020, 3), func(out io.Writer, n int) {
-		fmt.Fprintf(out, "2026-09-30 06:30:%02d [scrapy.core.engine] DEBUG: Crawled (200) <GET https://shop.example/p/%d> (referer: https://shop.example/list/%d)\n", n%60, n, n/20)
-		fmt.Fprintf(out, "2026-09-30 06:30:%02d [scrapy.core.scraper] DEBUG: Scraped from <200 https://shop.example/p/%d>\n", n%60, n)
-		fmt.Fprintf(out, "{'sku': 'SKU-%d', 'name': 'Product %[1]d', 'price': 28.75, 'tags': ['home', 't1'], 'url': 'https://shop.example/p/%[1]d'}\n", n)
+		fmt.Fprintf(out, "2026-09-30 06:30:%02d [scrapy.core.engine] DEBUG: Crawled (200) "+
+			"<GET https://shop.example/p/%d> (referer: https://shop.example/list/%d)\n", n%60, n, n/20)
+		fmt.Fprintf(out, "2026-09-30 06:30:%02d [scrapy.core.scraper] DEBUG: Scraped from "+
+			"<200 https://shop.example/p/%d>\n", n%60, n)
+		fmt.Fprintf(out, "{'sku': 'SKU-%d', 'name': 'Product %[1]d', 'price': 28.75, "+
+			"'tags': ['home', 't1'], 'url': 'https://shop.example/p/%[1]d'}\n", n)
 		if n%50 == 0 {
-			fmt.Fprintf(out, "2026-09-30 06:30:%02d [scrapy.downloadermiddlewares.redirect] DEBUG: Redirecting (301) to <GET https://shop.example/p/%d/> from <GET https://shop.example/p/%[2]d>\n", n%60, n)
+			fmt.Fprintf(out, "2026-09-30 06:30:%02d [scrapy.downloadermiddlewares.redirect] DEBUG: Redirecting (301) "+
+				"to <GET https://shop.example/p/%d/> from <GET https://shop.example/p/%[2]d>\n", n%60, n)
 		}
 	})
 	for _, log := range []struct{ name, format string }{
@@ -47,10 +52,8 @@ func (s *site) passThrough(name string, megabytes int, line func(io.Writer, int)
 	const file = "output.log"
 	const wrapped = "crawl-ingest run --source a -- cat " + file + " >/dev/null"
 	s.fill(file, megabytes, "", line)
-	path := filepath.Join(s.dir, file)
-	written := must(os.Stat(path)).Size() / 1e6
 	times := medians(7, s.timer("sh", "-c", wrapped), s.timer("sh", "-c", "cat "+file+" | cat >/dev/null"))
 	report("%d MB of %s: %v, %.0f MiB; through cat %v; %.2f times as long",
-		written, name, times[0], s.peak("sh", "-c", wrapped), times[1], ratio(times[0], times[1]))
-	check(os.Remove(path))
+		s.megabytes(file), name, times[0], s.peak("sh", "-c", wrapped), times[1], ratio(times[0], times[1]))
+	check(os.Remove(filepath.Join(s.dir, file)))
 }
