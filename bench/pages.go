@@ -25,15 +25,15 @@ func (b *bench) pages() {
 		s.output("crawl-ingest", "import", "runs.jsonl")
 		s.output("crawl-checker", "check")
 		s.timePages(database, "/", "/?q=proxy", "/alerts", "/source?name=source-100007",
-			"/source?name=wide", "/source?name=wide&runs=365", "/field?source=wide&name=field0",
-			"/runs?source=wide", "/run?id=wide-0")
+			"/source?name=wide", "/source?name=wide&runs=90", "/source?name=wide&runs=365",
+			"/field?source=wide&name=field0", "/runs?source=wide", "/run?id=wide-0")
 	}
 }
 
 const (
 	wideFields = 50
-	// wideRuns leaves the last checkpoint just too late for a chart of 90 runs, which is the worst place for it.
-	wideRuns = 1089
+	// wideRuns leaves a checkpoint just too late for a chart of 30 runs, which is the worst place for it.
+	wideRuns = 1069
 )
 
 // wideRuns returns the hourly runs of the source "wide", each with a profile of many fields.

@@ -84,7 +84,7 @@ func (s *State) addRuns(
 			run := &runs[i]
 			checkpoint, due := m.checkpointBefore(run)
 			if due {
-				checkpoints = baseline.Last(append(checkpoints, checkpoint), checkpointsKept)
+				checkpoints = baseline.Last(append(checkpoints, checkpoint), m.checkpointsKept())
 			}
 			accepted.note(run, seen)
 			transition.RunSteps = append(transition.RunSteps, m.add(settings, run)...)

@@ -143,7 +143,7 @@ func categoriesVerdict(p *crawl.Profile, field string, j *segments.Judgement) ve
 	if len(j.Lost) == 0 {
 		return result
 	}
-	result.Title = "a category of " + field + " is gone or has collapsed"
+	result.Title = "a value of " + field + " is gone or has collapsed"
 	result.Text = func() string { return field + ": " + describeLost(p, j.Lost) }
 	result.Learned = func() string {
 		return "it was there in each of the last " + text.Plural(j.Lost[0].Limit.Runs, "good run")

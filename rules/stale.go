@@ -163,6 +163,10 @@ func suggestMaxAge(p *proposal) {
 	}
 	limit := Seconds.roundUp(r.Limit.Seconds())
 	p.MaxAge = seconds(limit)
-	why := "it runs every " + text.Span(r.Usual) + ", and at times after " + text.Span(max(r.Long, r.Pause))
+	usual, longest := text.Span(r.Usual), text.Span(max(r.Long, r.Pause))
+	why := "it runs every " + usual
+	if longest != usual {
+		why += ", and at times after " + longest
+	}
 	p.add(Suggestion{Key: "max_age", Value: Seconds.literal(limit), Why: why})
 }

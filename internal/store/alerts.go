@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	"encoding/json"
 	"fmt"
 	"time"
+
+	"github.com/segmentio/encoding/json" // it decodes in half the time
 
 	"crawlwatch/internal/finding"
 )

@@ -41,7 +41,7 @@ func fieldView(f *fleet.Fleet, r *http.Request) (content, error) {
 	}
 	p := &fieldPage{Source: source.Name, Name: parameter(r, "name")}
 	var runs int
-	runs, p.Windows = chooseWindow(r, 30, 90)
+	runs, p.Windows = chooseWindow(r, source, shortWindow, usualWindow)
 	history, err := f.Latest(ctx, source, runs, p.Name)
 	if err != nil {
 		return content{}, err

@@ -58,7 +58,7 @@ func sourceView(f *fleet.Fleet, r *http.Request) (content, error) {
 		Checks: checksOf(source.Findings),
 	}
 	var runs int
-	runs, p.Windows = chooseWindow(r, 30, 90, 365)
+	runs, p.Windows = chooseWindow(r, source, shortWindow, usualWindow, longWindow)
 	history, err := f.Latest(ctx, source, runs, "")
 	if err != nil {
 		return content{}, err

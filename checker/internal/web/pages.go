@@ -156,11 +156,22 @@ type window struct {
 	Chosen bool
 }
 
-func chooseWindow(r *http.Request, choices ...int) (runs int, windows []window) {
-	const usual = 90
+// The lengths of a chart, in runs.
+const (
+	shortWindow = 30
+	usualWindow = 90
+	longWindow  = 365
+)
+
+// chooseWindow starts a source with many findings on the short one, since each run shown is judged again.
+func chooseWindow(r *http.Request, source *fleet.SourceReport, choices ...int) (runs int, windows []window) {
+	const manyFindings = 80
 	runs, _ = strconv.Atoi(r.FormValue("runs"))
 	if !slices.Contains(choices, runs) {
-		runs = usual
+		runs = usualWindow
+		if len(source.Findings) > manyFindings {
+			runs = shortWindow
+		}
 	}
 	for _, choice := range choices {
 		windows = append(windows, window{Runs: choice, Link: linkWith(r, "runs", strconv.Itoa(choice)), Chosen: choice == runs})

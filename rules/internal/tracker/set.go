@@ -14,7 +14,7 @@ var untracked Tracker
 // Peek returns a finding's tracker for reading. It is blank if there is none.
 func (s Set) Peek(rule, field string) *Tracker {
 	for _, t := range s {
-		if t.Field == field && t.Rule == rule {
+		if t.Rule == rule && t.Field == field {
 			return t
 		}
 	}
