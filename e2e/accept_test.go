@@ -111,7 +111,17 @@ func TestAcceptOfAnEarlierRunClosesAsAccepted(t *testing.T) {
 	empty := s.record(1, "shop --items 0")
 	s.tells("volume collapsed")
 	s.ok("crawl-checker exclude", empty)
-	s.tells("excluded", "!accepted")
+	s.tells("excluded", "!level was accepted")
+}
+
+func TestAnAcceptDoesNotHideASettingWithNoData(t *testing.T) {
+	s := newSite(t)
+	s.config("[sources.goods]\nsegment_by = ['misspelt']")
+	s.recordGoods("goods", "#", "#")
+	contains(t, s.ok("crawl-checker status"), "segment_by has no data")
+	s.ok("crawl-checker accept goods")
+	s.recordGoods("goods", "#", "#")
+	contains(t, s.ok("crawl-checker status"), "FIRING", "segment_by has no data")
 }
 
 func TestAcceptRefusals(t *testing.T) {

@@ -399,7 +399,7 @@ func (s *site) fillEveryTable(source string) {
 	var lines strings.Builder
 	for i := range 1100 {
 		at := time.Now().Add(time.Duration(i-1100) * 12 * time.Hour)
-		fmt.Fprintf(&lines, `{"source":%q,"items":100,"finished_at":%d}`+"\n", source, at.Unix())
+		fmt.Fprintf(&lines, `{"source":%q,"items":100,"finished_at":%q}`+"\n", source, at.Format(time.RFC3339Nano))
 	}
 	s.ok("crawl-ingest import", s.write("runs.jsonl", lines.String()))
 	s.wrap(source, "crawl-ingest beat --phase list; echo event=stats items=0").exits(0)

@@ -160,7 +160,7 @@ func TestChoresOnThePages(t *testing.T) {
 	end := decode[[]silence](t, s.ok("crawl-checker silence --list --json"))[0].EndsAt
 	inTokyo := end.In(time.FixedZone("", 9*60*60)).Format("3:04 PM")
 	b.follow("[value=silence]")
-	b.follow("[value=unsilence]")
+	b.follow("#standing li:last-child [value=unsilence]")
 	contains(t, b.text(".flash"), "That silence has ended, but", "silenced with all of *", inTokyo, "(the move)", "!"+text.Moment(end))
 	contains(t, b.follow("[value=unsilence]"), "The silence has ended", "!No alerts go out")
 

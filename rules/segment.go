@@ -86,7 +86,7 @@ func judgeCategories(v *runView, p *crawl.Profile, name string) (result segmentV
 		return segmentVerdict{verdict: notJudged(name, why)}, tracked
 	case set && f.Values == 0 && !v.accepts(name):
 		return segmentVerdict{verdict: v.unjudged(name, "the field "+name, "segment_by")}, true
-	case set:
+	case set && f.Values > 0: // or an accept would silence a segment_by that has never had data
 		v.noteReported(name)
 	}
 
