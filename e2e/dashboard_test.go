@@ -80,7 +80,7 @@ func TestAcceptAndUndoOnThePages(t *testing.T) {
 
 	scrape(1, 0, 0) // which the page does not show
 	contains(t, b.follow(".accept"), "Run "+shown+" (600 items) will be the new normal", "will accept volume", "!price", "!collapse")
-	contains(t, b.follow("#confirm"), "Accepted volume: 600 items", "Accepted: volume")
+	contains(t, b.follow("#confirm"), "(600 items) is the new normal", "Accepted: volume")
 	contains(t, b.text("#problems"), "0 items", "price is missing")
 	equal(t, []bool{s.runs("shop")[0].AcceptsAny(), s.runs("shop")[1].AcceptsAny()}, []bool{false, true})
 

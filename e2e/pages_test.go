@@ -70,8 +70,10 @@ func TestTheFleetPageGroupsItsSources(t *testing.T) {
 			s.record(4, name+" --items 100 --status-count 200=10")
 			s.record(1, name+" --items 0 --status-count 407=10")
 		}
-		s.record(4, "alone --items 100")
-		s.record(1, "alone --items 0")
+		for _, name := range []string{"alone", "apart"} {
+			s.record(4, name+" --items 100")
+			s.record(1, name+" --items 0")
+		}
 		s.record(1, "uncounted")
 		s.record(1, "fine --items 5")
 		address := s.dashboard()
@@ -83,7 +85,7 @@ func TestTheFleetPageGroupsItsSources(t *testing.T) {
 			}
 		}
 		inOrder("One incident: 3 sources share a failing proxy", "north", "south", "west",
-			"In trouble 1", "alone", "Not checked", "uncounted", "Checked and fine 1", "fine")
+			"In trouble 2", "alone", "apart", "Not checked", "uncounted", "Checked and fine 1", "fine")
 		contains(t, readPage(t, address+"/source?name=north"), "cause: proxy", "10 × 200 10 × 407", "refused")
 
 		s.record(1, "north --items 100 --status-count 200=10")
@@ -137,9 +139,15 @@ func TestASourceOfManyFieldsStaysShort(t *testing.T) {
 	page := get(t, source, "").body
 	equal(t, len(page) < 300_000, true)
 	unfolded, _, _ := strings.Cut(page, "<details")
-	contains(t, unfolded, "field899", "field008", "!field009", "errors 0", "Not reported: 429s, duration", `!class="bars"`)
+	contains(t, unfolded, "field899", "field008", "!field009", "errors (0)", "Not reported: 429s, duration", `!class="bars"`)
 	contains(t, page, "90 more fields, none in trouble", "Search to reach the other 800", "!field555")
 	contains(t, readPage(t, source+"&field=FIELD555"), "field555", "!field008")
+}
+
+func TestAChartHoldsAnySize(t *testing.T) {
+	s := newSite(t)
+	s.recordGoods("goods", "1.#e308", "1.#e308", "1.#e308", "1.#e308", "#e-308")
+	contains(t, get(t, s.dashboard()+"/field?source=goods&name=price", "").body, "Median size", "out of bounds", "!NaN")
 }
 
 func TestALostCategoryIsShownOverTime(t *testing.T) {

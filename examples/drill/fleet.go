@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"time"
@@ -55,11 +56,10 @@ var faults = map[string]func(run *crawl.Run, back int){
 			run.Figures, run.Output = crawl.Figures{}, "ConnectionError: the proxy refused the connection\n"
 		}
 	},
-	"garden-shop":  failProxy,
-	"toy-shop":     failProxy,
-	"stock-levels": func(*crawl.Run, int) {},
-	"tenders":      func(*crawl.Run, int) {},
-	"backup":       func(run *crawl.Run, _ int) { run.Figures = crawl.Figures{} },
+	"garden-shop": failProxy,
+	"toy-shop":    failProxy,
+	"tenders":     func(*crawl.Run, int) {},
+	"backup":      func(run *crawl.Run, _ int) { run.Figures = crawl.Figures{} },
 }
 
 func failProxy(run *crawl.Run, back int) {
@@ -88,7 +88,9 @@ func (s *stage) writeFeeds(now time.Time) (err error) {
 				n, price, categories[n%len(categories)], random.IntN(10) > 0)
 		}
 		day := now.Add(-time.Hour - time.Duration(back)*crawl.Day)
-		err = errors.Join(err, s.write(day.UTC().Format("books-2006-01-02T150405Z.jsonl"), feed.String()))
+		name := day.UTC().Format("books-2006-01-02T150405Z.jsonl")
+		// collect leaves a file that has only just been written.
+		err = errors.Join(err, s.write(name, feed.String()), os.Chtimes(filepath.Join(s.dir, name), day, day))
 	}
 	return err
 }

@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"encoding/json"
 	"fmt"
 	"time"
 
-	"github.com/segmentio/encoding/json" // it decodes in half the time
+	fastjson "github.com/segmentio/encoding/json" // it decodes in half the time, but cannot write omitzero
 
 	"crawlwatch/internal/finding"
 )
@@ -71,7 +72,7 @@ func (s *Store) alerts(ctx context.Context, condition string, args ...any) ([]*A
 		if err := rows.Scan(&alert.ID, &source, &body, &acked, &ack.By, &ack.Note); err != nil {
 			return nil, err
 		}
-		if err := json.Unmarshal(body, &alert); err != nil {
+		if err := fastjson.Unmarshal(body, &alert); err != nil {
 			return nil, fmt.Errorf("row %s of crawl_alerts: %w", alert.ID, err)
 		}
 		alert.Source = source // the body may be from before a rename

@@ -111,6 +111,8 @@ func act(f *fleet.Fleet, w http.ResponseWriter, r *http.Request) error {
 		outcome = "Not done: " + strings.TrimSuffix(secret.Scrub(refusal.Reason), ".") + "."
 	case err != nil:
 		return err
+	case q.Action == "accept", q.Action == "undo":
+		outcome, _, _ = strings.Cut(outcome, "\n") // the page shows the rest
 	case q.Action == "rename":
 		next = sourceLink(newName(r))
 	case q.Action == "forget":

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -22,7 +23,7 @@ type fieldPage struct {
 	Source, Name string
 	Problems     []dashboard.Problem
 	Passed       []rules.Finding
-	// Run is the latest that says anything about its fields, and Good the last good one if that is another.
+	// Run is the latest that says anything about its fields, and Good the last good one if the field is in trouble.
 	Run, Good    *crawl.Run
 	Now, Before  dashboard.Field
 	OffendingRun *crawl.Run
@@ -46,45 +47,67 @@ func fieldView(f *fleet.Fleet, r *http.Request) (content, error) {
 	if err != nil {
 		return content{}, err
 	}
-	isOther := func(finding rules.Finding) bool { return !dashboard.AboutField(finding) || finding.Field != p.Name }
 	hasField := func(run crawl.Run) bool {
 		_, listed := run.Nulls[p.Name]
 		return listed
 	}
-	findings := slices.DeleteFunc(slices.Clone(source.Findings), isOther)
-	if len(findings) == 0 && !slices.ContainsFunc(history.Runs, hasField) {
+	if len(p.own(source.Findings)) == 0 && !slices.ContainsFunc(history.Runs, hasField) {
 		return content{}, fmt.Errorf("the field %q of %s: %w", p.Name, source.Name, store.ErrNotFound)
 	}
-	p.Problems = dashboard.Problems(slices.DeleteFunc(source.Problems(), isOther), source.Acceptable)
+	p.listFindings(source)
+	p.Charts, p.Steady = dashboard.FieldCharts(history)
+	p.Segments = dashboard.NewSegments(history.Runs, p.Name, fieldCategories)
+	err = errors.Join(p.describe(ctx, f, source, history), p.readOffenders(ctx, f, history))
+	return content{title: p.Name + " · " + source.Name, data: p, report: report}, err
+}
+
+// own keeps the findings that are about this field.
+func (p *fieldPage) own(findings []rules.Finding) []rules.Finding {
+	isOther := func(finding rules.Finding) bool { return !dashboard.AboutField(finding) || finding.Field != p.Name }
+	return slices.DeleteFunc(slices.Clone(findings), isOther)
+}
+
+func (p *fieldPage) listFindings(source *fleet.SourceReport) {
+	p.Problems = dashboard.Problems(p.own(source.Problems()), source.Acceptable)
 	for _, problem := range p.Problems {
 		for i := range problem.Parts {
 			problem.Parts[i].OfField = false // it would link to this page
 		}
 	}
-	p.Passed = slices.DeleteFunc(findings, func(finding rules.Finding) bool { return finding.State.Weight() >= rules.Pending.Weight() })
-	p.Charts, p.Steady = dashboard.FieldCharts(history)
-	p.Segments = dashboard.NewSegments(history.Runs, p.Name, fieldCategories)
+	for _, finding := range p.own(source.Findings) {
+		if finding.State.Weight() < rules.Pending.Weight() {
+			finding.Field = "" // the heading has it
+			p.Passed = append(p.Passed, finding)
+		}
+	}
+}
 
-	var goodErr error
-	p.Run = dashboard.LatestWithFields(history.Runs)
+// describe sets a field in trouble beside what it was in the last good run.
+func (p *fieldPage) describe(ctx context.Context, f *fleet.Fleet, source *fleet.SourceReport, h *fleet.History) (err error) {
+	p.Run = dashboard.LatestWithFields(h.Runs)
 	if p.Run != nil {
 		p.Now = dashboard.DescribeField(p.Run, p.Name, fieldValues)
 	}
 	if len(p.Problems) > 0 {
-		p.Good, goodErr = f.StoredRun(ctx, source.State.Good().ID)
+		p.Good, err = f.StoredRun(ctx, source.State.Good().ID)
 	}
 	if p.Good != nil {
 		p.Before = dashboard.DescribeField(p.Good, p.Name, fieldValues)
 	}
-	for i := len(history.Runs) - 1; i >= 0 && p.OffendingRun == nil; i-- {
-		assessment := history.Assessments[history.Runs[i].ID]
-		failed := slices.DeleteFunc(slices.Clone(assessment.Failed), isOther)
+	return err
+}
+
+// readOffenders takes them from the latest run in which the field broke a rule.
+func (p *fieldPage) readOffenders(ctx context.Context, f *fleet.Fleet, h *fleet.History) error {
+	for i := len(h.Runs) - 1; i >= 0; i-- {
+		assessment := h.Assessments[h.Runs[i].ID]
+		failed := p.own(assessment.Failed)
 		if len(failed) > 0 {
-			var good *crawl.Run
-			good, err = f.StoredRun(ctx, assessment.LastGood)
-			p.OffendingRun = &history.Runs[i]
+			good, err := f.StoredRun(ctx, assessment.LastGood)
+			p.OffendingRun = &h.Runs[i]
 			p.Offenders = dashboard.Offenders(p.OffendingRun, good, failed)
+			return err
 		}
 	}
-	return content{title: p.Name + " · " + source.Name, data: p, report: report}, errors.Join(goodErr, err)
+	return nil
 }

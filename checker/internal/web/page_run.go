@@ -132,7 +132,8 @@ func runView(f *fleet.Fleet, r *http.Request) (content, error) {
 		Stages:       dashboard.Stages(phases, run.StartedAt, cmp.Or(run.FinishedAt, f.Clock())),
 	}
 	// Accepting is left to the source's page, which shows what has come since.
-	p.Problems = dashboard.Problems(assessment.Failed[:len(assessment.Failed)-p.MoreProblems], func(rules.Finding) bool { return false })
+	never := func(rules.Finding) bool { return false }
+	p.Problems = dashboard.Problems(assessment.Failed[:len(assessment.Failed)-p.MoreProblems], never)
 	if progress == nil {
 		p.Comparison = dashboard.Compare(&run, good, assessment.Failed, runChanges)
 	}

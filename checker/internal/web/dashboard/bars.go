@@ -114,13 +114,13 @@ func NewFigures(runs []crawl.Run) *Figures {
 		case s.top > s.lowest:
 			f.Series = append(f.Series, s)
 		case s.known > 0:
-			f.Steady = append(f.Steady, s.Name+" "+s.Peak)
+			f.Steady = append(f.Steady, s.Name+" ("+s.Peak+")")
 		case !figure.rare:
 			f.Unreported = append(f.Unreported, s.Name)
 		}
 	}
 	if len(f.Statuses) == 1 && f.Statuses[0].Class == statusClasses[0].class {
-		f.Statuses, f.Steady = nil, append(f.Steady, "HTTP errors 0")
+		f.Statuses, f.Steady = nil, append(f.Steady, "HTTP errors (0)")
 	}
 	return f
 }

@@ -64,8 +64,10 @@ func shareAxis(highest float64) axis {
 
 // sizeAxis spans an even number of powers of ten, so that its middle is one too.
 func sizeAxis(lowest, highest float64) axis {
-	bottom := math.Floor(math.Log10(lowest))
-	powers := 2 * math.Ceil(max(math.Log10(highest)-bottom, 1)/2)
+	const furthest = 100 // beyond which the arithmetic would overflow
+	power := func(value float64) float64 { return min(max(math.Log10(value), -furthest), furthest) }
+	bottom := math.Floor(power(lowest))
+	powers := 2 * math.Ceil(max(power(highest)-bottom, 1)/2)
 	return axis{bottom: math.Pow(10, bottom), top: math.Pow(10, bottom+powers), logarithmic: true, write: size}
 }
 
@@ -271,7 +273,7 @@ func FieldCharts(h *fleet.History) (charts []*Chart, steady []string) {
 		case slices.ContainsFunc(own, moved):
 			calm = append(calm, newChart(kind.Name, h.Runs, own, a))
 		case !kind.Share || kind.Value < 1: // of a text, it is no news that it is never a number
-			steady = append(steady, strings.ToLower(kind.Name)+" "+a.write(kind.Value))
+			steady = append(steady, strings.ToLower(kind.Name)+" ("+a.write(kind.Value)+")")
 		}
 	}
 	return append(charts, calm...), steady

@@ -106,8 +106,11 @@ func Render(w http.ResponseWriter, r *http.Request, status int, name string, pag
 
 // Refuse writes an error page.
 func Refuse(w http.ResponseWriter, r *http.Request, status int, reason string) {
-	page := Page{Title: http.StatusText(status), Data: sentence(secret.Scrub(reason))}
-	_ = Render(w, r, status, "error", page) // it has nothing that could fail
+	title, data := http.StatusText(status), Scoped{Data: sentence(secret.Scrub(reason))}
+	if status == http.StatusBadRequest { // an action on a source that exists
+		title, data.Source = "That cannot be done", text.Clean(r.FormValue("source"))
+	}
+	_ = Render(w, r, status, "error", Page{Title: title, Data: data}) // it has nothing that could fail
 }
 
 // sentence makes one of an error's words.
