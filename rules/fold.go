@@ -223,8 +223,8 @@ const (
 	// checkpointRuns is the most that lie between two checkpoints. That is more than the longest chart shows.
 	checkpointRuns = 500
 	// A source with many findings is slow to replay, so its checkpoints lie about this many verdicts apart.
-	checkpointVerdicts   = 8000
-	fewestCheckpointRuns = 50
+	checkpointVerdicts   = 5000
+	fewestCheckpointRuns = 30
 )
 
 func (m *Memory) checkpointSpacing() int {
