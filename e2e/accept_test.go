@@ -117,10 +117,10 @@ func TestAcceptOfAnEarlierRunClosesAsAccepted(t *testing.T) {
 func TestAnAcceptDoesNotHideASettingWithNoData(t *testing.T) {
 	s := newSite(t)
 	s.config("[sources.goods]\nsegment_by = ['misspelt']")
-	s.recordGoods("goods", "#", "#")
+	s.recordGoods("#", "#")
 	contains(t, s.ok("crawl-checker status"), "segment_by has no data")
 	s.ok("crawl-checker accept goods")
-	s.recordGoods("goods", "#", "#")
+	s.recordGoods("#", "#")
 	contains(t, s.ok("crawl-checker status"), "FIRING", "segment_by has no data")
 }
 

@@ -22,10 +22,10 @@ func (s *site) dashboard() string {
 }
 
 // recordGoods records a run of each feed, with a price that may hold # for the item's number.
-func (s *site) recordGoods(source string, prices ...string) {
+func (s *site) recordGoods(prices ...string) {
 	for _, price := range prices {
 		s.write("goods.jsonl", goods(len(s.runs("")), price))
-		s.ok("crawl-ingest record --feed goods.jsonl --source", source)
+		s.ok("crawl-ingest record --feed goods.jsonl --source goods")
 	}
 }
 
@@ -33,10 +33,10 @@ func TestFromAWrongValuesAlertToItsEvidence(t *testing.T) {
 	s := newSite(t).with("CRAWLWATCH_TOKEN=" + token)
 	b := newTab(t)
 	s.config("[sources.goods]\nprivate_fields = ['email']")
-	s.recordGoods("goods", "#.5", "#.5", "#.5", "#.5")
+	s.recordGoods("#.5", "#.5", "#.5", "#.5")
 	address := s.dashboard()
 	s.config("checker.dashboard_url = %q\n[sources.goods]\nprivate_fields = ['email']", address)
-	s.recordGoods("goods", "#50", "#50")
+	s.recordGoods("#50", "#50")
 	alert := s.pass()[0]
 	contains(t, alert, "price has changed scale")
 	_, link, _ := strings.Cut(alert, "<"+address)

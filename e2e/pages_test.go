@@ -146,7 +146,7 @@ func TestASourceOfManyFieldsStaysShort(t *testing.T) {
 
 func TestAChartHoldsAnySize(t *testing.T) {
 	s := newSite(t)
-	s.recordGoods("goods", "1.#e308", "1.#e308", "1.#e308", "1.#e308", "#e-308")
+	s.recordGoods("1.#e308", "1.#e308", "1.#e308", "1.#e308", "#e-308")
 	contains(t, get(t, s.dashboard()+"/field?source=goods&name=price", "").body, "Median size", "out of bounds", "!NaN")
 }
 
