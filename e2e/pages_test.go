@@ -122,6 +122,25 @@ func TestEveryAlertAndRunIsWithinReach(t *testing.T) {
 	})
 }
 
+func TestRunsOfOneMomentAreNotLostBetweenPages(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *site) {
+		var runs strings.Builder
+		count := 0
+		for day, ofThatDay := range []int{60, 120, 20, 40} {
+			for range ofThatDay {
+				fmt.Fprintf(&runs, `{"source":"shop","run_id":"r%d","items":%d,"finished_at":"2026-01-0%d"}`+"\n", count, 5000+count, day+1)
+				count++
+			}
+		}
+		s.write("runs.jsonl", runs.String())
+		s.ok("crawl-ingest import runs.jsonl")
+		listed := readAllPages(t, s.dashboard(), "/runs?source=shop")
+		for n := range count {
+			equal(t, strings.Count(listed, fmt.Sprintf(" 5,%03d ", n)), 1)
+		}
+	})
+}
+
 func TestASourceOfManyFieldsStaysShort(t *testing.T) {
 	s := newSite(t)
 	s.importRuns(40, func(back int) string {

@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -84,14 +85,13 @@ func runsView(f *fleet.Fleet, r *http.Request) (content, error) {
 		return content{}, err
 	}
 	before, _ := text.ParseTime(r.FormValue("before")) // without one, the list starts at the latest
-	runs, err := f.DB.RunsBefore(ctx, source.Name, before, runsListed+1)
+	runs, more, err := pageOfRuns(ctx, f, source.Name, before)
 	if err != nil {
 		return content{}, err
 	}
 	p := &runsPage{Source: source.Name, Latest: before.IsZero()}
-	if len(runs) > runsListed {
-		runs = runs[:runsListed]
-		p.Older = linkWith(r, "before", runs[runsListed-1].At().Format(time.RFC3339Nano))
+	if more {
+		p.Older = linkWith(r, "before", runs[len(runs)-1].At().Format(time.RFC3339Nano))
 	}
 	if len(runs) > 0 {
 		history, err := f.Between(ctx, source.Name, runs[len(runs)-1].At(), runs[0].At())
@@ -101,6 +101,24 @@ func runsView(f *fleet.Fleet, r *http.Request) (content, error) {
 		p.Runs = runRows(runs, history)
 	}
 	return content{title: "Runs · " + source.Name, data: p, report: report}, nil
+}
+
+// pageOfRuns takes in every run that shares the last one's time, since the next page begins before that.
+func pageOfRuns(ctx context.Context, f *fleet.Fleet, source string, before time.Time) (runs []crawl.Run, more bool, err error) {
+	for limit := runsListed + 1; ; limit *= 2 {
+		runs, err = f.DB.RunsBefore(ctx, source, before, limit)
+		if err != nil || len(runs) <= runsListed {
+			return runs, false, err
+		}
+		last := runs[runsListed-1].At()
+		end := slices.IndexFunc(runs, func(run crawl.Run) bool { return run.At().Before(last) })
+		if end >= 0 {
+			return runs[:end], true, nil
+		}
+		if len(runs) < limit {
+			return runs, false, nil
+		}
+	}
 }
 
 type runPage struct {
