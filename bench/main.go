@@ -1,6 +1,6 @@
 // Command bench measures the built programs beside the tools that people would otherwise use, and drills their faults.
 //
-//	go run ./bench [-short] [-seed N] profile wrapper pass postgres-pass fleet gate history ingest faults
+//	go run ./bench [-short] [-seed N] profile wrapper pass postgres-pass fleet pages gate history ingest faults
 package main
 
 import (
