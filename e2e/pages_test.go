@@ -132,12 +132,25 @@ func TestRunsOfOneMomentAreNotLostBetweenPages(t *testing.T) {
 				count++
 			}
 		}
-		s.write("runs.jsonl", runs.String())
-		s.ok("crawl-ingest import runs.jsonl")
+		s.ok("crawl-ingest import", s.write("runs.jsonl", runs.String()))
 		listed := readAllPages(t, s.dashboard(), "/runs?source=shop")
 		for n := range count {
 			equal(t, strings.Count(listed, fmt.Sprintf(" 5,%03d ", n)), 1)
 		}
+	})
+}
+
+func TestAnUnreadableRunHidesNoOthers(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *site) {
+		const count = 120
+		s.importRuns(count, func(back int) string {
+			return fmt.Sprintf(`"source":"shop","run_id":"r%d","items":%d`, back, 5000+back)
+		})
+		address := s.dashboard()
+		sql(t, s.db, "UPDATE crawl_runs SET items = -1 WHERE run_id = 'r5'")
+
+		equal(t, strings.Count(readAllPages(t, address, "/runs?source=shop"), " ok 5,"), count-1)
+		equal(t, len(decode[[]crawl.Run](t, s.ok("crawl-checker runs --json --limit 10"))), 10)
 	})
 }
 

@@ -193,16 +193,28 @@ func (s *Store) RunsBefore(ctx context.Context, source string, before time.Time,
 		judgedQuery, args = judgedQuery+` AND j.at < ?`, append(args, micros(before))
 		queued = slices.DeleteFunc(queued, func(row Row) bool { return !row.At().Before(before) })
 	}
-	if limit > 0 {
-		judgedQuery, args = judgedQuery+` ORDER BY j.at DESC LIMIT ?`, append(args, limit)
-	}
-	judged, err := collect(ctx, s.session, scanRow, judgedQuery, args...)
+	judged, err := s.latestJudged(ctx, limit, judgedQuery, args)
 	runs := merge(queued, judged)
 	slices.Reverse(runs)
 	if limit > 0 {
 		runs = runs[:min(limit, len(runs))]
 	}
 	return runs, err
+}
+
+// latestJudged reads a query's latest rows until this many are readable, or all of them for a limit of 0.
+func (s *Store) latestJudged(ctx context.Context, limit int, query string, args []any) ([]Row, error) {
+	if limit <= 0 {
+		return collect(ctx, s.session, scanRow, query, args...)
+	}
+	for asked := limit; ; asked *= 2 {
+		rows, err := collect(ctx, s.session, scanRow, query+` ORDER BY j.at DESC LIMIT ?`, append(args, asked)...)
+		exhausted := len(rows) < asked
+		rows = slices.DeleteFunc(rows, func(row Row) bool { return row.Unreadable != nil })
+		if err != nil || exhausted || len(rows) >= limit {
+			return rows, err
+		}
+	}
 }
 
 // merge returns the readable runs of several lists, oldest first. Of two with one id, the first stays.
