@@ -167,5 +167,5 @@ func TestAnEmptyFeedOutranksEventStats(t *testing.T) {
 	s.quiet(1)
 	s.wrap("a --feed out.jl", claim+": >out.jl").exits(0)
 	equal(t, s.latest("a").Items, 0)
-	s.tells("a: volume collapsed", "the log tells of 100 items", "out.jl holds 0", "!price is missing")
+	s.tells("a: output was lost", "100 items were reported, but the feed holds 0", "!price is missing")
 }

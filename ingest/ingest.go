@@ -35,7 +35,10 @@ func NewReporter(setup *config.Setup, server string, log *slog.Logger) *Reporter
 func (r *Reporter) Run(job Job) int { return wrapper.Run(r.inner, job) }
 
 // Record stores a prepared run that happened elsewhere. One that has to wait in the spool is no error.
-func (r *Reporter) Record(ctx context.Context, run crawl.Run) error { return r.inner.Record(ctx, run) }
+func (r *Reporter) Record(ctx context.Context, run crawl.Run) error {
+	r.inner.Measuring(ctx, run.Source)
+	return r.inner.Record(ctx, run)
+}
 
 // Beat stores a prepared heartbeat. Inside a wrapped run a failure is only a warning.
 func (r *Reporter) Beat(ctx context.Context, beat crawl.Heartbeat) error {

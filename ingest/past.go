@@ -21,12 +21,21 @@ func (r *Reporter) Collect(ctx context.Context, options CollectOptions) (Collect
 }
 
 // RecordEnded measures a job that has ended by its feed, its log or both, stores it as Record does, and returns its run.
-// Whatever the report states outranks them.
+// Of a log that was recorded before, it reads only what is new.
 func (r *Reporter) RecordEnded(ctx context.Context, report crawl.Run, feed, logFile string) (crawl.Run, error) {
-	source := r.inner.Measuring(ctx, report.Source)
-	runs, err := measure.Ended(ctx, source, report, measure.Left{Feed: feed, LogFile: logFile})
+	left := measure.Left{Feed: feed, LogFile: logFile}
+	if logFile != "" {
+		left.Bookmark = measure.OpenBookmark(r.inner.Setup.StateDir, report.Source, logFile)
+	}
+	runs, err := measure.Ended(ctx, r.inner.Measuring(ctx, report.Source), report, left)
 	if err != nil {
 		return crawl.Run{}, err
 	}
-	return runs[0], r.inner.Record(ctx, runs...)
+	err = r.inner.Record(ctx, runs...)
+	if err == nil && left.Bookmark != nil {
+		if err := left.Bookmark.Save(); err != nil {
+			r.inner.Log.Warn("the log will be read from its start next time", "error", err)
+		}
+	}
+	return runs[0], err
 }

@@ -16,23 +16,46 @@ var blind = rule{
 
 func judgeBlind(v *runView) []verdict {
 	run := v.run
-	if run.Status != crawl.OK || len(run.Blind) == 0 && !v.memory.Trackers.Has(blindName, "") {
+	causes := blindSpots(run)
+	if run.Status != crawl.OK || len(causes) == 0 && !v.memory.Trackers.Has(blindName, "") {
 		return nil
 	}
-	var places, causes []string
-	for _, place := range crawl.Places {
-		cause := run.Blind[place]
-		if cause != "" {
-			places, causes = append(places, place), append(causes, "the "+place+": "+cause)
-		}
+	isEmpty := run.Items != nil && *run.Items == 0
+	if len(causes) == 0 && isEmpty && v.finding("").Failures > 0 {
+		return []verdict{notJudged("", "the run had no items to read")}
 	}
-	if len(places) == 0 {
+	if len(causes) == 0 {
 		return []verdict{{Outcome: pass, Text: say("All of the latest run's output was read")}}
 	}
-	return []verdict{{
+	var places, said []string
+	for _, place := range crawl.Places {
+		if causes[place] != "" {
+			places, said = append(places, place), append(said, "the "+place+": "+causes[place])
+		}
+	}
+	result := verdict{
 		Outcome: fail, Title: "blind, its " + strings.Join(places, " and ") + " cannot be read",
-		Text: say("Could not read %s", strings.Join(causes, "; ")),
+		Text: say("Could not read %s", strings.Join(said, "; ")),
 		// An empty run fires at once, and this is its likeliest cause.
-		Conclusive: run.Items != nil && *run.Items == 0 && !v.memory.Volume.Incremental(v.ofCounts()),
-	}}
+		Conclusive: isEmpty && !v.memory.Volume.Incremental(v.ofCounts()),
+	}
+	if isDamaged(run) && len(places) == 1 {
+		result.Title, result.Text = "its feed is damaged", say("Could not read all of %s", said[0])
+		result.Advice = "Whatever reads the feed may fail, or lose items. Check how the scraper writes and closes it."
+	}
+	return []verdict{result}
+}
+
+// blindSpots are the causes, by place. A run that was stored with only the mark of a cut has one too.
+func blindSpots(run *crawl.Run) map[string]string {
+	if run.FeedCutOff && len(run.Blind) == 0 {
+		return map[string]string{crawl.PlaceFeed: "it is cut off"}
+	}
+	return run.Blind
+}
+
+// isDamaged reports whether some of a run's feed was counted, and some could not be read.
+func isDamaged(run *crawl.Run) bool {
+	hasItems := run.Profiled && run.Items != nil && *run.Items > 0 && !run.TableRead
+	return hasItems && blindSpots(run)[crawl.PlaceFeed] != ""
 }

@@ -38,6 +38,10 @@ func judgeFailed(v *runView) []verdict {
 		result.Advice = "Check the command's path and permissions for the user that runs it."
 	case crawl.ReasonOutputLost:
 		what = "could not write or store all of its output"
+		result.Conclusive = run.Items != nil // what was left has been counted
+	case crawl.ReasonNotKept:
+		result.Title, what = "run was not recorded", "could be neither stored nor spooled, so its outcome is unknown"
+		result.Advice, result.Conclusive = "Check the disk and the limit on file sizes on its host. Its own log has its figures.", true
 	case crawl.ReasonUnfinished:
 		result.Title, what = "runs start and never finish", "started and never reported its end"
 		result.Advice = unfinishedAdvice

@@ -87,10 +87,7 @@ type opinion struct {
 
 // judge gives each rule's opinion of a run, and what there is to learn from it. It changes nothing.
 func (m *Memory) judge(settings *Settings, run *crawl.Run) (opinions []opinion, lessons []lesson) {
-	if settings.Profiling.Private != nil { // it may have been stored before that was set
-		run = new(*run)
-		run.Withhold(settings.Profiling.Private)
-	}
+	run, _ = m.toJudge(settings, run)
 	view := &runView{Settings: settings, run: run, memory: m, lessons: make([]lesson, 0, len(registry))}
 	opinions = make([]opinion, 0, len(registry))
 	for _, r := range registry {
@@ -100,7 +97,7 @@ func (m *Memory) judge(settings *Settings, run *crawl.Run) (opinions []opinion, 
 		view.rule = r
 		earlierLessons := len(view.lessons)
 		verdicts := r.onRun(view)
-		if view.repeats && r.ofItems {
+		if (view.repeats || isDamaged(run)) && r.ofItems {
 			view.yieldToDuplicates(verdicts)
 			view.unlearnRepeats(earlierLessons)
 		}
@@ -117,6 +114,9 @@ func (m *Memory) add(settings *Settings, run *crawl.Run) (steps []Change) {
 		return nil
 	}
 	opinions, lessons := m.judge(settings, run)
+	if run.Status == crawl.OK {
+		m.Summary.Unmeasured = m.unmeasured(settings, run)
+	}
 	good := true
 	for _, o := range opinions {
 		for i := range o.verdicts {
@@ -133,9 +133,6 @@ func (m *Memory) add(settings *Settings, run *crawl.Run) (steps []Change) {
 	}
 	if run.Status == crawl.OK && !run.OnChange {
 		m.Gaps.Learn(m.Summary.LastOK.At, run.At())
-	}
-	if run.Status == crawl.OK {
-		m.Summary.Unmeasured = unmeasured(settings, run)
 	}
 	m.Summary.add(run, good)
 	return steps

@@ -28,7 +28,7 @@ func importCommand(app *cli.App) *cobra.Command {
 			defer stop()
 			context.AfterFunc(ctx, stop) // a second signal leaves that to the next pass
 
-			options.Private = setup.Config.PrivateFields
+			options.Config = setup.Config
 			var finish func()
 			options.Progress, finish = readingProgress(args[0], "importing")
 			read, stored, err := ingest.Import(ctx, db, args[0], options)

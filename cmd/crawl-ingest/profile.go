@@ -11,6 +11,7 @@ import (
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/keep"
 	"crawlwatch/internal/secret"
 	"crawlwatch/internal/text"
 )
@@ -63,7 +64,8 @@ func profileCommand(app *cli.App) *cobra.Command {
 		}
 		var run crawl.Run
 		run.Apply(reading)
-		secret.ScrubRun(&run)
+		run = keep.Run(run, source.Rules.Privacy())
+		run.ItemsFound = secret.Scrub(reading.ItemsFound) // it is shown, not stored
 		if asJSON {
 			return cli.PrintJSON(os.Stdout, measured{
 				Items: run.Items, Nulls: run.Nulls, ItemsFound: run.ItemsFound,

@@ -8,6 +8,7 @@ import (
 
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/secret"
 	"crawlwatch/internal/text"
 )
 
@@ -70,7 +71,7 @@ func recordCommand(app *cli.App) *cobra.Command {
 			return err
 		}
 		for _, note := range run.Notes {
-			app.Log.Warn(note)
+			app.Log.Warn(secret.Scrub(note))
 		}
 		_, err = fmt.Println(run.ID)
 		return err

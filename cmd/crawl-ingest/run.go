@@ -31,7 +31,8 @@ func runCommand(app *cli.App) *cobra.Command {
 	flags.StringVar(&job.LogFile, "log-file", "", "a `file` that it logs to, read like its output")
 	flags.StringVar(&job.HeartbeatFile, "heartbeat-file", "", "write epoch seconds to this `file` whenever it makes progress")
 	flags.StringVar(&job.HeartbeatURL, "heartbeat-url", "", "request this `URL` after a successful run (default $HEARTBEAT_URL)")
-	flags.StringVar((*string)(&job.Lock), "lock", "", "if the source is already running: skip, wait or off (`mode`, default skip)")
+	flags.StringVar((*string)(&job.Lock), "lock", "",
+		"if any run of the source is going: skip, wait or off (`mode`; by default it is skipped only if the same command is)")
 	flags.BoolVar(&job.Adhoc, "adhoc", false, "a test or backfill, which the rules ignore")
 	flags.BoolVar(&job.Scheduled, "scheduled", false, "on PostgreSQL, run only if no other host has claimed the schedule's latest slot")
 	flags.BoolVar(&ifDue, "if-due", false, "do nothing unless the source's schedule has a slot in this minute")

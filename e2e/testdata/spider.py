@@ -39,6 +39,8 @@ class Strict:
             float(item["price"])
         if spider.fault == "drop" and int(item["url"].rsplit("/", 1)[1]) % 4 == 0:
             raise DropItem("no stock level")
+        if spider.fault == "seen" and int(item["url"].rsplit("/", 1)[1]) % 4 == 0:
+            raise DropItem(f"Seen: {item!r}")
         return item
 
     def close_spider(self, spider):

@@ -24,6 +24,9 @@ func (c *Config) PrivateFields(source string) crawl.FieldPatterns {
 	return c.Source(source).Rules.Profiling.Private
 }
 
+// Privacy says which of a source's text may be stored and shown.
+func (c *Config) Privacy(source string) crawl.Privacy { return c.Source(source).Rules.Privacy() }
+
 // fields reads one field or a list. An empty list is unset, which undoes [defaults].
 func (n node) fields() ([]string, error) {
 	names, err := listOf(node.str)(n)

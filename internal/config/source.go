@@ -24,7 +24,7 @@ type Source struct {
 	Retired     bool // not scheduled, not judged and not shown
 }
 
-// LockMode says what a run does when another holds its source's lock.
+// LockMode says what a run does when another holds its lock.
 type LockMode string
 
 // The lock modes.
@@ -75,13 +75,13 @@ type Output struct {
 // PrintedFeed is the path that says that the items are on standard output.
 const PrintedFeed = "-"
 
-// FeedPath is the absolute path of the feed that a flag or else the config names, or PrintedFeed.
-func (o *Output) FeedPath(flag string) (string, error) {
+// FeedPaths is OutputPaths for the feed that a flag or else the config names, or PrintedFeed alone.
+func (o *Output) FeedPaths(flag string) ([]string, error) {
 	feed := Literal(flag).Or(o.Feed)
 	if feed.text == PrintedFeed {
-		return PrintedFeed, nil
+		return []string{PrintedFeed}, nil
 	}
-	return feed.Path()
+	return feed.OutputPaths()
 }
 
 // CommandLimit is how long feed_command may take.

@@ -95,6 +95,20 @@ func (v Value) Path() (string, error) {
 	return filepath.Abs(path)
 }
 
+// OutputPaths is Path for a file that a scraper writes. A relative one comes first as it is, for the folder
+// that the scraper runs in. Only what a run has written counts, so the two cannot be mistaken for each other.
+func (v Value) OutputPaths() ([]string, error) {
+	path, err := v.Path()
+	if path == "" {
+		return nil, err
+	}
+	written, _ := v.Text() // Path has expanded it too
+	if filepath.IsAbs(written) || strings.HasPrefix(written, "~/") {
+		return []string{path}, nil
+	}
+	return []string{written, path}, nil
+}
+
 var urlStart = text.Pattern(`^[A-Za-z][A-Za-z0-9+.-]*://`)
 
 // checkPath quotes no more of a URL than its scheme, since the rest may hold a password.

@@ -58,22 +58,16 @@ const (
 
 // Apply lays a reading over the run's figures: whatever the reading knows wins.
 func (r *Run) Apply(reading Reading) {
-	credit := func(figure string) {
-		if r.Origins == nil {
-			r.Origins = map[string]string{}
-		}
-		r.Origins[figure] = reading.Origin
-	}
 	for _, name := range CountNames {
 		count := *reading.Count(name)
 		if count != nil {
 			*r.Count(name) = count
-			credit(name)
+			r.credit(name, reading.Origin)
 		}
 	}
 	if reading.Statuses != nil {
 		r.Statuses = reading.Statuses
-		credit(FigureStatuses)
+		r.credit(FigureStatuses, reading.Origin)
 	}
 	if reading.NetworkErrors != nil {
 		r.NetworkErrors = reading.NetworkErrors
@@ -88,8 +82,15 @@ func (r *Run) Apply(reading Reading) {
 			r.Nulls = make(map[string]int64, len(reading.Nulls))
 		}
 		maps.Copy(r.Nulls, reading.Nulls)
-		credit(FigureNulls)
+		r.credit(FigureNulls, reading.Origin)
 	}
+}
+
+func (r *Run) credit(figure, origin string) {
+	if r.Origins == nil {
+		r.Origins = map[string]string{}
+	}
+	r.Origins[figure] = origin
 }
 
 // BoundNulls makes figures from different places agree: no field is missing from more items than there are.

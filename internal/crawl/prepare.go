@@ -20,6 +20,9 @@ const (
 	MaxDetailBytes = 1000
 )
 
+// maxClockLead is how far ahead a run may be stamped and yet lie in the past when a pass comes. Place sees to the others.
+const maxClockLead = 15 * time.Minute
+
 // CheckName refuses a source name or run id that could not be shown and stored as it is.
 func CheckName(what, name string) error {
 	switch {
@@ -62,6 +65,10 @@ func (r *Run) Prepare(now time.Time) error {
 	if !r.FinishedAt.IsZero() && r.FinishedAt.Before(r.StartedAt) {
 		return errors.New("finished_at is before started_at")
 	}
+	lead := r.FinishedAt.Sub(now)
+	if lead > time.Second && lead < maxClockLead && r.SeenAt.IsZero() {
+		r.SeenAt = now // or it would pass for later than a run that follows it
+	}
 	if !text.Plausible(r.StartedAt) || !text.Plausible(r.At()) {
 		return errors.New("the run's times are not between the years 1971 and 2200")
 	}
@@ -87,9 +94,8 @@ func (r *Run) checkNulls() error {
 	return nil
 }
 
-// Prepare gives a reported heartbeat its defaults and bounds.
+// Prepare gives a reported heartbeat its defaults, and refuses one that cannot be true.
 func (h *Heartbeat) Prepare(now time.Time) error {
-	h.Phase, h.Detail = text.Clip(text.Line(h.Phase), MaxNameBytes), text.Clip(h.Detail, MaxDetailBytes)
 	if h.UpdatedAt.IsZero() || h.UpdatedAt.After(now) {
 		h.UpdatedAt = now
 	}

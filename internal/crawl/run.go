@@ -41,11 +41,13 @@ const (
 	ReasonUnfinished Reason = "unfinished"
 	// ReasonStopped says that the checker had the run stopped, by stop_on or by hand.
 	ReasonStopped Reason = "stopped"
+	// ReasonNotKept says that a run could be neither stored nor spooled, so nothing is known of it but its start.
+	ReasonNotKept Reason = "not_kept"
 )
 
 var reasons = []Reason{
 	ReasonExit, ReasonSignal, ReasonTimeout, ReasonKilled, ReasonInterrupted, ReasonNotStarted,
-	ReasonOutputLost, ReasonUnfinished, ReasonStopped,
+	ReasonOutputLost, ReasonUnfinished, ReasonStopped, ReasonNotKept,
 }
 
 // The places that a run can be blind to.
@@ -102,6 +104,8 @@ type Details struct {
 	ExitCode   *int   `json:"exit_code,omitempty"`
 	Host       string `json:"host,omitempty"`
 	PeakMemory int64  `json:"peak_memory_bytes,omitempty"`
+	// MemoryUnder bounds a peak that is unknown, because it was no higher than the wrapper's own.
+	MemoryUnder int64 `json:"peak_memory_under_bytes,omitempty"`
 	// FinishReason is why the scraper says that it ended, such as Scrapy's "finished".
 	FinishReason string `json:"finish_reason,omitempty"`
 	Error        *Error `json:"error,omitempty"`
@@ -124,10 +128,12 @@ type Details struct {
 	Attempts []Attempt           `json:"attempts,omitempty"`
 	Coverage []Days              `json:"coverage,omitempty"`
 	Sinks    map[string]SinkRows `json:"sinks,omitempty"`
-	// Blind maps each place that should have given figures, and could not be read, to the cause.
+	// Blind maps each place that should have given figures, and could not be read whole, to the cause.
 	Blind map[string]string `json:"blind,omitempty"`
 	// TableRead says that the source's table has been profiled for this run.
 	TableRead bool `json:"table_read,omitempty"`
+	// FiguresOnly says that the settings could not be read, so every value was withheld and nested fields have tags.
+	FiguresOnly bool `json:"figures_only,omitempty"`
 	// Presumed marks a death that was inferred, which a late finish may correct.
 	Presumed bool `json:"presumed_dead,omitempty"`
 	// Past says that the run was history when it was reported, so a fault that has ended since is no news.
@@ -140,6 +146,8 @@ type Details struct {
 type Marks struct {
 	Acceptance
 	Imported bool `json:"imported,omitempty"`
+	// SeenAt is when a run was reported, if its own clock put its end a little later than that.
+	SeenAt time.Time `json:"seen_at,omitzero"`
 	// PingID is the rid with which a ping paired the run's start and its end.
 	PingID string `json:"ping_rid,omitempty"`
 	// PingDigest identifies the ping that reported the run, so that its retry is known.
@@ -172,6 +180,8 @@ func (r *Run) At() time.Time {
 	switch {
 	case !r.Placed.IsZero():
 		return r.Placed
+	case !r.SeenAt.IsZero():
+		return r.SeenAt
 	case !r.FinishedAt.IsZero():
 		return r.FinishedAt
 	}
@@ -201,14 +211,18 @@ func (r *Run) Counts() bool {
 
 // NoteBlind records why a place could not be read, for the rules and as a note. Its first cause stands.
 func (r *Run) NoteBlind(place, cause string) {
-	if r.Blind[place] != "" {
-		return
+	if r.Blind[place] == "" {
+		r.SetBlind(place, cause)
+		r.Notes = append(r.Notes, blindNote(place)+cause)
 	}
+}
+
+// SetBlind is NoteBlind without the note.
+func (r *Run) SetBlind(place, cause string) {
 	if r.Blind == nil {
 		r.Blind = map[string]string{}
 	}
 	r.Blind[place] = cause
-	r.Notes = append(r.Notes, blindNote(place)+cause)
 }
 
 // ForgetBlind takes back NoteBlind, for a place that has been read since.

@@ -6,22 +6,7 @@ import (
 )
 
 // Withhold takes the values of private fields out of a run. It leaves alone any copy of the run.
-func (r *Run) Withhold(private FieldPatterns) {
-	if len(private) == 0 {
-		return
-	}
-	r.Output, r.Error = "", r.Error.Unquoted() // a scraper may print its items
-	if r.Profile != nil && slices.Equal(r.Profile.Private, private) {
-		return
-	}
-	// They were measured under other settings, so a private value may name an item or stand in a sample.
-	r.Samples, r.Examples = nil, nil
-	if r.Profile != nil {
-		r.Profile = r.Profile.withoutItemNames()
-		r.Profile.Private = private
-		r.Profile.Withhold(private.Match)
-	}
-}
+func (r *Run) Withhold(private FieldPatterns) { *r = Privacy{Private: private}.Withhold(*r) }
 
 // Withhold takes the values of some fields out of the profile.
 func (p *Profile) Withhold(selects func(field string) bool) {
@@ -40,17 +25,18 @@ func (p *Profile) Withhold(selects func(field string) bool) {
 
 // FiguresOnly returns a copy that is judged alike, and quotes nothing that was scraped.
 func (p *Profile) FiguresOnly() *Profile {
-	if p == nil {
-		return nil
-	}
-	bare := p.withoutItemNames()
-	for i := range bare.Fields {
+	bare := p.Without(func(string) bool { return false })
+	for i := 0; bare != nil && i < len(bare.Fields); i++ {
 		bare.Fields[i].dropValues()
 	}
 	return bare
 }
 
-func (p *Profile) withoutItemNames() *Profile {
+// Without returns a copy that lacks the values of some fields. It names no item, since one of them may have.
+func (p *Profile) Without(selects func(field string) bool) *Profile {
+	if p == nil {
+		return nil
+	}
 	clone := *p
 	clone.Item, clone.Repeats.Item, clone.Fields = "", "", slices.Clone(p.Fields)
 	for i := range clone.Fields {
@@ -60,6 +46,7 @@ func (p *Profile) withoutItemNames() *Profile {
 		}
 		clone.Fields[i].Examples = examples
 	}
+	clone.Withhold(selects)
 	return &clone
 }
 

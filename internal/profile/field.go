@@ -99,7 +99,7 @@ func (p *Profiler) Child(parent *Field, key []byte) (*Field, error) {
 		added.ignore()
 		return added, nil
 	}
-	added.private = p.options.Private.Match(path)
+	added.private = parent.private || p.options.Private.Match(path) || secret.IsLabel(path)
 	return added, p.enlist(added)
 }
 
@@ -113,7 +113,7 @@ func (p *Profiler) enlist(f *Field) (err error) {
 	f.watch, err = newWatch(&p.options, f.path)
 	f.special = f.watch != nil
 	p.wanting = append(p.wanting, f)
-	if p.rankAsName(f) >= 0 && !f.private && !secret.IsLabel(f.path) {
+	if p.rankAsName(f) >= 0 && !f.private {
 		p.namers = append(p.namers, f)
 		slices.SortFunc(p.namers, func(a, b *Field) int {
 			return cmp.Or(p.rankAsName(a)-p.rankAsName(b), strings.Compare(a.path, b.path))

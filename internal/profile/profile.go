@@ -158,7 +158,8 @@ func (p *Profiler) countWatched(itemHash uint64) {
 }
 
 func (p *Profiler) keepSample(sample []byte) {
-	if p.options.Private != nil { // the item as it is written would give them away
+	// The item as it is written would give them away.
+	if p.options.Private != nil || slices.ContainsFunc(p.fields, func(f *Field) bool { return f.ignored || f.private }) {
 		sample = nil
 		for _, v := range p.values {
 			if v.kind.isPlain() && !v.field.private {

@@ -84,7 +84,7 @@ func FlushInto(ctx context.Context, setup *config.Setup, db *store.Store) Result
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	save := ToDatabases(setup, func(context.Context) (*store.Store, error) { return db, nil })
-	return Flush(ctx, setup.StateDir, func(ctx context.Context, to Destination, runs []crawl.Run) error {
+	return Flush(ctx, setup, func(ctx context.Context, to Destination, runs []crawl.Run) error {
 		return bounded.Do(ctx, limit, func(ctx context.Context) error { return save(ctx, to, runs) })
 	})
 }

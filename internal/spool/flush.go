@@ -11,7 +11,9 @@ import (
 	"syscall"
 	"time"
 
+	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/keep"
 )
 
 // Saver stores runs at their destination. They must be on disk there when it returns nil.
@@ -59,14 +61,14 @@ func Files(stateDir string) (entries, damaged []string, err error) {
 
 // Flush stores every entry that no living process holds. A crash between storing an
 // entry and deleting it does no harm, because the same run_id twice is one run.
-func Flush(ctx context.Context, stateDir string, save Saver) Result {
+func Flush(ctx context.Context, setup *config.Setup, save Saver) Result {
 	result := Result{Waiting: map[Destination]error{}}
-	paths, _, err := Files(stateDir)
+	paths, _, err := Files(setup.StateDir)
 	if err != nil {
 		result.Damaged = append(result.Damaged, err)
 	}
 	for _, path := range paths {
-		if err := result.flushFile(ctx, path, save); err != nil {
+		if err := result.flushFile(ctx, path, setup.Config, save); err != nil {
 			result.Damaged = append(result.Damaged, fmt.Errorf("spool file %s: %w", path, err))
 		}
 	}
@@ -97,7 +99,7 @@ func Abandoned(path string) bool {
 	return err != nil || file != nil && file.Close() == nil
 }
 
-func (r *Result) flushFile(ctx context.Context, path string, save Saver) error {
+func (r *Result) flushFile(ctx context.Context, path string, cfg *config.Config, save Saver) error {
 	file, info, err := claim(path)
 	if file == nil {
 		return err
@@ -107,7 +109,7 @@ func (r *Result) flushFile(ctx context.Context, path string, save Saver) error {
 		aside := path + damagedExtension
 		return errors.Join(fmt.Errorf("%w; it is kept as %s", cause, filepath.Base(aside)), os.Rename(path, aside))
 	}
-	entry, err := read(file)
+	entry, err := read(path, file)
 	if errors.Is(err, errNewerFormat) {
 		return err
 	}
@@ -117,6 +119,7 @@ func (r *Result) flushFile(ctx context.Context, path string, save Saver) error {
 			run.PresumeDead(info.ModTime().Truncate(time.Microsecond))
 		}
 		err = run.Prepare(crawl.Now())
+		*run = keep.Run(*run, cfg.Privacy(run.Source)) // it may have been spooled under other settings
 	}
 	if err != nil {
 		return setAside(err)

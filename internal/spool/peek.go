@@ -71,7 +71,7 @@ func runsIn(path, source string) ([]crawl.Run, error) {
 	if err != nil || holdsOnlyOthers(content, source) {
 		return nil, err
 	}
-	entry, err := read(bytes.NewReader(content))
+	entry, err := read(path, bytes.NewReader(content))
 	return slices.DeleteFunc(entry.Runs, func(run crawl.Run) bool { return run.Source != source }), err
 }
 

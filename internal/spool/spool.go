@@ -6,6 +6,7 @@ package spool
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -48,23 +49,29 @@ func Dir(stateDir string) string { return filepath.Join(stateDir, "spool") }
 type Entry struct {
 	file        *os.File
 	path        string
+	size        int64
 	destination Destination
 }
 
-// Create makes an entry that holds these runs.
+// Create makes an entry that holds these runs. If there is room for nothing but its name,
+// it returns the entry beside the error: that name alone keeps the run from passing unseen.
 func Create(stateDir string, destination Destination, runs ...crawl.Run) (*Entry, error) {
 	dir := Dir(stateDir)
 	if err := os.MkdirAll(dir, 0o770); err != nil {
 		return nil, err
 	}
 	// It gets its real name only once it is locked and written, so no one else sees it half made.
-	name := filepath.Join(dir, time.Now().UTC().Format("20060102T150405.000000-")+crawl.NewID())
+	name := filepath.Join(dir, nameOf(&runs[0], time.Now()))
 	file, err := os.OpenFile(name+".tmp", os.O_WRONLY|os.O_CREATE|os.O_EXCL|os.O_APPEND, 0o660)
 	if err != nil {
 		return nil, err
 	}
 	entry := &Entry{file: file, path: name + ".tmp", destination: destination}
-	err = errors.Join(lock(file), entry.Update(runs...))
+	err = lock(file)
+	unwritten := entry.Update(runs...)
+	if runs[0].Excluded || runs[0].Status == crawl.Skipped { // no one would miss it
+		err = cmp.Or(err, unwritten)
+	}
 	if err == nil {
 		err = os.Rename(entry.path, name+extension)
 	}
@@ -73,20 +80,25 @@ func Create(stateDir string, destination Destination, runs ...crawl.Run) (*Entry
 		return nil, err
 	}
 	entry.path = name + extension
-	return entry, nil
+	return entry, unwritten
 }
 
 func lock(file *os.File) error {
 	return syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
 }
 
-// Update replaces the entry's runs.
+// Update replaces the entry's runs. If it cannot, the entry is as it was.
 func (e *Entry) Update(runs ...crawl.Run) error {
 	line, err := json.Marshal(record{Version: formatVersion, Destination: e.destination, Runs: runs})
-	if err == nil {
-		_, err = e.file.Write(append(line, '\n'))
+	if err != nil {
+		return err
 	}
-	return err
+	written, err := e.file.Write(append(line, '\n'))
+	if err != nil {
+		return errors.Join(err, e.file.Truncate(e.size))
+	}
+	e.size += int64(written)
+	return nil
 }
 
 // Touch records that the holder is still alive.
@@ -113,10 +125,14 @@ func (e *Entry) Remove() {
 
 var errNewerFormat = errors.New("it was written by a newer crawlwatch")
 
-func read(file io.Reader) (record, error) {
+func read(path string, file io.Reader) (record, error) {
 	content, err := io.ReadAll(io.LimitReader(file, maxEntryBytes))
 	if err != nil {
 		return record{}, err
+	}
+	run, named := runNamed(path)
+	if named && len(content) == 0 {
+		return record{Runs: []crawl.Run{run}}, nil
 	}
 	var last record
 	err = errors.New("it is empty")

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/spool"
 	"crawlwatch/internal/testkit"
@@ -20,7 +21,7 @@ var (
 
 // flush has the destination give this answer, and returns the runs that it was offered.
 func flush(t *testing.T, dir string, answer error) (offered []crawl.Run, result spool.Result) {
-	result = spool.Flush(t.Context(), dir, func(_ context.Context, to spool.Destination, runs []crawl.Run) error {
+	result = spool.Flush(t.Context(), &config.Setup{StateDir: dir, Config: config.Empty()}, func(_ context.Context, to spool.Destination, runs []crawl.Run) error {
 		testkit.Equal(t, to, here)
 		offered = append(offered, runs...)
 		return answer

@@ -40,7 +40,7 @@ func whyStuck(path string, now time.Time) string {
 		return fmt.Sprintf("cannot be read: %v", errors.Unwrap(err))
 	}
 	defer file.Close()
-	_, err = read(file)
+	_, err = read(path, file)
 	if errors.Is(err, errNewerFormat) {
 		return "was written by a newer crawlwatch"
 	}

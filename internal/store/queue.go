@@ -76,7 +76,9 @@ func (s *Store) Queue(ctx context.Context, source string, horizon time.Time) (*Q
 	const query = `SELECT ` + rowColumns + `, q.id FROM crawl_queue q` + joinRuns + joinDetails + `
 		LEFT JOIN crawl_judged j ON j.run_id = CASE WHEN EXISTS (SELECT 1 FROM crawl_judged WHERE source = ?) THEN r.run_id END
 		WHERE q.source = ? AND` + notImporting
-	return q, s.each(ctx, query, []any{source, source}, func(rows *sql.Rows) error {
+	var ahead []Entry
+	var arrivals []arrivalTime
+	err := s.each(ctx, query, []any{source, source}, func(rows *sql.Rows) error {
 		var raw rawRow
 		var entry Entry
 		if err := raw.scan(rows, &entry.id); err != nil {
@@ -92,9 +94,36 @@ func (s *Store) Queue(ctx context.Context, source string, horizon time.Time) (*Q
 		if !horizon.IsZero() {
 			entry.Place(horizon)
 		}
+		isNews := entry.judgedAt.IsZero() && entry.Counts() && !entry.Imported && !entry.Past
+		switch {
+		case isNews && !entry.Placed.IsZero():
+			ahead = append(ahead, entry)
+			return nil
+		case isNews:
+			arrivals = append(arrivals, arrivalTime{id: entry.id, at: entry.At()})
+		}
 		q.sort(&entry)
 		return nil
 	})
+	for i := range ahead {
+		ahead[i].placeBefore(arrivals)
+		q.sort(&ahead[i])
+	}
+	return q, err
+}
+
+type arrivalTime struct {
+	id int64
+	at time.Time
+}
+
+// placeBefore keeps a run that is stamped in the future from passing for later than those that came after it.
+func (e *Entry) placeBefore(arrivals []arrivalTime) {
+	for _, later := range arrivals {
+		if later.id > e.id && !later.at.After(e.Placed) {
+			e.Placed = later.at.Add(-time.Microsecond)
+		}
+	}
 }
 
 func (c *publicColumns) isNull() bool {

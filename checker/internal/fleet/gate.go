@@ -158,7 +158,7 @@ func (g *gate) unfit() (outcome, string) {
 		return outcomeSkipped, fmt.Sprintf("Run %s was skipped.", run.ID)
 	case run.Excluded:
 		return outcomeExcluded, fmt.Sprintf("Run %s is ad hoc or excluded, so no rule judges it.", run.ID)
-	case run.FinishedAt.Sub(g.now) > clockSlack:
+	case run.FinishedAt.Sub(g.now) > clockSlack && run.SeenAt.IsZero():
 		return outcomeUnchecked, fmt.Sprintf("Run %s is stamped %s, in the future, so it may hide a later one.",
 			run.ID, text.Moment(run.FinishedAt))
 	case g.within > 0 && age > g.within:
@@ -208,8 +208,8 @@ func (g *gate) verdict(found *GateResult) (outcome, string) {
 		return outcomeFailed, fmt.Sprintf("%s %s.", subject, run.Outcome())
 	case len(found.Findings) > 0:
 		return outcomeBad, fmt.Sprintf("%s failed %s.", subject, text.Plural(len(found.Findings), "check"))
-	case run.FeedCutOff:
-		return outcomeBad, subject + " left a feed that is cut off."
+	case run.FeedCutOff, run.Items != nil && run.Blind[crawl.PlaceFeed] != "": // even if blind is disabled
+		return outcomeBad, subject + " left a feed that is damaged."
 	case run.Items == nil && settings.FromTable:
 		return outcomeUnchecked, subject + " has no item count. The next pass reads its table, or says why it cannot."
 	case run.Items == nil:
@@ -219,7 +219,7 @@ func (g *gate) verdict(found *GateResult) (outcome, string) {
 	case len(found.Unjudged) > 0:
 		firing := text.Plural(len(found.Unjudged), "finding")
 		return outcomeUnchecked, fmt.Sprintf("%s gives no evidence on %s still firing.", subject, firing)
-	case state.Good().ID != run.ID:
+	case state.Good().ID != run.ID, state.Last.ID != run.ID:
 		// Another run has arrived meanwhile, or the findings are still those from before an upgrade.
 		return outcomeUnchecked, subject + " is not the source's last good run."
 	}

@@ -6,7 +6,7 @@ import (
 
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
-	"crawlwatch/internal/secret"
+	"crawlwatch/internal/keep"
 	"crawlwatch/internal/userdb"
 	"crawlwatch/rules"
 )
@@ -36,7 +36,7 @@ func (p *Prober) measure(ctx context.Context, source *config.Source, run crawl.R
 		}
 	}
 	if changed {
-		secret.ScrubRun(&run)
+		run = keep.Run(run, source.Rules.Privacy())
 		try(ctx, p, seen, "storing its figures", func(ctx context.Context) (struct{}, error) {
 			return struct{}{}, p.DB.Amend(ctx, &run)
 		})
@@ -51,9 +51,6 @@ type tableReading struct {
 func (t tableReading) applyTo(run *crawl.Run) {
 	run.Notes = append(run.Notes, t.notes...)
 	run.ForgetBlind(crawl.PlaceTable)
-	if run.Origins[crawl.FigureItems] == crawl.OriginStats {
-		t.Items = nil
-	}
 	run.Apply(t.Reading)
 	run.BoundNulls()
 }

@@ -13,6 +13,7 @@ import (
 	"crawlwatch/internal/bounded"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/keep"
 	"crawlwatch/internal/secret"
 	"crawlwatch/internal/store"
 	"crawlwatch/internal/text"
@@ -97,6 +98,11 @@ func (p *Prober) Look(ctx context.Context, name string, source *config.Source) *
 	if p.Measure && len(runs) > 0 && runs[0].Status == crawl.OK {
 		p.measure(ctx, source, runs[0], seen)
 	}
+	for probe, cause := range seen.ProbeFailures {
+		if probe != "process" && source.Rules.Privacy().Strict() { // a database's error may quote a row
+			seen.ProbeFailures[probe] = crawl.OwnCause(cause)
+		}
+	}
 	return seen
 }
 
@@ -112,8 +118,8 @@ func (p *Prober) heartbeat(ctx context.Context, source *config.Source, seen *rul
 		})
 	}
 	if beat != nil {
-		beat.Phase = text.Clip(secret.Scrub(beat.Phase), crawl.MaxNameBytes)
-		beat.Detail = text.Clip(secret.Scrub(beat.Detail), crawl.MaxNameBytes)
+		*beat = keep.Beat(*beat, source.Rules.Privacy())
+		beat.Detail = text.Clip(beat.Detail, crawl.MaxNameBytes)
 	}
 	return beat
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"crawlwatch/ingest/internal/measure"
 	"crawlwatch/ingest/internal/reporter"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
@@ -38,8 +39,10 @@ type Result struct {
 type job struct {
 	source string
 	// id is empty if it is not known until the job has been read.
-	id   string
-	read func(context.Context) ([]found, error)
+	id string
+	// changed, if it is set, shows whether another run has used that id since.
+	changed time.Time
+	read    func(context.Context) ([]found, error)
 }
 
 // found is a run, followed by those of its sites or spiders.
@@ -60,10 +63,11 @@ type collector struct {
 	stored  map[string]*stored  // by source
 	folders map[string][]string // that have a file of some name and time
 
-	waiting    []crawl.Run
-	unreadable []found
-	byStamp    int
-	result     Result
+	waiting     []reporter.Kept
+	waitingRuns int
+	unreadable  []found
+	byStamp     int
+	result      Result
 }
 
 // Collect stores the runs that are not stored yet. What it has stored before an error stays.
@@ -87,12 +91,12 @@ func Collect(ctx context.Context, r *reporter.Reporter, options Options, now tim
 	return c.result, err
 }
 
-func (c *collector) source(name string) *config.Source {
-	source := *c.Setup.Config.Source(name)
+func (c *collector) source(ctx context.Context, name string) *config.Source {
+	source := c.Measuring(ctx, name)
 	if c.options.FeedKey != "" {
 		source.FeedKey = c.options.FeedKey
 	}
-	return &source
+	return source
 }
 
 // collectAll takes the jobs from the newest back, so that a pass in the meantime does not take an old run for the latest.
@@ -119,7 +123,7 @@ func (c *collector) collect(ctx context.Context, j job) error {
 	if err != nil {
 		return err
 	}
-	if before.isFinal(j.id) {
+	if before.covers(j) {
 		c.result.AlreadyThere++
 		return nil
 	}
@@ -177,12 +181,13 @@ func (c *collector) keep(ctx context.Context, f found) error {
 	c.result.To = crawl.Latest(c.result.To, at)
 	c.result.Collected++
 	// The same run may be there in another format.
-	c.stored[f.runs[0].Source].runs[withoutSource(f.runs[0].ID)] = storedRun{id: f.runs[0].ID}
+	c.stored[f.runs[0].Source].runs[withoutSource(f.runs[0].ID)] = storedRun{id: f.runs[0].ID, span: measure.Span{From: f.runs[0].StartedAt, To: at}}
 	if f.byStamp {
 		c.byStamp++
 	}
-	c.waiting = append(c.waiting, f.runs...)
-	if len(c.waiting) < batchRuns {
+	c.waiting = append(c.waiting, c.Keep(f.runs...))
+	c.waitingRuns += len(f.runs)
+	if c.waitingRuns < batchRuns {
 		return nil
 	}
 	return c.flush(ctx)
@@ -192,8 +197,7 @@ func (c *collector) flush(ctx context.Context) error {
 	if len(c.waiting) == 0 {
 		return nil
 	}
-	runs := c.waiting
-	c.waiting = nil
-	c.Withhold(runs)
-	return c.Save(ctx, runs...)
+	jobs := c.waiting
+	c.waiting, c.waitingRuns = nil, 0
+	return c.Save(ctx, jobs...)
 }

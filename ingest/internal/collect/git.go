@@ -48,7 +48,7 @@ func (c *collector) commits(ctx context.Context) (jobs []job, done func(), err e
 	if strings.TrimSpace(shallow) == "true" {
 		c.warn("this clone is shallow, so it lacks the earlier commits; git fetch --unshallow brings them")
 	}
-	source := c.source(c.options.Source)
+	source := c.source(ctx, c.options.Source)
 	if source.Rules.MaxAge == 0 && source.Schedule == nil {
 		c.result.Advice = "A gap between commits is not taken for a missed run; set max_age to be told when they stop."
 	}

@@ -5,8 +5,10 @@ import (
 	"context"
 	"time"
 
+	"crawlwatch/ingest/internal/feed"
 	"crawlwatch/ingest/internal/logs"
 	"crawlwatch/ingest/internal/measure"
+	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
 )
 
@@ -24,9 +26,9 @@ const (
 type pair struct {
 	feed, log *file
 	source    string
-	// id is that of a job that has a name of its own.
-	id     string
-	newest bool
+	// scrapyd is set for a job of Scrapyd's, which has a name of its own.
+	scrapyd *scrapydJob
+	newest  bool
 }
 
 // main is the file that tells when the job ran, if the lines of its log do not.
@@ -38,8 +40,11 @@ func (p pair) main() *file {
 }
 
 func (c *collector) jobOf(p pair) job {
-	j := job{source: p.source, id: p.id, read: func(ctx context.Context) ([]found, error) { return c.readPair(ctx, p), nil }}
-	if j.id == "" && p.feed != nil {
+	j := job{source: p.source, read: func(ctx context.Context) ([]found, error) { return c.readPair(ctx, p), nil }}
+	switch {
+	case p.scrapyd != nil:
+		j.id, j.changed = p.scrapyd.id(p.source), p.log.modified
+	case p.feed != nil:
 		j.id = p.feed.id // with a log too, in case the feed was collected without it
 	}
 	return j
@@ -47,43 +52,59 @@ func (c *collector) jobOf(p pair) job {
 
 // readPair finds several runs in a log to which each was appended. The feed is that of the last.
 func (c *collector) readPair(ctx context.Context, p pair) (all []found) {
-	source := c.source(p.source)
+	source := c.source(ctx, p.source)
 	var logged []logs.Past
 	var logErr error
 	if p.log != nil {
-		logged, logErr = measure.ReadLog(ctx, source, p.log.path)
+		logged, logErr = measure.ReadLog(ctx, source, p.log.path, nil)
 	}
 	if len(logged) == 0 {
 		logged = []logs.Past{{}}
 	}
-	if p.id != "" {
-		logged = logged[len(logged)-1:]
-	}
 	for i := range logged {
 		past, isLast := &logged[i], i == len(logged)-1
+		run := c.runOf(p, past, i == 0)
+		if c.stored[p.source].isFinal(run.ID) {
+			all = append(all, found{runs: []crawl.Run{run}}) // its feed need not be read again
+			continue
+		}
 		evidence := measure.Evidence{Log: past.Summary, LogErr: logErr}
 		evidence.Feed = measure.Within(ctx, measure.FeedLimit, func(ctx context.Context) measure.Place {
 			if p.feed == nil || !isLast {
 				return measure.StillAnnounced(ctx, source, past)
 			}
-			return measure.Feed(ctx, source, p.feed.parts...)
+			return lastFeed(ctx, source, p.feed.parts, logged)
 		})
-		run := c.runOf(p, past)
 		all = append(all, found{
 			runs:    evidence.Runs(run),
 			running: isLast && c.mayBeRunning(p, past, &run, evidence.Feed),
-			byStamp: past.Began.IsZero() && p.main().dated.isZero() && p.id == "",
+			byStamp: past.Began.IsZero() && p.main().dated.isZero() && p.scrapyd == nil,
 		})
 	}
 	return all
 }
 
-func (c *collector) runOf(p pair, past *logs.Past) crawl.Run {
+// lastFeed leaves out what the earlier processes of one log have written to the same file.
+func lastFeed(ctx context.Context, source *config.Source, parts []feed.Part, logged []logs.Past) measure.Place {
+	items := logged[len(logged)-1].Logged().Items
+	if len(logged) > 1 && len(parts) == 1 && items != nil {
+		if *items == 0 {
+			return measure.Place{}
+		}
+		parts = []feed.Part{{Path: parts[0].Path, LastItems: *items}}
+	}
+	return measure.Feed(ctx, source, parts...)
+}
+
+func (c *collector) runOf(p pair, past *logs.Past, isFirst bool) crawl.Run {
 	span, id := measure.Span{From: p.main().at()}, cmp.Or(p.feed, p.log).id
 	if !past.Began.IsZero() {
 		span, id = measure.Span{From: past.Began, To: past.Ended}, c.fileID(fromLog, p.log, past.Began)
 	}
-	run := c.newRun(cmp.Or(p.id, id), p.source, span)
+	if p.scrapyd != nil {
+		id = p.scrapyd.idOfProcess(c.stored[p.source], p.source, past.Began, isFirst)
+	}
+	run := c.newRun(id, p.source, span)
 	past.FailIfEndedBadly(&run)
 	run.Presumed = past.Unended != "" && past.Failure == ""
 	if p.log != nil {
@@ -92,7 +113,7 @@ func (c *collector) runOf(p pair, past *logs.Past) crawl.Run {
 	return run
 }
 
-func (c *collector) mayBeRunning(p pair, past *logs.Past, run *crawl.Run, feed measure.Place) bool {
+func (c *collector) mayBeRunning(p pair, past *logs.Past, run *crawl.Run, written measure.Place) bool {
 	var changed time.Time
 	for _, f := range []*file{p.feed, p.log} {
 		if f == nil {
@@ -107,7 +128,7 @@ func (c *collector) mayBeRunning(p pair, past *logs.Past, run *crawl.Run, feed m
 	switch {
 	case past.Finished, c.now.Sub(run.At()) > longAgo:
 		return false
-	case past.Unended != "", feed.CutOff, feed.Err != nil, p.id != "":
+	case past.Unended != "", written.CutOff, written.Err != nil, p.scrapyd != nil:
 		return quiet < quietUnended
 	}
 	return p.newest && quiet < quietWhole

@@ -10,10 +10,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
 )
 
 type scrapydSpider struct{ project, spider string }
@@ -28,6 +30,21 @@ type scrapydJob struct {
 func (s scrapydSpider) idPrefix() string {
 	const projectDigits = 6
 	return fromScrapyd + "-" + digest(s.project, projectDigits)
+}
+
+func (j *scrapydJob) id(source string) string { return idOf(j.idPrefix(), source, j.job) }
+
+// madeUpID matches the job ids that Scrapyd makes up, as opposed to those that a user gives again and again.
+var madeUpID = text.Pattern(`^[0-9a-f]{32}$`)
+
+// idOfProcess tells apart the processes that share a job id, whether each added to the log or replaced it.
+func (j *scrapydJob) idOfProcess(before *stored, source string, began time.Time, isFirst bool) string {
+	earlier, known := before.runs[withoutSource(j.id(source))]
+	isThatOne := earlier.span.From.Equal(stamp(began)) || earlier.presumed && isFirst
+	if began.IsZero() || known && isThatOne || !known && isFirst && madeUpID().MatchString(j.job) {
+		return j.id(source)
+	}
+	return idOf(j.idPrefix(), source, j.job, began.Unix())
 }
 
 func (c *collector) scrapydJobs(ctx context.Context) (jobs []job, err error) {
@@ -51,8 +68,7 @@ func (c *collector) scrapydJobs(ctx context.Context) (jobs []job, err error) {
 			c.warn("%s was left out: %v", logFiles[name].path, err)
 			continue
 		}
-		id := idOf(name.idPrefix(), source, name.job)
-		jobs = append(jobs, c.jobOf(pair{feed: feeds[name], log: logFiles[name], source: source, id: id}))
+		jobs = append(jobs, c.jobOf(pair{feed: feeds[name], log: logFiles[name], source: source, scrapyd: &name}))
 	}
 	return jobs, nil
 }

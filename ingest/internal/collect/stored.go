@@ -72,7 +72,8 @@ type stored struct {
 }
 
 type storedRun struct {
-	id string
+	id   string
+	span measure.Span
 	// presumed says that its real end may still come.
 	presumed bool
 }
@@ -101,10 +102,11 @@ func (c *collector) storedRuns(ctx context.Context, source string) (*stored, err
 			return nil, err
 		}
 		for _, run := range runs {
-			s.runs[withoutSource(run.ID)] = storedRun{id: run.ID, presumed: run.Presumed}
+			span := measure.Span{From: run.StartedAt, To: run.FinishedAt}
+			s.runs[withoutSource(run.ID)] = storedRun{id: run.ID, span: span, presumed: run.Presumed}
 			if run.Status != crawl.Skipped {
 				way := wayOf(run.ID)
-				s.spans[way] = append(s.spans[way], measure.Span{From: run.StartedAt, To: run.FinishedAt})
+				s.spans[way] = append(s.spans[way], span)
 			}
 		}
 	}
@@ -114,6 +116,11 @@ func (c *collector) storedRuns(ctx context.Context, source string) (*stored, err
 func (s *stored) isFinal(id string) bool {
 	run, known := s.runs[withoutSource(id)]
 	return known && !run.presumed
+}
+
+// covers reports whether a job is stored, and need not be read.
+func (s *stored) covers(j job) bool {
+	return s.isFinal(j.id) && (j.changed.IsZero() || s.runs[withoutSource(j.id)].span.Holds(j.changed))
 }
 
 // idFor returns the id that a run was stored under, which after a rename is not the one it would get now.

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"math/bits"
+	"slices"
+	"strings"
 
 	"crawlwatch/ingest/internal/tabular"
 	"crawlwatch/internal/profile"
@@ -31,6 +33,9 @@ func readCSV(d *document) error {
 		return err
 	}
 	head := tabular.FindHead(layout.Rows, d.options.Columns)
+	if d.Printed && d.options.Key != everyLine && d.options.Columns == nil && mayBeMessages(head) {
+		return errPrintedMessages
+	}
 	d.found = "CSV, an item in each row"
 	d.noteHead(head)
 	if head.Guessed && len(layout.Rows) > 1 && !d.hasExtension(csvExtensions...) {
@@ -63,6 +68,13 @@ func readCSV(d *document) error {
 	}
 	d.notes = append(d.notes, closingNotes...)
 	return err
+}
+
+// mayBeMessages reports whether lines that split alike lack a header, or begin with a sentence in its place.
+func mayBeMessages(head tabular.Head) bool {
+	return head.Headless || head.Guessed && slices.ContainsFunc(head.Names, func(name string) bool {
+		return name != strings.TrimSpace(name) || strings.Contains(name, ":")
+	})
 }
 
 // layoutOf goes by the top of the file, even if only what was appended is to be read.

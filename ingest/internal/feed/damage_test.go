@@ -23,7 +23,7 @@ func TestTornLines(t *testing.T) {
 func checkNotShort(t *testing.T, name, content string, want int64, damage string, at int) {
 	t.Helper()
 	result, err := read(name, content, Options{})
-	if err == nil && *result.Items != want && len(result.Notes) == 0 {
+	if err == nil && *result.Items != want && len(remarks(result)) == 0 {
 		t.Fatalf("%s, %s at byte %d: %d items and not %d, in silence", name, damage, at, *result.Items, want)
 	}
 }
@@ -68,5 +68,44 @@ func TestNoChangedByteIsSilent(t *testing.T) {
 			changed[at] ^= byte(1 + random.IntN(255))
 			checkNotShort(t, name, string(changed), want, "changed", at)
 		}
+	}
+}
+
+func TestWhatAStandardParserRefusesIsDamage(t *testing.T) {
+	large := numbered(`{"id":#,"name":"a long enough name"}`, ",\n", 40_000)
+	for _, e := range []example{
+		{"a.json", "[\n{\"a\":1}\n][\n{\"a\":2}\n]", "line 3: not valid JSON: a second document follows"},
+		{"a.json", "[\n{\"a\":1}\n]\n[\n{\"a\":2}\n]\n", "line 4: not valid JSON: a second document follows"},
+		{"a.json", `{"items":[{"a":1}]}{"items":[{"a":2}]}`, "a second document follows"},
+		{"a.json", "[{\"a\":1},\n{\"a\":2},]", "line 2: not valid JSON: a comma has no entry"},
+		{"a.json", `[{"a":1} {"a":2}]`, "no comma between them"},
+		{"a.jsonl", "{\"a\":1},\n{\"a\":2},\n", "a comma stands outside any list"},
+		{"a.json", "```json\n[{\"a\":1}]\n```\n", "Markdown fence"},
+		{"a.xml", `<items><item><a>1</a></item></items><items><item><a>2</a></item></items>`, "a second document follows"},
+		{"a.json", "[" + large + ",\n]", "line 40001: not valid JSON: a comma has no entry"},
+		{"a.json", "[" + large + "\n" + large + "]", "line 40001: not valid JSON: two entries"},
+		{"a.jsonl", strings.ReplaceAll(large, ",\n", "\n") + `{"id":0}`, "line 40000: not valid JSON: a second document"},
+	} {
+		result := testkit.Must(read(e.name, e.content, Options{}))
+		testkit.Contains(t, result.Damage, e.want)
+	}
+	for _, sound := range []string{"[1,2]\n[3,4]\n", "{\n \"a\": 1\n}\n{\n \"a\": 2\n}\n", `[{"a":NaN,"b":"\ud83d"}]`, "{\"a\":1}\r\n\uFEFF{\"a\":2}"} {
+		testkit.Check(t, testkit.Must(read("a.json", sound, Options{})).Damage)
+	}
+}
+
+func TestAnErrorOrNothingIsNoItem(t *testing.T) {
+	const problem = `{"type":"about:blank","title":"Forbidden","status":403}`
+	for content, want := range map[string]int{
+		problem: 0, problem + "\n" + problem + "\n": 0, "[" + problem + "]": 0, `[null,null]`: 0, `[{},{ }]`: 0, "{}\n{}\n": 0,
+		`{"items":[null,{}]}`: 0, `<items><item/><item></item></items>`: 0,
+		`{"timestamp":"2026-01-05","status":500,"error":"Internal Server Error","path":"/api"}`: 0,
+		`{"name":"NotFound","message":"gone","code":404}`:                                       0,
+		`{"success":false,"title":"Too many requests","retry_after":30}`:                        0,
+
+		`[null,{"a":null}]`: 1, `{"url":"/p/1","title":"Gone","status":404}`: 1, `{"title":"Mug","code":404,"price":3}`: 1,
+		`[{"code":403,"title":"Forbidden"},{"code":404,"title":"Not Found"}]`: 2,
+	} {
+		testkit.Equal(t, []any{content, testkit.Must(read("a.json", content, Options{})).Items}, []any{content, want})
 	}
 }

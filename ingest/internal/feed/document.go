@@ -37,6 +37,7 @@ type document struct {
 	workers  []*profile.Profiler
 	found    string
 	notes    []string
+	damage   error
 }
 
 func (d *document) newProfiler() *profile.Profiler {

@@ -54,6 +54,8 @@ type Result struct {
 	Notes []string
 	// CutOff says that a part ends inside an item.
 	CutOff bool
+	// Damage is the first thing in it that a standard parser would refuse. The whole items were counted.
+	Damage error
 }
 
 // Profile reads the parts as one feed. After an error the count is unknown,
@@ -82,7 +84,7 @@ func Profile(ctx context.Context, parts []Part, options Options) (Result, error)
 	if len(parts) == 1 {
 		combined.Origin = "feed " + parts[0].Path
 	}
-	return Result{Reading: combined, Notes: f.notes, CutOff: f.cutOff}, firstPage
+	return Result{Reading: combined, Notes: f.notes, CutOff: f.cutOff, Damage: f.damage}, firstPage
 }
 
 // reading is the state of one feed.
@@ -96,6 +98,7 @@ type reading struct {
 	found  []string
 	notes  []string
 	cutOff bool
+	damage error
 }
 
 func (f *reading) readPart(part Part, index int) error {
@@ -141,7 +144,10 @@ func (f *reading) keep(d *document, err error) error {
 		f.found = append(f.found, d.found)
 	}
 	if cut, isCut := errors.AsType[cutOff](err); isCut {
-		d.notes, f.cutOff, err = append(d.notes, cut.Error()), true, nil
+		d.damage, f.cutOff, err = cmp.Or(d.damage, error(cut)), true, nil
+	}
+	if d.damage != nil && f.damage == nil {
+		f.damage = fmt.Errorf("feed %s: %w", d.Path, d.damage)
 	}
 	for _, note := range d.notes[:min(len(d.notes), maxNotes-len(f.notes))] {
 		f.notes = append(f.notes, "feed "+d.Path+": "+note)

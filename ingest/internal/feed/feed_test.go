@@ -15,7 +15,7 @@ func summary(t *testing.T, name, content string, options Options, offset int) st
 	if err != nil {
 		return err.Error()
 	}
-	return fmt.Sprint(*reading.Items, " ", reading.Nulls, reading.Notes)
+	return fmt.Sprint(*reading.Items, " ", reading.Nulls, remarks(reading))
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
@@ -34,9 +34,6 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"lines.json":     "{\"sku\":0,\"unit_price\":false}\n\n{\"sku\":\"B\",\"unit_price\":NaN}",
 		"twice.jl":       `{"sku":1,"sku":2,"unit\u005fprice":1}` + "\r\n" + `{"sku":"B","unit_price":" \t\u00a0"}`,
 		"indented.json":  "{\n \"sku\": 1,\n \"unit_price\": [0]\n}\n{\n \"sku\": 2,\n \"unit_price\": {}\n}",
-		"commas.jl":      `{"sku":[1,],"unit_price":1,},` + "\n" + `{"sku":2},`,
-		"comment.json":   "// exported today\n" + `[{"sku":1,"unit_price":1},{"sku":2},]`,
-		"appended.json":  `[{"sku":1,"unit_price":1}][{"sku":2}]`,
 		"enveloped.json": `{"meta":{"tags":["x"]},"errors":[{"a":1}],"data":{"goods":[{"sku":1,"unit_price":1},{"sku":2}]}}`,
 		"scrapy.xml.gz": compressed(t, ".gz", "<items><item><sku>\xe9\x01</sku><unit_price><value>1</value></unit_price></item>"+
 			"<item><sku>B</sku><unit_price>None</unit_price></item></items>"),

@@ -23,6 +23,9 @@ type tally struct {
 }
 
 func (t *tally) add(item map[string]any) {
+	if len(item) == 0 {
+		return
+	}
 	has := map[string]bool{}
 	for key, value := range item {
 		noteValue(has, key, value)
@@ -67,7 +70,7 @@ func (t *tally) check(test *testing.T, name, content string, options Options) Re
 	}
 	result, err := read(name, content, options)
 	testkit.Check(test, err)
-	testkit.Equal(test, []any{name, result.Items, result.Nulls, result.Notes}, []any{name, t.items, nulls, nil})
+	testkit.Equal(test, []any{name, result.Items, result.Nulls, remarks(result)}, []any{name, t.items, nulls, nil})
 	return result
 }
 
@@ -125,6 +128,25 @@ func FuzzJSONAgainstEncodingJSON(f *testing.F) {
 		want.check(t, "a.json", list, Options{Key: "."})
 		want.check(t, "a.json", `{"before":`+second+`,"x":`+list+`}`, Options{Key: "x"})
 		want.check(t, "a.jsonl", first+"\n"+second+"\n"+first, Options{Key: "."})
+	})
+}
+
+// Python's NaN and Infinity are the one thing that is let pass and is no damage.
+func FuzzDamageAgainstEncodingJSON(f *testing.F) {
+	random := rand.New(rand.NewPCG(2, 2))
+	for range 2000 {
+		list := []byte(`[{"id":1,"x":` + randomJSON(random, 2) + `},{"id":20}]`)
+		list[1+random.IntN(len(list)-1)] = ",\\ 0\t]}\":x"[random.IntN(10)]
+		f.Add(string(list))
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if !strings.HasPrefix(text, `[{"`) || !utf8.ValidString(text) || strings.ContainsAny(text, "NI\n\r\x00") {
+			t.Skip()
+		}
+		result, err := read("a.json", text, Options{Key: "."})
+		if err == nil && (result.Damage == nil) != json.Valid([]byte(text)) {
+			t.Fatalf("%s: the damage is %v", text, result.Damage)
+		}
 	})
 }
 

@@ -37,7 +37,14 @@ func brief(result Result, err error) string {
 	for _, field := range slices.Sorted(maps.Keys(result.Nulls)) {
 		line += fmt.Sprintf(" %s:%d", field, result.Nulls[field])
 	}
-	return strings.Join(append([]string{line, result.ItemsFound}, result.Notes...), " | ")
+	return strings.Join(append([]string{line, result.ItemsFound}, remarks(result)...), " | ")
+}
+
+func remarks(result Result) []string {
+	if result.Damage == nil {
+		return result.Notes
+	}
+	return append(result.Notes, result.Damage.Error())
 }
 
 // example is a file, and its brief.

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -53,7 +54,10 @@ func readJSON(d *document) error {
 	if err != nil {
 		return err
 	}
-	d.found = plan.describe()
+	if d.Printed && d.options.Key == "" && isLog(plan.Sample) {
+		return errors.New("it is a logger's records, and no items; send those to standard error")
+	}
+	d.found, d.damage = plan.describe(), badAppend(d)
 	atTheTop := len(plan.Path) == 0
 	if atTheTop && plan.Layout == outline.Entries && objectsOnAllCores(d) {
 		return nil
@@ -65,7 +69,7 @@ func readJSON(d *document) error {
 	}
 	lines := &jsonLines{jsonReader: r, opening: plan.opening()}
 	visit := func() error { return r.follow(plan.Path, plan.Layout, 0) }
-	if atTheTop && (plan.lines || plan.Layout == outline.Each) {
+	if atTheTop && (plan.lines && plan.Layout != outline.None || plan.Layout == outline.Each) {
 		visit = lines.line
 	}
 	err = d.inOrder(0, func(w *window) error {
@@ -75,7 +79,34 @@ func readJSON(d *document) error {
 	if r.chatter > 0 {
 		d.notes = append(d.notes, text.Plural(r.chatter, "line")+" of other output left out")
 	}
+	d.damage = cmp.Or(d.damage, r.flaw)
 	return cmp.Or(lines.verdict(d), err)
+}
+
+// badAppend finds the damage that lies where a run has added to the file, and so in neither part alone.
+func badAppend(d *document) error {
+	if d.Offset == 0 || textfile.PlainName(d.Path) != d.Path {
+		return nil
+	}
+	head, _ := d.headAt(0) // the part that was added has been read
+	head = bytes.TrimSpace(head)
+	last := make([]byte, 2) // a line end in UTF-16 has a zero beside it
+	_, _ = d.Content.ReadAt(last, max(0, d.Offset-int64(len(last))))
+	onNewLine := bytes.ContainsAny(last, "\r\n") && last[1] != ']' || d.head[0] == '\n' || d.head[0] == '\r'
+	if !onNewLine || len(head) > 0 && opensLongList(head) {
+		return fmt.Errorf("where this run began to append: %w", syntaxError(secondDocument))
+	}
+	return nil
+}
+
+// isLog recognises the records that a logger writes as JSON.
+func isLog(sample *outline.Node) bool {
+	has := func(record *outline.Node, keys ...string) bool {
+		return slices.ContainsFunc(keys, func(key string) bool { return record.Member(key) != nil })
+	}
+	return len(sample.Entries) > 0 && !slices.ContainsFunc(sample.Entries, func(record *outline.Node) bool {
+		return !has(record, "level", "levelname") || !has(record, "msg", "message", "event")
+	})
 }
 
 func planJSON(d *document) (jsonPlan, error) {

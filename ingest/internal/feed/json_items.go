@@ -48,6 +48,9 @@ func (r *jsonReader) firstInside() (first byte, err error) {
 
 // entry reads one entry of a list. One that is itself a list of records, as a page of results is, holds several items.
 func (r *jsonReader) entry(depth int) error {
+	if r.b[r.i] == 'n' { // null only stands where an item should have been
+		return r.skip(depth)
+	}
 	if r.b[r.i] != '[' {
 		return r.item()
 	}
@@ -66,7 +69,7 @@ func (r *jsonReader) entry(depth int) error {
 	return r.item()
 }
 
-// item counts the next value: an object, a row or a plain value.
+// item counts the next value: an object that has a key, a row or a plain value.
 func (r *jsonReader) item() error { return r.whole(r.itemAt) }
 
 func (r *jsonReader) itemAt(b []byte, start int) (end int) {
@@ -79,7 +82,8 @@ func (r *jsonReader) itemAt(b []byte, start int) (end int) {
 	default:
 		end = r.plainItem(b, start)
 	}
-	if end < 0 {
+	isEmpty := b[start] == '{' && skipSpace(b, start+1) == end-1
+	if end < 0 || isEmpty {
 		r.Abandon()
 		return end
 	}

@@ -74,7 +74,7 @@ func (l *jsonLines) salvage(line []byte) {
 	}
 }
 
-// verdict refuses a text with more damage than crashes leave, and otherwise notes it.
+// verdict refuses a text with more damage than crashes leave.
 func (l *jsonLines) verdict(d *document) error {
 	const linesPerTear = 10
 	switch {
@@ -82,7 +82,7 @@ func (l *jsonLines) verdict(d *document) error {
 	case l.good == 0 || l.damaged > 1+l.good/linesPerTear:
 		return l.firstDamage
 	default:
-		d.notes = append(d.notes, fmt.Sprintf("%s left out; the first is %v", text.Plural(l.damaged, "damaged line"), l.firstDamage))
+		d.damage = fmt.Errorf("%s left out; the first is %w", text.Plural(l.damaged, "damaged line"), l.firstDamage)
 	}
 	return nil
 }

@@ -43,19 +43,24 @@ func seamOf(entries []byte) []byte {
 	return entries[r.i-1 : r.i+colon]
 }
 
-// objects reads one piece. Only the last may close the list, and it must.
+// objects reads one piece. Only the last may close the list, and it must. A flaw is left for the reading in order to place.
 func (r *jsonReader) objects(inList bool) error {
-	for {
-		next, err := r.peek()
+	// A piece of a list begins with its first entry, or just after another.
+	for afterItem, afterComma := false, false; ; {
+		onNewLine, err := r.peekPastLine()
 		switch {
+		case r.flaw != nil:
+			return errNeedsOrder
 		case errors.Is(err, errShort) && (!inList || r.partial):
 			return nil
 		case err != nil:
-		case next == '{':
+		case r.b[r.i] == '{' && (!afterItem || onNewLine && !inList):
+			afterItem, afterComma = true, false
 			err = r.item()
-		case next == ',' && inList:
+		case r.b[r.i] == ',' && inList && !afterComma:
+			afterItem, afterComma = false, true
 			r.i++
-		case next == ']' && inList && !r.partial && skipSpace(r.b, r.i+1) == len(r.b):
+		case r.b[r.i] == ']' && inList && !afterComma && !r.partial && skipSpace(r.b, r.i+1) == len(r.b):
 			return nil
 		default:
 			err = errNeedsOrder

@@ -3,6 +3,7 @@ package feed
 import (
 	"bytes"
 	"encoding/binary"
+	"encoding/json"
 	"fmt"
 	"math/bits"
 
@@ -82,6 +83,10 @@ func (r *jsonReader) stringEnd(b []byte, i int) (end int, escaped bool) {
 				return short, false
 			}
 			return r.fail(syntaxError("a string is not closed on its line")), false
+		default:
+			if b[i] < ' ' {
+				r.letPass(i, "a string holds a control character that is not escaped")
+			}
 		}
 		i++
 	}
@@ -104,6 +109,9 @@ func (r *jsonReader) unescape(quoted []byte) []byte {
 	r.decoder.ResetBytes(quoted)
 	text, err := r.decoder.StrAppend(r.unescaped[:0])
 	if err != nil {
+		if !json.Valid(quoted) { // half of a surrogate pair is valid
+			r.letPass(r.i, "a string holds a backslash that escapes nothing")
+		}
 		return quoted[1 : len(quoted)-1]
 	}
 	r.unescaped = text
@@ -164,7 +172,8 @@ func (r *jsonReader) object(b []byte, i int, parent *profile.Field, depth int) i
 		switch {
 		case f != nil && bytes.HasPrefix(b[i:], f.Spelling):
 			i += len(f.Spelling)
-		case i < len(b) && b[i] == '}': // after a stray comma
+		case i < len(b) && b[i] == '}':
+			r.letPass(i, strayComma)
 			return i + 1
 		default:
 			f, i = r.field(b, i, parent)
@@ -198,7 +207,10 @@ func (r *jsonReader) object(b []byte, i int, parent *profile.Field, depth int) i
 func (r *jsonReader) list(b []byte, i int, fieldOf func(index int) *profile.Field, depth int) int {
 	i = skipSpace(b, i+1)
 	for index := 0; ; index++ {
-		if i < len(b) && b[i] == ']' { // at once, or after a stray comma
+		if i < len(b) && b[i] == ']' {
+			if index > 0 {
+				r.letPass(i, strayComma)
+			}
 			return i + 1
 		}
 		f := fieldOf(index)
@@ -299,6 +311,9 @@ func (r *jsonReader) number(b []byte, i int) int {
 	}
 	if i < len(b) && b[i] == 'I' {
 		return r.word(b, i, "Infinity")
+	}
+	if i+1 < len(b) && b[i] == '0' && isDigit(b[i+1]) {
+		r.letPass(i, "a number begins with 0")
 	}
 	i = r.digits(b, i)
 	if i >= 0 && b[i] == '.' {

@@ -20,6 +20,9 @@ type jsonReader struct {
 	problem   error // behind the position invalid
 	decoder   jx.Decoder
 	unescaped []byte
+	// flaw is the first thing that was let pass, and that a standard parser would refuse.
+	flaw      error
+	lineEnded bool // before a byte-order mark
 
 	// printed says that lines which are not JSON are passed over, and chatter counts them.
 	printed bool
@@ -64,22 +67,40 @@ func (r *jsonReader) whole(parse func(b []byte, i int) (end int)) error {
 	}
 }
 
-// until visits each entry from an opening bracket to a closing one. Stray commas are let pass.
+// letPass notes a flaw at a position in the window.
+func (r *jsonReader) letPass(i int, flaw string) {
+	if r.flaw == nil {
+		r.flaw = r.at(r.line+bytes.Count(r.b[:min(i, len(r.b))], []byte{'\n'}), syntaxError(flaw))
+	}
+}
+
+const (
+	strayComma   = "a comma has no entry beside it"
+	missingComma = "two entries have no comma between them"
+)
+
+// until visits each entry from an opening bracket to a closing one.
 func (r *jsonReader) until(closing byte, visit func() error) error {
 	r.i++
-	for {
+	for afterEntry, afterComma := false, false; ; {
 		next, err := r.peek()
-		switch {
-		case err != nil:
-		case next == closing:
-			r.i++
-			return nil
-		case next == ',':
-			r.i++
-		default:
-			err = visit()
-		}
 		if err != nil {
+			return err
+		}
+		isComma, isEntry := next == ',', next != ',' && next != closing
+		switch {
+		case isComma && !afterEntry, next == closing && afterComma:
+			r.letPass(r.i, strayComma)
+		case isEntry && afterEntry:
+			r.letPass(r.i, missingComma)
+		}
+		afterEntry, afterComma = isEntry, isComma
+		if isEntry {
+			err = visit()
+		} else {
+			r.i++
+		}
+		if err != nil || next == closing {
 			return err
 		}
 	}
@@ -132,8 +153,8 @@ func (r *jsonReader) skip(depth int) error {
 // eachValue visits the values at the top level: one, or the several that JSON Lines and appending leave.
 func (r *jsonReader) eachValue(visit func() error) error {
 	const byteOrderMark, lookAhead = "\xef\xbb\xbf", 1 << 10 // each append may bring its own mark
-	for {
-		_, err := r.peek()
+	for values := 0; ; {
+		onNewLine, err := r.peekPastLine()
 		if err == nil && len(r.b)-r.i < lookAhead && !r.ended {
 			err = r.more()
 		}
@@ -144,20 +165,53 @@ func (r *jsonReader) eachValue(visit func() error) error {
 		case err != nil:
 		case bytes.HasPrefix(ahead, []byte(byteOrderMark)):
 			r.i += len(byteOrderMark)
+			r.lineEnded = onNewLine
 		case !r.printed && bytes.HasPrefix(ahead, []byte("null")): // Go writes null for an empty list
 			r.i += len("null")
 		case !r.printed && ahead[0] == ',':
+			r.letPass(r.i, "a comma stands outside any list")
 			r.i++
-		case isFence(ahead), bytes.HasPrefix(ahead, []byte("null\n")), bytes.HasPrefix(ahead, []byte("//")):
+		case bytes.HasPrefix(ahead, []byte("null\n")):
+			err = r.skipLine()
+		case isFence(ahead), bytes.HasPrefix(ahead, []byte("//")):
+			r.letPass(r.i, "a line is a comment or a Markdown fence")
 			err = r.skipLine()
 		case r.printed && !startsJSON(ahead):
 			r.chatter++
 			err = r.skipLine()
 		default:
+			if values > 0 && !r.printed && (!onNewLine || opensLongList(ahead)) {
+				r.letPass(r.i, secondDocument)
+			}
+			values++
 			err = visit()
 		}
 		if err != nil {
 			return err
+		}
+	}
+}
+
+const secondDocument = "a second document follows the first; overwrite the file (scrapy -O), or append JSON Lines"
+
+// opensLongList reports whether a text begins with a list that does not end on its line, as none in JSON Lines does.
+func opensLongList(text []byte) bool {
+	line, _, whole := bytes.Cut(text, []byte{'\n'})
+	return whole && text[0] == '[' && !bytes.HasSuffix(bytes.TrimSpace(line), []byte{']'})
+}
+
+// peekPastLine is peek, and reports whether a line has ended since the last value.
+func (r *jsonReader) peekPastLine() (lineEnded bool, err error) {
+	lineEnded, r.lineEnded = r.lineEnded || r.i > 0 && r.b[r.i-1] == '\n', false
+	for {
+		start := r.i
+		r.i = skipSpace(r.b, r.i)
+		lineEnded = lineEnded || bytes.ContainsAny(r.b[start:r.i], "\r\n")
+		if r.i < len(r.b) {
+			return lineEnded, nil
+		}
+		if err := r.more(); err != nil {
+			return lineEnded, err
 		}
 	}
 }

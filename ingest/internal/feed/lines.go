@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 
 	"crawlwatch/ingest/internal/tabular"
 	"crawlwatch/internal/profile"
+	"crawlwatch/internal/text"
 )
 
 // linesFormat is a plain list, such as of addresses.
@@ -15,15 +17,34 @@ var linesFormat = format{recognises: func(*document) bool { return true }, read:
 // valueField holds an item that is one plain value.
 const valueField = "value"
 
+// everyLine is the feed_key that makes each line an item.
+const everyLine = "*"
+
+var errPrintedMessages = errors.New("it is not clear where its items are, since it may be only messages; " +
+	"if each line is an item, set feed_key to '" + everyLine + "', or name the columns in feed_columns")
+
+// address matches a URL, a host, a path or an id: one word that no message consists of.
+var address = text.Pattern(`^\S*(://|\w[./@]\w|^/\w)\S*$|^[\w-]*\d[\w-]*$`)
+
+func holdsAddresses(head []byte) bool {
+	lines := bytes.FieldsFunc(head[:min(len(head), firstBlockBytes)], func(c rune) bool { return c == '\n' || c == '\r' })
+	if len(head) > firstBlockBytes {
+		lines = lines[:len(lines)-1] // it is cut short
+	}
+	return !slices.ContainsFunc(lines, func(line []byte) bool { return !address().Match(bytes.TrimSpace(line)) })
+}
+
 // checkIsList asks for a fitting name, or for lines that are single words, since any text has lines.
 func checkIsList(d *document) error {
-	isNamedAsList := d.Printed || d.hasExtension("", ".txt", ".lst", ".list", ".out")
+	isNamedAsList := d.hasExtension("", ".txt", ".lst", ".list", ".out")
 	switch {
 	case !d.isText():
 		return errors.New("it is neither text, nor Parquet, nor an xlsx workbook")
 	case d.hasExtension(".parquet", ".xlsx"):
 		return fmt.Errorf("it is not the %s file that its name says", extensionOf(d.Path))
-	case !bytes.ContainsAny(d.opening(), " \t"):
+	case d.Printed && d.options.Key != everyLine && d.options.Columns == nil && !holdsAddresses(d.opening()):
+		return errPrintedMessages
+	case d.Printed, !bytes.ContainsAny(d.opening(), " \t"):
 		return nil
 	case d.mayBeWhole() && isNamedAsList:
 		return errors.New("it is not clear where its items are; " + wholeAdvice + ", and to '*' if each line is")

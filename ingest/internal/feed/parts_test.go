@@ -33,12 +33,31 @@ func TestItemsAmongOtherOutput(t *testing.T) {
 		"[INFO] starting\n" + `{"a":1}` + "\nnull pointer, retrying\n" + `{"a":null}` + "\ndone\n": "2 a:1 | JSON Lines, an item on each line" +
 			" | feed stdout: 3 lines of other output left out",
 		"starting\n[\n" + `{"a":1},{"a":null}` + "\n]\n": "2 a:1 | JSON, the list at the top | feed stdout: 1 line of other output left out",
-		"first title\nsecond title\n":                    "2 value:0 | plain text, an item on each line",
+		"https://shop.example/p/1\n/p/2\nA-17\n":         "3 value:0 | plain text, an item on each line",
+		"name,url\nmug,here\n":                           "1 name:0 url:0 | CSV, an item in each row",
 	} {
 		part := partOf("stdout", content)
 		part.Printed = true
 		testkit.Equal(t, brief(Profile(t.Context(), []Part{part}, Options{})), want)
 	}
+}
+
+func TestMessagesAreNoItems(t *testing.T) {
+	for _, content := range []string{
+		"Starting up\nFetching the list\nAll done\n", "Starting...\nFetching...\nDone.\n", "ok\n",
+		"Starting, please wait\nLogged in, fetching\nDone, bye\n",
+		numbered("2026-01-05 06:00:0#,123 INFO fetched page #", "\n", 3),
+		numbered(`{"level":30,"time":#,"msg":"fetched"}`, "\n", 3),
+	} {
+		part := partOf("stdout", content)
+		part.Printed = true
+		result, err := Profile(t.Context(), []Part{part}, Options{})
+		testkit.Equal(t, []any{content, result.Items, err != nil}, []any{content, nil, true})
+	}
+	titles := partOf("stdout", "first title\nsecond title\n")
+	titles.Printed = true
+	testkit.Contains(t, brief(Profile(t.Context(), []Part{titles}, Options{Key: "*"})), "2 value:0")
+	testkit.Contains(t, brief(Profile(t.Context(), []Part{titles}, Options{Columns: []string{"title"}})), "2 title:0")
 }
 
 func TestOneUnreadablePartLeavesNoCount(t *testing.T) {

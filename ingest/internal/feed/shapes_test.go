@@ -18,7 +18,7 @@ func TestLists(t *testing.T) {
 		{"a.json", twoRecords, twoFound + "the list at the top"},
 		{"a.json", `[]`, "0 | JSON, the list at the top"},
 		{"a.json", `null` + twoRecords, twoFound + "the list at the top"},
-		{"a.json", "```json\n" + twoRecords + "\n```\n", twoFound + "the list at the top"},
+		{"a.json", "```json\n" + twoRecords + "\n```\n", twoFound + "the list at the top | line 1: not valid JSON: a line is a comment or a Markdown fence"},
 		{"a.json", `["a","","c"]`, "3 value:1 | JSON, the list at the top"},
 		{"a.json", `{"urls":["a","b","c"]}`, "3 value:0 | JSON, the items at urls"},
 		{"a.json", `[` + twoRecords + `,[],[{"name":"c"}]]`, "3 name:0 price:2 | JSON, the list at the top"},
@@ -120,6 +120,7 @@ func TestGeoJSON(t *testing.T) {
 }
 
 func TestXMLShapes(t *testing.T) {
+	const secondRoot = " | not valid XML: a second document follows the first; overwrite the file (scrapy -O)"
 	rss := func(items int) string {
 		channel := `<title>t</title><link>l</link><category>a</category><category>b</category><image><url>u</url><title>t</title></image>`
 		return `<rss version="2.0"><channel>` + channel + numbered("<item><title>#</title><link/></item>", "\n", items) + `</channel></rss>`
@@ -148,11 +149,11 @@ func TestXMLShapes(t *testing.T) {
 			"2 loc:0 | XML, the items at sitemap"},
 		{"a.xml", `<export><meta><at>1</at></meta><jobs><job id="1"/><job id=""/></jobs></export>`, "2 id:1 | XML, the items at jobs.job"},
 		{"a.xml", `<export><meta><at>1</at></meta><jobs><job id="1"/></jobs></export>`, "1 id:0 | XML, the items at jobs.job"},
-		{"a.xml", `<data><row><a>1</a></row></data><data><row><a/></row></data>`, "2 a:1 | XML, the items at row"},
+		{"a.xml", `<data><row><a>1</a></row></data><data><row><a/></row></data>`, "2 a:1 | XML, the items at row" + secondRoot},
 		{"a.xml", `<items>` + numbered(`<item><a>#</a></item>`, "", 1500) + `</items>`, "1500 a:0 | XML, the items at item"},
 		{"a.xml", `<items></items>`, none},
 		{"a.xml", `<export><meta><at>1</at></meta><jobs/></export>`, none},
-		{"a.xml", `<items/><items><item><a>1</a></item></items>`, "1 a:0 | XML, the items at item"},
+		{"a.xml", `<items/><items><item><a>1</a></item></items>`, "1 a:0 | XML, the items at item" + secondRoot},
 	})
 }
 

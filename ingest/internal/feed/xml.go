@@ -34,7 +34,12 @@ func readXML(d *document) error {
 	d.found = "XML, " + place.String()
 	return withXMLTokens(d, func(tokens *xmlTokens) error {
 		r := &xmlReader{xmlTokens: tokens, Profiler: d.profiler}
+		isSecond := d.Offset > 0
 		return tokens.children(func(root xml.StartElement) error {
+			if isSecond && !d.Printed && d.damage == nil {
+				d.damage = errors.New("not valid XML: a second document follows the first; overwrite the file (scrapy -O)")
+			}
+			isSecond = true
 			if place.Layout == outline.None {
 				return r.skip()
 			}
@@ -70,7 +75,8 @@ func placeInXML(d *document) (outline.Place, error) {
 type xmlReader struct {
 	*xmlTokens
 	*profile.Profiler
-	sample []byte
+	sample  []byte
+	isEmpty bool // the item has no attribute, child or text
 }
 
 // follow reads the items at a path within an element that has just begun.
@@ -88,10 +94,10 @@ func (r *xmlReader) follow(element xml.StartElement, path []outline.Step) error 
 
 func (r *xmlReader) item(element xml.StartElement) error {
 	r.Begin()
-	r.sample, r.inItem = r.sample[:0], true
+	r.sample, r.inItem, r.isEmpty = r.sample[:0], true, true
 	err := r.element(element, r.Root())
 	r.inItem = false
-	if err != nil {
+	if err != nil || r.isEmpty {
 		r.Abandon()
 		return err
 	}
@@ -139,6 +145,7 @@ func (r *xmlReader) addTo(parent *profile.Field, name string, text []byte) error
 }
 
 func (r *xmlReader) add(f *profile.Field, text []byte) {
+	r.isEmpty = false
 	if string(text) == "None" {
 		text = nil
 	}

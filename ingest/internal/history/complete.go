@@ -10,16 +10,17 @@ import (
 	"fmt"
 	"time"
 
+	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
-	"crawlwatch/internal/secret"
+	"crawlwatch/internal/keep"
 )
 
 // completer gives the parsed runs, in their order, what their rows left out.
 type completer struct {
-	source  string
-	private func(source string) crawl.FieldPatterns
-	now     time.Time
-	rows    int
+	source string
+	config *config.Config
+	now    time.Time
+	rows   int
 	// timeless counts the rows with no time, by content, so that equal ones stay apart.
 	timeless map[string]int
 	earlier  *earlierImports
@@ -44,7 +45,7 @@ func (c *completer) completeAll(ctx context.Context, rows []row) ([]crawl.Run, e
 				return nil, err
 			}
 		}
-		runs[i] = row.run
+		runs[i] = keep.Run(row.run, c.config.Privacy(row.run.Source))
 	}
 	return runs, nil
 }
@@ -68,10 +69,6 @@ func (c *completer) complete(run *crawl.Run) (err error) {
 		return err
 	}
 	run.Placed = time.Time{}
-	secret.ScrubRun(run)
-	if c.private != nil {
-		run.Withhold(c.private(run.Source))
-	}
 	return nil
 }
 

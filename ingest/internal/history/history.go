@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 
+	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/parallel"
 	"crawlwatch/internal/sqldb"
@@ -27,8 +28,8 @@ type Options struct {
 	DateOrder string
 	// Progress, if not nil, is shown the file's bytes as they are read.
 	Progress io.Writer
-	// Private, if not nil, gives the fields of a source whose values must not be stored.
-	Private func(source string) crawl.FieldPatterns
+	// Config, if not nil, says which of each source's text may be stored.
+	Config *config.Config
 }
 
 // One core parses a page at a time, which is full at either of these.
@@ -65,7 +66,7 @@ func Runs(ctx context.Context, db *store.Store, origin string, options Options) 
 		}
 	}
 	return func(yield func([]crawl.Run, error) bool) {
-		c := &completer{source: options.Source, private: options.Private, now: crawl.Now(), timeless: map[string]int{}}
+		c := &completer{source: options.Source, config: cmp.Or(options.Config, config.Empty()), now: crawl.Now(), timeless: map[string]int{}}
 		c.earlier = &earlierImports{db: db}
 		for rows, err := range parallel.Map(ctx, pages, ahead, options.parse) {
 			var runs []crawl.Run

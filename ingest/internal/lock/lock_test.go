@@ -11,7 +11,7 @@ import (
 
 func take(t *testing.T, path, holder string) *lock.File {
 	t.Helper()
-	file, heldBy, err := lock.Try(path, holder)
+	file, heldBy, err := lock.Try(path, holder, lock.Exclusive)
 	testkit.Check(t, err)
 	testkit.Equal(t, []any{file != nil, heldBy}, []any{true, ""})
 	return file
@@ -19,7 +19,7 @@ func take(t *testing.T, path, holder string) *lock.File {
 
 func holderOf(t *testing.T, path string) string {
 	t.Helper()
-	file, heldBy, err := lock.Try(path, "latecomer")
+	file, heldBy, err := lock.Try(path, "latecomer", lock.Exclusive)
 	testkit.Check(t, err)
 	testkit.Equal(t, file == nil, true)
 	return heldBy

@@ -15,6 +15,10 @@ var (
 	nodeFrame = text.Pattern(`^\s+at \S`)
 	// runtimeError is how Go and Node's engine end a program.
 	runtimeError = text.Pattern(`^(panic|fatal error): |^FATAL ERROR: .* out of memory`)
+	// ownLine begins as a line of the scraper's own does. crashTrailer matches those with which a crash goes on.
+	ownLine      = text.Pattern(`^(\w|\[\d|\{")`)
+	crashTrailer = text.Pattern(`^(Node\.js v|goroutine |created by |exit status |make: |npm |Call log:|Stacktrace:|Backtrace:|` +
+		`Require stack:|Message:|DETAIL:|HINT:|LINE \d|For more information|During handling|The above|[\w./*()\[\]]+\(.*\)$)`)
 	// errorDetail is a later line without which the error says little.
 	errorDetail = text.Pattern(`^\s*(?:- )?(waiting for .*)|^\s+\[cause\]: (.*)`)
 )
@@ -26,22 +30,35 @@ func NoteCrash(run *crawl.Run) {
 	if run.Status != crawl.Failed || noted || !exited && !signalled {
 		return
 	}
-	crash := findCrash(strings.Split(strings.ReplaceAll(run.Output, "\r", ""), "\n"))
+	crash, _ := findCrash(run.Output)
 	// Of all errors, only a lack of memory ends in a signal.
 	if crash != nil && (exited || crash.Kind == crawl.ErrorMemory) {
 		run.Error = crash
 	}
 }
 
-// findCrash returns the last error, unless the scraper logged on after it and so had survived it.
-func findCrash(lines []string) *crawl.Error {
+// endsInCrash is for a log that comes with no exit code, and so takes more than an error near its end.
+func endsInCrash(output string) bool {
+	crash, following := findCrash(output)
+	return crash != nil && !slices.ContainsFunc(following, func(line string) bool {
+		return ownLine().MatchString(line) && !crashTrailer().MatchString(line)
+	})
+}
+
+// findCrash returns the last error and the lines after it, unless the scraper logged on and so had survived it.
+func findCrash(output string) (crash *crawl.Error, following []string) {
 	const maxErrorLines = 40 // between Node's error and its first frame
-	last, inTraceback := -1, false
+	lines := strings.Split(strings.ReplaceAll(output, "\r", ""), "\n")
+	last, inTraceback, ignored := -1, false, false
 	for i, line := range lines {
 		following := lines[i+1 : min(len(lines), i+1+maxErrorLines)]
 		switch {
+		case strings.HasPrefix(line, "Exception ignored "): // Python's, as it tidies up
+			ignored = true
 		case pythonFrame().MatchString(line):
 			inTraceback = true
+		case ignored && inTraceback && exceptionLine().MatchString(line):
+			ignored, inTraceback = false, false
 		case inTraceback && exceptionLine().MatchString(line), runtimeError().MatchString(line),
 			nodeError().MatchString(line) && slices.ContainsFunc(following, nodeFrame().MatchString):
 			last, inTraceback = i, false
@@ -50,11 +67,11 @@ func findCrash(lines []string) *crawl.Error {
 		}
 	}
 	if last < 0 {
-		return nil
+		return nil, nil
 	}
-	crash := errorIn(withDetail(lines[last], lines[last+1:]))
+	crash = errorIn(withDetail(lines[last], lines[last+1:]))
 	crash.Fatal = true
-	return crash
+	return crash, lines[last+1:]
 }
 
 func withDetail(line string, following []string) string {

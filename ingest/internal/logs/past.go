@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"io"
 	"time"
+
+	"crawlwatch/internal/crawl"
 )
 
 // Past is a run that has already ended, as its log tells it.
@@ -17,6 +19,14 @@ type Past struct {
 	Began, Ended time.Time
 	// Finished says that Scrapy or Crawlee logged its end.
 	Finished bool
+}
+
+// FailIfEndedBadly also takes a traceback at the end for a failure, since there is no exit code to go by.
+func (p *Past) FailIfEndedBadly(run *crawl.Run) {
+	p.Summary.FailIfEndedBadly(run)
+	if run.Status == crawl.OK && endsInCrash(p.Tail) {
+		run.Status, run.Reason = crawl.Failed, crawl.ReasonExit
+	}
 }
 
 // ReadPast reads a whole log. It returns one Past for each Scrapy process in it, and one for any other log.

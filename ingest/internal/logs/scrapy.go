@@ -191,7 +191,8 @@ func (s *scrapy) readRecord(record scrapyRecord) (itemFollows bool) {
 	message := record.message
 	reason, dropped := strings.CutPrefix(message, "Dropped: ")
 	if dropped {
-		s.firstDrop = cmp.Or(s.firstDrop, text.Clip(reason, quoteBytes))
+		reason, _, _ = strings.Cut(reason, "{") // it may go on with the item
+		s.firstDrop = cmp.Or(s.firstDrop, text.Clip(strings.TrimRight(reason, ": "), quoteBytes))
 		return true
 	}
 	if record.level == "ERROR" {
@@ -203,9 +204,7 @@ func (s *scrapy) readRecord(record scrapyRecord) (itemFollows bool) {
 		s.opened++
 	case strings.HasPrefix(message, "Spider closed ("):
 		s.closed++
-		if s.closed > s.dumps { // STATS_DUMP is off
-			s.noteReason(strings.TrimSuffix(strings.TrimPrefix(message, "Spider closed ("), ")"))
-		}
+		s.noteReason(strings.TrimSuffix(strings.TrimPrefix(message, "Spider closed ("), ")")) // the dump may be off, or lack it
 	case strings.HasPrefix(message, "Stored "):
 		s.readStored(message)
 	}

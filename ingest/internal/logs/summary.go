@@ -10,7 +10,7 @@ import (
 
 // Summary is all that a run's output revealed.
 type Summary struct {
-	// Readings are in rising order of authority. Stats outranks them, and feeds and tables too.
+	// Readings are in rising order of authority. Stats outranks them.
 	Readings []crawl.Reading
 	Stats    crawl.Reading
 	Sites    map[string]*Site

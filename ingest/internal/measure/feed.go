@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -36,7 +37,7 @@ func Feed(ctx context.Context, source *config.Source, parts ...feed.Part) Place 
 		Fields:    slices.AppendSeq(source.Rules.Profiling.Named(), maps.Keys(source.Rules.MaxNullShare)),
 	}
 	result, err := feed.Profile(ctx, parts, options)
-	return Place{Reading: result.Reading, Notes: result.Notes, CutOff: result.CutOff, Err: err}
+	return Place{Reading: result.Reading, Notes: result.Notes, CutOff: result.CutOff, Damage: result.Damage, Err: err}
 }
 
 // Printed profiles what was printed, with a capture for each time that the program ran.
@@ -82,6 +83,9 @@ func Profile(ctx context.Context, path string, source *config.Source) (reading c
 	if place.Unwritten {
 		return place.Fallback, nil, nil
 	}
+	if place.Damage != nil {
+		place.Notes = append(place.Notes, place.Damage.Error())
+	}
 	return place.Reading, place.Notes, place.Err
 }
 
@@ -91,7 +95,7 @@ func profile(ctx context.Context, path string, source *config.Source) Place {
 	}
 	var err error
 	if path == "" {
-		path, err = source.FeedPath("")
+		path, err = configuredFeed(source)
 	}
 	switch {
 	case err != nil:
@@ -106,4 +110,21 @@ func profile(ctx context.Context, path string, source *config.Source) Place {
 		return Place{Err: err}
 	}
 	return Feed(ctx, source, parts...)
+}
+
+// configuredFeed prefers the one in the source's workdir, if that is there.
+func configuredFeed(source *config.Source) (string, error) {
+	paths, err := source.FeedPaths("")
+	if len(paths) == 0 {
+		return "", err
+	}
+	workdir, _ := source.Workdir.Path() // without it, the other path is left
+	if len(paths) > 1 && workdir != "" {
+		inWorkdir := filepath.Join(workdir, paths[0])
+		_, err = feed.Match(inWorkdir)
+		if err == nil {
+			return inWorkdir, nil
+		}
+	}
+	return paths[len(paths)-1], nil
 }

@@ -2,12 +2,13 @@
 package measure
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"crawlwatch/ingest/internal/logs"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
-	"crawlwatch/internal/secret"
 	"crawlwatch/internal/text"
 )
 
@@ -20,6 +21,8 @@ type Place struct {
 	Unwritten bool
 	// CutOff says that a feed ends inside an item.
 	CutOff bool
+	// Damage is what a standard parser would refuse in a feed whose whole items were counted.
+	Damage error
 	// Err says why it could not be read.
 	Err error
 }
@@ -29,7 +32,10 @@ type Evidence struct {
 	Log    logs.Summary
 	LogErr error
 
-	StatsFile, Feed, Table Place
+	StatsFile Place
+	// Stated is what the one who reports the run says of it.
+	Stated      crawl.Reading
+	Feed, Table Place
 	// TableNamesRun says that the table's rows are known to be this run's, and not those of one beside it.
 	TableNamesRun bool
 }
@@ -53,9 +59,13 @@ func (e *Evidence) Runs(run crawl.Run) []crawl.Run {
 			run.NoteBlind(place, unread[place].Error())
 		}
 	}
+	if e.Feed.Damage != nil {
+		run.NoteBlind(crawl.PlaceFeed, e.Feed.Damage.Error())
+	}
 	e.apply(&run)
-	secret.ScrubRun(&run)
-	return append([]crawl.Run{run}, partRuns(&run, &e.Log)...)
+	parts := partRuns(&run, &e.Log)
+	e.compare(&run)
+	return append([]crawl.Run{run}, parts...)
 }
 
 // Unread says, by place, why any could not be read.
@@ -70,39 +80,58 @@ func (e *Evidence) wroteItems() bool {
 		e.TableNamesRun && logs.ShowsWork(e.Table.Reading.Figures)
 }
 
-// apply lays the readings over a run in rising order of authority.
+// apply lays the readings over a run in rising order of authority: what was counted outranks what was claimed.
 func (e *Evidence) apply(run *crawl.Run) {
-	logged := e.Log.Logged().Items
-	if e.Feed.Unwritten && logged != nil && *logged > 0 {
+	claimed := e.claimedItems()
+	if e.Feed.Unwritten && claimed != nil && *claimed > 0 {
 		e.Feed.Reading = e.Feed.Fallback
-		run.NoteBlind(crawl.PlaceFeed, fmt.Sprintf("the log tells of %s, but %s", text.Plural(*logged, "item"), e.Feed.Notes[0]))
+		run.NoteBlind(crawl.PlaceFeed, fmt.Sprintf("%s, but %s", reported(*claimed), e.Feed.Notes[0]))
 	}
 	run.FeedCutOff = e.Feed.CutOff
-	var readings []crawl.Reading
 	for _, place := range []Place{e.StatsFile, e.Feed, e.Table} {
 		if run.Status == crawl.OK {
 			run.Apply(place.Fallback)
 		}
-		readings = append(readings, place.Reading)
 		run.Notes = append(run.Notes, place.Notes...)
 	}
-	written := e.Table.Reading
-	if written.Items == nil {
-		written = e.Feed.Reading
+	e.Log.ApplyTo(run, e.StatsFile.Reading)
+	for _, reading := range []crawl.Reading{e.Stated, e.Feed.Reading, e.Table.Reading} {
+		run.Apply(reading)
 	}
-	retried := len(run.Attempts) > 1
-	emptyFeed := written.Items != nil && *written.Items == 0 && written.Origin != crawl.OriginTable
-	if emptyFeed || retried && written.Items != nil {
-		e.Log.Stats.Items = nil // it knows of the last attempt only, or of items that went nowhere
-	}
-	e.Log.ApplyTo(run, readings...)
+	run.BoundNulls()
+}
 
-	switch {
-	case logged == nil:
-	case written.Items == nil && retried:
-		run.Notes = append(run.Notes, "the items are those of the last attempt; name the output with --feed to count them all")
-	case written.Items != nil && *written.Items != *logged && !retried:
-		run.Notes = append(run.Notes, fmt.Sprintf("the log tells of %s, but the %s holds %s; the count is from the %s",
-			text.Plural(*logged, "item"), written.Origin, text.Number(*written.Items), run.Origins[crawl.FigureItems]))
+func (e *Evidence) claimedItems() *int64 {
+	return cmp.Or(e.Stated.Items, e.Log.Stats.Items, e.StatsFile.Reading.Items, e.Log.Logged().Items)
+}
+
+// compare fails a run whose feed lacks most of the items that it reported, and notes any other difference.
+func (e *Evidence) compare(run *crawl.Run) {
+	claimed, retried := e.claimedItems(), len(run.Attempts) > 1
+	counted, place := e.Feed.Reading.Items, crawl.PlaceFeed
+	if e.Table.Reading.Items != nil {
+		counted, place = e.Table.Reading.Items, crawl.PlaceTable
 	}
+	switch {
+	case claimed == nil, run.Blind[crawl.PlaceFeed] != "":
+		return
+	case counted == nil && retried:
+		run.Notes = append(run.Notes, "the items are those of the last attempt; name the output with --feed to count them all")
+		return
+	case counted == nil, *counted == *claimed, retried && *counted > *claimed:
+		return
+	}
+	run.Notes = append(run.Notes, fmt.Sprintf("%s, but the %s holds %s", reported(*claimed), place, text.Number(*counted)))
+	// A table may rightly take only the rows that have changed, and one of Scrapy's feeds only some kinds of item.
+	asStored := slices.ContainsFunc(e.Log.Feeds, func(feed logs.AnnouncedFeed) bool { return feed.Items == *counted })
+	if run.Status == crawl.OK && place == crawl.PlaceFeed && 2**counted < *claimed && !asStored {
+		run.Status, run.Reason = crawl.Failed, crawl.ReasonOutputLost
+	}
+}
+
+func reported(items int64) string {
+	if items == 1 {
+		return "1 item was reported"
+	}
+	return text.Plural(items, "item") + " were reported"
 }

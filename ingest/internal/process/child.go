@@ -122,6 +122,9 @@ func (c *child) reap() {
 				exit.Reason = crawl.ReasonExit
 			}
 			exit.PeakMemory = int64(usage.Maxrss) * maxrssUnit //nolint:unconvert // 32 bits on some systems
+			if exit.PeakMemory <= inheritedPeak() {
+				exit.PeakMemory, exit.MemoryUnder = 0, exit.PeakMemory
+			}
 			c.exit = &exit
 		}
 	}

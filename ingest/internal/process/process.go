@@ -49,9 +49,10 @@ type Command struct {
 
 // Exit is how a child ended.
 type Exit struct {
-	Code       int
-	Reason     crawl.Reason // empty for success
-	PeakMemory int64
+	Code   int
+	Reason crawl.Reason // empty for success
+	// PeakMemory is 0 if it is unknown. It is then no more than MemoryUnder.
+	PeakMemory, MemoryUnder int64
 	// Problem says why it could not start, or why some of its output could not be written.
 	Problem error
 	// OpenLine says that what it printed to stderr did not end with a line end.

@@ -17,6 +17,8 @@ const bytesWaiting = 0x4004667f // FIONREAD
 // maxrssUnit is how many bytes the peak memory of a process is counted in.
 const maxrssUnit = 1
 
+func inheritedPeak() int64 { return 0 }
+
 func entryOf(info *unix.KinfoProc) entry {
 	const zombie = 5
 	identity := Identity{PID: int(info.Proc.P_pid), Started: info.Proc.P_starttime.Nano()}

@@ -1,9 +1,11 @@
 package process
 
 import (
+	"fmt"
 	"os"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"golang.org/x/sys/unix"
 )
@@ -21,6 +23,21 @@ const bytesWaiting = unix.TIOCINQ
 
 // maxrssUnit is how many bytes the peak memory of a process is counted in.
 const maxrssUnit = 1024
+
+// inheritedPeak is the most that a child's peak memory can owe to us: Linux starts it at that of its parent.
+func inheritedPeak() int64 {
+	const slack = 2 << 20 // the kernel's counts are not exact
+	status, _ := os.ReadFile("/proc/self/status")
+	_, line, _ := strings.Cut(string(status), "VmHWM:")
+	var peak int64
+	_, err := fmt.Sscan(line, &peak)
+	if err != nil {
+		var usage syscall.Rusage
+		_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it cannot fail, but may include our own parent's
+		peak = int64(usage.Maxrss)                         //nolint:unconvert // 32 bits on some systems
+	}
+	return peak*maxrssUnit + slack
+}
 
 func lookUp(pid int) (entry, bool) {
 	// These count from after the command's name, which may hold anything.

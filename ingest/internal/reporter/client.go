@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"reflect"
 	"slices"
 	"time"
 
@@ -30,22 +29,15 @@ func authorization() http.Header {
 	return header
 }
 
-// Measuring returns a source's settings for reading its items. If this host's config says nothing of the profile,
-// the server is asked. Without its answer the run is still measured, and the checker says what was not counted.
-func (r *Reporter) Measuring(ctx context.Context, name string) *config.Source {
+func askProfiling(ctx context.Context, server, source string) (profiling crawl.Profiling, err error) {
 	const limit = 2 * time.Second
-	source := *r.Setup.Config.Source(name)
-	if r.Server == "" || !reflect.ValueOf(source.Rules.Profiling).IsZero() {
-		return &source
-	}
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	reply, err := outbound.Do(ctx, http.MethodGet, r.Server+"/api/v1/sources/"+url.PathEscape(name)+"/profiling", authorization(), nil)
-	var profiling crawl.Profiling
-	if err == nil && json.Unmarshal(reply, &profiling) == nil {
-		source.Rules.Profiling = profiling
+	reply, err := outbound.Do(ctx, http.MethodGet, server+"/api/v1/sources/"+url.PathEscape(source)+"/profiling", authorization(), nil)
+	if err == nil {
+		err = json.Unmarshal(reply, &profiling)
 	}
-	return &source
+	return profiling, err
 }
 
 func postRuns(ctx context.Context, server string, runs []crawl.Run) error {

@@ -9,13 +9,14 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
 	"crawlwatch/internal/bounded"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
-	"crawlwatch/internal/secret"
+	"crawlwatch/internal/keep"
 	"crawlwatch/internal/spool"
 	"crawlwatch/internal/sqldb"
 	"crawlwatch/internal/store"
@@ -28,9 +29,10 @@ const StoreLimit = 8 * time.Second
 type Reporter struct {
 	Setup *config.Setup
 	// Server is empty if runs go to the database.
-	Server string
-	Log    *slog.Logger
-	db     store.Lazy
+	Server  string
+	Log     *slog.Logger
+	db      store.Lazy
+	answers answers
 }
 
 // New reports to the server, if one is given here or in the environment, and else to the database.
@@ -70,8 +72,12 @@ func (r *Reporter) Destination() spool.Destination {
 	return spool.DestinationOf(r.Setup)
 }
 
-// Save stores runs, with no spool to fall back on.
-func (r *Reporter) Save(ctx context.Context, runs ...crawl.Run) error {
+// Save stores jobs, with no spool to fall back on.
+func (r *Reporter) Save(ctx context.Context, jobs ...Kept) error {
+	var runs []crawl.Run
+	for _, job := range jobs {
+		runs = append(runs, job.runs...)
+	}
 	if r.Server != "" {
 		return postRuns(ctx, r.Server, runs)
 	}
@@ -84,6 +90,13 @@ func (r *Reporter) Save(ctx context.Context, runs ...crawl.Run) error {
 
 // SaveBeats stores heartbeats. It says, by run id, why any run whose pulse is among them is asked to stop.
 func (r *Reporter) SaveBeats(ctx context.Context, beats ...crawl.Heartbeat) (stop map[string]string, err error) {
+	beats = slices.Clone(beats)
+	for i, beat := range beats {
+		if beat.Phase != "" && i == 0 { // the phases come first
+			r.Measuring(ctx, beat.Source)
+		}
+		beats[i] = keep.Beat(beat, r.privacy(beat.Source))
+	}
 	if r.Server != "" {
 		return postBeats(ctx, r.Server, beats)
 	}
@@ -97,25 +110,21 @@ func (r *Reporter) SaveBeats(ctx context.Context, beats ...crawl.Heartbeat) (sto
 	return db.StopRequests(ctx, beats...)
 }
 
-// Withhold takes the values of private fields out of runs. Under a broken config any field may be one.
-func (r *Reporter) Withhold(runs []crawl.Run) {
-	for i := range runs {
-		run := &runs[i]
-		run.Withhold(r.Setup.Config.PrivateFields(run.Source))
-		if r.Setup.Err != nil {
-			run.Samples, run.Examples, run.Profile = nil, nil, run.Profile.FiguresOnly()
-		}
-	}
-}
-
 // errSpooled wraps the reason why a run waits in the spool.
 var errSpooled = errors.New("the run waits in the spool")
 
-// Deliver stores runs or leaves them in the spool. entry, if not nil, is their place there.
-func (r *Reporter) Deliver(ctx context.Context, entry *spool.Entry, runs ...crawl.Run) error {
-	r.Withhold(runs)
-	inEntry := entry != nil && entry.Update(runs...) == nil
-	err := bounded.Do(ctx, StoreLimit, func(ctx context.Context) error { return r.Save(ctx, runs...) })
+// Spool opens the entry of a run that has begun. Even after an error there may be one, which holds no more than its name.
+func (r *Reporter) Spool(job Kept) (*spool.Entry, error) {
+	return spool.Create(r.Setup.StateDir, r.Destination(), job.runs...)
+}
+
+// Respool replaces what an entry holds.
+func Respool(entry *spool.Entry, job Kept) error { return entry.Update(job.runs...) }
+
+// Deliver stores a job or leaves it in the spool. entry, if not nil, is its place there.
+func (r *Reporter) Deliver(ctx context.Context, entry *spool.Entry, job Kept) error {
+	inEntry := entry != nil && Respool(entry, job) == nil
+	err := bounded.Do(ctx, StoreLimit, func(ctx context.Context) error { return r.Save(ctx, job) })
 	if entry != nil && (err == nil || !inEntry) {
 		entry.Remove() // one that is out of date would be taken for a killed run
 	}
@@ -124,27 +133,25 @@ func (r *Reporter) Deliver(ctx context.Context, entry *spool.Entry, runs ...craw
 	}
 	var spoolErr error
 	if !inEntry {
-		entry, spoolErr = spool.Create(r.Setup.StateDir, r.Destination(), runs...)
+		entry, spoolErr = r.Spool(job)
 	}
-	if spoolErr == nil {
-		spoolErr = entry.Leave()
+	if entry != nil {
+		spoolErr = errors.Join(spoolErr, entry.Leave())
 	}
 	if spoolErr == nil {
 		return fmt.Errorf("%w: %w", errSpooled, err)
 	}
-	for i := range runs {
-		runs[i].Output, runs[i].Samples, runs[i].Profile = "", nil, runs[i].Profile.FiguresOnly()
+	var figures []crawl.Run
+	for _, run := range job.runs {
+		figures = append(figures, crawl.Privacy{Unknown: true}.Withhold(run))
 	}
-	text, _ := json.Marshal(runs)
+	text, _ := json.Marshal(figures)
 	return fmt.Errorf("neither stored (%w) nor spooled (%w); crawl-ingest import can take it from here: %s", err, spoolErr, text)
 }
 
 // Record stores a prepared run that happened elsewhere, with any of its parts. That they have to wait in the spool is no error.
 func (r *Reporter) Record(ctx context.Context, runs ...crawl.Run) error {
-	for i := range runs {
-		secret.ScrubRun(&runs[i])
-	}
-	err := r.Deliver(ctx, nil, runs...)
+	err := r.Deliver(ctx, nil, r.Keep(runs...))
 	if errors.Is(err, errSpooled) {
 		r.Log.Warn("run not stored yet", "source", runs[0].Source, "run_id", runs[0].ID, "error", err)
 		return nil
@@ -154,11 +161,11 @@ func (r *Reporter) Record(ctx context.Context, runs ...crawl.Run) error {
 
 // Flush stores the runs that wait in the spool, each where it was meant to go.
 func (r *Reporter) Flush(ctx context.Context) spool.Result {
-	return spool.Flush(ctx, r.Setup.StateDir, func(ctx context.Context, to spool.Destination, runs []crawl.Run) error {
+	return spool.Flush(ctx, r.Setup, func(ctx context.Context, to spool.Destination, runs []crawl.Run) error {
 		return bounded.Do(ctx, StoreLimit, func(ctx context.Context) error {
 			switch {
-			case to == r.Destination():
-				return r.Save(ctx, runs...)
+			case to == r.Destination(), to == spool.Destination{} && r.Server != "":
+				return r.Save(ctx, Kept{runs: runs})
 			case to.Server != "" && r.Server == "":
 				return postRuns(ctx, to.Server, runs)
 			}

@@ -10,9 +10,7 @@ import (
 	"crawlwatch/ingest/internal/logs"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/httpserve"
-	"crawlwatch/internal/secret"
 	"crawlwatch/internal/store"
-	"crawlwatch/internal/text"
 )
 
 // measure returns how deeply a JSON text nests, and how many commas its outermost value has.
@@ -85,7 +83,6 @@ func (s *Server) postRuns(ctx context.Context, r *request) (int, error) {
 	answer := runsAnswer{RunIDs: make([]string, len(runs))}
 	for i := 0; i < len(runs) && err == nil; i++ {
 		logs.NoteCrash(&runs[i])
-		secret.ScrubRun(&runs[i])
 		answer.RunIDs[i], err = runs[i].ID, s.allowSource(ctx, r, runs[i].Source)
 	}
 	if err == nil {
@@ -113,7 +110,6 @@ func (s *Server) postHeartbeats(ctx context.Context, r *request) (int, error) {
 		if err := json.Unmarshal(entry, beat); err != nil {
 			return err
 		}
-		beat.Detail = secret.Scrub(text.Clip(beat.Detail, secret.MaxUnscrubbedBytes))
 		return beat.Prepare(now)
 	})
 	for i := 0; i < len(beats) && err == nil; i++ {

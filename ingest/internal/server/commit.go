@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/keep"
 	"crawlwatch/internal/store"
 )
 
@@ -56,7 +57,7 @@ func (s *Server) save(ctx context.Context, runs ...crawl.Run) (stored int, err e
 	ctx, cancel := context.WithTimeout(ctx, storeLimit)
 	defer cancel()
 	for i := range runs {
-		runs[i].Withhold(s.config.PrivateFields(runs[i].Source))
+		runs[i] = keep.Run(runs[i], s.config.Privacy(runs[i].Source))
 	}
 	c := &commit{runs: runs, done: make(chan error, 1)}
 	select {
@@ -85,6 +86,9 @@ func (s *Server) save(ctx context.Context, runs ...crawl.Run) (stored int, err e
 
 // beat stores heartbeats.
 func (s *Server) beat(ctx context.Context, beats ...crawl.Heartbeat) error {
+	for i := range beats {
+		beats[i] = keep.Beat(beats[i], s.config.Privacy(beats[i].Source))
+	}
 	if err := s.use(ctx, func(ctx context.Context, db *store.Store) error { return db.Beat(ctx, beats...) }); err != nil {
 		return err
 	}

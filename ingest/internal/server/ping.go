@@ -11,7 +11,7 @@ import (
 
 	"crawlwatch/ingest/internal/logs"
 	"crawlwatch/internal/crawl"
-	"crawlwatch/internal/secret"
+	"crawlwatch/internal/keep"
 	"crawlwatch/internal/store"
 	"crawlwatch/internal/text"
 )
@@ -78,7 +78,7 @@ func (s *Server) storePing(ctx context.Context, run crawl.Run, isLog bool) error
 		_, err = s.save(ctx, run)
 		return err
 	}
-	detail := text.Tail(strings.TrimSpace(run.Output), crawl.MaxDetailBytes)
+	detail := text.Tail(strings.TrimSpace(keep.Run(run, s.config.Privacy(run.Source)).Output), crawl.MaxDetailBytes)
 	beat := crawl.Heartbeat{Source: run.Source, RunID: run.ID, Phase: "log", Detail: detail}
 	if err := beat.Prepare(crawl.Now()); err != nil {
 		return err
@@ -131,7 +131,6 @@ func runOfPing(r *request, action string) (crawl.Run, error) {
 	if run.Status == crawl.OK && summary.Skipped && !logs.ShowsWork(run.Figures) {
 		run.Status = crawl.Skipped
 	}
-	secret.ScrubRun(&run)
 	if err := run.Prepare(crawl.Now()); err != nil {
 		return run, refuse(http.StatusUnprocessableEntity, "%v", err)
 	}

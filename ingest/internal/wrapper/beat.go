@@ -10,7 +10,6 @@ import (
 	"crawlwatch/ingest/internal/reporter"
 	"crawlwatch/internal/bounded"
 	"crawlwatch/internal/crawl"
-	"crawlwatch/internal/secret"
 	"crawlwatch/internal/textfile"
 )
 
@@ -21,7 +20,6 @@ const envHeartbeatFile = "CRAWLWATCH_HEARTBEAT_FILE"
 // since the scraper may be a script that stops at the first error.
 func Beat(ctx context.Context, r *reporter.Reporter, beat crawl.Heartbeat) error {
 	const limit = 3 * time.Second
-	beat.Detail = secret.Scrub(beat.Detail)
 	err := bounded.Do(ctx, limit, func(ctx context.Context) error {
 		_, err := r.SaveBeats(ctx, beat)
 		return err

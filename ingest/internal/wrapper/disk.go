@@ -18,11 +18,11 @@ func doOnDisk(work func() error) error {
 	return bounded.Do(context.Background(), config.DiskLimit, func(context.Context) error { return work() })
 }
 
-// snapshot notes the files at a path. If they do not answer, the snapshot says so after the run.
-func snapshot(path string) *feed.Snapshot {
-	taken, err := onDisk(func() (*feed.Snapshot, error) { return feed.Take(path), nil })
+// snapshot notes the files at the paths that one setting may mean. If they do not answer, it says so after the run.
+func snapshot(paths ...string) *feed.Snapshot {
+	taken, err := onDisk(func() (*feed.Snapshot, error) { return feed.Take(paths...), nil })
 	if err != nil {
-		return feed.Missed(path, err)
+		return feed.Missed(paths[0], err)
 	}
 	return taken
 }

@@ -32,9 +32,9 @@ const (
 	adhocMark = "adhoc "
 )
 
-// exclusion keeps a source to one run at a time: on this host by a file, and among hosts by PostgreSQL.
+// exclusion keeps a source, or one command of it, to one run at a time: on this host by files, and among hosts by PostgreSQL.
 type exclusion struct {
-	file    *lock.File
+	files   []*lock.File
 	session *store.SessionLock
 	// problems say which lock could not be tried. The run goes ahead without it.
 	problems error
@@ -44,8 +44,14 @@ func (e *exclusion) release() {
 	if e.session != nil {
 		e.session.Close()
 	}
-	if e.file != nil {
-		e.file.Release()
+	for _, file := range e.files {
+		file.Release()
+	}
+}
+
+func (e *exclusion) noteScraper(pid int) {
+	for _, file := range e.files {
+		file.NoteScraper(pid)
 	}
 }
 
@@ -105,18 +111,37 @@ func exclude(ctx context.Context, r *reporter.Reporter, p *plan, run *crawl.Run)
 }
 
 type localTry struct {
-	file   *lock.File
+	files  []*lock.File
 	heldBy string
+}
+
+func (t *localTry) take(path, holder string, kind lock.Kind) error {
+	file, heldBy, err := lock.Try(path, holder, kind)
+	if file != nil {
+		t.files = append(t.files, file)
+	}
+	t.heldBy = heldBy
+	return err
+}
+
+// tryFiles shares the source's lock if the run locks only its command, so that a lock of the whole source still covers it.
+func tryFiles(stateDir string, p *plan, holder string) (tried localTry, err error) {
+	name := filepath.Join(stateDir, "locks", fileNameOf(p.Source))
+	if p.commandID == "" {
+		err = tried.take(cmp.Or(p.lockFile, name+".lock"), holder, lock.Exclusive)
+		return tried, err
+	}
+	err = tried.take(name+","+p.commandID+".lock", holder, lock.Transient)
+	if err == nil && tried.heldBy == "" {
+		err = tried.take(name+".lock", holder, lock.Shared)
+	}
+	return tried, err
 }
 
 // tryLocks returns what it has taken, even if another holds the rest.
 func tryLocks(ctx context.Context, r *reporter.Reporter, p *plan, holder string) (held *exclusion, heldBy string) {
-	path := cmp.Or(p.lockFile, filepath.Join(r.Setup.StateDir, "locks", fileNameOf(p.Source)+".lock"))
-	local, err := onDisk(func() (tried localTry, err error) {
-		tried.file, tried.heldBy, err = lock.Try(path, holder)
-		return tried, err
-	})
-	held = &exclusion{file: local.file}
+	local, err := onDisk(func() (localTry, error) { return tryFiles(r.Setup.StateDir, p, holder) })
+	held = &exclusion{files: local.files}
 	if local.heldBy != "" {
 		return held, local.heldBy
 	}
@@ -133,8 +158,10 @@ func tryLocks(ctx context.Context, r *reporter.Reporter, p *plan, holder string)
 	defer silence.Stop()
 	taken := false
 	held.session, err = store.ConnectLock(ctx, r.Setup.Database, "source "+p.Source, holder, func() { silence.Stop() })
-	if err == nil {
+	if err == nil && p.commandID == "" {
 		taken, heldBy, err = held.session.Try(ctx)
+	} else if err == nil {
+		taken, heldBy, err = held.session.TryPart(ctx, "command "+p.commandID+" of "+p.Source)
 	}
 	if err != nil {
 		problem := fmt.Errorf("the database lock could not be taken, so it ran under the local lock only: %w", err)

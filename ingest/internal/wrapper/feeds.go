@@ -3,6 +3,7 @@ package wrapper
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 
@@ -33,9 +34,19 @@ func (o *observer) readNamedFeed(ctx context.Context, p *plan) measure.Place {
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
 		return measure.Place{Err: err}
 	case len(parts) == 0:
-		return measure.NothingWritten(p.Feed)
+		return o.unwritten()
 	}
 	return measure.Feed(ctx, p.source, parts...)
+}
+
+// unwritten tells a feed that the run did not write from one that it wrote and took away.
+func (o *observer) unwritten() measure.Place {
+	gone := o.feed.Gone()
+	if gone == "" {
+		return measure.NothingWritten(o.feed.Path())
+	}
+	return measure.Place{Err: fmt.Errorf("the run wrote %s, and the file is gone; name the place that it is moved to, "+
+		"or move it after crawl-ingest run", gone)}
 }
 
 // readDataset looks in Crawlee's default storage. Most scrapers are not Crawlee, and have no such folder.

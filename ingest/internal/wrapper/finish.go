@@ -15,7 +15,9 @@ import (
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/outbound"
+	"crawlwatch/internal/secret"
 	"crawlwatch/internal/spool"
+	"crawlwatch/internal/text"
 )
 
 const (
@@ -36,7 +38,7 @@ func (w *wrapper) finish(entry *spool.Entry, runs ...crawl.Run) {
 		})
 	}
 	err := bounded.Do(ctx, reporter.StoreLimit+config.DiskLimit, func(ctx context.Context) error {
-		return w.Deliver(ctx, entry, runs...)
+		return w.Deliver(ctx, entry, w.Keep(runs...))
 	})
 	if err == nil {
 		// What does not get done in this time is left for the next run or pass.
@@ -97,7 +99,7 @@ func (w *wrapper) logSummary(run crawl.Run) {
 		attributes = append(attributes, "reason", string(run.Reason))
 	}
 	if len(run.Notes) > 0 {
-		attributes = append(attributes, "note", strings.Join(run.Notes, "; "))
+		attributes = append(attributes, "note", text.Clip(secret.Scrub(strings.Join(run.Notes, "; ")), secret.MaxUnscrubbedBytes))
 	}
 	w.log.Info("run finished", attributes...)
 }

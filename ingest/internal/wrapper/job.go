@@ -31,14 +31,18 @@ type Job struct {
 	Scheduled bool
 }
 
-// plan is a job with everything looked up and every path absolute.
+// plan is a job with everything looked up.
 type plan struct {
 	Job
-	source              *config.Source
-	timeout             time.Duration
-	retries             int
-	statsFile, lockFile string
-	configured          bool // the command is the source's own
+	source   *config.Source
+	timeout  time.Duration
+	retries  int
+	lockFile string
+	// Each of these lists the places that one setting may mean.
+	feeds, logFiles, statsFiles []string
+	configured                  bool // the command is the source's own
+	// commandID is empty if the lock covers the whole source, as one does that was asked for.
+	commandID string
 	// problems are the settings that could not be resolved. The scraper runs without them.
 	problems []error
 	// unresolved says, by place, why a feed, log or stats file has no usable path.
@@ -56,9 +60,9 @@ func planOf(r *reporter.Reporter, job Job) *plan {
 		return text
 	}
 	path := func(flag string, key config.Value) string { return resolve(config.Literal(flag).Or(key).Path()) }
-	p.Feed, p.unresolved[crawl.PlaceFeed] = source.FeedPath(job.Feed)
-	p.LogFile, p.unresolved[crawl.PlaceLog] = config.Literal(job.LogFile).Or(source.LogFile).Path()
-	p.statsFile, p.unresolved[crawl.PlaceStatsFile] = source.StatsFile.Path()
+	p.feeds, p.unresolved[crawl.PlaceFeed] = source.FeedPaths(job.Feed)
+	p.logFiles, p.unresolved[crawl.PlaceLog] = config.Literal(job.LogFile).Or(source.LogFile).OutputPaths()
+	p.statsFiles, p.unresolved[crawl.PlaceStatsFile] = source.StatsFile.OutputPaths()
 	p.HeartbeatFile, p.lockFile = path(job.HeartbeatFile, source.HeartbeatFile), path("", source.LockFile)
 	heartbeatURL := config.Literal(job.HeartbeatURL).Or(source.HeartbeatURL).Or(config.FromEnvironment("HEARTBEAT_URL"))
 	p.HeartbeatURL = resolve(heartbeatURL.Secret())
@@ -72,10 +76,14 @@ func planOf(r *reporter.Reporter, job Job) *plan {
 	if job.Lock == "" && slices.Contains([]string{"0", "false", "off"}, lockSetting) {
 		p.Lock = config.LockOff
 	}
-	p.Lock = cmp.Or(p.Lock, source.Lock, config.LockSkip)
 	if len(job.Command) == 0 {
 		p.Command, p.configured = source.Command, true
 	}
+	p.Lock = cmp.Or(p.Lock, source.Lock)
+	if p.Lock == "" && !source.LockFile.IsSet() && !p.configured && !p.Scheduled {
+		p.commandID = commandID(p.Command)
+	}
+	p.Lock = cmp.Or(p.Lock, config.LockSkip)
 	return p
 }
 

@@ -28,8 +28,9 @@ type logFollower struct {
 	done   chan error
 }
 
-func followLog(path string, to io.Writer) *logFollower {
-	f := &logFollower{path: path, before: snapshot(path), to: to, stop: make(chan struct{}), done: make(chan error, 1)}
+func followLog(paths []string, to io.Writer) *logFollower {
+	f := &logFollower{before: snapshot(paths...), to: to, stop: make(chan struct{}), done: make(chan error, 1)}
+	f.path = f.before.Path()
 	go func() {
 		tick := time.Tick(watchInterval)
 		for {

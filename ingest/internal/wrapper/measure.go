@@ -9,7 +9,6 @@ import (
 	"crawlwatch/ingest/internal/measure"
 	"crawlwatch/ingest/internal/reporter"
 	"crawlwatch/internal/crawl"
-	"crawlwatch/internal/secret"
 	"crawlwatch/internal/userdb"
 )
 
@@ -21,7 +20,6 @@ func (w *wrapper) measure(ctx context.Context, seen *observer, problem error) []
 		w.problems = append(w.problems, problem)
 	}
 	if seen == nil || w.run.Reason == crawl.ReasonNotStarted {
-		secret.ScrubRun(&w.run)
 		return []crawl.Run{w.run}
 	}
 	evidence := w.gather(ctx, seen)

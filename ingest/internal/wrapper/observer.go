@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"crawlwatch/ingest/internal/feed"
@@ -26,13 +27,14 @@ type itemFiles struct {
 
 func watchItemFiles(p *plan) *itemFiles {
 	files := &itemFiles{startedAt: time.Now(), storage: cmp.Or(os.Getenv("CRAWLEE_STORAGE_DIR"), "storage")}
-	switch p.Feed {
-	case config.PrintedFeed:
-		files.printed = &printedFeed{}
-	case "":
+	switch {
+	case p.feeds == nil:
 		files.dataset = snapshot(filepath.Join(files.storage, "datasets", "default"))
+	case slices.Equal(p.feeds, []string{config.PrintedFeed}):
+		files.printed = &printedFeed{}
 	default:
-		files.feed = snapshot(p.Feed)
+		files.feed = snapshot(p.feeds...)
+		_ = doOnDisk(func() error { files.feed.WatchNames(); return nil }) // without it, a feed that is gone is an empty one
 	}
 	return files
 }
@@ -56,11 +58,11 @@ func observe(p *plan, files *itemFiles, pulse *pulse) *observer {
 	options.OnPhase, options.Proxied = pulse.notePhase, isProxied
 	o.reader = logs.NewReader(options)
 	pulse.reader.Store(o.reader)
-	if p.LogFile != "" {
-		o.logFile = followLog(p.LogFile, o.stream())
+	if p.logFiles != nil {
+		o.logFile = followLog(p.logFiles, o.stream())
 	}
-	if p.statsFile != "" {
-		o.statsFile = snapshot(p.statsFile)
+	if p.statsFiles != nil {
+		o.statsFile = snapshot(p.statsFiles...)
 	}
 	o.crawleeStats = snapshot(filepath.Join(o.storage, "key_value_stores", "default", "SDK_CRAWLER_STATISTICS_0.json"))
 	return o

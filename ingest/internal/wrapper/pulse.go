@@ -140,7 +140,7 @@ func (p *pulse) store(ctx context.Context) {
 			if started {
 				return nil
 			}
-			return p.reporter.Save(ctx, p.run)
+			return p.reporter.Save(ctx, p.reporter.Keep(p.run))
 		})
 		started = err == nil
 		if started {
@@ -164,10 +164,6 @@ func (p *pulse) sendBeats(ctx context.Context, withPulse bool) error {
 	phases, progressAt := p.phases, p.progressAt
 	p.phases = nil
 	p.mutex.Unlock()
-	for i := range phases {
-		phases[i].Detail = secret.Scrub(phases[i].Detail)
-		_ = phases[i].Prepare(crawl.Now()) // the source's name has been checked
-	}
 	beats := phases
 	if withPulse {
 		beat := crawl.Heartbeat{Source: p.run.Source, RunID: p.run.ID, UpdatedAt: progressAt, Pulse: true}

@@ -51,9 +51,12 @@ func (w *wrapper) wrap() (exitCode int) {
 		return w.forgo(cmp.Or(skip, "it was stopped before it began"))
 	}
 
-	started := w.run
+	started := w.Keep(w.run.Bare())
 	// Deliver tries again if it is needed.
-	entry, _ := onDisk(func() (*spool.Entry, error) { return spool.Create(w.Setup.StateDir, w.Destination(), started) })
+	entry, _ := onDisk(func() (*spool.Entry, error) {
+		entry, _ := w.Spool(started)
+		return entry, nil
+	})
 	w.pulse = startPulse(w.Reporter, w.run, entry, w.HeartbeatFile)
 	measuring := make(chan *config.Source, 1)
 	go func() { measuring <- w.Measuring(context.Background(), w.Source) }() // a server's answer must not keep the scraper waiting
@@ -62,7 +65,7 @@ func (w *wrapper) wrap() (exitCode int) {
 		fmt.Fprintln(os.Stderr)
 	}
 	w.run.Close(exit.Code, exit.Reason, crawl.Now())
-	w.run.PeakMemory = exit.PeakMemory
+	w.run.PeakMemory, w.run.MemoryUnder = exit.PeakMemory, exit.MemoryUnder
 	if seen != nil {
 		seen.FailIfEndedBadly(&w.run)
 		w.pulse.describe(&w.run, seen.Logged())
@@ -71,10 +74,15 @@ func (w *wrapper) wrap() (exitCode int) {
 		// A kill while a large feed is read must keep the outcome, and must not pass for a checked run.
 		unmeasured := w.run
 		unmeasured.NoteBlind(crawl.PlaceFeed, "the wrapper was killed before it had measured the run")
-		_ = doOnDisk(func() error { return entry.Update(unmeasured) })
+		_ = doOnDisk(func() error { return reporter.Respool(entry, w.Keep(unmeasured)) })
 	}
 	ctx, done = w.supervisor.Between(context.Background())
-	w.source = <-measuring
+	select {
+	case <-measuring:
+		w.source = w.Measuring(ctx, w.Source) // a server that was away at the start may be back
+	default:
+		w.source = <-measuring
+	}
 	runs := w.measure(ctx, seen, exit.Problem)
 	done()
 	w.problems = append(w.problems, w.pulse.end())
@@ -91,6 +99,7 @@ func (w *wrapper) forgo(why string) (exitCode int) {
 		exitCode = process.SignalExit(w.supervisor.StoppedBy).Code
 		w.run.Close(exitCode, crawl.ReasonInterrupted, w.run.StartedAt)
 	}
+	w.Measuring(context.Background(), w.Source)
 	w.finish(nil, w.run)
 	return exitCode
 }
@@ -102,10 +111,7 @@ func (w *wrapper) attempts() (process.Exit, *observer) {
 	}
 	command := process.Command{
 		Args: w.Command, Env: childEnvironment(w.Reporter, w.plan, w.run.ID),
-		Timeout: w.timeout, Started: func(int) {}, Stop: w.pulse.stopAsked,
-	}
-	if w.held.file != nil {
-		command.Started = w.held.file.NoteScraper
+		Timeout: w.timeout, Started: w.held.noteScraper, Stop: w.pulse.stopAsked,
 	}
 	files := watchItemFiles(w.plan)
 	for {

@@ -1,7 +1,9 @@
 package outline
 
 import (
+	"cmp"
 	"fmt"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -66,6 +68,17 @@ var nowhere = Place{Layout: None, Sample: &Node{}}
 
 // Find returns where a document's items are. If it cannot tell, the error names the candidates.
 func Find(root *Node, hints Hints) (Place, error) {
+	place, err := find(root, hints)
+	entries := cmp.Or(place.Sample, &Node{}).Entries
+	seenWhole := len(place.Path) == 0 && len(entries) > 0 && len(entries) < SampleSize
+	isFirstAgain := func(entry *Node) bool { return reflect.DeepEqual(entry, entries[0]) }
+	if err == nil && seenWhole && entries[0].isErrorReply() && all(entries, isFirstAgain) {
+		return nowhere, nil
+	}
+	return place, err
+}
+
+func find(root *Node, hints Hints) (Place, error) {
 	if hints.Key != "" {
 		named, found := resolve(root, hints.Key)
 		if found {

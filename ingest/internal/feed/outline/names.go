@@ -38,6 +38,9 @@ var (
 	runWords = setOf(`count total num page pages offset limit start cursor next previous prev more draw took elapsed
 		status success ok code message msg detail error reason version type kind schema source query request generator
 		at time timestamp date generated updated modified scraped fetched crawled exported xmlns`)
+	statusWords = setOf("status code")
+	// errorWords are what else the reply of a server that refuses may have.
+	errorWords = setOf("title name description instance path trace correlation ray documentation help retry")
 	countWords = setOf("count total num found")
 	// notItemWords mark a count of something else.
 	notItemWords = setOf("page pages new added removed changed")

@@ -4,6 +4,7 @@ package outline
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"crawlwatch/internal/profile"
@@ -106,6 +107,20 @@ func (n *Node) facts() (count int) {
 func (n *Node) namesItself() bool {
 	plain := only(n.content(), (*Node).isPlain)
 	return len(plain) >= 2 && slices.ContainsFunc(plain, func(member *Node) bool { return isIdentity(member.Key) })
+}
+
+// isErrorReply recognises what a server sends in place of the data: a status or an error, and nothing but words about that.
+func (n *Node) isErrorReply() bool {
+	isError := func(member *Node) bool {
+		status, _ := strconv.Atoi(member.Text)
+		isErrorStatus := status >= 400 && status < 600 && hasWord(member.Key, statusWords)
+		isFilled := member.Kind == profile.Text && member.Text != "" || member.Kind == profile.True || member.Size > 0
+		return isErrorStatus || roleOf(member.Key) == failure && isFilled || member.Key == "success" && member.Kind == profile.False
+	}
+	aboutError := func(member *Node) bool {
+		return member.isMetadata() || member.isNull() || hasWord(member.Key, errorWords)
+	}
+	return n.isObject() && slices.ContainsFunc(n.Entries, isError) && all(n.Entries, aboutError)
 }
 
 // isLike reports whether two objects share at least half of the keys of the smaller.

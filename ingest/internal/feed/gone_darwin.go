@@ -1,0 +1,3 @@
+package feed
+
+func watchFolder(string) func() []string { return func() []string { return nil } }

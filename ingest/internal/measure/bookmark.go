@@ -1,0 +1,101 @@
+package measure
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"os"
+	"path/filepath"
+
+	"crawlwatch/internal/textfile"
+)
+
+// Bookmark is how far a source's log had come when it was last recorded. Each run may append to the same one.
+type Bookmark struct {
+	// Start is where that run's part of the text began, and Sum is the checksum of all up to End.
+	Start int64  `json:"start"`
+	End   int64  `json:"end"`
+	Sum   uint32 `json:"sum"`
+
+	path string
+}
+
+// OpenBookmark returns one at the start of the log if there is none yet.
+func OpenBookmark(stateDir, source, logFile string) *Bookmark {
+	const nameBytes = 16
+	logFile, _ = filepath.Abs(logFile) // if that fails, so does reading it
+	name := sha256.Sum256(fmt.Appendf(nil, "%q %q", source, logFile))
+	b := &Bookmark{path: filepath.Join(stateDir, "logs", fmt.Sprintf("%x", name[:nameBytes]))}
+	content, _ := os.ReadFile(b.path)
+	_ = json.Unmarshal(content, b) // a damaged one matches no log
+	return b
+}
+
+// Save is for when the run has been stored or spooled.
+func (b *Bookmark) Save() error {
+	content, _ := json.Marshal(b) // plain numbers cannot fail
+	err := os.MkdirAll(filepath.Dir(b.path), 0o770)
+	if err != nil {
+		return err
+	}
+	return textfile.Replace(b.path, content)
+}
+
+// readOn hands over the text after the bookmark, or all of it if the log has begun anew. A nil bookmark is at the start.
+// If nothing has been added it hands over the last part again, for that is still the latest run.
+func (b *Bookmark) readOn(file *os.File, read func(io.Reader) error) error {
+	if b == nil {
+		b = &Bookmark{}
+	}
+	start := int64(0)
+	if b.End > 0 {
+		start = b.startIn(file)
+		if _, err := file.Seek(0, io.SeekStart); err != nil {
+			return err
+		}
+	}
+	text, err := textfile.Decode(file)
+	if err != nil {
+		return err
+	}
+	seen := &checksum{}
+	counted := io.TeeReader(text, seen)
+	_, err = io.CopyN(io.Discard, counted, start)
+	if err == nil {
+		err = read(counted)
+	}
+	info, statErr := file.Stat()
+	if err == nil && statErr == nil && info.Mode().IsRegular() { // a pipe has no past
+		b.Start, b.End, b.Sum = start, seen.bytes, seen.sum
+	}
+	return err
+}
+
+func (b *Bookmark) startIn(file *os.File) int64 {
+	text, err := textfile.Decode(file)
+	if err != nil {
+		return 0
+	}
+	seen := &checksum{}
+	_, err = io.CopyN(seen, text, b.End)
+	if err != nil || seen.sum != b.Sum {
+		return 0
+	}
+	if _, err := text.Peek(1); err != nil {
+		return b.Start
+	}
+	return b.End
+}
+
+type checksum struct {
+	bytes int64
+	sum   uint32
+}
+
+func (c *checksum) Write(chunk []byte) (int, error) {
+	c.bytes += int64(len(chunk))
+	c.sum = crc32.Update(c.sum, crc32.IEEETable, chunk)
+	return len(chunk), nil
+}

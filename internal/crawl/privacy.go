@@ -1,0 +1,173 @@
+package crawl
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"crawlwatch/internal/text"
+)
+
+// Privacy says which of a scraper's text may be stored and shown.
+type Privacy struct {
+	Private, Ignore FieldPatterns
+	// Names are the fields, phases and sinks that the settings spell out. They are the user's words, not the scraper's.
+	Names []string
+	// Unknown says that the settings could not be read, so any field may be private.
+	Unknown bool
+}
+
+// Strict reports whether all text is withheld, apart from the values of fields that are known not to be private.
+func (p Privacy) Strict() bool { return p.Unknown || len(p.Private) > 0 }
+
+// Bare lists what any run may keep: nothing in it is the scraper's text. A field that is not listed here is private.
+func (r *Run) Bare() Run {
+	bare := Run{
+		ID: r.ID, Source: r.Source, StartedAt: r.StartedAt, FinishedAt: r.FinishedAt, Status: r.Status,
+		Excluded: r.Excluded, Marks: r.Marks, Placed: r.Placed, Pruned: r.Pruned, Requeued: r.Requeued,
+		Figures: Figures{
+			Items: r.Items, Errors: r.Errors, HTTP429: r.HTTP429, Requests: r.Requests, Dropped: r.Dropped,
+			Statuses: r.Statuses, NetworkErrors: r.NetworkErrors,
+		},
+		Details: Details{
+			Reason: r.Reason, ExitCode: r.ExitCode, Host: r.Host, Error: r.Error.Unquoted(),
+			PeakMemory: r.PeakMemory, MemoryUnder: r.MemoryUnder, FirstItem: r.FirstItem,
+			FeedCutOff: r.FeedCutOff, Profiled: r.Profiled, TableRead: r.TableRead, FiguresOnly: r.FiguresOnly,
+			Presumed: r.Presumed, Past: r.Past, OnChange: r.OnChange,
+		},
+	}
+	for _, attempt := range r.Attempts {
+		if !slices.Contains(reasons, attempt.Reason) {
+			attempt.Reason = ""
+		}
+		bare.Attempts = append(bare.Attempts, attempt)
+	}
+	for _, days := range r.Coverage {
+		if days.Len() > 0 {
+			bare.Coverage = append(bare.Coverage, days)
+		}
+	}
+	return bare
+}
+
+// Withhold returns a run that is judged alike, without the text that may not be kept.
+func (p Privacy) Withhold(run Run) Run {
+	if !p.Strict() {
+		return run
+	}
+	kept := run.Bare()
+	kept.FiguresOnly = run.FiguresOnly || p.Unknown
+	kept.Nulls, kept.Sinks = run.Nulls, renamed(run.Sinks, p.Name)
+	keepOwnWords(&run, &kept)
+
+	private := p.Private
+	if p.Unknown {
+		private = FieldPatterns{"*"}
+	}
+	if run.Profile != nil && !p.Unknown && slices.Equal(run.Profile.Private, private) {
+		kept.Profile, kept.Samples, kept.Examples = run.Profile, run.Samples, run.Examples
+	} else if run.Profile != nil {
+		// It was measured under other settings, so a private value may name an item or stand in a sample.
+		kept.Profile = run.Profile.Without(private.Match)
+		kept.Profile.Private = private
+	}
+	kept.RenameFields(p.fieldName)
+	return kept
+}
+
+// WithholdBeat is Withhold for a heartbeat.
+func (p Privacy) WithholdBeat(beat Heartbeat) Heartbeat {
+	if p.Strict() {
+		beat.Detail = ""
+	}
+	if beat.Phase != "" && !beat.Complete() && (p.Strict() || IsTagged(beat.Phase)) {
+		beat.Phase = p.Name(beat.Phase)
+	}
+	return beat
+}
+
+// Name returns a name that the settings spell out, even from its tag, and the tag of any other.
+func (p Privacy) Name(name string) string {
+	known, found := p.known(name)
+	if found {
+		return known
+	}
+	return TagOf(name)
+}
+
+func (p Privacy) known(name string) (known string, found bool) {
+	isIt := func(known string) bool { return known == name }
+	if IsTagged(name) {
+		isIt = func(known string) bool { return TagOf(known) == TagOf(name) }
+	}
+	i := slices.IndexFunc(p.Names, isIt)
+	if i < 0 {
+		return "", false
+	}
+	return p.Names[i], true
+}
+
+// fieldName puts a tag in place of the keys under a private field, since those may be data too.
+func (p Privacy) fieldName(field string) string {
+	known, found := p.known(field)
+	if found {
+		return known
+	}
+	for end, c := range field {
+		if c == '.' && (p.Unknown || p.Private.Match(field[:end])) {
+			tag := "." + TagOf(field)
+			return text.Clip(field[:end], MaxNameBytes-len(tag)) + tag
+		}
+	}
+	return field
+}
+
+var endingTag = text.Pattern(`(?:^|\.)(~[0-9a-f]{6})$`)
+
+// IsTagged reports whether a name ends in a tag.
+func IsTagged(name string) bool { return strings.Contains(name, "~") && endingTag().MatchString(name) }
+
+// TagOf stands for a name that may not be kept. A name and its tagged form have the same one.
+func TagOf(name string) string {
+	if IsTagged(name) {
+		return endingTag().FindStringSubmatch(name)[1]
+	}
+	return "~" + ValueID(name)
+}
+
+// RenameFields leaves out those whose new name is empty. It changes no copy of the run.
+func (r *Run) RenameFields(rename func(field string) string) {
+	r.Nulls, r.Examples = renamed(r.Nulls, rename), renamed(r.Examples, rename)
+	if r.Profile == nil {
+		return
+	}
+	byName := make(map[string]FieldProfile, len(r.Profile.Fields))
+	for _, f := range r.Profile.Fields {
+		byName[f.Name] = f
+	}
+	byName = renamed(byName, rename)
+	r.Profile = new(*r.Profile)
+	r.Profile.Repeats.Key = slices.Clone(r.Profile.Repeats.Key)
+	for i, field := range r.Profile.Repeats.Key {
+		r.Profile.Repeats.Key[i] = rename(field)
+	}
+	r.Profile.Fields = make([]FieldProfile, 0, len(byName))
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		f := byName[name]
+		f.Name = name
+		r.Profile.Fields = append(r.Profile.Fields, f)
+	}
+}
+
+// renamed keeps the last in order of two names that become one.
+func renamed[V any](byName map[string]V, rename func(string) string) map[string]V {
+	if byName == nil {
+		return nil
+	}
+	result := make(map[string]V, len(byName))
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		result[rename(name)] = byName[name]
+	}
+	delete(result, "")
+	return result
+}

@@ -1,0 +1,59 @@
+package rules
+
+import (
+	"maps"
+	"slices"
+
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/text"
+)
+
+// Privacy is what these settings let be stored and shown of a scraper's text.
+func (s *Settings) Privacy() crawl.Privacy {
+	names := slices.Concat(s.Profiling.Named(), s.Sinks)
+	names = slices.AppendSeq(names, maps.Keys(s.MaxNullShare))
+	names = slices.AppendSeq(names, maps.Keys(s.MaxPhase))
+	return crawl.Privacy{Private: s.Profiling.Private, Ignore: s.Profiling.Ignore, Names: names}
+}
+
+// toJudge returns a run as the rules may see it. Nameless counts the fields that had to be left out.
+func (m *Memory) toJudge(settings *Settings, stored *crawl.Run) (run *crawl.Run, nameless int) {
+	if settings.Profiling.Private == nil && !stored.FiguresOnly {
+		return stored, 0
+	}
+	privacy := settings.Privacy()
+	run = new(privacy.Withhold(*stored)) // it may have been stored before that was set
+	if !run.FiguresOnly {
+		return run, 0
+	}
+	// Its nested fields have tags, by which those of earlier runs are known again.
+	known := map[string]string{}
+	for _, field := range slices.Concat(slices.Sorted(maps.Keys(m.Baselines[missingShare.name])), privacy.Names) {
+		known[crawl.TagOf(field)] = field
+	}
+	fields := len(run.Nulls)
+	run.RenameFields(func(field string) string {
+		if !crawl.IsTagged(field) {
+			return field
+		}
+		name, found := known[crawl.TagOf(field)]
+		if !found && privacy.Private.Match(field) {
+			return field
+		}
+		return name
+	})
+	return run, fields - len(run.Nulls)
+}
+
+// unmeasured lists what a run was not checked for.
+func (m *Memory) unmeasured(settings *Settings, stored *crawl.Run) []string {
+	run, nameless := stored, 0
+	if stored.FiguresOnly {
+		run, nameless = m.toJudge(settings, stored)
+	}
+	keys := unmeasured(settings, run)
+	if nameless > 0 {
+		keys = append(keys, text.Plural(nameless, "nested field")+", since its wrapper could not read the settings")
+	}
+	return keys
+}
