@@ -82,17 +82,3 @@ func (r reader) Connect(context.Context) (driver.Conn, error) {
 	}
 	return r.Driver().Open(address(r.path, options))
 }
-
-// ShareSidecars gives an open database's sidecars its own group, which they lack unless the folder is setgid.
-func ShareSidecars(path string) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return
-	}
-	stat, known := info.Sys().(*syscall.Stat_t)
-	if known && int(stat.Gid) != os.Getegid() {
-		for _, suffix := range sidecars {
-			_ = os.Lchown(path+suffix, -1, int(stat.Gid)) // it fails if they are another's, who has done the same
-		}
-	}
-}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"hash/fnv"
 	"math"
-	"os"
 	"sync"
 	"syscall"
 	"time"
@@ -95,9 +94,11 @@ type Lead struct {
 	Release func()
 }
 
+const checkerLock = "checker"
+
 // TakeLead waits up to patience for the checker's lock, and then returns ErrStandby.
 func (s *Store) TakeLead(ctx context.Context, patience time.Duration) (*Lead, error) {
-	release, err := s.lock(ctx, "checker", patience)
+	release, err := s.lock(ctx, checkerLock, patience)
 	if errors.Is(err, errHeld) {
 		return nil, ErrStandby
 	}
@@ -154,11 +155,10 @@ func (s *Store) openLock(ctx context.Context, name string) (try func() (bool, er
 		}, lock.Close, nil
 	}
 	// A file of its own: closing any descriptor of the database would drop SQLite's locks on it.
-	file, err := os.OpenFile(s.target+"-"+name+".lock", os.O_RDONLY|os.O_CREATE, 0o644)
+	file, err := sqldb.OpenLock(s.target, name, true)
 	if err != nil {
 		return nil, nil, fmt.Errorf("the %s's lock: %w", name, err)
 	}
-	_ = file.Chmod(0o644) // whatever the umask; it fails for another user's file, who has done the same
 	return func() (bool, error) {
 		err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
 		if errors.Is(err, syscall.EWOULDBLOCK) {

@@ -29,6 +29,9 @@ type Store struct {
 
 // Open connects to a SQLite path or a PostgreSQL URL, and creates or migrates the tables.
 func Open(ctx context.Context, target string) (*Store, error) {
+	if !sqldb.IsPostgres(target) {
+		sqldb.Create(target)
+	}
 	db, err := sqldb.Open(target, false)
 	if err != nil {
 		return nil, err
@@ -40,7 +43,7 @@ func Open(ctx context.Context, target string) (*Store, error) {
 		return nil, fmt.Errorf("database %s: %w", s.Name(), err)
 	}
 	if s.dialect == &sqlite {
-		sqldb.ShareSidecars(target)
+		s.settleAccess(ctx)
 	}
 	return s, nil
 }

@@ -57,9 +57,11 @@ func (s *Store) writeInTurns(ctx context.Context, steps iter.Seq[step]) error {
 	return nil
 }
 
+const turnLock = "turn"
+
 // takeTurn holds a lock until its pause is over, or an import and a pass would fill each other's pauses.
 func (s *Store) takeTurn(ctx context.Context, steps iter.Seq[step]) error {
-	release, err := s.lock(ctx, "turn", forever)
+	release, err := s.lock(ctx, turnLock, forever)
 	if err != nil {
 		return err
 	}
