@@ -68,11 +68,13 @@ func (s *site) timePages(label string, paths ...string) {
 	const rounds = 15
 	server := s.serve("--listen", "crawl-checker", "serve")
 	defer server.stop()
+	must(outbound.Do(context.Background(), http.MethodGet, server.url+"/health/live", nil, nil)) // by now it has its token
+	login := http.Header{"Authorization": {"Bearer " + strings.TrimSpace(s.read("state/dashboard-token"))}}
 	for _, path := range paths {
 		var page []byte
 		took := medians(rounds, func() time.Duration {
 			began := time.Now()
-			page = must(outbound.Do(context.Background(), http.MethodGet, server.url+path, nil, nil))
+			page = must(outbound.Do(context.Background(), http.MethodGet, server.url+path, login, nil))
 			return time.Since(began)
 		})[0]
 		report("%s, %s: %v, %d KB", label, path, took, len(page)/1000)

@@ -17,6 +17,8 @@ type step = chromedp.Action[chromedp.Void]
 type tab struct {
 	t   *testing.T
 	ctx context.Context
+	// link is the latest that it has logged in with.
+	link string
 }
 
 func newTab(t *testing.T) *tab {
@@ -57,8 +59,13 @@ func (b *tab) visit(to step) string {
 	return b.text("body")
 }
 
+// open first follows the link that the dashboard has printed, if there is one.
 func (b *tab) open(address string) string {
 	b.t.Helper()
+	if link := loginLinkOf(address); link != "" && link != b.link {
+		b.link = link
+		b.visit(chromedp.Navigate(link))
+	}
 	return b.visit(chromedp.Navigate(address))
 }
 

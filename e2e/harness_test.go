@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -37,6 +38,7 @@ func TestMain(m *testing.M) {
 		return
 	}
 	bin = testkit.Must(os.MkdirTemp("", "crawlwatch-bin-"))
+	http.DefaultTransport = withMadeToken{}
 	var flags []string
 	if testkit.Racing() {
 		flags = []string{"-race"}
@@ -185,6 +187,7 @@ func (p *process) signal(sig syscall.Signal) *process {
 func (p *process) awaitOutput(text string) *process {
 	p.t.Helper()
 	await(p.t, text, func() bool { return strings.Contains(p.out.String()+p.err.String(), text) })
+	p.noteLogin()
 	return p
 }
 

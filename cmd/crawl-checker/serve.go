@@ -17,6 +17,8 @@ func serveCommand(app *cli.App) *cobra.Command {
 	command := &cobra.Command{
 		Use: "serve", Args: cobra.NoArgs,
 		Short: "Make passes on an interval, and serve the dashboard, the JSON API and /metrics",
+		Long: "Make passes on an interval, and serve the dashboard, the JSON API and /metrics.\n" +
+			"Without CRAWLWATCH_TOKEN it makes a token, keeps it in the state folder and prints a link that logs you in.",
 		RunE: app.WithSetup(func(ctx context.Context, setup *config.Setup, _ []string) error {
 			if options.Interval < 100*time.Millisecond {
 				return cli.Usagef("--every is too short")

@@ -130,6 +130,7 @@ func (s *stage) serveFleet(listen string) error {
 	if err != nil {
 		return err
 	}
+	fmt.Println("Serving an example fleet, with made-up data, until you press Ctrl-C.")
 	ended := make(chan error, 2)
 	for _, args := range [][]string{{"crawl-ingest", "schedule"}, {"crawl-checker", "serve", "--every", "1m", "--listen", listen}} {
 		server := s.command(args[0], args[1:]...)
@@ -142,6 +143,5 @@ func (s *stage) serveFleet(listen string) error {
 			stop()
 		}()
 	}
-	fmt.Printf("An example fleet, with made-up data, is at http://%s/ until you press Ctrl-C.\n", listen)
 	return errors.Join(<-ended, <-ended)
 }

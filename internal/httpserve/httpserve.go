@@ -27,6 +27,14 @@ type Options struct {
 	Address, CertFile, KeyFile string
 }
 
+// Scheme is how the server's addresses begin.
+func (o Options) Scheme() string {
+	if o.CertFile != "" {
+		return "https"
+	}
+	return "http"
+}
+
 // IsLoopback reports whether a host, with or without a port, is this machine's own.
 func IsLoopback(host string) bool {
 	name, _, err := net.SplitHostPort(host)

@@ -47,6 +47,15 @@ func Serve(ctx context.Context, runner pass.Runner, listen httpserve.Options, in
 	s.setup.Store(runner.Setup)
 	s.passedAt.Store(time.Now().UnixNano())
 
+	gate := dashboard.Gate{Token: token, Address: listener.Addr().String(), PublicURL: func() string {
+		address, _ := s.setup.Load().Config.Checker.DashboardURL.Text() // unset, only the usual hosts are allowed
+		return address
+	}}
+	if token == "" {
+		s.makeToken(&gate)
+		s.printLogin(gate, listen.Scheme())
+	}
+
 	var background sync.WaitGroup
 	defer background.Wait()
 	ctx, stop := context.WithCancel(ctx)
@@ -54,10 +63,6 @@ func Serve(ctx context.Context, runner pass.Runner, listen httpserve.Options, in
 	background.Go(func() { runner.Repeat(ctx, pass.Options{Interval: interval}, s.afterPass) })
 	background.Go(func() { s.notifySystemd(ctx) })
 
-	gate := dashboard.Gate{Token: token, Address: listener.Addr().String(), PublicURL: func() string {
-		address, _ := s.setup.Load().Config.Checker.DashboardURL.Text() // unset, only the usual hosts are allowed
-		return address
-	}}
 	guarded := gate.Guard(withErrorPages(httpserve.Mux(s.apiRoutes(), s.pageRoutes())))
 	routes := httpserve.Mux(httpserve.HealthRoutes(s.live, s.ready), map[string]http.HandlerFunc{"/": guarded.ServeHTTP})
 	return httpserve.Serve(ctx, listener, routes, runner.Log)

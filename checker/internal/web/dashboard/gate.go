@@ -19,8 +19,11 @@ const (
 
 // Gate decides who reaches the pages and the API.
 type Gate struct {
-	Token     string // if set, every request needs it or a session made with it
-	Address   string // where the server listens
+	Token string // a request needs it, or a session made with it
+	// Made says that the server made the token itself, and so listens on loopback only.
+	Made      bool
+	TokenFile string // where it keeps that token, if anywhere
+	Address   string // where it listens
 	PublicURL func() string
 }
 
@@ -30,14 +33,14 @@ func (g Gate) Guard(next http.Handler) http.Handler {
 	mux.Handle("GET /static/{file}", http.FileServerFS(files))
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		switch {
-		case g.Token == "" || g.hasToken(r):
+		case g.hasToken(r), g.Made && r.URL.Path == "/metrics":
 			next.ServeHTTP(w, r)
 		case g.hasSession(r):
 			next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), loggedIn{}, true)))
 		case ForMachines(r):
 			httpserve.Refuse(w, http.StatusUnauthorized, "the token is missing or wrong")
 		default:
-			turnAway(w, r)
+			g.turnAway(w, r)
 		}
 	})
 	protection := http.NewCrossOriginProtection()
@@ -77,5 +80,5 @@ func (g Gate) knownHost(hostAndPort string) bool {
 }
 
 func (g Gate) hasToken(r *http.Request) bool {
-	return g.Token != "" && httpserve.SameToken(httpserve.Bearer(r), g.Token)
+	return httpserve.SameToken(httpserve.Bearer(r), g.Token)
 }
