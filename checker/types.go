@@ -35,6 +35,10 @@ type (
 	SourceReport = fleet.SourceReport
 	// Progress is how far a run has come, beside what is usual.
 	Progress = fleet.Progress
+	// Running is a run in progress, as stop lists it.
+	Running = fleet.Running
+	// Plan is what an action would do now.
+	Plan = fleet.Plan
 	// GateResult says whether a source's latest run may be used.
 	GateResult = fleet.GateResult
 	// Replay is what the rules would have said about one source's runs.

@@ -216,7 +216,7 @@ func TestRenameMerges(t *testing.T) {
 			s.record(2, "store --items 100")
 			s.quiet(1)
 			s.record(1, "store --items 100")
-			contains(t, s.ok("crawl-checker rename shop store"), "store already had 3 runs")
+			contains(t, s.ok("crawl-checker rename --merge shop store"), "store already had 3 runs")
 			s.quiet(2)
 			equal(t, []any{s.sourceNames(), len(s.runs("store"))}, []any{[]string{"store"}, 9})
 			s.record(2, "store --items 40")
@@ -229,7 +229,7 @@ func TestRenameMerges(t *testing.T) {
 			s.collapseShop()
 			s.record(1, "store --items 0")
 			s.tells("store: volume collapsed")
-			s.ok("crawl-checker rename shop store")
+			s.ok("crawl-checker rename --merge shop store")
 			s.tells("a rename merged two sources", "The problem goes on", "!recovered", "!corrected")
 			s.quiet(1)
 			s.record(1, "store --items 100")
@@ -243,7 +243,7 @@ func TestRenameMerges(t *testing.T) {
 		s.record(1, "shpo --items 100 --finished-at "+time.Now().Add(-48*time.Hour).Format(time.RFC3339))
 		s.tells("shpo: stale")
 		s.collapseShop()
-		s.ok("crawl-checker rename shpo shop")
+		s.ok("crawl-checker rename --merge shpo shop")
 		s.tells("shop: stale recovered", "!volume")
 		s.quiet(1)
 		equal(t, s.state("shop"), "firing")
@@ -253,9 +253,9 @@ func TestRenameMerges(t *testing.T) {
 			past := s.write("runs.jsonl", `{"items":5,"finished_at":"2026-01-01"}`)
 			s.ok("crawl-ingest import --source shop", past)
 			s.ok("crawl-ingest import --source store", past)
-			contains(t, s.fails(1, "crawl-checker rename shop store"), "would count twice")
+			contains(t, s.fails(1, "crawl-checker rename --merge shop store"), "would count twice")
 			s.ok("crawl-checker exclude", s.runs("store")[0].ID)
-			s.ok("crawl-checker rename shop store")
+			s.ok("crawl-checker rename --merge shop store")
 		})
 	})
 	t.Run("the new name's runs end the alert", func(t *testing.T) {
@@ -263,7 +263,7 @@ func TestRenameMerges(t *testing.T) {
 		s.collapseShop()
 		s.record(2, "store --items 100")
 		s.quiet(1)
-		s.ok("crawl-checker rename shop store")
+		s.ok("crawl-checker rename --merge shop store")
 		s.tells("store: volume alert closed, because a rename merged two sources", "100 items")
 		s.record(1, "store --items 0")
 		s.tells("volume collapsed")
@@ -431,7 +431,7 @@ func TestRenameAndForgetReachEveryTable(t *testing.T) {
 		}
 
 		s.fillEveryTable("shop")
-		s.ok("crawl-checker rename shop store")
+		s.ok("crawl-checker rename --merge shop store")
 		equal(t, s.tablesWith("shop"), []string{})
 
 		s.ok("crawl-checker forget store --yes")
@@ -504,7 +504,7 @@ func TestForgetAndMergeCloseAThreadWithoutResolvingIt(t *testing.T) {
 		s.record(1, source+" --items 0")
 		s.pass()
 	}
-	for _, chore := range []string{"rename shop store", "forget store --yes"} {
+	for _, chore := range []string{"rename --merge shop store", "forget store --yes"} {
 		api.Take()
 		s.ok("crawl-checker " + chore)
 		s.pass()

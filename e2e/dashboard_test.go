@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"fmt"
-	"net/url"
 	"strings"
 	"syscall"
 	"testing"
@@ -162,7 +161,8 @@ func TestChoresOnThePages(t *testing.T) {
 	b.follow("[value=silence]")
 	b.follow("#standing li:last-child [value=unsilence]")
 	contains(t, b.text(".flash"), "That silence has ended, but", "silenced with all of *", inTokyo, "(the move)", "!"+text.Moment(end))
-	contains(t, b.follow("[value=unsilence]"), "The silence has ended", "!No alerts go out")
+	contains(t, b.follow("[value=unsilence]"), "all 2 sources that match *", name, "fine")
+	contains(t, b.follow("#confirm"), "The silence has ended", "!No alerts go out")
 
 	b.click("#chores summary")
 	contains(t, b.enter("[name=to]", renamed), renamed+" firing", "Acknowledged by", "webhook sent")
@@ -257,7 +257,7 @@ func TestDashboardGuards(t *testing.T) {
 	address := s.dashboard()
 	contains(t, get(t, address, "").header.Get("Content-Security-Policy"), "default-src 'none'", "!unsafe")
 
-	form := url.Values{"source": {"a"}, "action": {"silence"}, "for": {"2h"}}.Encode()
+	form := formOn(t, address, "/source?name=a", "silence", "for", "2h").fields.Encode()
 	post := func(form string, headers ...string) answer {
 		headers = append(headers, "Content-Type", "application/x-www-form-urlencoded")
 		return send(t, "POST", address+"/action", "", form, headers...)

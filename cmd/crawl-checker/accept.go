@@ -17,7 +17,8 @@ func acceptCommand(app *cli.App) *cobra.Command {
 		return yes || !canAsk() || confirm(effect+"\nA collapse is most often a broken scraper. Accept it?")
 	}
 	command := &cobra.Command{
-		Use: "accept SOURCE", Short: "Make a run's level the new normal, which closes the alert", Args: acceptArguments,
+		Use: "accept SOURCE", Short: "Make a run's level the new normal, which closes the alert",
+		Args: cobra.MatchAll(notEmpty("run", "rule", "field"), cobra.ExactArgs(1)),
 		RunE: withChecker(app, func(ctx context.Context, c *checker.Checker, args []string) error {
 			selected.Source = args[0]
 			if undo {
@@ -36,15 +37,17 @@ func acceptCommand(app *cli.App) *cobra.Command {
 	return command
 }
 
-// acceptArguments refuses an empty selector, which an unset shell variable gives, and which would accept too much.
-func acceptArguments(command *cobra.Command, args []string) error {
-	for _, name := range []string{"run", "rule", "field"} {
-		flag := command.Flag(name)
-		if flag.Changed && flag.Value.String() == "" {
-			return fmt.Errorf("--%s is empty; give it a value, or leave it out", name)
+// notEmpty refuses an empty selector, which an unset shell variable gives, and which would select too much.
+func notEmpty(flags ...string) cobra.PositionalArgs {
+	return func(command *cobra.Command, _ []string) error {
+		for _, name := range flags {
+			flag := command.Flag(name)
+			if flag.Changed && flag.Value.String() == "" {
+				return fmt.Errorf("--%s is empty; give it a value, or leave it out", name)
+			}
 		}
+		return nil
 	}
-	return cobra.ExactArgs(1)(command, args)
 }
 
 // sayLines is say for an outcome whose lines are already safe to print.

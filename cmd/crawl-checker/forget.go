@@ -3,11 +3,13 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"crawlwatch/checker"
 	"crawlwatch/internal/cli"
+	"crawlwatch/internal/text"
 )
 
 func forgetCommand(app *cli.App) *cobra.Command {
@@ -18,15 +20,18 @@ func forgetCommand(app *cli.App) *cobra.Command {
 			"The next pass closes its open alerts in the channels that have heard of them.\n" +
 			"It exits 1, and deletes nothing, without a yes, while the config lists the source, or while it is running.",
 		RunE: withChecker(app, func(ctx context.Context, c *checker.Checker, args []string) error {
-			if !yes {
-				if err := say(c.PlanForget(ctx, args[0])); err != nil {
-					return err
-				}
-				if !confirm("Forget " + args[0] + "?") {
-					return errors.New("nothing was deleted; to go ahead, answer y or add --yes")
-				}
+			if yes {
+				return say(c.Forget(ctx, args[0], nil))
 			}
-			return say(c.Forget(ctx, args[0]))
+			plan, err := c.PlanForget(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			fmt.Println(text.Line(plan.Effect))
+			if !confirm("Forget " + args[0] + "?") {
+				return errors.New("nothing was deleted; to go ahead, answer y or add --yes")
+			}
+			return say(c.Forget(ctx, args[0], plan))
 		}),
 	}
 	command.Flags().BoolVar(&yes, "yes", false, "do not ask first")

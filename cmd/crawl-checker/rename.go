@@ -7,17 +7,28 @@ import (
 
 	"crawlwatch/checker"
 	"crawlwatch/internal/cli"
+	"crawlwatch/internal/text"
 )
 
 func renameCommand(app *cli.App) *cobra.Command {
-	return &cobra.Command{
+	var merge bool
+	command := &cobra.Command{
 		Use: "rename OLD NEW", Args: cobra.ExactArgs(2),
 		Short: "Move a source's runs, baselines and alerts to another name",
-		Long: "Move a source's runs, baselines, alerts and silences to another name. If NEW has runs already,\n" +
-			"the two are merged, which cannot be undone. Change the name in the job and the config first.\n" +
-			"It exits 1, and moves nothing, while the config lists OLD or a run of OLD is in progress.",
+		Long: "Move a source's runs, baselines, alerts and silences to another name. Change the name in the job and\n" +
+			"the config first. If NEW is in use, merging the two takes --merge or, on a terminal, a yes.\n" +
+			"It exits 1, and moves nothing, without that, while the config lists OLD, or while OLD is running.",
 		RunE: withChecker(app, func(ctx context.Context, c *checker.Checker, args []string) error {
-			return say(c.Rename(ctx, args[0], args[1]))
+			if !merge && canAsk() {
+				plan, err := c.PlanRename(ctx, args[0], args[1])
+				if err != nil {
+					return err
+				}
+				merge = plan.Basis != "" && confirm(text.Line(plan.Effect)+"\nMerge them?")
+			}
+			return say(c.Rename(ctx, args[0], args[1], merge))
 		}),
 	}
+	command.Flags().BoolVar(&merge, "merge", false, "if NEW is in use, make the two one source, which cannot be undone")
+	return command
 }

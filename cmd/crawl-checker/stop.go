@@ -2,6 +2,8 @@ package main
 
 import (
 	"context"
+	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -10,12 +12,44 @@ import (
 )
 
 func stopCommand(app *cli.App) *cobra.Command {
-	return &cobra.Command{
-		Use: "stop SOURCE", Short: "Ask a running wrapper to stop its scraper", Args: sourceArgument,
+	var runID string
+	var yes bool
+	command := &cobra.Command{
+		Use: "stop SOURCE", Short: "Ask a running wrapper to stop its scraper",
+		Args: cobra.MatchAll(sourceArgument, notEmpty("run")),
 		Long: "Ask each running wrapper of a source, on any host, to stop its scraper. It does not wait for the end.\n" +
+			"On a terminal, it lists the runs and asks first if there are several.\n" +
 			"It exits 1 if no wrapped run of the source is in progress.",
 		RunE: withChecker(app, func(ctx context.Context, c *checker.Checker, args []string) error {
-			return say(c.Stop(ctx, args[0]))
+			switch {
+			case runID != "":
+				return say(c.StopRun(ctx, args[0], runID))
+			case yes || !canAsk():
+				return say(c.Stop(ctx, args[0]))
+			}
+			return say(stopIfAgreed(ctx, c, args[0]))
 		}),
 	}
+	command.Flags().StringVar(&runID, "run", "", "only the run of this `id`")
+	command.Flags().BoolVar(&yes, "yes", false, "stop several runs without being asked")
+	return command
+}
+
+func stopIfAgreed(ctx context.Context, c *checker.Checker, source string) (string, error) {
+	runs, err := c.Running(ctx, source)
+	if err != nil {
+		return "", err
+	}
+	if len(runs) == 0 {
+		return c.Stop(ctx, source) // which says why there is none
+	}
+	if len(runs) > 1 {
+		for _, run := range runs {
+			fmt.Println(run.Description)
+		}
+		if !confirm(fmt.Sprintf("Stop all %d?", len(runs))) {
+			return "", errors.New("nothing was stopped; to stop one run, add --run ID")
+		}
+	}
+	return c.StopRuns(ctx, source, runs)
 }

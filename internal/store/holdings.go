@@ -37,12 +37,15 @@ type Holdings struct {
 	Alerts, OpenAlerts int
 	// Silences are those that name exactly this source.
 	Silences int
-	// Traces are its state and its heartbeats, which a source with no runs may have too.
-	Traces int
+	// A source with no runs may have these too.
+	States, Heartbeats int
 }
 
 // Exists reports whether there is such a source. A silence alone does not make one.
-func (h Holdings) Exists() bool { return h.Runs+h.PrunedRuns+h.Alerts+h.Traces > 0 }
+func (h Holdings) Exists() bool { return h.InUse() || h.States > 0 }
+
+// InUse reports whether anything has reported or alerted under the name. A pass gives a state to any that is only listed.
+func (h Holdings) InUse() bool { return h.Runs+h.PrunedRuns+h.Alerts+h.Heartbeats > 0 }
 
 // Holdings counts what is stored of a source.
 func (s *Store) Holdings(ctx context.Context, source string) (Holdings, error) {
@@ -56,8 +59,8 @@ func (s *Store) Holdings(ctx context.Context, source string) (Holdings, error) {
 		{&h.Alerts, `SELECT count(*) FROM crawl_alerts WHERE source = ?`},
 		{&h.OpenAlerts, `SELECT count(*) FROM crawl_alerts WHERE source = ? AND closed_at = 0`},
 		{&h.Silences, `SELECT count(*) FROM crawl_silences WHERE pattern = ? AND ends_at > {now}`},
-		{&h.Traces, `SELECT count(*) FROM crawl_sources WHERE source = ?`},
-		{&h.Traces, `SELECT count(*) FROM crawl_heartbeats WHERE source = ?`},
+		{&h.States, `SELECT count(*) FROM crawl_sources WHERE source = ?`},
+		{&h.Heartbeats, `SELECT count(*) FROM crawl_heartbeats WHERE source = ?`},
 	} {
 		count, err := first[int](ctx, s.session, part.query, source)
 		if err != nil {

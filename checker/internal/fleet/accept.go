@@ -22,11 +22,10 @@ func (a Acceptance) selects(subject crawl.Subject) bool {
 	return sameRule && sameField
 }
 
-// AcceptPlan is what an accept would do.
+// AcceptPlan is what an accept would do. Its effect says what will become normal, with a line for each finding.
 type AcceptPlan struct {
+	Plan
 	RunID string
-	// Effect says what will become normal, with a line for each finding.
-	Effect string
 	// Collapse says that no items, or a small part of the usual ones, would become normal.
 	// The user should be asked first.
 	Collapse bool

@@ -35,6 +35,52 @@ func (f *Fleet) Accepted(ctx context.Context, source string) ([]Accepted, error)
 	return all[:min(len(all), mostAcceptsListed)], err
 }
 
+// undoing is an undo that has been checked against its run.
+type undoing struct {
+	run                    crawl.Run
+	accepted, undone, kept []crawl.Subject
+}
+
+func (f *Fleet) proposeUndo(ctx context.Context, a Acceptance) (u undoing, err error) {
+	if err := checkRule(a.Rule); err != nil {
+		return u, err
+	}
+	u.run, err = f.runToUndo(ctx, a)
+	if err != nil {
+		return u, err
+	}
+	u.accepted, err = f.acceptedFindings(ctx, &u.run)
+	if err != nil {
+		return u, err
+	}
+	u.kept = slices.DeleteFunc(slices.Clone(u.accepted), a.selects)
+	u.undone = slices.DeleteFunc(slices.Clone(u.accepted), func(s crawl.Subject) bool { return !a.selects(s) })
+	if len(u.undone) == 0 && !a.whole() {
+		return u, refuse("%s is not accepted on run %s; name another run, or no rule or field to undo %s",
+			a.selection(), u.run.ID, describeAccepted(u.accepted))
+	}
+	return u, nil
+}
+
+// PlanUndo says what UndoAccept would take back. It asks unless that is just the one accept that Accepted listed.
+func (f *Fleet) PlanUndo(ctx context.Context, a Acceptance) (*Plan, error) {
+	u, err := f.proposeUndo(ctx, a)
+	if err != nil {
+		return nil, err
+	}
+	plan := &Plan{Effect: joinLines([]string{
+		fmt.Sprintf("This takes back %s on run %s.", describeAccepted(u.undone), describeRun(&u.run)),
+	})}
+	asListed := u.run.Accepted
+	if !a.whole() {
+		asListed = !u.run.Accepted && slices.Equal(u.undone, []crawl.Subject{{Rule: a.Rule, Field: a.Field}})
+	}
+	if a.RunID == "" || !asListed {
+		plan.Basis = fingerprint(u.run.ID, u.undone)
+	}
+	return plan, nil
+}
+
 // UndoAccept takes back the selected findings of a run, or all that is accepted of it, and says what follows.
 // If the run was accepted whole, the other findings that this ended stay accepted, one by one.
 func (f *Fleet) UndoAccept(ctx context.Context, a Acceptance) (outcome string, err error) {
@@ -42,27 +88,13 @@ func (f *Fleet) UndoAccept(ctx context.Context, a Acceptance) (outcome string, e
 	if err != nil {
 		return "", err
 	}
-	if err := checkRule(a.Rule); err != nil {
-		return "", err
-	}
-	run, err := f.runToUndo(ctx, a)
+	u, err := f.proposeUndo(ctx, a)
 	if err != nil {
 		return "", err
 	}
-	accepted, err := f.acceptedFindings(ctx, &run)
-	if err != nil {
-		return "", err
-	}
-	kept := slices.DeleteFunc(slices.Clone(accepted), a.selects)
-	undone := slices.DeleteFunc(slices.Clone(accepted), func(s crawl.Subject) bool { return !a.selects(s) })
-	if len(undone) == 0 && !a.whole() {
-		return "", refuse("%s is not accepted on run %s; name another run, or no rule or field to undo %s",
-			a.selection(), run.ID, describeAccepted(accepted))
-	}
-
-	err = f.DB.EditAcceptance(ctx, run.ID, func(stored *crawl.Acceptance) {
+	err = f.DB.EditAcceptance(ctx, u.run.ID, func(stored *crawl.Acceptance) {
 		if stored.Accepted {
-			*stored = crawl.Acceptance{AcceptedFindings: slices.Clone(accepted)}
+			*stored = crawl.Acceptance{AcceptedFindings: slices.Clone(u.accepted)}
 		}
 		stored.AcceptedFindings = slices.DeleteFunc(stored.AcceptedFindings, a.selects)
 	})
@@ -73,7 +105,7 @@ func (f *Fleet) UndoAccept(ctx context.Context, a Acceptance) (outcome string, e
 	if err != nil {
 		return "", err
 	}
-	return joinLines(describeUndo(&run, undone, kept), problemsLeft(before, after, run.ID)), nil
+	return joinLines(describeUndo(&u.run, u.undone, u.kept), problemsLeft(before, after, u.run.ID)), nil
 }
 
 func (f *Fleet) runToUndo(ctx context.Context, a Acceptance) (crawl.Run, error) {

@@ -25,7 +25,11 @@ func (p *acceptProposal) plan() *AcceptPlan {
 	if !p.repeated && p.run.ID != p.before.State.LastOK.ID {
 		lines = append(lines, "The later runs will be judged again, against that level.")
 	}
-	return &AcceptPlan{RunID: p.run.ID, Effect: joinLines(lines), Collapse: p.collapse}
+	plan := Plan{Effect: joinLines(lines), Basis: fingerprint(p.run.ID, subjectsOf(p.ended), p.collapse)}
+	if p.collapse {
+		plan.Warning = "This is a collapse. I have checked that the site really has so little."
+	}
+	return &AcceptPlan{Plan: plan, RunID: p.run.ID, Collapse: p.collapse}
 }
 
 func (p *acceptProposal) describe(tense acceptTense) []string {

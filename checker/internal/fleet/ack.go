@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"crawlwatch/alerts"
+	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/secret"
 	"crawlwatch/internal/store"
 	"crawlwatch/internal/text"
@@ -26,23 +26,75 @@ type Ack = store.Ack
 
 // Acknowledge stops the reminders and escalation of what is firing on a source, even if no pass has seen that yet.
 func (f *Fleet) Acknowledge(ctx context.Context, name, by, note string) (outcome string, err error) {
-	shown, err := f.troubleOf(ctx, name)
-	if name == ownName && (errors.Is(err, store.ErrNotFound) || err == nil && shown.count() == 0) {
-		shown, err = f.troubleOf(ctx, "")
+	t, err := f.troubleOf(ctx, name, false)
+	if name == ownName && (errors.Is(err, store.ErrNotFound) || err == nil && t.count() == 0) {
+		t, err = f.ownTrouble(ctx)
 	}
 	if err != nil {
 		return "", err
 	}
-	if name == "" || shown.count() == 0 {
+	if t.count() == 0 {
 		return "", refuse("%s has no open alert, and nothing of it is firing", name)
 	}
+	return f.acknowledge(ctx, name, t, by, note)
+}
+
+// LookToAck is Look at all of one source's findings. It also names those that are firing, for AcknowledgeShown.
+func (f *Fleet) LookToAck(ctx context.Context, name string) (report *Report, shown string, err error) {
+	t, err := f.troubleOf(ctx, name, true)
+	if err != nil {
+		return nil, "", err
+	}
+	return t.report, t.names(), nil
+}
+
+// PlanAck lists what would be acknowledged. If nothing has been shown, it names all that is firing and asks about that.
+func (f *Fleet) PlanAck(ctx context.Context, name, shown string) (plan *Plan, named string, err error) {
+	t, err := f.troubleOf(ctx, name, false)
+	if err != nil {
+		return nil, "", err
+	}
+	plan = &Plan{}
+	if shown == "" {
+		shown = t.names()
+		plan.Basis = fingerprint(shown)
+	}
+	if err := t.narrow(shown); err != nil {
+		return nil, "", err
+	}
+	var subjects []crawl.Subject
+	for _, finding := range t.firing {
+		subjects = append(subjects, crawl.Subject{Rule: finding.Rule, Field: finding.Field})
+	}
+	plan.Effect = "Reminders and escalation will stop for " + listSubjects(subjects) + "."
+	return plan, shown, nil
+}
+
+// AcknowledgeShown is Acknowledge for the findings that were shown, and that have not turned worse since.
+func (f *Fleet) AcknowledgeShown(ctx context.Context, name, shown, by, note string) (outcome string, err error) {
+	t, err := f.troubleOf(ctx, name, false)
+	if err != nil {
+		return "", err
+	}
+	all := len(t.firing)
+	if err := t.narrow(shown); err != nil {
+		return "", err
+	}
+	outcome, err = f.acknowledge(ctx, name, t, by, note)
+	if left := all - len(t.firing); left > 0 {
+		outcome += " That does not cover " + text.Plural(left, "alert") + " that began or turned worse after the page was shown."
+	}
+	return outcome, err
+}
+
+func (f *Fleet) acknowledge(ctx context.Context, name string, t *trouble, by, note string) (outcome string, err error) {
 	ack := Ack{By: usersText(by, ackNameBytes), Note: usersText(note, ackNoteBytes), At: f.Clock()}
-	if err := f.DB.Acknowledge(ctx, shown.source, ack, shown.open, shown.firing); err != nil {
+	if err := f.DB.Acknowledge(ctx, t.source, ack, t.open, t.firing); err != nil {
 		return "", err
 	}
 	outcome = fmt.Sprintf("Acknowledged %s of %s. Reminders and escalation stop, unless it turns worse.",
-		text.Plural(shown.count(), "alert"), name)
-	if shown.unannounced() {
+		text.Plural(t.count(), "alert"), name)
+	if t.unannounced() {
 		outcome += " The first announcement is not held back."
 	}
 	return outcome, nil
@@ -51,50 +103,6 @@ func (f *Fleet) Acknowledge(ctx context.Context, name, by, note string) (outcome
 // usersText scrubs before it clips, since a secret that is cut short may not be recognised.
 func usersText(typed string, limit int) string {
 	return text.Clip(strings.TrimSpace(text.Line(secret.Scrub(text.Clean(typed)))), limit)
-}
-
-// trouble is what there is to acknowledge on a source.
-type trouble struct {
-	source string
-	open   []*store.Alert
-	firing []store.FindingAck
-}
-
-func (t *trouble) count() int {
-	if len(t.firing) > 0 {
-		return len(t.firing)
-	}
-	return len(t.open)
-}
-
-func (t *trouble) unannounced() bool {
-	return slices.ContainsFunc(t.firing, func(shown store.FindingAck) bool {
-		return !slices.ContainsFunc(t.open, func(alert *store.Alert) bool {
-			return alert.Open() && alert.Rule == shown.Rule && alert.Field == shown.Field
-		})
-	})
-}
-
-// troubleOf reads the alerts first, so that none is among them that opened after the look.
-func (f *Fleet) troubleOf(ctx context.Context, source string) (*trouble, error) {
-	open, err := f.DB.OpenAlertsOf(ctx, source)
-	if err != nil {
-		return nil, err
-	}
-	var report *Report
-	if source == "" {
-		report, err = f.LookAtSelf(ctx, f.Clock())
-	} else {
-		report, err = f.Look(ctx, false, source)
-	}
-	if err != nil {
-		return nil, err
-	}
-	result := &rules.Result{Findings: report.Faults}
-	if source != "" {
-		result = report.Sources[0].result()
-	}
-	return &trouble{source: source, open: open, firing: alerts.Acks(result, open, nil, report.Now)}, nil
 }
 
 func (s *SourceReport) result() *rules.Result {

@@ -92,24 +92,17 @@ func (f *Fleet) nothingStored(ctx context.Context, name string) error {
 
 // checkNotRunning refuses, because a run's end would be reported under the name that it began with.
 func (f *Fleet) checkNotRunning(ctx context.Context, name string) error {
-	queue, err := f.DB.Queue(ctx, name, time.Time{})
-	if err != nil {
-		return err
-	}
-	for _, run := range queue.Unfinished {
-		beat, pulse, err := f.DB.Heartbeat(ctx, name, run.ID)
-		if err != nil {
-			return err
+	all, err := f.unfinished(ctx, name)
+	for _, r := range all {
+		if !r.beat.PulseAt.IsZero() && r.pulse.Age <= latePulse {
+			return refuse("run %s of %s is in progress; wait for its end, or use crawl-checker stop", r.run.ID, name)
 		}
-		if !beat.PulseAt.IsZero() && pulse.Age <= latePulse {
-			return refuse("run %s of %s is in progress; wait for its end, or use crawl-checker stop", run.ID, name)
-		}
-		if !run.Excluded {
+		if !r.run.Excluded {
 			return refuse("run %[1]s of %[2]s has not ended; wait for that or, if it is dead, "+
-				"run crawl-checker exclude %[1]s", run.ID, name)
+				"run crawl-checker exclude %[1]s", r.run.ID, name)
 		}
 	}
-	return nil
+	return err
 }
 
 func (f *Fleet) checkSpool(name string) error {

@@ -100,12 +100,17 @@ func (f *Fleet) judgeOne(ctx context.Context, name string, now time.Time) (*surv
 
 // Add puts a source that is watched into a report.
 func Add(report *Report, j *survey.Judgement) {
-	if j.Watched {
-		report.Sources = append(report.Sources, SourceReport{
-			Name: j.Source.Name, State: j.State, Findings: j.Findings, Changes: j.Changes, Live: j.Live,
-			Unchecked: j.State.Unchecked(&j.Source.Config.Rules), Progress: latestProgress(j),
-		})
+	if !j.Watched {
+		return
 	}
+	source := SourceReport{
+		Name: j.Source.Name, State: j.State, Findings: j.Findings, Changes: j.Changes, Live: j.Live,
+		Unchecked: j.State.Unchecked(&j.Source.Config.Rules), AllProgress: allProgress(j),
+	}
+	if len(source.AllProgress) > 0 {
+		source.Progress = source.AllProgress[len(source.AllProgress)-1]
+	}
+	report.Sources = append(report.Sources, source)
 }
 
 // LookAtSelf reports on no source, only on the checker.

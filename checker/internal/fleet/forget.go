@@ -7,30 +7,35 @@ import (
 	"strings"
 
 	"crawlwatch/alerts"
+	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/spool"
 	"crawlwatch/internal/store"
 	"crawlwatch/internal/text"
 )
 
 // PlanForget says what Forget would delete, and changes nothing. It refuses a source that is listed or running.
-func (f *Fleet) PlanForget(ctx context.Context, name string) (effect string, err error) {
+func (f *Fleet) PlanForget(ctx context.Context, name string) (plan *Plan, err error) {
 	f, err = f.readyToForget(name)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	held, err := f.holdingsAtRest(ctx, name)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	open, err := f.DB.OpenAlertsOf(ctx, name)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	adopted, err := f.DB.Adopted(ctx)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	spooled, _ := spool.Peek(f.Setup.StateDir, name) // Forget reports a spool that cannot be read
+	basis, err := runsBasis(ctx, f.DB, name, held, spooled.Runs)
+	if err != nil {
+		return nil, err
+	}
 
 	sentences := []string{fmt.Sprintf("This deletes %s and its baselines, with %s.", name, describeHoldings(held))}
 	if len(spooled.Runs) > 0 {
@@ -43,16 +48,35 @@ func (f *Fleet) PlanForget(ctx context.Context, name string) (effect string, err
 		sentences = append(sentences, "Whoever has heard of an open alert will be told that it is closed "+
 			"because the source was forgotten.")
 	}
-	return strings.Join(append(sentences, "It cannot be undone."), " "), nil
+	effect := strings.Join(append(sentences, "It cannot be undone."), " ")
+	return &Plan{Effect: effect, Basis: basis, Warning: cannotBeUndone}, nil
+}
+
+// runsBasis changes when a source gains a run, and not when one is pruned or leaves the spool.
+func runsBasis(ctx context.Context, db *store.Store, name string, held store.Holdings, spooled []crawl.Run) (string, error) {
+	runs, err := db.Runs(ctx, name, 1)
+	var latest int64
+	for _, run := range append(runs, spooled...) {
+		latest = max(latest, run.At().Unix())
+	}
+	return fingerprint(held.Runs+held.PrunedRuns+len(spooled), latest), err
 }
 
 // Forget deletes all that is stored of a source. The messages that end its alerts are left for the next pass.
-func (f *Fleet) Forget(ctx context.Context, name string) (outcome string, err error) {
+// If the user has agreed to a plan, it deletes no run that the plan did not count.
+func (f *Fleet) Forget(ctx context.Context, name string, agreed *Plan) (outcome string, err error) {
 	f, err = f.readyToForget(name)
 	if err != nil {
 		return "", err
 	}
 	err = f.editSource(ctx, name, func(edit *store.Edit, held store.Holdings) error {
+		basis, err := runsBasis(ctx, edit.View, name, held, nil)
+		if err != nil {
+			return err
+		}
+		if agreed != nil && agreed.Basis != basis {
+			return refuse("the runs of %s have changed since you were asked, so nothing was deleted; is it still in use?", name)
+		}
 		farewells, err := f.farewells(ctx, edit.View, name)
 		if err != nil {
 			return err

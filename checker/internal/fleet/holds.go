@@ -18,6 +18,8 @@ type Hold struct {
 	Until time.Time
 	// SilenceID is empty for what the config holds back.
 	SilenceID string
+	// Pattern is set for a silence that may cover other sources too.
+	Pattern string
 }
 
 func (h Hold) String() string {
@@ -62,7 +64,7 @@ func holdsAt(cfg *config.Config, silences []store.Silence, now time.Time) active
 	for _, silence := range slices.Backward(silences) { // the longest first
 		hold := Hold{What: "silenced", Reason: silence.Reason, Until: silence.EndsAt, SilenceID: silence.ID}
 		if strings.Contains(silence.Pattern, "*") {
-			hold.What = "silenced with all of " + silence.Pattern
+			hold.What, hold.Pattern = "silenced with all of "+silence.Pattern, silence.Pattern
 		}
 		active.all = append(active.all, activeHold{Hold: hold, sources: config.Patterns{silence.Pattern}})
 	}
@@ -126,8 +128,5 @@ func sourcesAre(sources []string) string {
 	if len(sources) == 1 {
 		return sources[0] + " is"
 	}
-	if len(sources) > mostNamed {
-		sources = slices.Concat(sources[:mostNamed], []string{text.Number(len(sources)-mostNamed) + " more"})
-	}
-	return listWords(sources) + " are"
+	return listSome(sources, mostNamed) + " are"
 }

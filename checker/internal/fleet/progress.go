@@ -22,6 +22,9 @@ type Progress struct {
 	ExpectedEnd *time.Time    `json:"expected_end_at"`
 	// Beat has its phase, and any request to stop.
 	Beat crawl.Heartbeat `json:"-"`
+	Host string          `json:"-"`
+	// Troubles are the titles of the findings about this run that are firing or pending.
+	Troubles []string `json:"-"`
 }
 
 // Progress is nil for a run that is not in progress, or counts for nothing.
@@ -40,12 +43,22 @@ func (f *Fleet) Progress(ctx context.Context, run *crawl.Run) (*Progress, error)
 	return progressOf(judged, judged.Live[i]), nil
 }
 
-// latestProgress is that of the run that started last, or nil.
-func latestProgress(j *survey.Judgement) *Progress {
-	if len(j.Live) == 0 {
-		return nil
+// allProgress is that of every run in progress, oldest first.
+func allProgress(j *survey.Judgement) (all []*Progress) {
+	for _, live := range j.Live {
+		all = append(all, progressOf(j, live))
 	}
-	return progressOf(j, j.Live[len(j.Live)-1])
+	return all
+}
+
+func troublesOf(j *survey.Judgement, runID string) (titles []string) {
+	for _, finding := range j.Findings {
+		inTrouble := finding.State.Weight() >= rules.Pending.Weight()
+		if inTrouble && finding.RunID == runID && !slices.Contains(titles, finding.Title) {
+			titles = append(titles, finding.Title)
+		}
+	}
+	return titles
 }
 
 func progressOf(j *survey.Judgement, live rules.LiveRun) *Progress {
@@ -53,6 +66,7 @@ func progressOf(j *survey.Judgement, live rules.LiveRun) *Progress {
 	addTotals(&soFar, live.Beat)
 	progress := &Progress{
 		RunID: live.ID, StartedAt: live.StartedAt, Totals: soFar.Figures, UsualItems: j.State.Usual, Beat: live.Beat,
+		Host: live.Host, Troubles: troublesOf(j, live.ID),
 	}
 	if j.UsualDuration > 0 {
 		progress.ExpectedEnd = new(live.StartedAt.Add(j.UsualDuration))

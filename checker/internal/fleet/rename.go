@@ -15,18 +15,33 @@ import (
 	"crawlwatch/rules"
 )
 
-// Rename moves all that is stored of a source to another name. If that is in use, the two are merged.
-func (f *Fleet) Rename(ctx context.Context, oldName, newName string) (outcome string, err error) {
-	f, err = f.withCurrentConfig()
+// PlanRename says what Rename would do. It asks if the new name is in use.
+func (f *Fleet) PlanRename(ctx context.Context, oldName, newName string) (*Plan, error) {
+	r, err := f.renaming(oldName, newName)
+	if err != nil {
+		return nil, err
+	}
+	held, err := r.holdingsAtRest(ctx, oldName)
+	if err != nil {
+		return nil, err
+	}
+	there, err := r.DB.Holdings(ctx, newName)
+	if err != nil || !there.InUse() {
+		return &Plan{Effect: fmt.Sprintf("This renames %s to %s, with %s.", oldName, newName, describeHoldings(held))}, err
+	}
+	effect := fmt.Sprintf("%[2]s is in use. This merges %[1]s, with %[3]s, into %[2]s, which has %[4]s. "+
+		"Their runs will be judged as one history. It cannot be undone.", oldName, newName, describeHoldings(held), describeHoldings(there))
+	return &Plan{Effect: effect, Basis: fingerprint(oldName, newName), Warning: "I want the two merged, for good."}, nil
+}
+
+// Rename moves all that is stored of a source to another name. If that is in use, it merges the two or refuses.
+func (f *Fleet) Rename(ctx context.Context, oldName, newName string, mayMerge bool) (outcome string, err error) {
+	r, err := f.renaming(oldName, newName)
 	if err != nil {
 		return "", err
 	}
-	r := renaming{Fleet: f, oldName: oldName, newName: newName}
-	if err := r.check(); err != nil {
-		return "", err
-	}
-	err = f.editSource(ctx, oldName, func(edit *store.Edit, held store.Holdings) error {
-		outcome, err = r.apply(ctx, edit, held)
+	err = r.editSource(ctx, oldName, func(edit *store.Edit, held store.Holdings) error {
+		outcome, err = r.apply(ctx, edit, held, mayMerge)
 		return err
 	})
 	if err != nil {
@@ -38,6 +53,15 @@ func (f *Fleet) Rename(ctx context.Context, oldName, newName string) (outcome st
 type renaming struct {
 	*Fleet
 	oldName, newName string
+}
+
+func (f *Fleet) renaming(oldName, newName string) (r renaming, err error) {
+	r = renaming{oldName: oldName, newName: newName}
+	r.Fleet, err = f.withCurrentConfig()
+	if err != nil {
+		return r, err
+	}
+	return r, r.check()
 }
 
 // check has the config edited first, since with the old name in it the rename would not last.
@@ -89,10 +113,14 @@ func selections(cfg *config.Config) (all []selection) {
 	return all
 }
 
-func (r renaming) apply(ctx context.Context, edit *store.Edit, held store.Holdings) (outcome string, err error) {
+func (r renaming) apply(ctx context.Context, edit *store.Edit, held store.Holdings, mayMerge bool) (outcome string, err error) {
 	there, err := edit.View.Holdings(ctx, r.newName)
 	if err != nil {
 		return "", err
+	}
+	if there.InUse() && !mayMerge {
+		return "", refuse("%s is in use, with %s; choose another name, or add --merge to make the two one source, "+
+			"which cannot be undone", r.newName, describeHoldings(there))
 	}
 	if there.Exists() {
 		if err := r.merge(ctx, edit); err != nil {

@@ -31,6 +31,8 @@ type SourceReport struct {
 	Live     []rules.LiveRun
 	// Progress is that of the latest run in progress, or nil. Only a look at all findings is sure to know its end.
 	Progress *Progress
+	// AllProgress is that of each run in progress, oldest first.
+	AllProgress []*Progress
 	// Unchecked is set if no rule can see the source's data, or a part of it.
 	Unchecked *rules.Unchecked
 	// Only Look fills these in. Silenced is one reason why its alerts are held back, in short, and Holds is all of them.

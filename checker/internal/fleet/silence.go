@@ -36,6 +36,38 @@ func (f *Fleet) Silence(ctx context.Context, pattern string, length time.Duratio
 	return outcome, f.DB.AddSilence(ctx, silence)
 }
 
+// PlanSilence asks only if the source's name, read as a pattern, covers other sources too.
+func (f *Fleet) PlanSilence(ctx context.Context, name string, length time.Duration) (*Plan, error) {
+	return f.planForPattern(ctx, name, name, "This holds back, for "+text.Span(length)+", the alerts of %s.")
+}
+
+// PlanEndSilence refuses a silence that is not on the source, and asks about one that covers other sources too.
+func (f *Fleet) PlanEndSilence(ctx context.Context, name, id string) (*Plan, error) {
+	silences, err := f.DB.Silences(ctx, f.Clock())
+	if err != nil {
+		return nil, err
+	}
+	for _, silence := range silences {
+		if silence.ID == id && text.Matches(silence.Pattern, name) {
+			return f.planForPattern(ctx, name, silence.Pattern,
+				"This ends the silence of %s. The next pass announces whatever is still wrong there, unless more holds it back.")
+		}
+	}
+	return nil, refuse("that silence has already ended")
+}
+
+// planForPattern fills the sources that a pattern covers into an effect.
+func (f *Fleet) planForPattern(ctx context.Context, name, pattern, effect string) (*Plan, error) {
+	const mostNamed = 30
+	covered, err := f.SourceNames(ctx)
+	covered = slices.DeleteFunc(covered, func(source string) bool { return !text.Matches(pattern, source) })
+	if err != nil || slices.Equal(covered, []string{name}) {
+		return &Plan{Effect: fmt.Sprintf(effect, name)}, err
+	}
+	sources := fmt.Sprintf("all %s that match %s: %s", text.Plural(len(covered), "source"), pattern, listSome(covered, mostNamed))
+	return &Plan{Effect: fmt.Sprintf(effect, sources), Basis: fingerprint(covered)}, nil
+}
+
 // EndSilence removes a silence, and says what still holds back a source's alerts.
 func (f *Fleet) EndSilence(ctx context.Context, name, id string) (string, error) {
 	removed, err := f.DB.RemoveSilences(ctx, id)

@@ -1,154 +1,163 @@
 package web
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"net/http"
 	"net/url"
 	"strings"
 
 	"crawlwatch/checker/internal/fleet"
-	"crawlwatch/checker/internal/web/dashboard"
-	"crawlwatch/internal/secret"
 	"crawlwatch/internal/text"
 )
 
-// request is what a button asks for. No action changes a rule: those live in the TOML file alone.
+// request is what a form asks for. No action changes a rule: those live in the TOML file alone.
 type request struct {
-	Action string
 	fleet.Acceptance
+	Action string
+	// Fields name what the action is to fall on, and hold what the viewer has typed.
+	Fields url.Values
 }
 
-func requestOf(r *http.Request) request {
-	return request{Action: parameter(r, "action"), Acceptance: fleet.Acceptance{
-		Source: parameter(r, "source"), RunID: parameter(r, "run"), Rule: parameter(r, "rule"), Field: parameter(r, "field"),
-	}}
+var requestFields = []string{"source", "run", "rule", "field", "shown", "silence", "to", "for", "reason", "by", "note"}
+
+func requestOf(r *http.Request) *request {
+	q := &request{Action: parameter(r, "action"), Fields: url.Values{}}
+	for _, name := range requestFields {
+		if value := parameter(r, name); value != "" {
+			q.Fields.Set(name, value)
+		}
+	}
+	q.Acceptance = fleet.Acceptance{Source: q.get("source"), RunID: q.get("run"), Rule: q.get("rule"), Field: q.get("field")}
+	return q
 }
 
-func (q request) confirmLink() string {
-	query := url.Values{"action": {q.Action}, "source": {q.Source}, "run": {q.RunID}, "rule": {q.Rule}, "field": {q.Field}}
-	return "/confirm?" + query.Encode()
+func (q *request) get(name string) string { return q.Fields.Get(name) }
+
+func (q *request) newName() string { return strings.TrimSpace(q.get("to")) }
+
+func (q *request) confirmLink() string {
+	return "/confirm?action=" + url.QueryEscape(q.Action) + "&" + q.Fields.Encode()
 }
 
-// question is what an action will do, for those that are asked about first.
-type question struct {
-	request
-	Heading, Effect, Button string
-	// Warning, if there is one, has to be ticked.
-	Warning string
-}
-
-// questionOf is nil for an action that needs no asking.
-func questionOf(ctx context.Context, f *fleet.Fleet, q request) (*question, error) {
+// outcomeLink is the page that shows what the action has done.
+func (q *request) outcomeLink() string {
 	switch q.Action {
-	case "accept":
-		plan, err := f.PlanAccept(ctx, q.Acceptance)
-		if err != nil {
-			return nil, err
-		}
-		asked := &question{request: q, Heading: "Accept this as normal?", Effect: plan.Effect, Button: "Accept"}
-		asked.RunID = plan.RunID
-		if plan.Collapse {
-			asked.Warning = "This is a collapse. I have checked that the site really has so little."
-		}
-		return asked, nil
-	case "stop":
-		if q.RunID == "" {
-			return nil, &fleet.RefusalError{Reason: "no run was named"}
-		}
-		effect := "The wrapper of run " + q.RunID + " will send its scraper TERM, and record the run as stopped."
-		return &question{request: q, Heading: "Stop this run?", Effect: effect, Button: "Stop the run"}, nil
+	case "rename":
+		return sourceLink(q.newName())
 	case "forget":
-		effect, err := f.PlanForget(ctx, q.Source)
-		return &question{
-			request: q, Heading: "Forget this source?", Effect: effect, Button: "Forget it",
-			Warning: "I know that this cannot be undone.",
-		}, err
+		return "/"
 	}
-	return nil, nil
+	return sourceLink(q.Source)
 }
 
-func confirmView(f *fleet.Fleet, r *http.Request) (content, error) {
-	report, _, err := lookAtSource(f, r, "source")
-	if err != nil {
-		return content{}, err
-	}
-	asked, err := questionOf(r.Context(), f, requestOf(r))
-	if err != nil {
-		return content{}, err
-	}
-	if asked == nil {
-		return content{}, errNoSuchAction
-	}
-	return content{title: asked.Heading, data: asked, report: report, still: true}, nil
+// action is what a button does. Its plan may fill in what the request has left open, for the question's form to name.
+type action struct {
+	Heading, Button string
+	plan            func(context.Context, *fleet.Fleet, *request) (*fleet.Plan, error)
+	do              func(context.Context, *fleet.Fleet, *request, *fleet.Plan) (outcome string, err error)
 }
 
 var errNoSuchAction = &fleet.RefusalError{Reason: "there is no such action"}
 
-// act does what a button asks, and leads to the page that shows the outcome.
-func act(f *fleet.Fleet, w http.ResponseWriter, r *http.Request) error {
-	ctx, q := r.Context(), requestOf(r)
-	if _, err := f.Look(ctx, false, q.Source); err != nil {
-		return err
-	}
-	asked, err := questionOf(ctx, f, q)
-	// The viewer must have seen the run that is acted on, and any warning.
-	if err == nil && asked != nil && (asked.RunID != q.RunID || asked.Warning != "" && r.PostFormValue("sure") == "") {
-		http.Redirect(w, r, q.confirmLink(), http.StatusSeeOther)
-		return nil
-	}
-	outcome, next := "", sourceLink(q.Source)
-	if err == nil {
-		outcome, err = do(f, r, q)
-	}
-
-	var refusal *fleet.RefusalError
-	switch {
-	case errors.Is(err, errNoSuchAction):
-		return err
-	case errors.As(err, &refusal):
-		outcome = "Not done: " + strings.TrimSuffix(secret.Scrub(refusal.Reason), ".") + "."
-	case err != nil:
-		return err
-	case q.Action == "accept", q.Action == "undo":
-		outcome, _, _ = strings.Cut(outcome, "\n") // the page shows the rest
-	case q.Action == "rename":
-		next = sourceLink(newName(r))
-	case q.Action == "forget":
-		next = "/"
-	}
-	dashboard.Redirect(w, r, next, dashboard.Flash{Text: outcome, Refused: refusal != nil})
-	return nil
+var actions = map[string]action{
+	"ack": {
+		Heading: "Acknowledge this?", Button: "Acknowledge",
+		plan: func(ctx context.Context, f *fleet.Fleet, q *request) (*fleet.Plan, error) {
+			plan, shown, err := f.PlanAck(ctx, q.Source, q.get("shown"))
+			q.Fields.Set("shown", shown)
+			return plan, err
+		},
+		do: func(ctx context.Context, f *fleet.Fleet, q *request, _ *fleet.Plan) (string, error) {
+			return f.AcknowledgeShown(ctx, q.Source, q.get("shown"), q.get("by"), q.get("note"))
+		},
+	},
+	"accept": {
+		Heading: "Accept this as normal?", Button: "Accept",
+		plan: func(ctx context.Context, f *fleet.Fleet, q *request) (*fleet.Plan, error) {
+			plan, err := f.PlanAccept(ctx, q.Acceptance)
+			if err != nil {
+				return nil, err
+			}
+			q.RunID = plan.RunID
+			q.Fields.Set("run", plan.RunID)
+			return &plan.Plan, nil
+		},
+		do: func(ctx context.Context, f *fleet.Fleet, q *request, agreed *fleet.Plan) (string, error) {
+			return headline(f.AcceptIf(ctx, q.Acceptance, func(now *fleet.AcceptPlan) bool { return now.Basis == agreed.Basis }))
+		},
+	},
+	"undo": {
+		Heading: "Take this accept back?", Button: "Undo",
+		plan: func(ctx context.Context, f *fleet.Fleet, q *request) (*fleet.Plan, error) {
+			return f.PlanUndo(ctx, q.Acceptance)
+		},
+		do: func(ctx context.Context, f *fleet.Fleet, q *request, _ *fleet.Plan) (string, error) {
+			return headline(f.UndoAccept(ctx, q.Acceptance))
+		},
+	},
+	"silence": {
+		Heading: "Hold back these alerts?", Button: "Silence",
+		plan: func(ctx context.Context, f *fleet.Fleet, q *request) (*fleet.Plan, error) {
+			length, err := text.ParseDuration(q.get("for"))
+			if err != nil {
+				return nil, &fleet.RefusalError{Reason: err.Error()}
+			}
+			return f.PlanSilence(ctx, q.Source, length)
+		},
+		do: func(ctx context.Context, f *fleet.Fleet, q *request, _ *fleet.Plan) (string, error) {
+			length, _ := text.ParseDuration(q.get("for")) // the plan has checked it
+			return f.Silence(ctx, q.Source, length, q.get("reason"))
+		},
+	},
+	"unsilence": {
+		Heading: "End this silence?", Button: "End the silence",
+		plan: func(ctx context.Context, f *fleet.Fleet, q *request) (*fleet.Plan, error) {
+			return f.PlanEndSilence(ctx, q.Source, q.get("silence"))
+		},
+		do: func(ctx context.Context, f *fleet.Fleet, q *request, _ *fleet.Plan) (string, error) {
+			return f.EndSilence(ctx, q.Source, q.get("silence"))
+		},
+	},
+	"stop": {
+		Heading: "Stop this run?", Button: "Stop the run",
+		plan: func(ctx context.Context, f *fleet.Fleet, q *request) (*fleet.Plan, error) {
+			return f.PlanStop(ctx, q.Source, q.RunID)
+		},
+		do: func(ctx context.Context, f *fleet.Fleet, q *request, _ *fleet.Plan) (string, error) {
+			return f.Stop(ctx, q.Source, q.RunID)
+		},
+	},
+	"trigger": {
+		Heading: "Run this job now?", Button: "Run now",
+		plan: func(_ context.Context, _ *fleet.Fleet, q *request) (*fleet.Plan, error) {
+			return &fleet.Plan{Effect: "A scheduler will be asked to run " + q.Source + " once."}, nil
+		},
+		do: func(ctx context.Context, f *fleet.Fleet, q *request, _ *fleet.Plan) (string, error) {
+			return f.Trigger(ctx, q.Source)
+		},
+	},
+	"rename": {
+		Heading: "Rename this source?", Button: "Rename",
+		plan: func(ctx context.Context, f *fleet.Fleet, q *request) (*fleet.Plan, error) {
+			return f.PlanRename(ctx, q.Source, q.newName())
+		},
+		do: func(ctx context.Context, f *fleet.Fleet, q *request, agreed *fleet.Plan) (string, error) {
+			return f.Rename(ctx, q.Source, q.newName(), agreed.Basis != "")
+		},
+	},
+	"forget": {
+		Heading: "Forget this source?", Button: "Forget it",
+		plan: func(ctx context.Context, f *fleet.Fleet, q *request) (*fleet.Plan, error) {
+			return f.PlanForget(ctx, q.Source)
+		},
+		do: func(ctx context.Context, f *fleet.Fleet, q *request, agreed *fleet.Plan) (string, error) {
+			return f.Forget(ctx, q.Source, agreed)
+		},
+	},
 }
 
-func newName(r *http.Request) string { return strings.TrimSpace(parameter(r, "to")) }
-
-func do(f *fleet.Fleet, r *http.Request, q request) (outcome string, err error) {
-	ctx := r.Context()
-	switch q.Action {
-	case "ack":
-		return f.Acknowledge(ctx, q.Source, parameter(r, "by"), parameter(r, "note"))
-	case "accept":
-		return f.Accept(ctx, q.Acceptance)
-	case "undo":
-		return f.UndoAccept(ctx, q.Acceptance)
-	case "stop":
-		return f.Stop(ctx, q.Source, q.RunID)
-	case "trigger":
-		return f.Trigger(ctx, q.Source)
-	case "rename":
-		return f.Rename(ctx, q.Source, newName(r))
-	case "forget":
-		return f.Forget(ctx, q.Source)
-	case "unsilence":
-		return f.EndSilence(ctx, q.Source, cmp.Or(parameter(r, "silence"), q.Source))
-	case "silence":
-		length, err := text.ParseDuration(r.PostFormValue("for"))
-		if err != nil {
-			return "", &fleet.RefusalError{Reason: err.Error()}
-		}
-		return f.Silence(ctx, q.Source, length, r.PostFormValue("reason"))
-	}
-	return "", errNoSuchAction
+// headline is the first line of an outcome whose rest the page shows.
+func headline(outcome string, err error) (string, error) {
+	first, _, _ := strings.Cut(outcome, "\n")
+	return first, err
 }

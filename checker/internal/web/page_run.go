@@ -126,7 +126,7 @@ type runPage struct {
 	Problems     []dashboard.Problem
 	MoreProblems int
 	Offenders    []dashboard.Offender
-	Progress     *fleet.Progress
+	Progress     []*fleet.Progress // its own, while it lasts
 	Comparison   *dashboard.Comparison
 	Stages       []dashboard.Stage
 }
@@ -144,7 +144,6 @@ func runView(f *fleet.Fleet, r *http.Request) (content, error) {
 
 	p := &runPage{
 		runRow:       newRunRow(&run, assessment, run.Counts()),
-		Progress:     progress,
 		MoreProblems: max(len(assessment.Failed)-sourceProblems, 0),
 		Offenders:    dashboard.Offenders(&run, good, assessment.Failed),
 		Stages:       dashboard.Stages(phases, run.StartedAt, cmp.Or(run.FinishedAt, f.Clock())),
@@ -154,6 +153,8 @@ func runView(f *fleet.Fleet, r *http.Request) (content, error) {
 	p.Problems = dashboard.Problems(assessment.Failed[:len(assessment.Failed)-p.MoreProblems], never)
 	if progress == nil {
 		p.Comparison = dashboard.Compare(&run, good, assessment.Failed, runChanges)
+	} else {
+		p.Progress = []*fleet.Progress{progress}
 	}
 	return content{title: "Run " + run.ID, data: p, report: report}, errors.Join(assessErr, phasesErr, progressErr, err)
 }

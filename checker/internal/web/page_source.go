@@ -31,6 +31,8 @@ type sourcePage struct {
 	FirstBad     *dashboard.Comparison
 	Waiting      string
 	Holds        []fleet.Hold
+	// Shown names what is firing, for the form that acknowledges it.
+	Shown string
 	// JustAccepted is the part of Accepted that is of the runs listed.
 	Accepted, JustAccepted []fleet.Accepted
 
@@ -49,13 +51,14 @@ type sourcePage struct {
 
 func sourceView(f *fleet.Fleet, r *http.Request) (content, error) {
 	ctx := r.Context()
-	report, source, err := lookAtSource(f, r, "name")
+	report, shown, err := f.LookToAck(ctx, parameter(r, "name"))
 	if err != nil {
 		return content{}, err
 	}
+	source := &report.Sources[0]
 	p := &sourcePage{
 		SourceReport: source, Config: f.Setup.Config.Source(source.Name), FieldQuery: parameter(r, "field"),
-		Checks: checksOf(source.Findings),
+		Checks: checksOf(source.Findings), Shown: shown,
 	}
 	var runs int
 	runs, p.Windows = chooseWindow(r, source, shortWindow, usualWindow, longWindow)

@@ -35,7 +35,7 @@ func (s *service) pageRoutes() map[string]http.HandlerFunc {
 		"GET /run":     s.page("run", runView),
 		"GET /alerts":  s.page("alerts", alertsView),
 		"GET /confirm": s.page("confirm", confirmView),
-		"POST /action": s.answer(act),
+		"POST /action": s.answer(new(actor).act),
 	}
 }
 

@@ -36,6 +36,7 @@ var templates = sync.OnceValue(func() *template.Template {
 		"list":     func(names []string) string { return strings.Join(names, ", ") },
 		"statuses": crawl.DescribeCounts[string],
 		"network":  crawl.DescribeCounts[crawl.ErrorKind],
+		"ticket":   newTicket,
 		"spark":    sparkline,
 		"of":       func(source string, data any) Scoped { return Scoped{Source: source, Data: data} },
 	}).ParseFS(files, "pages/*.html"))

@@ -2,10 +2,12 @@
 
 const refreshSeconds = 30;
 const patienceSeconds = 10;
+const doubleClickSeconds = 2;
 const dayAndTime = { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" };
 const inThisYear = new Intl.DateTimeFormat(undefined, dayAndTime);
 const inAnyYear = new Intl.DateTimeFormat(undefined, { ...dayAndTime, year: "numeric" });
 let refreshedAt = new Date();
+let submitted = {};
 
 /** @param {Date} at @returns {string} */
 function localTime(at) {
@@ -88,6 +90,16 @@ async function refresh() {
   }
 }
 
+/**
+ * Drops the second half of a double click. The server would not act on it either, but its reply would hide the outcome.
+ * @param {SubmitEvent} event @returns {void}
+ */
+function submitOnce(event) {
+  if (event.target === submitted.form && event.timeStamp - submitted.at < doubleClickSeconds * 1000) event.preventDefault();
+  else submitted = { form: event.target, at: event.timeStamp };
+}
+
 showLocalTimes(document);
+document.addEventListener("submit", submitOnce);
 setInterval(refresh, refreshSeconds * 1000);
 document.addEventListener("visibilitychange", refresh);

@@ -1,0 +1,90 @@
+package fleet
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"crawlwatch/alerts"
+	"crawlwatch/internal/store"
+	"crawlwatch/rules"
+)
+
+// trouble is what there is to acknowledge on a source.
+type trouble struct {
+	source string
+	report *Report
+	open   []*store.Alert
+	firing []store.FindingAck
+}
+
+// troubleOf reads the alerts first, so that none is among them that opened after the look.
+func (f *Fleet) troubleOf(ctx context.Context, source string, allFindings bool) (*trouble, error) {
+	open, err := f.DB.OpenAlertsOf(ctx, source)
+	if err != nil {
+		return nil, err
+	}
+	report, err := f.Look(ctx, allFindings, source)
+	if err != nil {
+		return nil, err
+	}
+	firing := alerts.Acks(report.Sources[0].result(), open, nil, report.Now)
+	return &trouble{source: source, report: report, open: open, firing: firing}, nil
+}
+
+// ownTrouble is troubleOf for crawlwatch's own faults.
+func (f *Fleet) ownTrouble(ctx context.Context) (*trouble, error) {
+	open, err := f.DB.OpenAlertsOf(ctx, "")
+	if err != nil {
+		return nil, err
+	}
+	report, err := f.LookAtSelf(ctx, f.Clock())
+	if err != nil {
+		return nil, err
+	}
+	firing := alerts.Acks(&rules.Result{Findings: report.Faults}, open, nil, report.Now)
+	return &trouble{report: report, open: open, firing: firing}, nil
+}
+
+func (t *trouble) count() int {
+	if len(t.firing) > 0 {
+		return len(t.firing)
+	}
+	return len(t.open)
+}
+
+func (t *trouble) unannounced() bool {
+	return slices.ContainsFunc(t.firing, func(finding store.FindingAck) bool {
+		return !slices.ContainsFunc(t.open, func(alert *store.Alert) bool { return isAlertOf(finding, alert) })
+	})
+}
+
+func isAlertOf(finding store.FindingAck, alert *store.Alert) bool {
+	return alert.Open() && alert.Rule == finding.Rule && alert.Field == finding.Field
+}
+
+// nameOf stays the same, from a look to a pass too, until the finding ends or turns worse.
+func nameOf(finding store.FindingAck) string {
+	return fingerprint(finding.Rule, finding.Field, finding.Episode, finding.Severity, finding.WorsenedAt.IsZero())
+}
+
+func (t *trouble) names() string {
+	names := make([]string, len(t.firing))
+	for i, finding := range t.firing {
+		names[i] = nameOf(finding)
+	}
+	return strings.Join(names, " ")
+}
+
+// narrow keeps the findings of these names, and their alerts. It refuses to keep none.
+func (t *trouble) narrow(names string) error {
+	named := strings.Fields(names)
+	t.firing = slices.DeleteFunc(t.firing, func(finding store.FindingAck) bool { return !slices.Contains(named, nameOf(finding)) })
+	t.open = slices.DeleteFunc(t.open, func(alert *store.Alert) bool {
+		return !slices.ContainsFunc(t.firing, func(finding store.FindingAck) bool { return isAlertOf(finding, alert) })
+	})
+	if len(t.firing) == 0 {
+		return refuse("what the page showed has since ended or turned worse")
+	}
+	return nil
+}
