@@ -41,7 +41,7 @@ func Register(value string) {
 	defer mutex.Unlock()
 	for _, value := range values {
 		value = strings.TrimSpace(value)
-		if len(value) >= minLength && !slices.Contains(known, value) {
+		if len(value) >= minLength && !strings.Contains(Mask, value) && !slices.Contains(known, value) {
 			known = append(known, value)
 		}
 	}
@@ -51,50 +51,15 @@ func Register(value string) {
 // RegisterURL registers a URL that is a credential, and the parts of it that a server may echo.
 func RegisterURL(address string) {
 	Register(address)
+	registerFound(address)
 	parsed, err := url.Parse(address)
 	if err != nil {
 		return
 	}
 	const shortestSecretPath = 16
-	password, _ := parsed.User.Password()
-	Register(password)
 	if len(parsed.RequestURI()) >= shortestSecretPath {
 		Register(parsed.RequestURI())
 	}
-}
-
-// RegisterEnvironment registers the values of the NAME=value pairs whose names suggest a secret.
-func RegisterEnvironment(pairs []string) {
-	for _, pair := range pairs {
-		name, value, _ := strings.Cut(pair, "=")
-		name = strings.ToUpper(name)
-		if secretName(name) && !isPath(name, value) {
-			Register(value)
-		} else if strings.Contains(value, "://") && strings.Contains(value, "@") {
-			parsed, err := url.Parse(value)
-			if err == nil {
-				password, _ := parsed.User.Password()
-				Register(password)
-			}
-		}
-	}
-}
-
-// isPath goes by the name too, since one base64 key in 64 begins with a slash.
-func isPath(name, value string) bool {
-	kind := name[strings.LastIndexByte(name, '_')+1:]
-	return strings.HasPrefix(value, "/") && slices.Contains([]string{"FILE", "PATH", "DIR", "SOCK", "HOME"}, kind)
-}
-
-func secretName(name string) bool {
-	for _, part := range []string{"TOKEN", "SECRET", "PASSW", "CREDENTIAL", "WEBHOOK", "HEARTBEAT_URL", "APIKEY", "COOKIE"} {
-		if strings.Contains(name, part) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(strings.Split(name, "_"), func(word string) bool {
-		return word == "KEY" || word == "PASS" || word == "AUTH" || word == "DSN"
-	})
 }
 
 // Scrub masks registered values, secrets from the environment and text shaped like a credential.

@@ -17,7 +17,7 @@ func TestScrub(t *testing.T) {
 		"GET /a?api_key=abc&page=2":                                        "GET /a?api_key=[redacted]&page=2",
 		`{"password": "two words", 'token': 'x'}`:                          `{"password": "[redacted]", 'token': '[redacted]'}`,
 		"Authorization: Basic dXNlcjpwdw==":                                "Authorization: [redacted]",
-		"{b'Cookie': [b'id=1; s=2']}":                                      "{b'Cookie': [b'[redacted]']}",
+		"{b'Cookie': [b'id=1; s=2']}":                                      "{b'Cookie': [[redacted]]}",
 		"INFO: Telnet Password: 0a1b2c":                                    "INFO: Telnet Password: [redacted]",
 		"https://hooks.slack.com/services/T0/B0/xyz fails":                 "https://hooks.slack.com/[redacted] fails",
 		"colemak at /run/agent scraped 120 tokens":                         "colemak at /run/agent scraped 120 tokens",
