@@ -165,6 +165,28 @@ func TestErrorLinesFollowOnlyEvidenceThatQuotesNone(t *testing.T) {
 	}
 }
 
+// These are the words in which the previous release opened its alerts.
+func TestAnEarlierReleasesAlertNamesNoItem(t *testing.T) {
+	for _, c := range []struct{ rule, stored, want string }{
+		{
+			"null_share", "price missing in 24 of 60 items (40%), such as /ana and /bo?id=5; the limit is 15%.",
+			"price missing in 24 of 60 items (40%); the limit is 15%. ",
+		},
+		{"duplicates", "60 items, so 98% repeat, such as Ana Lopez; the limit is 20%.", "so 98% repeat; the limit is 20%. "},
+		{"values", `diagnosis: 60 of 60 values (100%) hold markup, usually 0%; such as Ana Lopez = "<b>flu</b>".`, "usually 0%. Since"},
+		{"failed", "The latest run failed. It ended with: KeyError: 'Ana Lopez'.", "It ended with: KeyError: '…'. "},
+		{"hung", "Stuck in phase details (Ana (Lopez)) for 7h 5m; the limit is 6h.", "in phase details (… (…)) for 7h 5m; the limit is 6h. "},
+		{"blind", "Could not read the feed: line 3: not valid XML: element <Ana> closed by </p>.", "…> closed by"},
+		{"blind", "Could not read the feed: feed_command: exit status 3: no access to Ana Lopez.", "exit status 3: no access to …. "},
+	} {
+		f := newFleet(t, webhookChannel+"defaults.remind_every = '15m'")
+		f.fail(rules.Finding{Rule: c.rule, Severity: rules.Warning, Message: c.stored}, "people")
+		f.pass()
+		f.pass()
+		testkit.Contains(t, f.bodies("events")[0].Text(), "still open", c.want, "!Ana", "!/ana")
+	}
+}
+
 func TestAThreadIsNotResolvedWithoutARecovery(t *testing.T) {
 	testkit.OnBothDatabases(t, func(t *testing.T, database string) {
 		f := newFleetOn(t, database, botChannel)

@@ -102,8 +102,11 @@ func TestACrashIsQuoted(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newSite(t)
-			needNodeModule(t, "playwright-core")
-			testkit.Need(t, "chromium", "the package chromium")
+			testkit.Need(t, "node", "the package nodejs")
+			if name == "Playwright" {
+				needNodeModule(t, "playwright-core")
+				testkit.Need(t, "chromium", "the package chromium")
+			}
 			s.write("crash.go", goProgram)
 			for range 2 {
 				scraper := s.with("GOCACHE="+goCache).wrap("a", c.script).start()

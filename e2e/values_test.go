@@ -26,11 +26,11 @@ func TestScrapyKeepsItsCountWithTheWrongData(t *testing.T) {
 	crawlWith(shop.None, 3)
 	s.quiet(1)
 	crawlWith(shop.StuckPages, 2)
-	s.tells("products: items repeat", "60 items, 20 of them distinct apart from their times, so 66.7% repeat", "/p/", "!price")
+	s.tells("products: items repeat", "60 items, 20 of them distinct apart from their times, so 66.7% repeat", "!/p/", "!price")
 	crawlWith(shop.None, 1)
 	s.tells("products: duplicates recovered")
 	crawlWith(shop.PricesInCents, 2)
-	s.tells("products: price has changed scale", "price: the median is 4,050, usually 40.5; such as ", "50.", "!repeat")
+	s.tells("products: price has changed scale", "price: the median is 4,050, usually 40.5.", "!/p/", "!repeat")
 	contains(t, strings.Join(strings.Fields(s.ok("crawl-checker show", s.latest("products").ID)), " "),
 		"price text 0 60 1,150 to 7,050, median 4,050 last good text 0 60 11.5 to 70.5, median 40.5")
 	contains(t, s.ok("crawl-checker accept products"), "!Still")
@@ -70,11 +70,11 @@ func TestAPrintedProfileIsARun(t *testing.T) {
 		for days := range 2 {
 			equal(t, post(s.asRun(goods(days, `"<!channel> <script>#</script>"`), days)).status, 200)
 		}
-		s.tells("goods: price holds markup", "&lt;!channel&gt; &lt;script&gt;", "!<!channel>")
+		s.tells("goods: price holds markup", `one has the shape "&lt;!a&gt; &lt;a&gt;9&lt;/a&gt;"`, "!channel")
 		contains(t, s.ok("crawl-checker backtest goods"), "price holds markup")
 
 		_, pages := s.serve("crawl-checker serve")
-		contains(t, get(t, pages+"/source?name=goods", "").body, "&lt;script&gt;", "!<!channel>")
+		contains(t, get(t, pages+"/run?id="+s.latest("goods").ID, "").body, "&lt;script&gt;", "!<!channel>")
 		contains(t, get(t, pages+"/metrics", "").body, `crawlwatch_finding_state{field="price",rule="values",source="goods"} 3`,
 			`crawlwatch_source_duplicate_ratio{source="goods"} 0`, `crawlwatch_source_unchanged_seconds{source="goods"} 0`,
 			`crawlwatch_source_segment_lost_ratio{field="category",source="goods"} 0`)
@@ -100,7 +100,8 @@ func TestTablesAreHeldToExpectations(t *testing.T) {
 		s.config("[sources.goods]\ndatabase = %q\ntable = 'goods'\nalert_after = 1\nkey = 'url'\nmax_duplicates = 0\n"+
 			"expect = { price = { type = 'number', min = 0.01 }, currency = { one_of = ['EUR'] } }", database)
 		s.record(1, "goods") // the checker reads the table itself
-		s.tells("3 items, 2 of them distinct by url", "price: 1 of 3 values (33.3%)", `/2 = "0`, "!currency")
+		s.tells("3 items, 2 of them distinct by url", "price: 1 of 3 values (33.3%)", "one has the shape", "!/2", "!currency")
+		contains(t, words(s.ok("crawl-checker show", s.latest("goods").ID)), `price not as expected /2 "0`, "occurs 2 times /2")
 		sql(t, database, "DELETE FROM goods WHERE price = 0")
 		s.wrap("goods", "true").exits(0)
 		s.tells("duplicates recovered", "values (price) recovered")
@@ -127,7 +128,7 @@ func TestPrivateFieldsAreNowhere(t *testing.T) {
 	s.config(privateConfig)
 	s.ok("crawl-ingest import feed-posted.jsonl")
 	s.wrap("goods --feed -", "cat feed.jsonl; cat feed.jsonl >&2").exits(0)
-	s.tells("email: 1 of 60 values", "price: 2 of 60 values", "such as /p/", "!private.example")
+	s.tells("email: 1 of 60 values", "price: 2 of 60 values", "!/p/", "!private.example")
 	s.ok("crawl-ingest record --source goods --feed feed.jsonl")
 	contains(t, s.ok("crawl-ingest profile --source goods feed.jsonl"), "private; 1 not as expected", "!private.example")
 	contains(t, s.latest("goods").Samples[0], `url="/p/0"`)

@@ -100,7 +100,7 @@ func surerOf(whole, byIdentity measure) measure {
 func repeatsOf(p *crawl.Profile) measure {
 	r := p.Repeats
 	share := float64(r.Of-r.Distinct) / float64(r.Of)
-	return measure{value: share, of: float64(r.Of), words: func(failed bool) string {
+	return measure{value: share, of: float64(r.Of), words: func(bool) string {
 		distinct := text.Number(r.Distinct)
 		if r.Estimated {
 			distinct = "about " + distinct
@@ -111,11 +111,7 @@ func repeatsOf(p *crawl.Profile) measure {
 		} else if slices.ContainsFunc(p.Fields, func(f crawl.FieldProfile) bool { return f.Stamp == crawl.StampTime }) {
 			message += " apart from their times"
 		}
-		message += ", so " + text.Percent(share) + " repeat"
-		if failed && r.Item != "" {
-			message += ", such as " + r.Item
-		}
-		return message
+		return message + ", so " + text.Percent(share) + " repeat"
 	}}
 }
 

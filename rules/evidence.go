@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/finding"
 	"crawlwatch/internal/text"
 )
 
@@ -109,9 +110,9 @@ func quoteError(err *crawl.Error) string {
 	case line == "":
 		return ""
 	case err.Fatal:
-		return "It ended with: " + line
+		return finding.EndedWith + line
 	}
-	return "The error: " + line
+	return finding.MetError + line
 }
 
 func passedMemoryLimit(run *crawl.Run) string {
@@ -150,7 +151,7 @@ func itsHost(run *crawl.Run) string { return named("the host ", run.Host) }
 
 func itsSite(run *crawl.Run) string { return named("the site ", run.FailingSite) }
 
-func itsError(run *crawl.Run) string { return named("the error ", run.Error.Line) }
+func itsError(run *crawl.Run) string { return named(finding.SharedError, run.Error.Line) }
 
 func fullDisk(run *crawl.Run) string {
 	if run.Error == nil || run.Error.Kind != crawl.ErrorDiskFull {

@@ -2,9 +2,11 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
+	"crawlwatch/internal/finding"
 	"crawlwatch/internal/text"
 	"crawlwatch/rules/internal/baseline"
 	"crawlwatch/rules/internal/stillness"
@@ -50,8 +52,12 @@ func judgeFrozen(v *runView) []verdict {
 		}
 		message := fmt.Sprintf("The content of its %s has not changed for %s, in %d runs",
 			text.Plural(p.Items, "item"), text.Span(seconds(j.Value)), j.Repeats+1)
-		if len(j.Stamps) > 0 {
-			message += ", apart from " + text.Clip(strings.Join(j.Stamps, ", "), listBytes)
+		stamps := slices.DeleteFunc(slices.Clone(j.Stamps), func(name string) bool {
+			f := p.Field(name)
+			return f == nil || !finding.IsCommonField(float64(f.Values), float64(p.Items))
+		})
+		if len(stamps) > 0 {
+			message += ", apart from " + text.Clip(strings.Join(stamps, ", "), listBytes)
 		}
 		if j.Standing == baseline.Bad || line > 0 {
 			message += "; the limit is " + text.Span(seconds(j.Limit.Line))

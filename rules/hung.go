@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/finding"
 	"crawlwatch/internal/text"
 )
 
@@ -62,7 +63,7 @@ func judgeBeat(v passView, beat crawl.Heartbeat, subject string) verdict {
 	silence, limit := max(v.now.Sub(beat.UpdatedAt), 0), cmp.Or(v.MaxSilence, defaultMaxSilence)
 	where := ""
 	if beat.Phase != "" {
-		where = " in phase " + beat.Phase
+		where = " " + finding.InPhase + beat.Phase
 		if beat.Detail != "" {
 			where += " (" + beat.Detail + ")"
 		}
@@ -71,7 +72,7 @@ func judgeBeat(v passView, beat crawl.Heartbeat, subject string) verdict {
 	inPhase := v.now.Sub(cmp.Or(beat.PhaseSince, beat.UpdatedAt))
 	if limited && beat.Phase != "" && inPhase > phaseLimit {
 		return verdict{
-			Outcome: fail, Title: "hung in phase " + beat.Phase, Value: new(inPhase.Seconds()), Threshold: new(phaseLimit.Seconds()),
+			Outcome: fail, Title: "hung " + finding.InPhase + beat.Phase, Value: new(inPhase.Seconds()), Threshold: new(phaseLimit.Seconds()),
 			Text: say("Stuck%s for %s; the limit is %s", where, text.Span(inPhase), text.Span(phaseLimit)),
 		}
 	}

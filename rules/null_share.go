@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/finding"
 	"crawlwatch/internal/text"
 	"crawlwatch/rules/internal/baseline"
 )
@@ -100,9 +101,6 @@ func judgeMissing(v *runView, history *baseline.Baseline, field string, missing 
 	words := func(failed bool) string {
 		message := fmt.Sprintf("%s missing in %s of %s (%s)",
 			field, text.Number(missing), text.Plural(*run.Items, "item"), text.Percent(share))
-		if failed && len(run.Examples[field]) > 0 {
-			message += ", such as " + strings.Join(run.Examples[field], " and ")
-		}
 		if failed && successors != "" {
 			message += ", and " + successors + " appeared at the same time"
 		}
@@ -123,8 +121,9 @@ func successorsOf(v *runView, field string, lost float64) string {
 	for name, missing := range v.run.Nulls {
 		history := v.memory.Baselines[v.rule.name][name]
 		isNew := history == nil || beganSince(history, since)
-		filled := 1 - float64(missing)/float64(*v.run.Items)
-		if isNew && name != field && filled >= lost/2 && v.memory.Summary.Runs > 0 {
+		items := float64(*v.run.Items)
+		filled := items - float64(missing)
+		if isNew && name != field && filled >= items*lost/2 && finding.IsCommonField(filled, items) && v.memory.Summary.Runs > 0 {
 			names = append(names, name)
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/finding"
+	"crawlwatch/internal/text"
 	"crawlwatch/rules/internal/baseline"
 )
 
@@ -102,21 +104,21 @@ func (v *runView) pointIn(history *baseline.Baseline, m measure) baseline.Point 
 	return point
 }
 
-// suchAs quotes the example of a trait, if there is one.
-func suchAs(p *crawl.Profile, f *crawl.FieldProfile, trait crawl.Trait) string {
+// illustrate quotes the example of a trait if many items share it, and otherwise gives its shape.
+func illustrate(p *crawl.Profile, f *crawl.FieldProfile, trait crawl.Trait) string {
 	example, kept := f.Examples[trait]
-	if !kept {
+	if !kept || trait == crawl.TraitUsualSize {
 		return ""
 	}
-	value := example.Value
-	if trait != crawl.TraitUsualSize {
-		value = quoted(value)
+	count := f.Common[example.Value]
+	if trait == crawl.TraitCommonest {
+		count = f.Top() // its key in Common may be cut differently
 	}
-	item := cmp.Or(example.Item, p.Item)
-	if item == "" {
-		return "; such as " + value
+	copies := float64(max(p.Repeats.Most, 1)) // of one item, which share everything
+	if finding.IsCommonValue(float64(count)/copies, float64(f.Values)/copies) {
+		return "; " + text.Number(count) + " are " + quoted(example.Value)
 	}
-	return "; such as " + item + " = " + value
+	return "; one has the shape " + quoted(text.Shape(example.Value))
 }
 
 // quoted escapes nothing, so that the value reads as it was scraped.

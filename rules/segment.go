@@ -153,10 +153,12 @@ func categoriesVerdict(p *crawl.Profile, field string, j *segments.Judgement) ve
 
 func describeLost(p *crawl.Profile, lost []segments.Category) string {
 	const mostNamed = 3
+	// Only segment_by watches a category this small, and its value may as well be an item's name.
+	const fewestItems = 3
 	var parts []string
 	for _, c := range lost[:min(len(lost), mostNamed)] {
 		name, count := "a category", text.Plural(c.Count, "item")
-		if c.Name != "" {
+		if c.Name != "" && c.Usual >= fewestItems {
 			name = quoted(c.Name)
 		}
 		if !c.Counted {

@@ -171,17 +171,17 @@ func (j *judgedStatistic) describe() string {
 			facts = "about " + facts
 		}
 	}
-	return j.field.Name + ": " + facts + suchAs(j.profile, j.field, j.trait)
+	return j.field.Name + ": " + facts + illustrate(j.profile, j.field, j.trait)
 }
 
 func (j *judgedStatistic) describeScale() string {
-	const usualDigits = 3
+	const usualDigits, medianDigits = 3, 4 // the whole median is one item's value
 	amounts, usual := cmp.Or(j.field.Range, &crawl.Range{}), text.Amount(math.Pow(10, j.Limit.Usual), usualDigits)
 	switch {
 	case j.field.Range == nil:
 		return "the median is about " + text.Amount(math.Pow(10, j.Value-j.Limit.Usual), 1) + " times the usual one"
 	case amounts.Min > 0:
-		return "the median is " + text.Amount(amounts.Median, text.AllDigits) + ", usually " + usual
+		return "the median is " + text.Amount(amounts.Median, medianDigits) + ", usually " + usual
 	}
 	return "the median, without signs and zeros, is " + text.Amount(math.Pow(10, j.Value), usualDigits) + ", usually " + usual
 }

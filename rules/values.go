@@ -18,7 +18,7 @@ var values = rule{
 		_, expected := s.Profiling.Expect[field]
 		return expected
 	},
-	advice: "Check that field's selector and parsing against the example. If the change is real, run crawl-checker accept.",
+	advice: "Check that field's selector and parsing against the examples. If the change is real, run crawl-checker accept.",
 }
 
 func judgeValues(v *runView) []verdict {
@@ -55,11 +55,11 @@ func judgeExpectation(v *runView, p *crawl.Profile, f *crawl.FieldProfile) []ver
 	return []verdict{{
 		Field: f.Name, Outcome: failsIf(share > expectation.Allow), Value: &share, Threshold: &expectation.Allow,
 		Title: f.Name + " is not as expected", Loss: share, Firm: true, SetLimit: true,
-		Advice: "Check that field's selector and parsing against the example. If such values are right, change expect.",
+		Advice: "Check that field's selector and parsing against the examples. If such values are right, change expect.",
 		Text: func() string {
 			return fmt.Sprintf("%s: %s of %s (%s) not %s; the limit is %s%s",
 				f.Name, text.Number(f.Broken), text.Plural(f.Values, "value"), text.Percent(share),
-				expectation, text.Percent(expectation.Allow), suchAs(p, f, crawl.TraitBroken))
+				expectation, text.Percent(expectation.Allow), illustrate(p, f, crawl.TraitBroken))
 		},
 	}}
 }

@@ -158,7 +158,7 @@ func TestDuplicates(t *testing.T) {
 	t.Parallel()
 	samePage := func([]item) []item { return repeating(80, 4000)(catalogue(0)) }
 	healthy(12).then(5, samePage).then(9).tells(t, "duplicates fired 13, duplicates closed recovered 17",
-		"items repeat. 4,000 items, 80 of them distinct apart from their times, so 98% repeat, such as /p/")
+		"items repeat. 4,000 items, 80 of them distinct apart from their times, so 98% repeat; the limit")
 	healthy(12).then(3, repeating(1, 304)).tells(t, "duplicates fired 13")
 	healthy(12).then(30, repeating(100, 304)).tells(t, "duplicates fired 13")
 	healthy(12).then(2, repeating(100, 304)).accept().then(5, repeating(100, 304)).tells(t, "")
@@ -194,11 +194,11 @@ func TestWrongValues(t *testing.T) {
 		says  string
 	}{
 		{"price", rewriting("price", 1, to("0")), `one value has taken over price. price: 304 of 304 values (100%) are the same, usually 2`},
-		{"price", rewriting("price", 1, to("9.99")), ` = "9.99"`},
-		{"price", inCents, "price has changed scale. price: the median is 4,599, usually 46; such as /p/"},
+		{"price", rewriting("price", 1, to("9.99")), `; 304 are "9.99".`},
+		{"price", inCents, "price has changed scale. price: the median is 4,599, usually 46."},
 		{"price", rewriting("price", 1, func(p string) string { return "0.0" + strings.Replace(p, ".", "", 1) }), "the median is 0.04599, usually 46"},
-		{"price", rewriting("price", 1, func(p string) string { return strings.Replace(p, ".", ",", 1) + " €" }), `,99 €"`},
-		{"title", rewriting("title", 2, to("Access denied")), `152 of 304 values (50%) are the same, usually 0%; such as /p/`},
+		{"price", rewriting("price", 1, func(p string) string { return strings.Replace(p, ".", ",", 1) + " €" }), `one has the shape "9,9 €"`},
+		{"title", rewriting("title", 2, to("Access denied")), `152 of 304 values (50%) are the same, usually 0%; 152 are "Access denied".`},
 		{"title", rewriting("title", 2, to("访问被拒绝")), `"访问被拒绝"`},
 		{"title", rewriting("title", 1, garble), "76 of 304 values (25%) have garbled characters"},
 		{"title", rewriting("title", 1, func(v string) string { return "<b>" + v + "</b>" }), "title holds markup"},
@@ -244,8 +244,8 @@ func TestAmountsWithASignThatBecomeText(t *testing.T) {
 		signed, all, half := rewriting("price", 1, written), rewriting("price", 1, inStock), rewriting("price", 2, inStock)
 		begun := func() *feed { return healthy(0).then(5, signed) }
 		begun().then(15, all).then(1, signed).tells(t, "values price fired 6, values price closed recovered 20",
-			"price is no longer an amount. price: 304 of 304 values (100%) are not amounts, usually 0%", ` = "In stock, from `)
-		begun().then(2, signed, half).tells(t, "values price fired 6", "152 of 304 values (50%)", ` = "In stock, from `)
+			"price is no longer an amount. price: 304 of 304 values (100%) are not amounts, usually 0%", `; one has the shape "Aa a, a `)
+		begun().then(2, signed, half).tells(t, "values price fired 6", "152 of 304 values (50%)", `; one has the shape "Aa a, a `)
 		begun().then(3, all).accept().then(4, all).tells(t, "values price fired 6, values price closed accepted 7")
 		begun().then(5, signed, rewriting("price", 10, inStock)).tells(t, "")
 		begun().then(5).tells(t, "") // the scraper has learned to parse them
@@ -386,7 +386,7 @@ func TestSetExpectationsApplyAsWrittenFromTheFirstRun(t *testing.T) {
 	t.Parallel()
 	byURL := crawl.Profiling{Key: []string{"url"}, ExactRepeats: true}
 	setting(byURL, map[string]float64{"max_duplicates": 0}).then(2, repeating(303, 304)).then(1).
-		tells(t, "duplicates fired 1, duplicates closed recovered 2", "304 items, 303 of them distinct by url, so 0.3% repeat, such as /p/0; the limit is 0%")
+		tells(t, "duplicates fired 1, duplicates closed recovered 2", "304 items, 303 of them distinct by url, so 0.3% repeat; the limit is 0%")
 	setting(byURL, map[string]float64{"max_duplicates": 0.5}).then(5).then(3, repeating(152, 304)).then(2, repeating(151, 304)).
 		tells(t, "duplicates fired 9")
 	setting(byURL, nil).then(2, repeating(100, 304)).tells(t, "duplicates fired 1")
@@ -395,7 +395,7 @@ func TestSetExpectationsApplyAsWrittenFromTheFirstRun(t *testing.T) {
 	prices := crawl.Profiling{Expect: map[string]crawl.Expectation{"price": {Type: "number", Min: new(0.01), Allow: 0.01}}}
 	setting(prices, nil).then(2, rewriting("price", 102, to("0"))).then(2, rewriting("price", 100, to("ask"))).then(1).
 		tells(t, "values price fired 3, values price closed recovered 4",
-			`price: 4 of 304 values (1.3%) not of type number and at least 0.01; the limit is 1%; such as /p/`, `= "ask"`)
+			`price: 4 of 304 values (1.3%) not of type number and at least 0.01; the limit is 1%; one has the shape "a".`)
 	setting(prices, nil).then(1, repeating(9, 9)).then(2, repeating(3, 3), rewriting("price", 1, to("0"))).then(1, repeating(5, 5)).
 		tells(t, "values price fired 2, values price closed recovered 3")
 	setting(prices, nil).then(3, rewriting("price", 1, to("0"))).accept().tells(t, "values price fired 1")

@@ -18,7 +18,7 @@ func showCommand(app *cli.App) *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
 		Use: "show RUN_ID", Args: cobra.ExactArgs(1),
-		Short: "Show one run: its figures, its fields beside the last good run's, and its output",
+		Short: "Show one run: its figures, its fields beside the last good run's, examples, and its output",
 		RunE: withChecker(app, func(ctx context.Context, c *checker.Checker, args []string) error {
 			run, err := c.Run(ctx, args[0])
 			if err != nil {
@@ -67,6 +67,9 @@ func printRun(run, good *crawl.Run, phases []crawl.Phase, progress *checker.Prog
 	t.row("took", run.Took())
 	if progress != nil {
 		t.row("progress", describePace(progress, crawl.Now()))
+		if progress.Beat.Detail != "" {
+			t.row("working on", progress.Beat.Detail)
+		}
 	}
 	if run.PeakMemory > 0 {
 		t.row("peak memory", text.Number(run.PeakMemory>>20)+" MiB")
@@ -109,6 +112,9 @@ func printRun(run, good *crawl.Run, phases []crawl.Phase, progress *checker.Prog
 	if err == nil && len(run.Nulls) > 0 {
 		fmt.Println()
 		err = cli.PrintFields(os.Stdout, run, good)
+	}
+	if err == nil {
+		err = printExamples(run, good)
 	}
 	if err != nil || run.Output == "" {
 		return err

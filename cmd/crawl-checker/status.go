@@ -87,6 +87,12 @@ func addFindings(t table, source *checker.SourceReport) {
 	for _, f := range source.Findings {
 		t.row(strings.TrimSpace(f.Rule+" "+f.Field), string(f.State)+causeOf(f), f.Message+" "+f.Learned)
 	}
+	problems := source.Problems()
+	i := slices.IndexFunc(problems, func(f rules.Finding) bool { return f.RunID != "" })
+	if i >= 0 {
+		fmt.Fprintln(t)
+		t.row("Examples and output: crawl-checker show " + problems[i].RunID)
+	}
 }
 
 // addLimits explains the learned limits of what is in trouble and, in a small fleet, of the rest.

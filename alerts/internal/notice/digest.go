@@ -85,6 +85,9 @@ func Digest(notices []Notice) (Message, []Event) {
 	if len(wrong) > 1 {
 		lines[0].Text = "By rule: " + strings.Join(causes, ", ") + ". Look for a shared cause first: a proxy, a host, a deploy."
 	}
+	if len(wrong) > 0 {
+		lines[0].Text = sentences(lines[0].Text, "crawl-checker status SOURCE leads to examples.")
+	}
 	omitted := func(count int) Line {
 		return Line{Text: "And " + text.Number(count) + " more, left out here; see crawl-checker status.", Links: links}
 	}

@@ -66,7 +66,7 @@ func (i *Incident) headline(events, ended []Event) string {
 	if len(i.Failing) == 0 && i.Elsewhere > 0 {
 		start += " for these sources"
 	}
-	return start + ": " + i.Shared + "."
+	return start + ": " + sendableLikeness(i.Shared) + "."
 }
 
 func (i *Incident) extent() string {

@@ -86,6 +86,14 @@ func (e *Event) since() string {
 	return message + "."
 }
 
+// pointer says where to find what a message leaves out.
+func (e *Event) pointer() string {
+	if e.Run == "" || e.Alert.RunID == "" {
+		return ""
+	}
+	return "Examples and output: crawl-checker show " + e.Alert.RunID
+}
+
 func sentences(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ")
 }
@@ -107,9 +115,9 @@ func (n *Notice) Message(events []Event) Message {
 	for _, e := range events[:min(len(events), maxEvents)] {
 		text := e.Facts()
 		if !e.Kind.Ends() {
-			text, open = sentences(text, once(e.Alert.Learned), once(e.Run), once(e.Alert.Advice)), true
+			text, open = sentences(text, once(e.Alert.Learned), once(e.Run), once(e.Alert.Advice), once(e.pointer())), true
 		} else if e.Kind == Blip {
-			text = sentences(text, once(e.Run))
+			text = sentences(text, once(e.Run), once(e.pointer()))
 		}
 		lines = append(lines, Line{Bold: e.Headline(), Text: text})
 	}

@@ -84,7 +84,7 @@ func describeRun(run *crawl.Run, alert *store.Alert) string {
 	for _, note := range run.Notes[:min(len(run.Notes), mostNotes)] {
 		_, cause, _ := strings.Cut(note, ": ")
 		if cause == "" || !strings.Contains(alert.Message, cause) {
-			message += " Note: " + strings.TrimSuffix(text.Clip(note, noteBytes), ".") + "."
+			message += notice.NotePrefix + strings.TrimSuffix(text.Clip(note, noteBytes), ".") + "."
 		}
 	}
 	return message

@@ -119,7 +119,7 @@ func (g gauges) addSource(source *fleet.SourceReport) {
 }
 
 func (g gauges) addFindings(source *fleet.SourceReport) {
-	findings := slices.Clone(source.Findings)
+	findings := withoutRareFields(source)
 	slices.SortStableFunc(findings, fleet.WorstFirst) // so that the fields in trouble are among those kept
 	fields := map[string]int{}                        // by rule
 	for _, finding := range findings {

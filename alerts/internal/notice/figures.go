@@ -1,0 +1,126 @@
+package notice
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"crawlwatch/internal/finding"
+	"crawlwatch/internal/store"
+	"crawlwatch/internal/text"
+)
+
+// Messages leave the machine, so they carry figures, not records. Every notice goes out through the outbox, as JSON,
+// and so this is where it loses what a scraper wrote. The findings keep that, for status and the dashboard.
+
+// queued is a Notice with no methods.
+type queued Notice
+
+// MarshalJSON writes only what may be sent.
+func (n Notice) MarshalJSON() ([]byte, error) { return json.Marshal(queued(n.sendable())) }
+
+// UnmarshalJSON reads only what may be sent, since an earlier release may have queued more.
+func (n *Notice) UnmarshalJSON(body []byte) error {
+	err := json.Unmarshal(body, (*queued)(n))
+	*n = n.sendable()
+	return err
+}
+
+// NotePrefix begins each note in an event's Run.
+const NotePrefix = " Note: "
+
+func (n Notice) sendable() Notice {
+	n.Notes, n.ErrorLines, n.Events = gists(n.Notes), gists(n.ErrorLines), slices.Clone(n.Events)
+	for i := range n.Events {
+		e := &n.Events[i]
+		parts := strings.Split(e.Run, NotePrefix)
+		e.Run = strings.Join(append(parts[:1], gists(parts[1:])...), NotePrefix)
+		e.Alert = sendableAlert(e.Alert)
+	}
+	return n
+}
+
+// gists leaves out the lines that then say nothing, or nothing new.
+func gists(lines []string) (kept []string) {
+	for _, line := range lines {
+		gist := text.Gist(line)
+		if text.HasWords(gist) {
+			kept = append(kept, gist)
+		}
+	}
+	return distinct(kept)
+}
+
+func sendableAlert(a store.Alert) store.Alert {
+	for _, words := range []*string{&a.Title, &a.Message, &a.LastFailure, &a.Ending} {
+		// The rule's own words may go on after the evidence, whose error would otherwise seem to take them in.
+		before, after, found := strings.Cut(*words, a.Evidence)
+		if found && a.Evidence != "" {
+			*words = sendableWords(&a, before) + sendableWords(&a, a.Evidence) + sendableWords(&a, after)
+		} else {
+			*words = sendableWords(&a, *words)
+		}
+	}
+	a.Evidence = sendableWords(&a, a.Evidence)
+	a.Shared, a.Incident.Shared = sendableLikeness(a.Shared), sendableLikeness(a.Incident.Shared)
+	return a
+}
+
+func sendableLikeness(shared string) string {
+	line, isError := strings.CutPrefix(shared, finding.SharedError)
+	if isError {
+		return finding.SharedError + text.Gist(line)
+	}
+	return shared
+}
+
+var (
+	// errorStart is followed by words of the scraper, of the XML parser about its feed, or of its feed_command.
+	errorStart = text.Pattern(finding.EndedWith + `|` + finding.MetError + `|not valid XML: |feed_command: (?:exit status \d+|signal: [a-z ]+): `)
+	// A database quotes a value after a colon. A run's id is no data.
+	quotation = text.Pattern(`(?:run )?"(?:[^"\\]|\\.)*(?:"|\\?$)|: '.*'`)
+	phase     = text.Pattern(finding.InPhase + `(?:([a-z_]+)\b)?(.*?)( (?:for|was) [^;()]*; the limit is [^;()]*)?$`)
+	queryPart = text.Pattern(`([?&;][\w.%\[\]-]+=)[^\s"&]*`)
+	userInfo  = text.Pattern(`://[^\s/"]*@`)
+	// examples are what an earlier release wrote into an alert that is still open.
+	examples = text.Pattern(`(?s)[,;] such as .*?(; the limit is [\d.]+%)?(?:\.( ?))?$`)
+)
+
+func sendableWords(a *store.Alert, words string) string {
+	if a.Source == "" && a.Rule != "unreadable" {
+		return words // a fault of crawlwatch itself
+	}
+	if slices.Contains([]string{"null_share", "duplicates", "values"}, a.Rule) {
+		words = examples().ReplaceAllString(words, "${1}.${2}")
+	}
+	line := ""
+	if start := errorStart().FindStringIndex(words); start != nil {
+		words, line = words[:start[1]], words[start[1]:]
+	}
+	switch a.Rule {
+	case "values", "segment": // these quote only what many items share
+		return queryPart().ReplaceAllString(userInfo().ReplaceAllString(words, "://"), "${1}"+text.Gap) + text.Gist(line)
+	case "hung":
+		words = phase().ReplaceAllStringFunc(words, sendablePhase)
+	default:
+		words = quotation().ReplaceAllStringFunc(words, sendableQuotation)
+	}
+	return text.SitesOnly(words) + text.Gist(line)
+}
+
+func sendableQuotation(quoted string) string {
+	if strings.HasPrefix(quoted, "run ") {
+		return quoted
+	}
+	return text.Gist(quoted)
+}
+
+// sendablePhase keeps a phase's name if that is one plain word, and the gist of its detail.
+func sendablePhase(words string) string {
+	parts := phase().FindStringSubmatch(words)
+	name, detail, ending := parts[1], parts[2], parts[3]
+	if detail != "" && !strings.HasPrefix(detail, " (") {
+		name, detail = "", name+detail
+	}
+	return finding.InPhase + name + text.Gist(detail) + ending
+}
