@@ -56,7 +56,7 @@ func TestWhatWasWrittenIsBelieved(t *testing.T) {
 	const claim = `printf 'INFO: Dumping Scrapy stats:\n{\047item_scraped_count\047: 100}\n';`
 	s.wrap("a --feed out.jl", claim+`yes '{"a":1}' | head -40 >out.jl`).exits(0)
 	equal(t, s.latest("a").Items, 40)
-	contains(t, s.latest("a").Notes, "the log tells of 100 items", "out.jl holds 40")
+	contains(t, s.latest("a").Notes, "100 items were reported, but the feed holds 40")
 	s.quiet(1)
 	for _, script := range []string{claim, "echo event=stats items=100"} {
 		s.wrap("a --feed out.jl", script).exits(0)

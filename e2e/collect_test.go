@@ -305,7 +305,7 @@ func TestRecordAJobThatHasEnded(t *testing.T) {
 	s.writeAt(daysAgo(2), "out.jl", itemLines(50))
 	s.record(1, "stale --feed out.jl --log-file job.log")
 	equal(t, s.latest("stale").Items, 0)
-	contains(t, s.latest("stale").Blind["feed"], "the log tells of 5 items, but this run wrote nothing")
+	contains(t, s.latest("stale").Blind["feed"], "5 items were reported, but this run wrote nothing")
 
 	s.write("job.log", scrapyLog(start, -1))
 	s.record(1, "crashed --log-file job.log")

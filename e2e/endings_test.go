@@ -14,7 +14,7 @@ func TestScrapyEndsBadlyAndExitsZero(t *testing.T) {
 		args         []string
 		reason, note string
 	}{
-		"a refused upload":      {[]string{"-s", `FEEDS={"ftp://user:pw@` + closedPort + `/products.jl": {"format": "jl"}}`}, "output_lost", "/products.jl (ConnectionRefusedError"},
+		"a refused upload":      {[]string{"-s", `FEEDS={"ftp://user:pw@` + closedPort + `/products.jl": {"format": "jl"}}`}, "output_lost", " (ConnectionRefusedError"},
 		"a full disk":           {[]string{"-o", "/dev/full:jl"}, "output_lost", "No space left on device"},
 		"an unwritable folder":  {[]string{"-O", "/proc/products.jl"}, "output_lost", "could not store its output: FileNotFoundError"},
 		"an unknown storage":    {[]string{"-s", `FEEDS={"nowhere://products.jl": {"format": "jl"}}`}, "output_lost", "Unknown feed storage scheme"},

@@ -90,7 +90,7 @@ func TestGateLetsNoEarlierRunVouch(t *testing.T) {
 		s.gate("a", "failed", "failed (exit 4)", "runs are failing")
 		good()
 
-		running := s.wrap("a", untilGo+"; "+scraper).start()
+		running := s.wrap("a --lock skip", untilGo+"; "+scraper).start()
 		s.awaitRun("a", crawl.Running)
 		s.gate("a", "running", "has not reported its end")
 		s.otherHost().gate("a", "running")
@@ -121,7 +121,7 @@ func TestGateHoldsBackWhatIsNotChecked(t *testing.T) {
 		s.record(1, "a --feed "+feed)
 		s.gate("a", "good")
 		s.record(1, "a --feed "+s.write("feed.jsonl", goods(2, "#")+`{"url":"/p`))
-		s.gate("a", "bad", "left a feed that is cut off", "Note: ")
+		s.gate("a", "bad", "its feed is damaged", "cut off at line 61", "Note: ")
 		s.record(1, "a --feed "+s.write("feed.jsonl", goods(3, "#")))
 		s.config("[sources.a]\nkey = 'url'")
 		s.gate("a", "unchecked", "not counted in its latest run: duplicates")

@@ -100,7 +100,7 @@ func TestAnIgnoredSignalStillReachesAScraperThatWantsIt(t *testing.T) {
 
 func TestAHelperDoesNotKeepTheLock(t *testing.T) {
 	s := newSite(t)
-	holder := s.wrap("a", `sleep 600 & echo $$ >pid; echo ready; `+untilGo).start().awaitOutput("ready")
+	holder := s.wrap("a --lock skip", `sleep 600 & echo $$ >pid; echo ready; `+untilGo).start().awaitOutput("ready")
 	await(t, "the scraper to be noted", func() bool { return strings.Contains(s.read("state/locks/a.lock"), `"scraper"`) })
 	holder.signal(syscall.SIGKILL).exits(-1)
 	contains(t, &s.wrap("a", "true").exits(0).err, "status=skipped", "lives on as pid "+strings.TrimSpace(s.read("pid")))
@@ -115,7 +115,7 @@ func TestARunWaitsForABackfill(t *testing.T) {
 		if strings.HasPrefix(s.db, "postgres") {
 			nightlyHost = s.otherHost()
 		}
-		backfill := s.wrap("a --adhoc", "echo ready; "+untilGo).start().awaitOutput("ready")
+		backfill := s.wrap("a --adhoc --lock skip", "echo ready; "+untilGo).start().awaitOutput("ready")
 		contains(t, &s.wrap("a --adhoc", "true").exits(0).err, "status=skipped")
 		nightly := nightlyHost.wrap("a", "echo event=stats items=5").start().awaitOutput("waiting for the lock")
 		s.write("go", "")

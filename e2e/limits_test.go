@@ -100,7 +100,7 @@ func TestFeedsAtTheLimitsAreRead(t *testing.T) {
 		feedCase{"large.xml.gz", packed(".gz", "<items><item>"+text+"</item></items>"), "1 item"},
 		feedCase{"large.parquet", parquetOf(struct{ Text string }{text}), "1 item"},
 		feedCase{"window.jsonl.xz", withXZWindow(packed(".xz", `{"a":1}`), xzWindowOf128MiB), "1 item"},
-		feedCase{"both.json.xz", packed(".xz", `{"items":[`) + strings.Repeat(largeBlock, 4) + packed(".xz", "{}]}"), "5 items"},
+		feedCase{"both.json.xz", packed(".xz", `{"items":[`) + strings.Repeat(largeBlock, 4) + packed(".xz", `{"a":1}]}`), "5 items"},
 		// Each level holds on to its key, or each field to its spelling, if nothing clips them.
 		feedCase{"keys.json.zst", packed(".zst", `{"items":[1],"meta":`) + strings.Repeat(packed(".zst", `{"`+text[:len(text)/4]+`":`), 80) +
 			packed(".zst", "1"+strings.Repeat("}", 81)), "1 item"},

@@ -35,3 +35,18 @@ func TestMemoryIsAcceptedOrSet(t *testing.T) {
 	s.config("[sources.shop]\nmax_memory = 'lots'")
 	contains(t, s.fails(2, "crawl-checker validate"), "crawlwatch.toml:2", "max_memory")
 }
+
+func TestTheWrappersMemoryIsNotTheScrapers(t *testing.T) {
+	s := newSite(t)
+	s.config("[checker]\ntextfile = 'metrics.prom'\n[sources.shop]\nmax_memory = '5MiB'\nalert_after = 1")
+	s.wrap("shop", "echo event=stats items=100").exits(0)
+	equal(t, s.latest("shop").PeakMemory, 0)
+	s.quiet(1)
+	s.config("[checker]\ntextfile = 'metrics.prom'\n[sources.shop]\nmax_memory = '200MiB'\nalert_after = 1")
+	s.quiet(1)
+	contains(t, s.read("metrics.prom"), "!peak_memory_bytes{")
+	s.hog(1, "400")
+	s.tells("peaked at 40")
+	s.hog(3, "1")
+	s.tells("recovered", "stayed under")
+}

@@ -46,7 +46,7 @@ func (l leaky) feed(sound bool) string {
 	}
 	return l.pick(lines+`{"email":"@`, strings.ReplaceAll(lines, `"`+marker, `"<b>`+marker), strings.Repeat(items[0]+"\n", 30),
 		strings.ReplaceAll(lines, `"`+marker+`":{`, `"other":{`), `<html><title>@</title>`,
-		`{"@":[{"a":1},{"a":2}],"@x":[{"b":1}]}`, `<a><@></a>`, `{"@":[`+strings.Join(items, ",")+`]}`)
+		`<a><@></a>`, "{\n"+`"@":[{"a":1},{"a":2}],"@x":[{"b":1}]}`, "{\n"+`"@":[`+strings.Join(items, ",")+`]}`)
 }
 
 func (l leaky) log() string {
@@ -172,7 +172,7 @@ func TestNoMarkerInRunsFromElsewhere(t *testing.T) {
 		contains(t, runs, marker)
 		under := func(prefix, run string) string { return strings.Replace(run, `"run_id":"`, `"run_id":"`+prefix, 1) }
 
-		s.config(peopleConfig)
+		s.config(peopleConfig + "[sources.north]\nprivate_fields = ['contacts']")
 		_, server := s.serve("crawl-ingest serve")
 		s.ok("crawl-ingest import", careless.db)
 		for i, run := range runs {
@@ -213,13 +213,15 @@ func TestWithheldFieldsAreStillJudged(t *testing.T) {
 	record := func(by *site, feed string) { by.record(1, "a --feed "+s.write("feed.jsonl", feed)) }
 
 	record(broken, nested("#"))
-	s.gate("a", "unchecked", "2 nested fields, since its wrapper could not read the settings")
+	s.gate("a", "unchecked", "2 fields, since its wrapper could not read the settings")
 	for range 4 {
 		record(s, nested("#"))
 	}
 	record(broken, nested("#"))
 	s.quiet(1)
 	s.gate("a", "good")
+	record(broken, strings.Replace(nested("#"), "{", `{"`+marker+`":{"a":1},`, 1))
+	noMarkerIn(t, "stored", s.everythingKept())
 	record(broken, nested("null"))
 	s.tells("offer.price is missing")
 	record(s, strings.NewReplacer(`"phone"`, `"fax"`, `"city"`, `"town"`).Replace(nested("#")))
@@ -275,4 +277,3 @@ func TestAServerThatIsBackByTheEndIsAskedAgain(t *testing.T) {
 	wrapper.exits(0)
 	equal(t, []any{s.latest("a").Output, s.latest("a").FiguresOnly}, []any{"begun\n", false})
 }
-

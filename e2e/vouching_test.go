@@ -87,7 +87,9 @@ func TestAnAppendedLogCountsOnlyItsNewPart(t *testing.T) {
 
 func TestADamagedFeedAlertsAndIsNeverLearned(t *testing.T) {
 	s := newSite(t)
-	list := func(items int) string { return "[" + strings.ReplaceAll(strings.TrimSpace(itemLines(items)), "\n", ",\n") }
+	list := func(items int) string {
+		return "[" + strings.ReplaceAll(strings.TrimSpace(itemLines(items)), "\n", ",\n")
+	}
 	run := func(times int, feed string) {
 		s.write("site.json", feed)
 		for range times {

@@ -29,7 +29,7 @@ func TestStreamsPassThrough(t *testing.T) {
 		equal(t, p.exits(7).err.String(), "to stderr")
 		equal(t, fmt.Sprintf("%x", sum.Sum(nil)), fmt.Sprintf("%x", sha256.Sum256(input)))
 		run := s.latest("a")
-		equal(t, []any{run.Status, run.Reason, run.ExitCode, run.Items, run.PeakMemory > 0, len(run.Output) <= crawl.MaxOutputBytes}, []any{"failed", "exit", 7, nil, true, true})
+		equal(t, []any{run.Status, run.Reason, run.ExitCode, run.Items, run.PeakMemory+run.MemoryUnder > 0, len(run.Output) <= crawl.MaxOutputBytes}, []any{"failed", "exit", 7, nil, true, true})
 		contains(t, run.Output, "\uFFFD end", "to stderr")
 	})
 }
@@ -118,7 +118,7 @@ func TestClosedPipeAndLingeringDescendant(t *testing.T) {
 
 func TestLockOutlivesAKilledWrapperOnlyWhileTheScraperDoes(t *testing.T) {
 	s := newSite(t)
-	holder := s.wrap("a", `echo ready; until [ -e go ]; do sleep 0.02; done; echo still writing; echo $$ >pid`).start().awaitOutput("ready")
+	holder := s.wrap("a --lock skip", `echo ready; until [ -e go ]; do sleep 0.02; done; echo still writing; echo $$ >pid`).start().awaitOutput("ready")
 	loser := s.wrap("a", "echo second").exits(0)
 	equal(t, loser.out.String(), "")
 	contains(t, &loser.err, "status=skipped", "pid "+strconv.Itoa(holder.Process.Pid))

@@ -97,9 +97,10 @@ func (m *Memory) judge(settings *Settings, run *crawl.Run) (opinions []opinion, 
 		view.rule = r
 		earlierLessons := len(view.lessons)
 		verdicts := r.onRun(view)
-		if (view.repeats || isDamaged(run)) && r.ofItems {
-			view.yieldToDuplicates(verdicts)
-			view.unlearnRepeats(earlierLessons)
+		why := view.unsound()
+		if why != "" && r.ofItems {
+			view.takeBack(verdicts, why)
+			view.unlearn(earlierLessons)
 		}
 		view.noteFailures(verdicts)
 		opinions = append(opinions, opinion{rule: r, verdicts: verdicts})

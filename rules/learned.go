@@ -13,6 +13,8 @@ type measure struct {
 	field string
 	value float64
 	of    float64 // the items that a share was taken of
+	// atMost says that the value is only an upper bound. It can pass a run, and cannot fail one.
+	atMost bool
 	// words state it, where the rule's own sentence is not enough.
 	words func(failed bool) string
 }
@@ -117,6 +119,9 @@ func (l *learnedRule) judge(v *runView, history *baseline.Baseline, m measure) v
 		model = baseline.Ceiling(line)
 	}
 	j := &judged{learnedRule: l, measure: m, Judgement: history.Judge(model, v.pointOf(m))}
+	if m.atMost && j.Standing == baseline.Bad {
+		return notJudged(m.field, l.figure+" is not known")
+	}
 	v.learnOf(m.field, func() {
 		cameBackShort := l.growsWithWork && v.memory.Trackers.Peek(volumeName, "").Failures > 0
 		if j.Standing != baseline.Good || j.Moved || !cameBackShort {
@@ -127,6 +132,9 @@ func (l *learnedRule) judge(v *runView, history *baseline.Baseline, m measure) v
 	result := verdictOf(m.field, &j.Judgement)
 	result.Title, result.Text = l.title, j.describe
 	result.Firm, result.SetLimit = set, set
+	if m.atMost {
+		result.Value = nil
+	}
 	if l.key.Unit == Share {
 		result.Loss = m.value
 	}

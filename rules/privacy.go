@@ -26,7 +26,7 @@ func (m *Memory) toJudge(settings *Settings, stored *crawl.Run) (run *crawl.Run,
 	if !run.FiguresOnly {
 		return run, 0
 	}
-	// Its nested fields have tags, by which those of earlier runs are known again.
+	// Some of its fields have tags, by which those of earlier runs are known again.
 	known := map[string]string{}
 	for _, field := range slices.Concat(slices.Sorted(maps.Keys(m.Baselines[missingShare.name])), privacy.Names) {
 		known[crawl.TagOf(field)] = field
@@ -53,7 +53,7 @@ func (m *Memory) unmeasured(settings *Settings, stored *crawl.Run) []string {
 	}
 	keys := unmeasured(settings, run)
 	if nameless > 0 {
-		keys = append(keys, text.Plural(nameless, "nested field")+", since its wrapper could not read the settings")
+		keys = append(keys, text.Plural(nameless, "field")+", since its wrapper could not read the settings")
 	}
 	return keys
 }

@@ -29,8 +29,19 @@ func notJudged(field, why string) verdict {
 	return verdict{Field: field, Text: func() string { return "Not judged, because " + why }}
 }
 
-// yieldToDuplicates takes back what repeated items may have caused: a failure, or the end of one.
-func (v *runView) yieldToDuplicates(verdicts []verdict) {
+// unsound says why the run's items are not what the scraper found, if they are not.
+func (v *runView) unsound() string {
+	switch {
+	case isDamaged(v.run):
+		return "the run's feed is damaged"
+	case v.repeats:
+		return "the run's items repeat"
+	}
+	return ""
+}
+
+// takeBack withdraws what unsound items may have caused: a failure, or the end of one.
+func (v *runView) takeBack(verdicts []verdict, why string) {
 	for i := range verdicts {
 		given := &verdicts[i]
 		if given.CloseAs == Accepted {
@@ -39,14 +50,14 @@ func (v *runView) yieldToDuplicates(verdicts []verdict) {
 		previous := v.finding(given.Field)
 		wasHealthy := !previous.Firing() && previous.Failures == 0
 		if given.Outcome == fail && !given.Firm || given.Outcome != fail && !wasHealthy {
-			*given = notJudged(given.Field, "the run's items repeat")
+			*given = notJudged(given.Field, why)
 		}
 	}
 }
 
-// unlearnRepeats drops what this rule would learn from repeated items, unless the user has accepted it.
+// unlearn drops what this rule would learn from unsound items, unless the user has accepted it.
 // The earlier lessons are those of other rules.
-func (v *runView) unlearnRepeats(earlier int) {
+func (v *runView) unlearn(earlier int) {
 	kept := slices.DeleteFunc(v.lessons[earlier:], func(l lesson) bool { return !l.accepted })
 	v.lessons = v.lessons[:earlier+len(kept)]
 }

@@ -19,11 +19,6 @@ var profilingKeys = keys[Source]{
 	"expect":         readExpectations,
 }
 
-// PrivateFields are those of a source whose values must not be stored or shown.
-func (c *Config) PrivateFields(source string) crawl.FieldPatterns {
-	return c.Source(source).Rules.Profiling.Private
-}
-
 // Privacy says which of a source's text may be stored and shown.
 func (c *Config) Privacy(source string) crawl.Privacy { return c.Source(source).Rules.Privacy() }
 

@@ -71,7 +71,7 @@ func (p Privacy) Withhold(run Run) Run {
 		kept.Profile = run.Profile.Without(private.Match)
 		kept.Profile.Private = private
 	}
-	kept.RenameFields(p.fieldName)
+	kept.RenameFields(func(field string) string { return p.fieldName(field, &run) })
 	return kept
 }
 
@@ -108,10 +108,16 @@ func (p Privacy) known(name string) (known string, found bool) {
 }
 
 // fieldName puts a tag in place of the keys under a private field, since those may be data too.
-func (p Privacy) fieldName(field string) string {
+// If any field may be private, so may a name that a single item has.
+func (p Privacy) fieldName(field string, run *Run) string {
 	known, found := p.known(field)
 	if found {
 		return known
+	}
+	top, _, _ := strings.Cut(field, ".")
+	missing, counted := run.Nulls[top]
+	if p.Unknown && counted && run.Items != nil && *run.Items-missing == 1 {
+		return TagOf(field)
 	}
 	for end, c := range field {
 		if c == '.' && (p.Unknown || p.Private.Match(field[:end])) {

@@ -5,9 +5,6 @@ import (
 	"slices"
 )
 
-// Withhold takes the values of private fields out of a run. It leaves alone any copy of the run.
-func (r *Run) Withhold(private FieldPatterns) { *r = Privacy{Private: private}.Withhold(*r) }
-
 // Withhold takes the values of some fields out of the profile.
 func (p *Profile) Withhold(selects func(field string) bool) {
 	const steps = 10 // in a power of ten; a finer scale would give away the median

@@ -128,3 +128,9 @@ func isHarmless(name, value string) bool {
 	isPlace := len(words) > 0 && slices.Contains([]string{"file", "path", "dir", "sock", "home"}, words[len(words)-1])
 	return value[0] == '/' && (isPlace || name == "PWD" || name == "OLDPWD")
 }
+
+// IsLabel reports whether a field's name, such as api_key, says that its values are secrets.
+func IsLabel(name string) bool {
+	labelled := name + "=value"
+	return maskShapes(labelled) != labelled
+}

@@ -3,7 +3,6 @@ package secret
 
 import (
 	"errors"
-	"maps"
 	"net/url"
 	"os"
 	"slices"
@@ -11,7 +10,6 @@ import (
 	"sync"
 
 	"crawlwatch/internal/crawl"
-	"crawlwatch/internal/text"
 )
 
 // Mask stands where a secret was.
@@ -80,38 +78,6 @@ func ScrubKnown(text string) string {
 		text = strings.ReplaceAll(text, value, Mask)
 	}
 	return text
-}
-
-// ScrubRun masks secrets in all of a run's free text, and bounds it.
-func ScrubRun(run *crawl.Run) {
-	const maxEntries = 20
-	scrubDetail := func(content string) string {
-		return text.Clip(Scrub(text.Clip(content, MaxUnscrubbedBytes)), crawl.MaxDetailBytes)
-	}
-	scrubAll := func(texts []string) []string {
-		texts = texts[:min(len(texts), maxEntries)]
-		for i, content := range texts {
-			texts[i] = scrubDetail(content)
-		}
-		return texts
-	}
-	run.Output = text.Tail(Scrub(text.Tail(run.Output, 2*crawl.MaxOutputBytes)), crawl.MaxOutputBytes)
-	run.ItemsFound = scrubDetail(run.ItemsFound)
-	run.FinishReason, run.FailingSite = scrubDetail(run.FinishReason), scrubDetail(run.FailingSite)
-	if run.Error != nil {
-		run.Error.Line = scrubDetail(run.Error.Line)
-	}
-	run.Notes, run.Samples = scrubAll(run.Notes), scrubAll(run.Samples)
-	for field, examples := range run.Examples {
-		run.Examples[field] = scrubAll(examples)
-	}
-	if run.Profile != nil {
-		scrubProfile(run.Profile)
-	}
-	maps.DeleteFunc(run.Blind, func(place, _ string) bool { return !slices.Contains(crawl.Places, place) })
-	for place, cause := range run.Blind {
-		run.Blind[place] = scrubDetail(cause)
-	}
 }
 
 // Error returns err's text with no URL or secret in it. HTTP errors quote the whole address.

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"crawlwatch/internal/sqldb"
 	"syscall"
 )
 
@@ -28,6 +30,9 @@ func (e *examination) examineFiles(scraperUser string) {
 	if slices.Contains(networkFileSystems, kind) {
 		e.found("database", "Move it to a local disk, or use PostgreSQL or crawl-ingest serve.",
 			"The database is on a network file system (%s), where SQLite's locks do not hold.", kind)
+	}
+	if sqldb.ReadableByOthers(database) {
+		e.found("database", "Run chmod o= on it, and give its readers its group.", "Every local user can read the database.")
 	}
 	account, err := user.Current()
 	if scraperUser != "" {

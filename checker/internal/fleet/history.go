@@ -34,7 +34,7 @@ func (f *Fleet) replay(ctx context.Context, queue *store.Queue, s stretch) (*His
 	if s.from != nil {
 		h.goodAtStart = s.from.Summary.Good().ID
 	}
-	private := f.Setup.Config.PrivateFields(s.source)
+	privacy := f.Setup.Config.Privacy(s.source)
 	tooLate := func(run *crawl.Run) bool { return !s.until.IsZero() && run.At().After(s.until) }
 	for runs, err := range f.DB.History(ctx, queue, survey.After(s.from)) {
 		if err != nil {
@@ -43,8 +43,7 @@ func (f *Fleet) replay(ctx context.Context, queue *store.Queue, s stretch) (*His
 		for i := range runs {
 			run := &runs[i]
 			if run.Counts() && !tooLate(run) {
-				run.Withhold(private)
-				h.Runs = append(h.Runs, *run)
+				h.Runs = append(h.Runs, privacy.Withhold(*run))
 			}
 		}
 		if len(runs) > 0 && tooLate(&runs[len(runs)-1]) {

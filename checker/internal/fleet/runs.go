@@ -13,7 +13,7 @@ func (f *Fleet) Run(ctx context.Context, id string) (crawl.Run, error) {
 	if err != nil {
 		return run, err
 	}
-	run.Withhold(f.Setup.Config.PrivateFields(run.Source))
+	run = f.Setup.Config.Privacy(run.Source).Withhold(run)
 	err = f.readTotals(ctx, &run)
 	return run, err
 }
@@ -25,7 +25,7 @@ func (f *Fleet) Runs(ctx context.Context, source string, limit int, withProfiles
 		return nil, err
 	}
 	for i := range runs {
-		runs[i].Withhold(f.Setup.Config.PrivateFields(runs[i].Source))
+		runs[i] = f.Setup.Config.Privacy(runs[i].Source).Withhold(runs[i])
 		if !withProfiles {
 			runs[i].Profile = nil
 		}

@@ -84,6 +84,7 @@ func execute(ctx context.Context, source *config.Source, variables []string, out
 	overdue := fmt.Errorf("it had not ended after %s; feed_timeout sets that limit", text.Span(source.CommandLimit()))
 	ctx, cancel := context.WithTimeoutCause(ctx, source.CommandLimit(), overdue)
 	defer cancel()
+	secret.RegisterArguments(source.FeedCommand)
 	command := exec.CommandContext(ctx, source.FeedCommand[0], source.FeedCommand[1:]...)
 	command.Dir, err = source.Workdir.Path()
 	if err != nil {

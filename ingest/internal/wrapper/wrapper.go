@@ -13,6 +13,7 @@ import (
 	"crawlwatch/ingest/internal/reporter"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/secret"
 	"crawlwatch/internal/spool"
 	"crawlwatch/internal/text"
 )
@@ -36,6 +37,7 @@ func Run(r *reporter.Reporter, job Job) int {
 	w := &wrapper{Reporter: r, plan: planOf(r, job), supervisor: process.NewSupervisor()}
 	w.run = crawl.Run{ID: crawl.NewID(), Source: job.Source, Status: crawl.Running, StartedAt: crawl.Now(), Excluded: job.Adhoc}
 	w.run.Host = cmp.Or(host, "unknown")
+	secret.RegisterArguments(w.Command)
 	w.log = r.Log.With("source", job.Source, "run_id", w.run.ID)
 	code := w.wrap()
 	w.supervisor.DieIfInterrupted(r.Close)
