@@ -21,7 +21,14 @@ import (
 const RuleChannel = channel.FaultRule
 
 // Channels returns where alerts go: the config's channels, else ALERT_WEBHOOK_URL, else standard output.
-func Channels(cfg *config.Config) []*config.Channel { return channel.Configured(cfg) }
+// A channel with several recipients is listed once for each.
+func Channels(cfg *config.Config) (channels []*config.Channel) {
+	set, _ := channel.OpenAll(cfg, io.Discard) // one that cannot be opened is listed too
+	for _, outlet := range set.Routed {
+		channels = append(channels, outlet.Channel)
+	}
+	return channels
+}
 
 // Silenced says why a source's alerts are held back, or "" if they are not.
 func Silenced(cfg *config.Config, silences []store.Silence, source string, now time.Time) string {

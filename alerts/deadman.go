@@ -45,6 +45,9 @@ func resolveURLs(values []config.Value) (addresses []string, errs error) {
 	return addresses, errs
 }
 
+// Watched reports whether an outside service takes a ping to mean that all news has been heard.
+func (d *Dispatcher) Watched() bool { return len(d.deadMan.urls)+len(d.deadMan.failURLs) > 0 }
+
 // What became of a pass's dead-man ping.
 const (
 	PingSent          = "sent"

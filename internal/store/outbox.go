@@ -134,9 +134,56 @@ func (s *Store) NoteFailure(ctx context.Context, channel, cause string) error {
 		cause, channel)
 }
 
-// Redirect moves a delivery to another channel's queue.
-func (s *Store) Redirect(ctx context.Context, id int64, channel string) error {
-	return s.exec(ctx, `UPDATE crawl_outbox SET channel = ?, attempts = 0, last_error = '' WHERE id = ?`, channel, id)
+// ClearFailure records that a channel works, even if messages still wait for it.
+func (s *Store) ClearFailure(ctx context.Context, channel string) error {
+	const failed = `done_at = 0 AND channel = ? AND last_error <> ''`
+	found, err := first[bool](ctx, s.session, `SELECT true FROM crawl_outbox WHERE `+failed+` LIMIT 1`, channel)
+	if err != nil || !found {
+		return err
+	}
+	return s.exec(ctx, `UPDATE crawl_outbox SET last_error = '' WHERE `+failed, channel)
+}
+
+// Redirect moves unsent deliveries, by id, each into the queues of one or more other channels.
+// A copy is a new row, so what already waits in those queues is written anew too, which keeps the order.
+func (s *Store) Redirect(ctx context.Context, moves map[int64][]string) error {
+	const kept = `event_ids, source, alert_ids, created_at, done_at, fate, farewell, body`
+	joined := map[string]bool{}
+	for _, channels := range moves {
+		for _, channel := range channels {
+			joined[channel] = true
+		}
+	}
+	unsent, err := s.Unsent(ctx)
+	if err != nil {
+		return err
+	}
+	return s.write(ctx, func(tx session) error {
+		var replaced []int64
+		for _, d := range unsent {
+			channels := moves[d.ID]
+			if joined[d.Channel] {
+				channels = []string{d.Channel}
+			}
+			for _, channel := range channels {
+				err := tx.exec(ctx, `INSERT INTO crawl_outbox (channel, `+kept+`) SELECT ?, `+kept+` FROM crawl_outbox WHERE id = ?`,
+					channel, d.ID)
+				if err != nil {
+					return err
+				}
+			}
+			if len(channels) > 0 {
+				replaced = append(replaced, d.ID)
+			}
+		}
+		return tx.execRows(ctx, `DELETE FROM crawl_outbox WHERE id IN (%s)`, rowsOf(replaced))
+	})
+}
+
+// Copies returns the other channels' deliveries from the same pass and source, apart from those that were dropped.
+func (s *Store) Copies(ctx context.Context, d *Delivery) ([]Delivery, error) {
+	return s.deliveries(ctx, `source = ? AND created_at = ? AND channel <> ? AND fate <> ? ORDER BY id`,
+		d.Source, micros(d.CreatedAt), d.Channel, string(Outdated))
 }
 
 // Thread returns what a channel's service calls an alert, or "".

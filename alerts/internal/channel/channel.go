@@ -61,6 +61,8 @@ type Channel struct {
 	Gap   time.Duration
 	Send  func(ctx context.Context, post Post) (ref string, err error)
 	style style // of a chat
+	// recipients reach one each of those that Send reaches, by name.
+	recipients map[string]Channel
 }
 
 // chatGap suits the chat services, which take about one message a second.

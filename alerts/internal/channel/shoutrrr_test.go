@@ -16,8 +16,7 @@ func TestOnlyAServiceThatTakesATitleGetsOne(t *testing.T) {
 		"generic+http://127.0.0.1/hook":                          true,
 		"matrix://user:password@127.0.0.1:1":                     true,
 	} {
-		takesTitle, err := inspectShoutrrr(address)
-		testkit.Equal(t, []any{address, takesTitle, err}, []any{address, want, nil})
+		testkit.Equal(t, []any{address, takesTitle(testkit.Must(inspectShoutrrr(address)))}, []any{address, want})
 	}
 }
 

@@ -31,7 +31,7 @@ type incident struct {
 }
 
 // incidentsIn gathers a chat's entries by incident. The rest are told for their source alone.
-func incidentsIn(entries []entry, open []*store.Alert, channelName string) (incidents []*incident) {
+func incidentsIn(entries []entry, open []*store.Alert, hasHeard func(*store.Alert) bool) (incidents []*incident) {
 	moved := movedSources(entries, open)
 	troubled := map[string]bool{}
 	openIn := map[string][]*store.Alert{}
@@ -51,7 +51,7 @@ func incidentsIn(entries []entry, open []*store.Alert, channelName string) (inci
 		byID[e.IncidentID].entries = append(byID[e.IncidentID].entries, e)
 	}
 	for id, i := range byID {
-		i.findMembers(openIn[id], channelName)
+		i.findMembers(openIn[id], hasHeard)
 	}
 	return incidents
 }
@@ -75,13 +75,13 @@ func movedSources(entries []entry, open []*store.Alert) map[string]bool {
 	return moved
 }
 
-func (i *incident) findMembers(open []*store.Alert, channelName string) {
+func (i *incident) findMembers(open []*store.Alert, hasHeard func(*store.Alert) bool) {
 	members := map[string]*store.Alert{}
 	for _, e := range notice.Latest(noticesOf(i.entries)) {
 		members[e.Alert.ID] = &e.Alert
 	}
 	for _, alert := range open {
-		if slices.Contains(alert.Heard, channelName) {
+		if hasHeard(alert) {
 			members[alert.ID] = alert
 		}
 	}

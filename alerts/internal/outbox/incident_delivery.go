@@ -20,7 +20,8 @@ func (q *queue) sortOutIncidents(ctx context.Context) (due []*incident, err erro
 		return nil, err
 	}
 	var settled []*incident
-	for _, i := range incidentsIn(q.entries, open, q.outlet.Name) {
+	hasHeard := func(alert *store.Alert) bool { return q.channels.HasHeard(q.outlet.Name, alert) }
+	for _, i := range incidentsIn(q.entries, open, hasHeard) {
 		if err := i.recall(ctx, q.db, q.outlet.Name); err != nil {
 			return nil, err
 		}
@@ -73,16 +74,11 @@ func (q *queue) settle(ctx context.Context, i *incident) error {
 	return q.finish(ctx, store.Joined, others...)
 }
 
-// deliverIncidents goes on past a message that the service refuses.
-func (q *queue) deliverIncidents(ctx context.Context, incidents []*incident) (firstErr error) {
-	for _, i := range incidents {
-		err := q.deliverIncident(ctx, i)
-		firstErr = cmp.Or(firstErr, err)
-		if err != nil && !mayConcernOnlyThis(err) {
-			break
-		}
-	}
-	return firstErr
+// incidentParcel names no alert, since news that one source's refusal holds back must not hold back the others'.
+func (q *queue) incidentParcel(i *incident) *parcel {
+	p := chatParcel(notice.Latest(noticesOf(i.entries)), func(ctx context.Context) error { return q.deliverIncident(ctx, i) })
+	p.alertIDs = nil
+	return p
 }
 
 func (q *queue) deliverIncident(ctx context.Context, i *incident) error {

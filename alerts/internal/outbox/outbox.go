@@ -42,6 +42,20 @@ func New(db *store.Store, channels *channel.Set, pacing Pacing, now time.Time) *
 // Deliver works through every channel's queue at once, apart from the channels named in skip.
 // A channel that fails is no error here: it shows in Stuck and Unheard.
 func (o *Outbox) Deliver(ctx context.Context, skip ...string) error {
+	return o.DeliverWithin(ctx, channelLimit, skip...)
+}
+
+// DeliverWithin is Deliver for a caller that may have less time.
+func (o *Outbox) DeliverWithin(ctx context.Context, limit time.Duration, skip ...string) error {
+	return o.deliver(ctx, min(limit, channelLimit), false, skip)
+}
+
+// DeliverShares is Deliver for each source's first few messages, so that a flood holds up no news that is still to be found.
+func (o *Outbox) DeliverShares(ctx context.Context, skip ...string) error {
+	return o.deliver(ctx, channelLimit, true, skip)
+}
+
+func (o *Outbox) deliver(ctx context.Context, limit time.Duration, sharesOnly bool, skip []string) error {
 	queues, err := o.queues(ctx)
 	if err != nil {
 		return err
@@ -49,50 +63,44 @@ func (o *Outbox) Deliver(ctx context.Context, skip ...string) error {
 	errs := make([]error, len(queues))
 	var running sync.WaitGroup
 	for i, q := range queues {
+		q.sharesOnly = sharesOnly
 		if !slices.Contains(skip, q.outlet.Name) {
-			running.Go(func() { errs[i] = o.drain(ctx, q) })
+			running.Go(func() { errs[i] = o.drain(ctx, q, limit) })
 		}
 	}
 	running.Wait()
 	return errors.Join(errs...)
 }
 
-func (o *Outbox) drain(ctx context.Context, q *queue) error {
-	limited, cancel := context.WithTimeout(ctx, channelLimit)
+func (o *Outbox) drain(ctx context.Context, q *queue, limit time.Duration) error {
+	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	err := q.deliver(limited)
 	onlySlow := limited.Err() != nil && q.posts > 0
 	if err == nil || onlySlow {
-		return nil
+		return o.db.ClearFailure(ctx, q.outlet.Name)
 	}
 	return o.db.NoteFailure(ctx, q.outlet.Name, text.Clip(text.Line(secret.Scrub(err.Error())), causeBytes))
 }
 
 // queues sorts the unsent messages by channel.
 func (o *Outbox) queues(ctx context.Context) (queues []*queue, err error) {
-	unsent, err := o.db.Unsent(ctx)
+	unsent, err := o.readdressed(ctx)
 	if err != nil {
 		return nil, err
 	}
 	for _, delivery := range unsent {
-		n := noticeOf(delivery)
 		outlet := o.channels.Named(delivery.Channel)
 		if outlet == nil {
-			outlet, err = o.rehome(ctx, delivery, &n)
+			continue // it has been queued since, by a program with another config
 		}
-		if err != nil {
-			return nil, err
-		}
-		if outlet == nil {
-			continue
-		}
-		i := slices.IndexFunc(queues, func(q *queue) bool { return q.outlet == outlet })
+		i := slices.IndexFunc(queues, func(q *queue) bool { return q.outlet.Name == outlet.Name })
 		if i < 0 {
 			i = len(queues)
-			queues = append(queues, &queue{sender: sender{Pacing: o.pacing, outlet: outlet}, db: o.db, now: o.now})
+			queues = append(queues, &queue{sender: sender{Pacing: o.pacing, outlet: outlet}, channels: o.channels, db: o.db, now: o.now})
 		}
 		queues[i].entries = append(queues[i].entries, entry{
-			Notice: n, ids: []int64{delivery.ID}, queuedAt: delivery.CreatedAt, held: delivery.Fate == store.Held,
+			Notice: noticeOf(delivery), ids: []int64{delivery.ID}, queuedAt: delivery.CreatedAt, held: delivery.Fate == store.Held,
 		})
 	}
 	return queues, nil
@@ -109,20 +117,6 @@ func noticeOf(delivery store.Delivery) (n notice.Notice) {
 		Title: "a queued message was damaged", Message: "See crawl-checker status for how this source stands.",
 	}}
 	return notice.Notice{Source: delivery.Source, Events: []notice.Event{{ID: alert.ID, Kind: notice.Fired, Alert: alert}}}
-}
-
-// rehome handles a message for a channel that the config no longer has. Today's channels have
-// been told of every open alert, so only news of an alert that is over is passed on.
-func (o *Outbox) rehome(ctx context.Context, delivery store.Delivery, n *notice.Notice) (*channel.Outlet, error) {
-	var names []string
-	ending := slices.IndexFunc(n.Events, func(e notice.Event) bool { return e.Kind.Ends() })
-	if ending >= 0 {
-		names = o.channels.FirstToHear(&n.Events[ending].Alert)
-	}
-	if len(names) == 0 {
-		return nil, o.db.Finish(ctx, []int64{delivery.ID}, store.Outdated, o.now)
-	}
-	return o.channels.Named(names[0]), o.db.Redirect(ctx, delivery.ID, names[0])
 }
 
 // Unheard is an error if any piece of news has reached none of its channels.

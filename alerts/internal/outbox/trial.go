@@ -19,7 +19,7 @@ func Test(
 	ctx context.Context, channels *channel.Set, pacing Pacing, names []string, report func(channel string, err error),
 ) error {
 	for _, name := range names {
-		if channels.Named(name) == nil {
+		if len(channels.Current(name)) == 0 {
 			return config.Errorf("there is no channel %q", name)
 		}
 	}
@@ -29,7 +29,7 @@ func Test(
 	n := &notice.Notice{Events: []notice.Event{{ID: crawl.NewID(), Kind: notice.Test, Alert: alert}}}
 	failed := 0
 	for _, outlet := range channels.Routed {
-		if len(names) > 0 && !slices.Contains(names, outlet.Name) {
+		if len(names) > 0 && !slices.Contains(channels.Current(names...), outlet.Name) {
 			continue
 		}
 		s := sender{Pacing: pacing, outlet: outlet}

@@ -14,7 +14,7 @@ func (s *sourcePlan) knowsCause(name string, alert *store.Alert) bool {
 		return false
 	}
 	return slices.ContainsFunc(s.siblings(alert), func(other *store.Alert) bool {
-		heardBefore := slices.Contains(other.Heard, name) && !s.announcing(name, other)
+		heardBefore := s.channels.HasHeard(name, other) && !s.announcing(name, other)
 		return heardBefore && other.AnnouncedCause == alert.Cause && !notice.MoreSevere(alert.Severity, other.Severity)
 	})
 }

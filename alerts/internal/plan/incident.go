@@ -63,12 +63,12 @@ func (s *sourcePlan) knowingIncident(ctx context.Context, alert *store.Alert) (n
 	if alert.Incident.ID == "" {
 		return nil, nil
 	}
-	for _, name := range alert.Heard {
+	for _, name := range s.channels.Current(alert.Heard...) {
 		receipt, err := s.db.IncidentReceipt(ctx, alert, name)
 		if err != nil {
 			return nil, err
 		}
-		if !receipt.ToldAt.IsZero() && s.channels.Named(name) != nil {
+		if !receipt.ToldAt.IsZero() {
 			names = append(names, name)
 		}
 	}

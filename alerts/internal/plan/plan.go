@@ -27,6 +27,9 @@ type Planner struct {
 	open      map[string][]*store.Alert     // by source
 	acks      map[string][]store.FindingAck // by source
 	incidents map[likeness]store.Incident
+	// undelivered lists, by alert, the channels that left the config while news of it waited for them.
+	undelivered map[string][]string
+	unrouted    []*store.Alert
 }
 
 // Load reads the open alerts, the acknowledgements that wait for a pass, and the silences.
@@ -42,6 +45,9 @@ func Load(ctx context.Context, db *store.Store, cfg *config.Config, channels *ch
 	for _, alert := range open {
 		p.open[alert.Source] = append(p.open[alert.Source], alert)
 		p.noteIncident(alert.Incident)
+	}
+	if err := p.loadUndelivered(ctx); err != nil {
+		return nil, err
 	}
 	p.acks, err = db.FindingAcks(ctx)
 	if err != nil {
@@ -176,9 +182,22 @@ func (s *sourcePlan) reconcile(findings []rules.Finding) {
 	for _, alert := range s.alerts {
 		if alert.Open() && !slices.Contains(firing, alert) {
 			gone := rules.Finding{Rule: alert.Rule, Field: alert.Field}
+			if s.source == "" {
+				gone.Message = endingOf(alert, findings)
+			}
 			s.apply(rules.Change{Kind: rules.Closed, ClosedBy: by, At: s.now, Finding: gone})
 		}
 	}
+}
+
+// endingOf is what the findings say of an alert that no longer fires, if anything.
+func endingOf(alert *store.Alert, findings []rules.Finding) string {
+	for _, finding := range findings {
+		if finding.Rule == alert.Rule && finding.Field == alert.Field {
+			return finding.Message
+		}
+	}
+	return ""
 }
 
 func (s *sourcePlan) enqueue(ctx context.Context, batch *store.Batch) error {

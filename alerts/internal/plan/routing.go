@@ -40,7 +40,8 @@ func Silenced(cfg *config.Config, silences []store.Silence, source string, now t
 
 // route decides who hears what about one alert in this pass.
 func (s *sourcePlan) route(alert *store.Alert) {
-	heard := slices.DeleteFunc(slices.Clone(alert.Heard), func(name string) bool { return s.channels.Named(name) == nil })
+	s.forgetUndelivered(alert)
+	heard := s.channels.Current(alert.Heard...)
 	switch {
 	case !alert.Open():
 		s.routeEnd(alert, heard)
@@ -52,6 +53,7 @@ func (s *sourcePlan) route(alert *store.Alert) {
 		s.escalate(alert)
 		alert.Untold = false
 	}
+	s.noteIfUnrouted(alert)
 }
 
 func (s *sourcePlan) routeEnd(alert *store.Alert, heard []string) {
@@ -109,7 +111,7 @@ func (s *sourcePlan) escalate(alert *store.Alert) {
 
 // announce tells those of the channels that have not heard of the alert.
 func (s *sourcePlan) announce(alert *store.Alert, names []string, kind notice.Kind) {
-	names = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(alert.Heard, name) })
+	names = slices.DeleteFunc(names, func(name string) bool { return s.channels.HasHeard(name, alert) })
 	if len(names) > 0 && alert.AnnouncedAt.IsZero() {
 		alert.AnnouncedAt = s.now // starts the escalation, even if every chat knows the cause already
 		alert.AnnouncedCause = alert.Cause

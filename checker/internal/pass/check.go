@@ -68,13 +68,18 @@ func (p *pass) check(ctx context.Context) (*fleet.Report, error) {
 			return nil, errors.Join(err, deliveryErr)
 		}
 	}
-	if len(report.Sources) == 0 {
-		return nil, p.NothingToWatch()
-	}
 	slices.SortFunc(report.Sources, func(a, b fleet.SourceReport) int { return strings.Compare(a.Name, b.Name) })
 
 	// Only now is it known which channels are failing, for the others to be told.
-	report.Faults, err = p.checkSelf(ctx, planner, outbox, failing)
+	report.Faults, err = p.checkSelf(ctx, planner, outbox)
+	// With everything queued, the rest of a flood may have the time until the next pass.
+	err = errors.Join(err, outbox.DeliverWithin(ctx, catchUpLimit(p.Interval), failing...))
+	if len(report.Sources) == 0 {
+		return nil, errors.Join(p.NothingToWatch(), err)
+	}
+	if p.dispatcher.Watched() {
+		err = errors.Join(err, planner.Unrouted())
+	}
 	return report, errors.Join(err, outbox.Unheard(ctx), gathered.spoolErr)
 }
 
@@ -112,9 +117,9 @@ func (p *pass) judge(
 	return done, p.lead.Commit(ctx, &batch)
 }
 
-// deliver leaves out the channels that have failed in this pass, and returns those that have by now.
+// deliver sends each source's share. It leaves out the channels that have failed in this pass, and returns those that have by now.
 func (p *pass) deliver(ctx context.Context, outbox *alerts.Outbox, skip []string) (failing []string, err error) {
-	if err := outbox.Deliver(ctx, skip...); err != nil {
+	if err := outbox.DeliverShares(ctx, skip...); err != nil {
 		return nil, err
 	}
 	faults, err := alerts.ChannelFaults(ctx, p.DB)
@@ -125,9 +130,7 @@ func (p *pass) deliver(ctx context.Context, outbox *alerts.Outbox, skip []string
 }
 
 // checkSelf takes crawlwatch's own faults through the same steps as a source's findings.
-func (p *pass) checkSelf(
-	ctx context.Context, planner *alerts.Planner, outbox *alerts.Outbox, failing []string,
-) ([]rules.Finding, error) {
+func (p *pass) checkSelf(ctx context.Context, planner *alerts.Planner, outbox *alerts.Outbox) ([]rules.Finding, error) {
 	health, err := p.Health(ctx, p.Now, outbox.Unopened())
 	if err != nil {
 		return nil, err
@@ -137,11 +140,7 @@ func (p *pass) checkSelf(
 	if err := planner.Plan(ctx, &batch, "", &rules.Result{Findings: health.Faults}); err != nil {
 		return health.Faults, err
 	}
-	news := len(batch.Deliveries) > 0
 	err = p.lead.Commit(ctx, &batch)
-	if err == nil && news {
-		err = outbox.Deliver(ctx, failing...)
-	}
 	for _, scheduler := range health.Replaced {
 		err = errors.Join(err, p.DB.ForgetScheduler(ctx, scheduler))
 	}
