@@ -12,6 +12,7 @@ const (
 	metaLastPass  = "last_pass"
 	metaMovedFrom = "moved_from"
 	metaPruned    = "pruned_at"
+	metaRefusals  = "refusals"
 )
 
 func (s session) setMeta(ctx context.Context, name string, value any) error {

@@ -127,4 +127,3 @@ func mayConcernOnlyThis(err error) bool {
 	status, answered := errors.AsType[*outbound.StatusError](err)
 	return errors.Is(err, channel.ErrContent) || answered && !throttled(status)
 }
-

@@ -20,10 +20,14 @@ const schedulerStalled = 5 * time.Minute
 // Health is what is wrong with crawlwatch itself, and what a pass may tidy away.
 type Health struct {
 	Faults []rules.Finding
+	// Ended says how some faults that are over have ended.
+	Ended []rules.Finding
 	// Nameless is the queue of the rows that have no source.
 	Nameless *store.Queue
 	// Replaced names the schedulers that have stopped, and whose sources others start.
 	Replaced []string
+
+	refused []refused
 }
 
 // Health finds the faults. Those of the channels that cannot be opened are given.
@@ -56,7 +60,7 @@ func (f *Fleet) Health(ctx context.Context, now time.Time, unopened []rules.Find
 			h.addStalled(scheduler.Name, silence, f.orphansOf(scheduler, schedulers))
 		}
 	}
-	return h, nil
+	return h, f.addRefusals(ctx, h, now)
 }
 
 // unopenedChannels goes by the alerts that the last pass left open, since only a pass has the environment to try them.

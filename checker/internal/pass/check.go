@@ -137,10 +137,13 @@ func (p *pass) checkSelf(ctx context.Context, planner *alerts.Planner, outbox *a
 	}
 	var batch store.Batch
 	batch.TakeIn(health.Nameless)
-	if err := planner.Plan(ctx, &batch, "", &rules.Result{Findings: health.Faults}); err != nil {
+	if err := planner.Plan(ctx, &batch, "", &rules.Result{Findings: slices.Concat(health.Faults, health.Ended)}); err != nil {
 		return health.Faults, err
 	}
 	err = p.lead.Commit(ctx, &batch)
+	if err == nil {
+		err = p.SettleRefusals(ctx, health)
+	}
 	for _, scheduler := range health.Replaced {
 		err = errors.Join(err, p.DB.ForgetScheduler(ctx, scheduler))
 	}

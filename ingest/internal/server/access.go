@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"slices"
 
 	"golang.org/x/time/rate"
 
@@ -96,6 +97,7 @@ func (s *Server) admit(r *request, needs string) (release func(), err error) {
 	}
 	body := http.MaxBytesReader(r.w, r.Body, maxBodyBytes)
 	r.body, err = io.ReadAll(io.LimitReader(body, largeBodyBytes))
+	r.head = r.body
 	if err == nil && len(r.body) == largeBodyBytes {
 		select {
 		case s.large <- struct{}{}:
@@ -105,7 +107,7 @@ func (s *Server) admit(r *request, needs string) (release func(), err error) {
 		}
 		var rest []byte
 		rest, err = io.ReadAll(body)
-		r.body = append(r.body, rest...)
+		r.body = slices.Concat(r.head, rest)
 	}
 	if _, is := errors.AsType[*http.MaxBytesError](err); is {
 		return release, tooLarge()

@@ -8,13 +8,16 @@ import (
 	"log/slog"
 	"net/http"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"golang.org/x/time/rate"
 
 	"crawlwatch/internal/config"
+	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/httpserve"
 	"crawlwatch/internal/store"
 )
@@ -48,6 +51,8 @@ type Server struct {
 	reserved map[string]int
 	warned   time.Time
 
+	refusals refusalLog
+
 	registry *prometheus.Registry
 	requests *prometheus.CounterVec
 	stored   prometheus.Counter
@@ -58,6 +63,7 @@ func New(cfg *config.Config, db *store.Lazy, log *slog.Logger) (*Server, error) 
 	s := &Server{
 		config: cfg, db: db, log: log, reserved: map[string]int{},
 		commits: make(chan *commit), large: make(chan struct{}, largeBodies),
+		refusals: refusalLog{writes: rate.NewLimiter(rate.Every(refusalsWriteEvery), refusalsWriteBurst)},
 		registry: prometheus.NewRegistry(),
 		requests: prometheus.NewCounterVec(prometheus.CounterOpts{
 			Name: "crawlwatch_ingest_requests_total", Help: "Requests by route and status.",
@@ -88,8 +94,11 @@ func (s *Server) Routes() map[string]http.HandlerFunc {
 
 // Handler serves the routes, and explains a ping address that has too few parts to match one.
 func (s *Server) Handler() http.Handler {
-	return httpserve.Mux(s.Routes(), map[string]http.HandlerFunc{"/ping/": func(w http.ResponseWriter, _ *http.Request) {
-		httpserve.Refuse(w, http.StatusNotFound, "not found; "+pingForm)
+	return httpserve.Mux(s.Routes(), map[string]http.HandlerFunc{"/ping/": func(w http.ResponseWriter, r *http.Request) {
+		refused := &refusal{status: http.StatusNotFound, reason: "not found; " + pingForm}
+		r.SetPathValue("token", strings.Trim(strings.TrimPrefix(r.URL.Path, "/ping/"), "/"))
+		s.noteRefusal("ping", &request{Request: r, w: w, grant: s.grantOf(r), began: crawl.Now()}, refused)
+		httpserve.Refuse(w, refused.status, refused.reason)
 	}})
 }
 
@@ -109,7 +118,12 @@ type request struct {
 	*http.Request
 	w     http.ResponseWriter
 	grant *grant
+	began time.Time
 	body  []byte
+	// head is the start of the body, which outlasts it.
+	head []byte
+	// lastSource is the latest source that was checked, and culprit one that was not allowed.
+	lastSource, culprit string
 	// reserved holds the new source names that this request has claimed room for.
 	reserved map[string]bool
 }
@@ -118,7 +132,7 @@ type request struct {
 // Nothing here logs a path, since a ping's holds a token.
 func (s *Server) handle(route, needs string, handler func(context.Context, *request) (status int, err error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		status, req := 0, &request{Request: r, w: w}
+		status, req := 0, &request{Request: r, w: w, began: crawl.Now()}
 		release, err := s.admit(req, needs)
 		defer release()
 		w.Header().Set("Cache-Control", "no-cache, no-store") // a cached answer to a ping would be a lost run
@@ -133,6 +147,7 @@ func (s *Server) handle(route, needs string, handler func(context.Context, *requ
 				refused = &refusal{status: http.StatusServiceUnavailable, reason: "the database is unavailable; send it again"}
 			}
 			status = refused.status
+			s.noteRefusal(route, req, refused)
 			httpserve.Refuse(w, status, refused.reason)
 		}
 		s.requests.WithLabelValues(route, strconv.Itoa(status)).Inc()

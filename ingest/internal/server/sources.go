@@ -10,13 +10,16 @@ import (
 // allowSource checks a source against the token and against the limit on their number.
 // A new name takes room only while the request lasts, unless noteStored makes it a source.
 func (s *Server) allowSource(ctx context.Context, r *request, source string) error {
+	r.lastSource = source
 	if err := r.grant.checkSource(source); err != nil {
+		r.culprit = source
 		return err
 	}
 	if err := s.loadSources(ctx); err != nil {
 		return err
 	}
 	if !s.reserve(r, source) {
+		r.culprit = source
 		err := refuse(http.StatusUnprocessableEntity, "there is no room for the source %q: server.max_sources is %d",
 			source, s.config.Server.MaxSources)
 		s.warn("a source is not being watched", err)
