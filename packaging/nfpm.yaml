@@ -20,6 +20,8 @@ contents:
   - { src: dist/stage/docs/*, dst: /usr/share/doc/crawlwatch/ }
   - { src: dist/stage/crontab.example, dst: /usr/share/doc/crawlwatch/crontab.example }
   - { src: LICENSE, dst: /usr/share/doc/crawlwatch/copyright }
+  - { src: dist/stage/licenses, dst: /usr/share/doc/crawlwatch/licenses, type: tree, packager: deb }
+  - { src: dist/stage/licenses, dst: /usr/share/licenses/crawlwatch, type: tree, packager: rpm }
 scripts:
   postinstall: packaging/postinstall
   preremove: packaging/preremove
