@@ -27,6 +27,8 @@ type Checker struct {
 	// Clock and Wait stand in for the wall clock and for pauses between tries, if they are set.
 	Clock func() time.Time
 	Wait  func(context.Context, time.Duration) bool
+	// EnvironmentErr says why this process lacks the variables that the checker's unit has.
+	EnvironmentErr error
 }
 
 func (c *Checker) fleet() *fleet.Fleet {
@@ -135,5 +137,5 @@ func (c *Checker) Parity(ctx context.Context, name string, verify bool) (*Parity
 
 // Doctor examines the installation as this process's environment shows it. It sends nothing.
 func (c *Checker) Doctor(ctx context.Context, scraperUser string) []Mistake {
-	return doctor.Examine(ctx, c.fleet(), scraperUser)
+	return doctor.Examine(ctx, c.fleet(), scraperUser, c.EnvironmentErr)
 }

@@ -44,6 +44,9 @@ func checkCommand(app *cli.App) *cobra.Command {
 		ctx, stop := cli.UntilStopped(command.Context())
 		defer stop()
 		c := &checker.Checker{Setup: app.Setup(), Log: app.Log, Out: os.Stdout}
+		if err := requireChannel(app, c.Setup); err != nil && !options.DryRun {
+			return err
+		}
 		options.AllFindings = asJSON
 		if asJSON {
 			c.Out = os.Stderr

@@ -20,7 +20,7 @@ func doctorCommand(app *cli.App) *cobra.Command {
 		Use: "doctor", Args: cobra.NoArgs,
 		Short: "Find the set-up mistakes that leave the monitor blind; exit 1 if there are any",
 		RunE: app.WithSetup(func(ctx context.Context, setup *config.Setup, _ []string) error {
-			mistakes := (&checker.Checker{Setup: setup, Log: app.Log}).Doctor(ctx, scraperUser)
+			mistakes := (&checker.Checker{Setup: setup, Log: app.Log, EnvironmentErr: app.EnvironmentErr}).Doctor(ctx, scraperUser)
 			var err error
 			if asJSON {
 				err = cli.PrintJSON(os.Stdout, map[string]any{"problems": mistakes})

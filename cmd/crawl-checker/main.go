@@ -16,10 +16,12 @@ import (
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/store"
 	"crawlwatch/internal/text"
+	"crawlwatch/internal/unitenv"
 )
 
 func main() {
 	app := cli.New("crawl-checker", "Judge scraper runs and send alerts")
+	app.Environment = unitenv.Shipped.Adopt
 	app.Group("Set up", initCommand(app), validateCommand(app), testAlertCommand(app), doctorCommand(app))
 	app.Group("Watch and alert", checkCommand(app), serveCommand(app), gateCommand(app))
 	app.Group("See how things stand",

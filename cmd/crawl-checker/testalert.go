@@ -17,6 +17,9 @@ func testAlertCommand(app *cli.App) *cobra.Command {
 	return &cobra.Command{
 		Use: "test-alert [CHANNEL...]", Short: "Send a test message to every channel, or to the named ones",
 		RunE: app.WithSetup(func(ctx context.Context, setup *config.Setup, names []string) error {
+			if err := requireChannel(app, setup); err != nil {
+				return err
+			}
 			// A channel that cannot be opened fails its test.
 			dispatcher, _ := alerts.NewDispatcher(setup.Config, os.Stdout, app.Log)
 			if err := dispatcher.Unusable(); err != nil {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 
@@ -19,7 +20,8 @@ func validateCommand(app *cli.App) *cobra.Command {
 		RunE: app.WithSetup(func(_ context.Context, setup *config.Setup, _ []string) error {
 			// The secrets are often only in the service's environment, so their absence here is no mistake.
 			if _, err := alerts.NewDispatcher(setup.Config, io.Discard, app.Log); err != nil {
-				app.Log.Warn("a channel or the dead-man URL cannot be used in this environment", "error", err)
+				app.Log.Warn("a channel or the dead-man URL cannot be used in this environment",
+					"error", errors.Join(err, app.EnvironmentErr))
 			}
 			if setup.Config.Path == "" {
 				return say("No config file was found, so every source gets the defaults.", nil)

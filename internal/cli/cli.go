@@ -42,6 +42,10 @@ func Version() string {
 type App struct {
 	Root *cobra.Command
 	Log  *slog.Logger
+	// Environment, if it is set, adds to the environment what goes with a config, and reports whether there was any.
+	Environment func(configPath string) (changed bool, err error)
+	// EnvironmentErr is why that failed. It matters only to a command that sends.
+	EnvironmentErr error
 
 	level                    slog.LevelVar
 	quiet                    bool
@@ -71,7 +75,18 @@ func scrubAttribute(_ []string, attribute slog.Attr) slog.Attr {
 }
 
 // Setup finds the installation, whose config may be broken.
-func (a *App) Setup() *config.Setup { return config.Discover(a.configFlag, a.databaseFlag) }
+func (a *App) Setup() *config.Setup {
+	setup := config.Discover(a.configFlag, a.databaseFlag)
+	if a.Environment == nil {
+		return setup
+	}
+	var changed bool
+	changed, a.EnvironmentErr = a.Environment(setup.Config.Path)
+	if changed {
+		return config.Discover(a.configFlag, a.databaseFlag)
+	}
+	return setup
+}
 
 // SetupInTime is Setup for a command that a scraper waits for.
 func (a *App) SetupInTime() *config.Setup { return config.DiscoverInTime(a.configFlag, a.databaseFlag) }

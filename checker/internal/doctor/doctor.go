@@ -41,9 +41,14 @@ func (e *examination) found(check, remedy, format string, args ...any) {
 }
 
 // Examine looks at the installation as this process's environment shows it. It sends nothing.
-func Examine(ctx context.Context, f *fleet.Fleet, scraperUser string) []Mistake {
+func Examine(ctx context.Context, f *fleet.Fleet, scraperUser string, environmentErr error) []Mistake {
 	e := &examination{Fleet: f, mistakes: []Mistake{}}
 	e.examineAlerting()
+	if environmentErr != nil && len(e.mistakes) > 0 {
+		e.mistakes = nil // the file may well hold what seems to be missing
+		e.found("channel", "Run doctor as root, or let the checker's user read the file: chgrp crawlwatch and chmod 640.",
+			"The channels and the dead-man URL were not checked, because %v.", environmentErr)
+	}
 	e.examineSpool()
 	opened, closeDB, err := f.Open(ctx)
 	if err == nil {
