@@ -12,6 +12,7 @@ import (
 	"crawlwatch/checker"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/rig"
+	"crawlwatch/internal/store"
 	"crawlwatch/internal/testkit"
 )
 
@@ -44,4 +45,25 @@ func TestAFloodReachesPagerDutyInOnePass(t *testing.T) {
 			testkit.Equal(t, []any{requests, time.Duration(elapsed.Load()) < 2*time.Minute}, []any{200, true})
 		}
 	}
+}
+
+func TestLostFieldsHoldUpNoOtherPage(t *testing.T) {
+	t.Setenv("CHECKER_HEARTBEAT_URL", "")
+	pager := rig.NewReceiver(func(rig.Request) rig.Reply { return rig.Reply{Status: 202} })
+	t.Cleanup(pager.Close)
+	w := newWorld(t, filepath.Join(t.TempDir(), "ops.db"), fmt.Sprintf(
+		"defaults = { alert_after = 1, max_null_share = 0.1 }\nchannels.pager = { type = 'pagerduty', routing_key = 'k', url = %q }", pager.URL))
+	nulls := map[string]int64{}
+	for n := range 499 {
+		nulls[fmt.Sprint("field", n)] = 100
+	}
+	testkit.Must(w.DB.SaveRuns(t.Context(),
+		crawl.Run{ID: "1", Source: "a", Status: crawl.OK, StartedAt: w.now, Figures: crawl.Figures{Items: new(int64(100)), Nulls: nulls}},
+		crawl.Run{ID: "2", Source: "b", Status: crawl.OK, StartedAt: w.now, Figures: crawl.Figures{Items: new(int64(0))}}))
+	w.refuse(t, store.Refusal{Reason: store.RefusedToken}, "c")
+	testkit.Must(w.Pass(t.Context(), checker.PassOptions{}))
+	pages := pager.Take()
+	testkit.Equal(t, len(pages), 501)
+	testkit.Contains(t, pages[0].Body, "b: volume collapsed")
+	testkit.Contains(t, pages[11:13], "crawlwatch: reports are refused") // found only after each source has had its share
 }

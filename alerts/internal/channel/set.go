@@ -42,6 +42,11 @@ type Outlet struct {
 // IsChat reports whether people read the channel as messages, which may each tell of several alerts.
 func (o *Outlet) IsChat() bool { return o.Service.Manner == Chat || o.Service.Manner == Threaded }
 
+// standsFor reports whether a name may be of one of the channel's recipients, which are unknown while its URL cannot be read.
+func (o *Outlet) standsFor(name string) bool {
+	return o.Err != nil && o.Type == "shoutrrr" && strings.HasPrefix(name, o.Name+"/")
+}
+
 // Set is an installation's channels.
 type Set struct {
 	// Routed leaves out the fallback.
@@ -94,10 +99,10 @@ func (s *Set) Named(name string) *Outlet {
 	return s.unopened(name)
 }
 
-// unopened stands in for a recipient of a channel whose URL cannot be read here, and so may well still have it.
+// unopened returns an outlet that fails, for a recipient of a channel that cannot be opened.
 func (s *Set) unopened(name string) *Outlet {
 	for _, o := range s.Routed {
-		if o.Err != nil && o.Type == "shoutrrr" && strings.HasPrefix(name, o.Name+"/") {
+		if o.standsFor(name) {
 			own := *o.Channel
 			own.Name = name
 			return &Outlet{Channel: &own, Service: o.Service, Err: o.Err}
@@ -126,10 +131,8 @@ func (s *Set) Current(names ...string) (current []string) {
 func (s *Set) HasHeard(name string, alert *store.Alert) bool {
 	return slices.ContainsFunc(alert.Heard, func(heard string) bool {
 		is := func(o *Outlet) bool { return o.Name == name }
-		if heard == name || slices.ContainsFunc(s.byName[heard], is) {
-			return true
-		}
-		return strings.HasPrefix(heard, name+"/") && s.Named(name).Err != nil
+		standsIn := func(o *Outlet) bool { return is(o) && o.standsFor(heard) }
+		return heard == name || slices.ContainsFunc(s.byName[heard], is) || slices.ContainsFunc(s.byName[name], standsIn)
 	})
 }
 
@@ -164,7 +167,7 @@ func (s *Set) Selecting(alert *store.Alert, due func(*Outlet) bool) (names []str
 
 func (o *Outlet) takes(alert *store.Alert) bool {
 	if alert.Source == "" {
-		aboutItself := alert.Rule == FaultRule && alert.Field == o.Name
+		aboutItself := alert.Rule == FaultRule && (alert.Field == o.Name || o.standsFor(alert.Field))
 		return !aboutItself
 	}
 	severeEnough := o.MinSeverity != rules.Critical || alert.Severity == rules.Critical
