@@ -15,9 +15,9 @@ import (
 const pagerChannel = `channels.pager = { type = "pagerduty", routing_key = "k", url = "HOOK/pager" }` + "\n"
 
 var (
-	slowRun  = rules.Finding{Rule: "duration", Severity: rules.Warning, Title: "slow", Message: "Slow."}
-	collapsedRun  = rules.Finding{Rule: "volume", Severity: rules.Critical, Title: "volume collapsed", Message: "None."}
-	fewItems = rules.Finding{Rule: "volume", Severity: rules.Warning, Title: "volume dropped", Message: "Few."}
+	slowRun      = rules.Finding{Rule: "duration", Severity: rules.Warning, Title: "slow", Message: "Slow."}
+	collapsedRun = rules.Finding{Rule: "volume", Severity: rules.Critical, Title: "volume collapsed", Message: "None."}
+	fewItems     = rules.Finding{Rule: "volume", Severity: rules.Warning, Title: "volume dropped", Message: "Few."}
 )
 
 func (f *fleet) loseFields(source string, count int, severity rules.Severity) {

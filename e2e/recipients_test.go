@@ -92,9 +92,21 @@ func TestADeadAddressHoldsUpAndRepeatsNoMail(t *testing.T) {
 	})
 }
 
-// The release before stored every message and alert under the channel's own name, as a channel with one recipient still does.
+func TestThePingResumesAfterAnOutageBesideADeadAddress(t *testing.T) {
+	s := newSite(t)
+	o := newPostOffice(s)
+	o.sendsTo("ok", "gone")
+	s.write("closed", "")
+	s.record(1, "a --items 0")
+	s.failedPass(1)
+	s.ok("rm closed")
+	o.delivers("ok a: volume collapsed.", "ok crawlwatch: channel mail/gone@example.com is failing.")
+	o.delivers()
+}
+
+// An earlier release stored every message and alert under the channel's own name, as one with a single recipient still does.
 func TestMailThatWaitedUnderTheChannelsNameReachesEachRecipient(t *testing.T) {
-	onBoth(t, func(t *testing.T, s *site) {
+	onBoth(t, func(_ *testing.T, s *site) {
 		o := newPostOffice(s)
 		o.sendsTo("ann")
 		s.record(1, "a --items 0")

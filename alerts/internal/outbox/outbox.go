@@ -129,6 +129,9 @@ func (o *Outbox) Unheard(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := o.addPastFaults(ctx, waiting, heard); err != nil {
+		return err
+	}
 	unheard, cause := 0, "there was no time left in this pass"
 	for _, delivery := range waiting {
 		if !slices.ContainsFunc(delivery.EventIDs, func(id string) bool { return !heard[id] }) {
@@ -143,6 +146,24 @@ func (o *Outbox) Unheard(ctx context.Context) error {
 		return nil
 	}
 	return fmt.Errorf("%s could not be delivered and will be tried again; %s", text.Plural(unheard, "message"), cause)
+}
+
+// addPastFaults counts as heard the news of a channel's fault that is over. That channel was never to be told,
+// so beside one that is dead for good, the news would withhold every ping.
+func (o *Outbox) addPastFaults(ctx context.Context, waiting []store.Delivery, heard map[string]bool) error {
+	open, err := o.db.OpenAlertsOf(ctx, "")
+	for _, delivery := range waiting {
+		if delivery.Source != "" {
+			continue
+		}
+		for _, e := range noticeOf(delivery).Events {
+			goesOn := slices.ContainsFunc(open, func(alert *store.Alert) bool { return alert.ID == e.Alert.ID })
+			if e.Alert.Rule == channel.FaultRule && !goesOn {
+				heard[e.ID] = true
+			}
+		}
+	}
+	return err
 }
 
 // Stuck describes each channel whose queue is stuck, as a finding about crawlwatch itself.
