@@ -3,6 +3,8 @@ package e2e
 import (
 	"fmt"
 	"strings"
+	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -97,4 +99,25 @@ func TestAFloodOfRefusalsTakesLittleRoomAndFewWrites(t *testing.T) {
 	equal(t, []bool{len(writes) > 0, len(writes) <= allowed}, []bool{true, true})
 	contains(t, strings.Join(writes, ""), "!MARKER")
 	s.tells("wrong or missing token")
+}
+
+func TestARunWaitsUntilTheServerHasRoom(t *testing.T) {
+	s := newSite(t)
+	s.config("server.max_sources = 1")
+	s.record(1, "a --items 5")
+	server, url := s.serve("crawl-ingest serve")
+	var away atomic.Bool
+	scraper := s.otherHost().with("CRAWLWATCH_SERVER=" + unreliable(t, url, &away))
+	contains(t, &scraper.wrap("b", "true").exits(0).err, "waits in the spool", "max_sources")
+	away.Store(true)
+	scraper.wrap("a", "true").exits(0)
+	away.Store(false)
+	contains(t, scraper.fails(1, "crawl-ingest flush"), "max_sources")
+	equal(t, []int{len(s.runs("a")), len(s.runs("b"))}, []int{2, 0})
+
+	server.signal(syscall.SIGTERM).exits(0)
+	s.config("server.max_sources = 2")
+	s.serve("crawl-ingest serve --listen " + strings.TrimPrefix(url, "http://"))
+	scraper.ok("crawl-ingest flush")
+	equal(t, len(s.runs("b")), 1)
 }

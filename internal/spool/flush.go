@@ -22,13 +22,16 @@ type Saver func(ctx context.Context, to Destination, runs []crawl.Run) error
 // ErrRefused says that a Saver's destination will never take these runs.
 var ErrRefused = errors.New("refused")
 
+// ErrNoRoom says that a Saver's destination takes no new source until its limit is raised.
+var ErrNoRoom = errors.New("not yet taken")
+
 // Result is what a flush did.
 type Result struct {
 	Stored int
 	// Waiting maps each destination that could not be reached to the cause.
 	Waiting map[Destination]error
 	Left    int
-	// Damaged describes the files that were set aside in this flush, or could not be opened.
+	// Damaged describes the files that were set aside in this flush, could not be opened, or found no room.
 	Damaged []error
 }
 
@@ -131,6 +134,9 @@ func (r *Result) flushFile(ctx context.Context, path string, cfg *config.Config,
 	switch {
 	case errors.Is(err, ErrRefused):
 		return setAside(err)
+	case errors.Is(err, ErrNoRoom): // the runs of other sources need not wait
+		r.Left += len(entry.Runs)
+		return err
 	case err != nil:
 		r.Waiting[entry.Destination] = err
 		r.Left += len(entry.Runs)

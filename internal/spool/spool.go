@@ -106,15 +106,18 @@ func (e *Entry) Touch(now time.Time) {
 	_ = os.Chtimes(e.path, now, now) // it only refines the time of a death
 }
 
-// Leave puts the entry on disk for a later flush.
-func (e *Entry) Leave() error {
-	err := errors.Join(e.file.Sync(), e.file.Close())
+// Sync lets the entry outlast a power cut.
+func (e *Entry) Sync() error {
+	err := e.file.Sync()
 	dir, openErr := os.Open(filepath.Dir(e.path))
 	if openErr == nil {
 		err = errors.Join(err, dir.Sync(), dir.Close())
 	}
 	return err
 }
+
+// Leave puts the entry on disk for a later flush.
+func (e *Entry) Leave() error { return errors.Join(e.Sync(), e.file.Close()) }
 
 // Remove deletes an entry whose runs are stored.
 func (e *Entry) Remove() {

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"crawlwatch/internal/config"
@@ -65,7 +66,10 @@ func post(ctx context.Context, server, route string, payload any) ([]byte, error
 		err = errors.New("the answer was a web page, not crawl-ingest serve")
 	}
 	status, answered := errors.AsType[*outbound.StatusError](err)
-	if answered && slices.Contains(refusals, status.Code) {
+	switch {
+	case answered && strings.Contains(status.Error(), "server.max_sources"):
+		err = fmt.Errorf("%w: %w", spool.ErrNoRoom, err)
+	case answered && slices.Contains(refusals, status.Code):
 		err = fmt.Errorf("%w: %w", spool.ErrRefused, err)
 	}
 	if err != nil {

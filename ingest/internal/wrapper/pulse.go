@@ -143,6 +143,9 @@ func (p *pulse) store(ctx context.Context) {
 			return p.reporter.Save(ctx, p.reporter.Keep(p.run))
 		})
 		started = err == nil
+		if !started && p.entry != nil {
+			_ = p.entry.Sync() // the spool has the only trace of this run
+		}
 		if started {
 			err = bounded.Do(context.WithoutCancel(ctx), reporter.StoreLimit, func(ctx context.Context) error {
 				return p.sendBeats(ctx, true)
