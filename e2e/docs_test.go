@@ -18,7 +18,7 @@ import (
 func page(name string) string { return string(testkit.Must(os.ReadFile(filepath.Join("..", name)))) }
 
 func manualPages() []string {
-	pages := []string{"README.md"}
+	pages := []string{"README.md", "CHANGELOG.md"}
 	for _, path := range testkit.Must(filepath.Glob("../docs/*.md")) {
 		pages = append(pages, strings.TrimPrefix(path, "../"))
 	}

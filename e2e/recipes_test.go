@@ -171,16 +171,17 @@ func TestRecipeForACronJob(t *testing.T) {
 			return pod.exits(0).err.String()
 		}
 
-		contains(t, run(t.TempDir(), true, false), "!WARN")
-		equal(t, itemsOf(s.runs("products")), []int{60})
-		first := s.latest("products").ID
-
-		contains(t, run(t.TempDir(), true, true), "the run waits in the spool")
-		s.quiet(1)
-		equal(t, s.gate("products", "good").RunID, first)
-		s.gate("products --within 1ms", "too_old")
-
+		contains(t, recipe(t, "A Kubernetes CronJob", "yaml"), "persistentVolumeClaim", "!emptyDir")
 		volume := t.TempDir()
+		contains(t, run(volume, true, false), "!WARN")
+		equal(t, itemsOf(s.runs("products")), []int{60})
+
+		contains(t, run(volume, true, true), "the run waits in the spool")
+		s.quiet(1)
+		s.gate("products --within 1ms", "too_old")
+		run(volume, false, false)
+		equal(t, itemsOf(s.runs("products")), []int{60, 60, 60})
+
 		contains(t, run(volume, false, true), "the run waits in the spool")
 		cut := s.latest("products").ID
 		s.agePulses(3 * time.Minute)
@@ -191,7 +192,7 @@ func TestRecipeForACronJob(t *testing.T) {
 		equal(t, []any{killed.ID, killed.Status, killed.Reason, killed.Items}, []any{cut, crawl.Failed, crawl.ReasonKilled, nil})
 
 		run(volume, false, false)
-		equal(t, itemsOf(s.runs("products")), []int{60, 60, 60})
+		equal(t, itemsOf(s.runs("products")), []int{60, 60, 60, 60, 60})
 		equal(t, []any{s.runs("products")[1].ID, s.runs("products")[1].Status}, []any{cut, crawl.OK})
 	})
 }

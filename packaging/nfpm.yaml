@@ -19,6 +19,7 @@ contents:
   - { src: dist/stage/completions/zsh/*, dst: /usr/share/zsh/site-functions/, packager: rpm }
   - { src: dist/stage/docs/*, dst: /usr/share/doc/crawlwatch/ }
   - { src: dist/stage/crontab.example, dst: /usr/share/doc/crawlwatch/crontab.example }
+  - { src: CHANGELOG.md, dst: /usr/share/doc/crawlwatch/CHANGELOG.md }
   - { src: LICENSE, dst: /usr/share/doc/crawlwatch/copyright }
   - { src: dist/stage/licenses, dst: /usr/share/doc/crawlwatch/licenses, type: tree, packager: deb }
   - { src: dist/stage/licenses, dst: /usr/share/licenses/crawlwatch, type: tree, packager: rpm }
