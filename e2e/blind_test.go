@@ -54,15 +54,15 @@ func TestATableThatCannotBeReadIsOneAlert(t *testing.T) {
 func TestWhatWasWrittenIsBelieved(t *testing.T) {
 	s := newSite(t)
 	const claim = `printf 'INFO: Dumping Scrapy stats:\n{\047item_scraped_count\047: 100}\n';`
-	s.wrap("a --feed out.jl", claim+`yes '{"a":1}' | head -40 >out.jl`).exits(0)
-	equal(t, s.latest("a").Items, 40)
-	contains(t, s.latest("a").Notes, "100 items were reported, but the feed holds 40")
+	s.wrap("a --feed out.jl", claim+`yes '{"a":1}' | head -60 >out.jl`).exits(0)
+	equal(t, s.latest("a").Items, 60)
+	contains(t, s.latest("a").Notes, "100 items were reported, but the feed holds 60")
 	s.quiet(1)
 	for _, script := range []string{claim, "echo event=stats items=100"} {
 		s.wrap("a --feed out.jl", script).exits(0)
 		equal(t, s.latest("a").Items, 0)
 	}
-	s.tells("a: blind", "the log tells of 100 items, but this run wrote nothing to the feed", "volume collapsed", "!list selector")
+	s.tells("a: blind", "100 items were reported, but this run wrote nothing to the feed", "volume collapsed", "!list selector")
 }
 
 func TestDataThatIsNeverChecked(t *testing.T) {

@@ -147,11 +147,11 @@ func TestNoMarkerIsKeptOrSent(t *testing.T) {
 					noMarkerIn(t, "sent", fmt.Sprint(messages))
 					if round == soundRuns-1 {
 						equal(t, itemsOf(s.runs("people")), []int{30, 30, 30, 30})
+						contains(t, s.read("metrics.prom"), `field="contacts.~`)
 					}
 				}
 				equal(t, len(decode[[]any](t, s.ok("crawl-checker runs --json --limit 100 --source people"))), rounds)
 				contains(t, messages, "people: ")
-				contains(t, s.read("metrics.prom"), `field="contacts.~`)
 			})
 		})
 	}

@@ -117,7 +117,7 @@ func TestARunWaitsUntilTheServerHasRoom(t *testing.T) {
 
 	server.signal(syscall.SIGTERM).exits(0)
 	s.config("server.max_sources = 2")
-	s.serve("crawl-ingest serve --listen " + strings.TrimPrefix(url, "http://"))
+	s.command("crawl-ingest serve --listen", strings.TrimPrefix(url, "http://")).start().awaitOutput("msg=listening")
 	scraper.ok("crawl-ingest flush")
 	equal(t, len(s.runs("b")), 1)
 }

@@ -33,13 +33,19 @@ func urlLogins(text string) (found []span) {
 			login := span{start, start + length}
 			if strings.Contains(login.in(text), ":") {
 				found = append(found, inLogin(text, login)...)
-			} else {
+			} else if length > 0 && !namesUsers(text[:start-len(slashes)]) {
 				found = append(found, login)
 			}
 			start += len(piece) + len(slashes)
 		}
 	}
 	return found
+}
+
+// namesUsers reports whether a text ends in a scheme where a login with no password is a user's name, and never a key.
+func namesUsers(text string) bool {
+	scheme := text[skipBack(text, len(text), isLower):]
+	return slices.Contains([]string{"postgres", "postgresql", "mysql", "mariadb"}, scheme)
 }
 
 // userInfoLength reads a URL after its slashes. People paste passwords unescaped, so one may hold any character.

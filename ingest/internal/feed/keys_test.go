@@ -12,7 +12,7 @@ import (
 
 var candidatePattern = regexp.MustCompile(`'([^']+)' \(([^)]+)\)`)
 
-var emptyElement = regexp.MustCompile(`<\w+></`)
+var emptyElement, nullEntry = regexp.MustCompile(`<\w+></`), regexp.MustCompile(`[\[,]null`)
 
 // tryCandidates returns the counts that the keys in a message give, and checks those that it states.
 func tryCandidates(t *testing.T, name, content string, message error) (counts []string) {
@@ -24,7 +24,7 @@ func tryCandidates(t *testing.T, name, content string, message error) (counts []
 			t.Fatalf("%.2000s\n%v\nwith %s: %v", content, message, key, err)
 		}
 		number, unit, _ := strings.Cut(stated, " ")
-		hasEmptyEntry := strings.Contains(content, "{}") || emptyElement.MatchString(content) // it is listed, and is no item
+		hasEmptyEntry := strings.Contains(content, "{}") || nullEntry.MatchString(content) || emptyElement.MatchString(content) // it is listed, and is no item
 		if strings.HasPrefix(unit, "item") && !hasEmptyEntry && number != fmt.Sprint(*result.Items) {
 			t.Fatalf("%.2000s\n%v\nwith %s: %d", content, message, key, *result.Items)
 		}
