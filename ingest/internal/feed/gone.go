@@ -32,7 +32,7 @@ func (s *Snapshot) WatchNames() {
 	s.names.Store(&watches)
 }
 
-// Gone returns a path that was written since the snapshot and is not there any more, or is empty.
+// Gone returns a path that was written since the snapshot and is not there any more, or is empty. It ends the watch.
 func (s *Snapshot) Gone() string {
 	watches := s.names.Load()
 	if watches == nil {
@@ -40,9 +40,12 @@ func (s *Snapshot) Gone() string {
 	}
 	for _, w := range *watches {
 		for _, name := range w.written() {
+			if !w.matches(name) {
+				continue
+			}
 			path := filepath.Join(w.folder, name)
 			_, err := os.Lstat(path)
-			if errors.Is(err, fs.ErrNotExist) && w.matches(name) {
+			if errors.Is(err, fs.ErrNotExist) {
 				return path
 			}
 		}

@@ -10,13 +10,13 @@ import (
 // watchFolder returns a function, for one call, that lists the names that have been written in a folder since.
 // The kernel queues them, so nothing runs beside the scraper. If it has no watch to spare, there are none.
 func watchFolder(folder string) func() []string {
-	fd, err := unix.InotifyInit1(unix.IN_NONBLOCK | unix.IN_CLOEXEC)
+	fd, err := spareInstance()
 	if err != nil {
 		return func() []string { return nil }
 	}
 	_, _ = unix.InotifyAddWatch(fd, folder, unix.IN_CREATE|unix.IN_MOVED_TO|unix.IN_CLOSE_WRITE)
 	return func() (names []string) {
-		defer unix.Close(fd)
+		defer func() { go unix.Close(fd) }() // the kernel takes some milliseconds over that
 		const lengthAt = unix.SizeofInotifyEvent - 4
 		buffer := make([]byte, 64<<10)
 		for {
@@ -31,4 +31,17 @@ func watchFolder(folder string) func() []string {
 			}
 		}
 	}
+}
+
+// spareInstance never takes the last of a user's inotify instances, which scrapers may need. Many wrappers share 128.
+func spareInstance() (fd int, err error) {
+	const leftToScrapers = 32
+	for range leftToScrapers {
+		fd, err = unix.InotifyInit1(unix.IN_CLOEXEC)
+		if err != nil {
+			return -1, err
+		}
+		defer unix.Close(fd)
+	}
+	return unix.InotifyInit1(unix.IN_NONBLOCK | unix.IN_CLOEXEC)
 }

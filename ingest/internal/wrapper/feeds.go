@@ -29,24 +29,18 @@ func (o *observer) readFeed(ctx context.Context, p *plan, run *crawl.Run) measur
 }
 
 func (o *observer) readNamedFeed(ctx context.Context, p *plan) measure.Place {
+	gone := o.feed.Gone()
 	parts, err := o.feed.Written()
 	switch {
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
 		return measure.Place{Err: err}
-	case len(parts) == 0:
-		return o.unwritten()
+	case len(parts) > 0:
+		return measure.Feed(ctx, p.source, parts...)
+	case gone != "":
+		return measure.Place{Err: fmt.Errorf("the run wrote %s, and the file is gone; name the place that it is moved to, "+
+			"or move it after crawl-ingest run", gone)}
 	}
-	return measure.Feed(ctx, p.source, parts...)
-}
-
-// unwritten tells a feed that the run did not write from one that it wrote and took away.
-func (o *observer) unwritten() measure.Place {
-	gone := o.feed.Gone()
-	if gone == "" {
-		return measure.NothingWritten(o.feed.Path())
-	}
-	return measure.Place{Err: fmt.Errorf("the run wrote %s, and the file is gone; name the place that it is moved to, "+
-		"or move it after crawl-ingest run", gone)}
+	return measure.NothingWritten(o.feed.Path())
 }
 
 // readDataset looks in Crawlee's default storage. Most scrapers are not Crawlee, and have no such folder.
