@@ -161,7 +161,7 @@ components:
         finished_at: { type: string, nullable: true }
         duration_sec: { type: number, nullable: true }
         status: { type: string, enum: [running, ok, failed, skipped], description: "Left out, it is ok unless there is a reason or an exit code other than 0." }
-        reason: { type: string, nullable: true, enum: [exit, signal, timeout, killed, interrupted, not_started, output_lost, unfinished, stopped, null] }
+        reason: { type: string, nullable: true, enum: [exit, signal, timeout, killed, interrupted, not_started, output_lost, unfinished, stopped, not_kept, null] }
         exit_code: { type: integer, nullable: true }
         items: { $ref: "#/components/schemas/Count" }
         errors: { $ref: "#/components/schemas/Count" }
@@ -188,6 +188,7 @@ components:
           description: As `crawl-ingest profile --json` prints it. One of a later version is left out, and the run gets a note.
           required: [version]
           properties: { version: { type: integer } }
+        figures_only: { type: boolean, description: "Its settings were unknown where it was measured, so it kept no text." }
         feed_cut_off: { type: boolean, description: "Its feed ends inside an item, so the gate holds it back." }
         items_found: { type: string, description: "In which format, and where in it, the items were." }
         past: { type: boolean, description: "It is history, so a fault that has ended since is not announced." }

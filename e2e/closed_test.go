@@ -88,6 +88,7 @@ func TestAScrapersOwnDatabaseKeepsItsMode(t *testing.T) {
 			s.quiet(1)
 			modes := modesOf(s.db + "*")
 			equal(t, []string{modes["ops.db"], modes["ops.db-checker.lock"]}, []string{"644", "640"})
+			contains(t, &s.command("crawl-checker doctor").exits(1).out, "Every local user can read the database")
 		})
 	}
 }

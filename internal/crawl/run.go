@@ -132,7 +132,7 @@ type Details struct {
 	Blind map[string]string `json:"blind,omitempty"`
 	// TableRead says that the source's table has been profiled for this run.
 	TableRead bool `json:"table_read,omitempty"`
-	// FiguresOnly says that the settings could not be read, so every value was withheld and nested fields have tags.
+	// FiguresOnly says that the settings could not be read, so every value was withheld and some fields have tags.
 	FiguresOnly bool `json:"figures_only,omitempty"`
 	// Presumed marks a death that was inferred, which a late finish may correct.
 	Presumed bool `json:"presumed_dead,omitempty"`

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"crawlwatch/internal/sqldb"
-	"syscall"
 )
 
 var networkFileSystems = []string{
