@@ -99,9 +99,8 @@ func (l leaky) report(s *site, way int, sound bool) {
 func (s *site) everythingKept() string {
 	all := s.stored()
 	if sqldb.IsPostgres(s.db) {
-		for _, table := range sql(s.t, s.db, "SELECT tablename FROM pg_tables WHERE schemaname = 'public'") {
-			all += fmt.Sprint(sql(s.t, s.db, "SELECT t::text FROM "+table+" t"))
-		}
+		queries := sql(s.t, s.db, "SELECT 'SELECT t::text FROM ' || tablename || ' t' FROM pg_tables WHERE schemaname = 'public'")
+		all += fmt.Sprint(sql(s.t, s.db, strings.Join(append(queries, "SELECT ''"), " UNION ALL ")))
 	}
 	return all
 }

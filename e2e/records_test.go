@@ -3,8 +3,10 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -198,7 +200,8 @@ func TestMessagesCarryFiguresNotRecords(t *testing.T) {
 		s.write("next", feedOf(day, change))
 		s.wrap(source+" --feed feed.jsonl", script).exits(b.exit)
 	}
-	for source, b := range breakages {
+	for _, source := range slices.Sorted(maps.Keys(breakages)) { // the two crashes must be near in time
+		b := breakages[source]
 		run(source, 20, b)
 		run(source, 21, b)
 		news := pass()
