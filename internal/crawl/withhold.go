@@ -22,8 +22,11 @@ func (p *Profile) Withhold(selects func(field string) bool) {
 
 // FiguresOnly returns a copy that is judged alike, and quotes nothing that was scraped.
 func (p *Profile) FiguresOnly() *Profile {
-	bare := p.Without(func(string) bool { return false })
-	for i := 0; bare != nil && i < len(bare.Fields); i++ {
+	if p == nil {
+		return nil
+	}
+	bare := p.withoutItemNames()
+	for i := range bare.Fields {
 		bare.Fields[i].dropValues()
 	}
 	return bare
@@ -34,6 +37,12 @@ func (p *Profile) Without(selects func(field string) bool) *Profile {
 	if p == nil {
 		return nil
 	}
+	clone := p.withoutItemNames()
+	clone.Withhold(selects)
+	return clone
+}
+
+func (p *Profile) withoutItemNames() *Profile {
 	clone := *p
 	clone.Item, clone.Repeats.Item, clone.Fields = "", "", slices.Clone(p.Fields)
 	for i := range clone.Fields {
@@ -43,7 +52,6 @@ func (p *Profile) Without(selects func(field string) bool) *Profile {
 		}
 		clone.Fields[i].Examples = examples
 	}
-	clone.Withhold(selects)
 	return &clone
 }
 

@@ -33,7 +33,7 @@ func readCSV(d *document) error {
 		return err
 	}
 	head := tabular.FindHead(layout.Rows, d.options.Columns)
-	if d.Printed && d.options.Key != everyLine && d.options.Columns == nil && mayBeMessages(head) {
+	if d.mayBeChatter() && mayBeMessages(head) {
 		return errPrintedMessages
 	}
 	d.found = "CSV, an item in each row"

@@ -16,7 +16,7 @@ func watchFolder(folder string) func() []string {
 	}
 	_, _ = unix.InotifyAddWatch(fd, folder, unix.IN_CREATE|unix.IN_MOVED_TO|unix.IN_CLOSE_WRITE)
 	return func() (names []string) {
-		defer func() { go unix.Close(fd) }() // the kernel takes some milliseconds over that
+		defer unix.Close(fd)
 		const lengthAt = unix.SizeofInotifyEvent - 4
 		buffer := make([]byte, 64<<10)
 		for {

@@ -23,6 +23,11 @@ const everyLine = "*"
 var errPrintedMessages = errors.New("it is not clear where its items are, since it may be only messages; " +
 	"if each line is an item, set feed_key to '" + everyLine + "', or name the columns in feed_columns")
 
+// mayBeChatter reports whether a text was printed, and no setting says that its lines are items.
+func (d *document) mayBeChatter() bool {
+	return d.Printed && d.options.Key != everyLine && d.options.Columns == nil
+}
+
 // address matches a URL, a host, a path or an id: one word that no message consists of.
 var address = text.Pattern(`^\S*(://|\w[./@]\w|^/\w)\S*$|^[\w-]*\d[\w-]*$`)
 
@@ -42,7 +47,7 @@ func checkIsList(d *document) error {
 		return errors.New("it is neither text, nor Parquet, nor an xlsx workbook")
 	case d.hasExtension(".parquet", ".xlsx"):
 		return fmt.Errorf("it is not the %s file that its name says", extensionOf(d.Path))
-	case d.Printed && d.options.Key != everyLine && d.options.Columns == nil && !holdsAddresses(d.opening()):
+	case d.mayBeChatter() && !holdsAddresses(d.opening()):
 		return errPrintedMessages
 	case d.Printed, !bytes.ContainsAny(d.opening(), " \t"):
 		return nil

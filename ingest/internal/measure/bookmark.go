@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"bufio"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -49,22 +50,21 @@ func (b *Bookmark) readOn(file *os.File, read func(io.Reader) error) error {
 	if b == nil {
 		b = &Bookmark{}
 	}
-	start := int64(0)
-	if b.End > 0 {
-		start = b.startIn(file)
+	start := b.End
+	text, seen, err := textFrom(file, start)
+	if err != nil || seen.sum != b.Sum {
+		start = 0
+	} else if _, atEnd := text.Peek(1); atEnd != nil {
+		start = b.Start
+	}
+	if start != b.End {
 		if _, err := file.Seek(0, io.SeekStart); err != nil {
 			return err
 		}
+		text, seen, err = textFrom(file, start)
 	}
-	text, err := textfile.Decode(file)
-	if err != nil {
-		return err
-	}
-	seen := &checksum{}
-	counted := io.TeeReader(text, seen)
-	_, err = io.CopyN(io.Discard, counted, start)
 	if err == nil {
-		err = read(counted)
+		err = read(io.TeeReader(text, seen))
 	}
 	info, statErr := file.Stat()
 	if err == nil && statErr == nil && info.Mode().IsRegular() { // a pipe has no past
@@ -73,20 +73,14 @@ func (b *Bookmark) readOn(file *os.File, read func(io.Reader) error) error {
 	return err
 }
 
-func (b *Bookmark) startIn(file *os.File) int64 {
+// textFrom returns a file's text from an offset on, with the checksum of what lies before that.
+func textFrom(file *os.File, offset int64) (*bufio.Reader, *checksum, error) {
+	before := &checksum{}
 	text, err := textfile.Decode(file)
-	if err != nil {
-		return 0
+	if err == nil {
+		_, err = io.CopyN(before, text, offset)
 	}
-	seen := &checksum{}
-	_, err = io.CopyN(seen, text, b.End)
-	if err != nil || seen.sum != b.Sum {
-		return 0
-	}
-	if _, err := text.Peek(1); err != nil {
-		return b.Start
-	}
-	return b.End
+	return text, before, err
 }
 
 type checksum struct {

@@ -90,11 +90,11 @@ func (r *Reporter) Save(ctx context.Context, jobs ...Kept) error {
 
 // SaveBeats stores heartbeats. It says, by run id, why any run whose pulse is among them is asked to stop.
 func (r *Reporter) SaveBeats(ctx context.Context, beats ...crawl.Heartbeat) (stop map[string]string, err error) {
+	if len(beats) > 0 && beats[0].Phase != "" { // the phases come first
+		r.Measuring(ctx, beats[0].Source)
+	}
 	beats = slices.Clone(beats)
 	for i, beat := range beats {
-		if beat.Phase != "" && i == 0 { // the phases come first
-			r.Measuring(ctx, beat.Source)
-		}
 		beats[i] = keep.Beat(beat, r.privacy(beat.Source))
 	}
 	if r.Server != "" {

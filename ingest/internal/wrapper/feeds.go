@@ -29,14 +29,15 @@ func (o *observer) readFeed(ctx context.Context, p *plan, run *crawl.Run) measur
 }
 
 func (o *observer) readNamedFeed(ctx context.Context, p *plan) measure.Place {
-	gone := o.feed.Gone()
 	parts, err := o.feed.Written()
 	switch {
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
 		return measure.Place{Err: err}
 	case len(parts) > 0:
 		return measure.Feed(ctx, p.source, parts...)
-	case gone != "":
+	}
+	gone := o.feed.Gone()
+	if gone != "" {
 		return measure.Place{Err: fmt.Errorf("the run wrote %s, and the file is gone; name the place that it is moved to, "+
 			"or move it after crawl-ingest run", gone)}
 	}

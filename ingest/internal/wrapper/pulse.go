@@ -119,7 +119,7 @@ func (p *pulse) watch(ctx context.Context) {
 }
 
 func (p *pulse) store(ctx context.Context) {
-	started := false
+	started, synced := false, false
 	var storedAt, storedProgress time.Time
 	if p.reporter.Server == "" {
 		go func() { _, _ = p.reporter.Database(context.WithoutCancel(ctx)) }() // ready by the time it is needed
@@ -143,8 +143,8 @@ func (p *pulse) store(ctx context.Context) {
 			return p.reporter.Save(ctx, p.reporter.Keep(p.run))
 		})
 		started = err == nil
-		if !started && p.entry != nil {
-			_ = p.entry.Sync() // the spool has the only trace of this run
+		if !started && !synced && p.entry != nil {
+			synced = p.entry.Sync() == nil // the spool has the only trace of this run
 		}
 		if started {
 			err = bounded.Do(context.WithoutCancel(ctx), reporter.StoreLimit, func(ctx context.Context) error {
