@@ -68,6 +68,18 @@ func TestALogThatEndsBadlyIsAFailedRun(t *testing.T) {
 	equal(t, s.latest("collected").Status, crawl.Failed)
 }
 
+func TestALogThatMayEndInACrashIsNoGoodRun(t *testing.T) {
+	s := newSite(t)
+	const traceback = "Traceback (most recent call last):\n  File \"scrape.py\", line 9, in <module>\n" +
+		"pydantic_core.ValidationError: 1 validation error for Item\nprice\n  Field required [type=missing]\n"
+	s.record(1, "a --items 5 --log-file "+s.write("a.log", traceback))
+	s.gate("a", "bad", "not clear whether the job ended with its last error")
+	s.record(1, "told --items 5 --status ok --log-file a.log")
+	s.gate("told", "good")
+	s.record(1, "survived --items 5 --log-file "+s.write("b.log", traceback+"Saved 5 rows\n\n"))
+	s.gate("survived", "good")
+}
+
 func TestAnAppendedLogCountsOnlyItsNewPart(t *testing.T) {
 	s := newSite(t)
 	const fine, bad = "INFO:root:fetching\n", "ERROR:root:no page\n"

@@ -8,6 +8,9 @@ import (
 	"crawlwatch/internal/text"
 )
 
+// MayHaveCrashed is said of a log whose last lines may be either the rest of an error or the scraper's own.
+const MayHaveCrashed = "it is not clear whether the job ended with its last error"
+
 // ownPhrases matches what a note or a cause may keep under private fields: our words and the system's, with figures.
 // The rest of such a text may quote the scraper.
 var ownPhrases = text.Pattern(`(line \d+: )?(` + strings.Join([]string{
@@ -18,6 +21,7 @@ var ownPhrases = text.Pattern(`(line \d+: )?(` + strings.Join([]string{
 	`it is not clear where its items are`,
 	`it has nothing at the feed_key`,
 	`the file is gone`,
+	MayHaveCrashed,
 	`it was last written at [\d :-]+UTC`,
 	`[\d,]+ items? (was|were) reported`,
 	`(feed|table) holds [\d,]*\d`,

@@ -38,11 +38,14 @@ func NoteCrash(run *crawl.Run) {
 }
 
 // endsInCrash is for a log that comes with no exit code, and so takes more than an error near its end.
-func endsInCrash(output string) bool {
-	crash, following := findCrash(output)
-	return crash != nil && !slices.ContainsFunc(following, func(line string) bool {
-		return ownLine().MatchString(line) && !crashTrailer().MatchString(line)
-	})
+// An error of several lines reads like a scraper that went on, so only a last line of the scraper's own is sure to be that.
+func endsInCrash(output string) (crashed, sure bool) {
+	crash, following := findCrash(strings.TrimRight(output, " \t\r\n"))
+	isOwn := func(line string) bool { return ownLine().MatchString(line) && !crashTrailer().MatchString(line) }
+	if !slices.ContainsFunc(following, isOwn) {
+		return crash != nil, true
+	}
+	return false, isOwn(following[len(following)-1])
 }
 
 // findCrash returns the last error and the lines after it, unless the scraper logged on and so had survived it.

@@ -24,8 +24,13 @@ type Past struct {
 // FailIfEndedBadly also takes a traceback at the end for a failure, since there is no exit code to go by.
 func (p *Past) FailIfEndedBadly(run *crawl.Run) {
 	p.Summary.FailIfEndedBadly(run)
-	if run.Status == crawl.OK && endsInCrash(p.Tail) {
+	crashed, sure := endsInCrash(p.Tail)
+	switch {
+	case run.Status != crawl.OK:
+	case crashed:
 		run.Status, run.Reason = crawl.Failed, crawl.ReasonExit
+	case !sure:
+		run.NoteBlind(crawl.PlaceLog, crawl.MayHaveCrashed+"; wrap the job, or give record its --status")
 	}
 }
 
