@@ -18,7 +18,7 @@ linters:
           files: ["${base-path}/rules/**", "!$test"]
           list-mode: strict
           allow: [cmp, embed, encoding/json, fmt, hash/fnv, iter, maps, math, slices, sort, strconv, strings, time,
-            crawlwatch/internal/crawl, crawlwatch/internal/finding, crawlwatch/internal/text, crawlwatch/rules/internal]
+            crawlwatch/internal/crawl, crawlwatch/internal/finding, crawlwatch/internal/text, crawlwatch/rules]
         store:
           files: ["${base-path}/internal/store/**", "!$test"]
           list-mode: lax

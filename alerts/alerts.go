@@ -8,11 +8,12 @@ import (
 	"log/slog"
 	"time"
 
-	"crawlwatch/alerts/internal/channel"
-	"crawlwatch/alerts/internal/outbox"
-	"crawlwatch/alerts/internal/plan"
+	"crawlwatch/alerts/channel"
+	"crawlwatch/alerts/outbox"
+	"crawlwatch/alerts/plan"
 	"crawlwatch/internal/bounded"
 	"crawlwatch/internal/config"
+	"crawlwatch/internal/finding"
 	"crawlwatch/internal/store"
 	"crawlwatch/rules"
 )
@@ -48,7 +49,7 @@ func Farewells(source string, open []*store.Alert, unsent []store.Delivery, now 
 }
 
 // ChannelFaults describes each channel whose queue is stuck, as a finding about crawlwatch itself.
-func ChannelFaults(ctx context.Context, db *store.Store) ([]rules.Finding, error) {
+func ChannelFaults(ctx context.Context, db *store.Store) ([]finding.Finding, error) {
 	return outbox.Stuck(ctx, db)
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"crawlwatch/alerts"
 	"crawlwatch/internal/config"
+	"crawlwatch/internal/finding"
 	"crawlwatch/internal/rig"
 	"crawlwatch/internal/store"
 	"crawlwatch/internal/testkit"
@@ -53,7 +54,7 @@ func (w *team) hears(later time.Duration, firing, want string) {
 	w.now = w.now.Add(later)
 	var result rules.Result
 	for _, rule := range strings.Fields(firing) {
-		result.Findings = append(result.Findings, rules.Finding{Rule: rule, State: rules.Firing, Severity: rules.Warning})
+		result.Findings = append(result.Findings, finding.Finding{Rule: rule, State: finding.Firing, Severity: finding.Warning})
 	}
 	lead := testkit.Must(w.db.TakeLead(ctx, 0))
 	defer lead.Release()

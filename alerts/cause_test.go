@@ -8,7 +8,6 @@ import (
 	"crawlwatch/internal/finding"
 	"crawlwatch/internal/store"
 	"crawlwatch/internal/testkit"
-	"crawlwatch/rules"
 )
 
 const (
@@ -17,22 +16,22 @@ const (
 )
 
 // refused is a finding whose cause is a block, with the rule's own text before the evidence.
-func refused(rule, own string) rules.Finding {
-	return rules.Finding{
-		Rule: rule, Severity: rules.Warning, Title: "blocked by the site", Message: own + refusals, Advice: refusalAdvice,
+func refused(rule, own string) finding.Finding {
+	return finding.Finding{
+		Rule: rule, Severity: finding.Warning, Title: "blocked by the site", Message: own + refusals, Advice: refusalAdvice,
 		Diagnosis: finding.Diagnosis{Cause: finding.Blocked, Evidence: refusals},
 	}
 }
 
-func critical(f rules.Finding) rules.Finding {
-	f.Severity = rules.Critical
+func critical(f finding.Finding) finding.Finding {
+	f.Severity = finding.Critical
 	return f
 }
 
 var (
 	noItems  = refused("volume", "0 items, usually 1,200. ")
 	blocked  = refused("blocked", "")
-	noPrices = rules.Finding{Rule: "null_share", Severity: rules.Warning, Title: "prices are missing", Message: "All."}
+	noPrices = finding.Finding{Rule: "null_share", Severity: finding.Warning, Title: "prices are missing", Message: "All."}
 )
 
 func TestFindingsOfOneCauseShareALine(t *testing.T) {
@@ -119,7 +118,7 @@ func TestALaterAlertOfAKnownCause(t *testing.T) {
 
 func TestACauseThatCameToLightLaterIsNews(t *testing.T) {
 	f := newFleet(t, opsChannel)
-	f.fail(rules.Finding{Rule: "volume", Severity: rules.Warning, Title: "volume collapsed"}, "products")
+	f.fail(finding.Finding{Rule: "volume", Severity: finding.Warning, Title: "volume collapsed"}, "products")
 	f.hearsOne("volume collapsed")
 	f.fail(noItems, "products")
 	f.fail(blocked, "products")
@@ -180,7 +179,7 @@ func TestAnEarlierReleasesAlertNamesNoItem(t *testing.T) {
 		{"blind", "Could not read the feed: feed_command: exit status 3: no access to Ana Lopez.", "exit status 3: no access to …. "},
 	} {
 		f := newFleet(t, webhookChannel+"defaults.remind_every = '15m'")
-		f.fail(rules.Finding{Rule: c.rule, Severity: rules.Warning, Message: c.stored}, "people")
+		f.fail(finding.Finding{Rule: c.rule, Severity: finding.Warning, Message: c.stored}, "people")
 		f.pass()
 		f.pass()
 		testkit.Contains(t, f.bodies("events")[0].Text(), "still open", c.want, "!Ana", "!/ana")
@@ -190,10 +189,10 @@ func TestAnEarlierReleasesAlertNamesNoItem(t *testing.T) {
 func TestAThreadIsNotResolvedWithoutARecovery(t *testing.T) {
 	testkit.OnBothDatabases(t, func(t *testing.T, database string) {
 		f := newFleetOn(t, database, botChannel)
-		f.fail(rules.Finding{Rule: "volume", Title: "volume dropped"}, "shop")
-		f.fail(rules.Finding{Rule: "duration", Title: "slow"}, "shop")
+		f.fail(finding.Finding{Rule: "volume", Title: "volume dropped"}, "shop")
+		f.fail(finding.Finding{Rule: "duration", Title: "slow"}, "shop")
 		f.botCalls("post: shop: volume dropped.")
-		f.end(rules.Accepted, "volume", "shop")
+		f.end(finding.Accepted, "volume", "shop")
 		f.botCalls("reply to 1: shop: volume alert closed, because the new level was accepted.")
 		f.mend("duration", "shop")
 		f.botCalls("reply to 1: shop: duration recovered.", "close 1")

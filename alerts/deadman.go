@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"net/http"
 
-	"crawlwatch/alerts/internal/channel"
+	"crawlwatch/alerts/channel"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/outbound"
 )

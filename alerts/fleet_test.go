@@ -15,6 +15,7 @@ import (
 
 	"crawlwatch/alerts"
 	"crawlwatch/internal/config"
+	"crawlwatch/internal/finding"
 	"crawlwatch/internal/rig"
 	"crawlwatch/internal/store"
 	"crawlwatch/internal/testkit"
@@ -39,8 +40,8 @@ type fleet struct {
 	hook       *rig.Receiver
 	now        time.Time
 
-	firing  map[string][]rules.Finding
-	changes map[string][]rules.Change // for the next pass
+	firing  map[string][]finding.Finding
+	changes map[string][]finding.Change // for the next pass
 	// requests and unheard are of the latest pass.
 	requests []rig.Request
 	unheard  error
@@ -61,7 +62,7 @@ func newFleetOn(t *testing.T, database, settings string) *fleet {
 	t.Cleanup(hook.Close)
 	f := &fleet{
 		t: t, database: database, hook: hook, now: time.Date(2026, 3, 2, 0, 0, 0, 0, time.UTC),
-		firing: map[string][]rules.Finding{}, changes: map[string][]rules.Change{},
+		firing: map[string][]finding.Finding{}, changes: map[string][]finding.Change{},
 	}
 	f.db = testkit.Must(store.Open(t.Context(), f.configure(settings).Database))
 	t.Cleanup(func() { _ = f.db.Close() })
@@ -78,43 +79,43 @@ func (f *fleet) configure(settings string) *config.Setup {
 }
 
 // fail makes a finding fire for each source, in place of any of its rule.
-func (f *fleet) fail(finding rules.Finding, sources ...string) {
-	finding.State = rules.Firing
+func (f *fleet) fail(found finding.Finding, sources ...string) {
+	found.State = finding.Firing
 	for _, source := range sources {
-		f.drop(finding.Rule, source)
-		f.firing[source] = append(f.firing[source], finding)
+		f.drop(found.Rule, source)
+		f.firing[source] = append(f.firing[source], found)
 	}
 }
 
 func (f *fleet) drop(rule, source string) {
-	f.firing[source] = slices.DeleteFunc(f.firing[source], func(old rules.Finding) bool { return old.Rule == rule })
+	f.firing[source] = slices.DeleteFunc(f.firing[source], func(old finding.Finding) bool { return old.Rule == rule })
 }
 
-func (f *fleet) change(kind rules.ChangeKind, by rules.ClosedBy, finding rules.Finding, sources []string) {
+func (f *fleet) change(kind finding.ChangeKind, by finding.ClosedBy, found finding.Finding, sources []string) {
 	for _, source := range sources {
-		change := rules.Change{Kind: kind, ClosedBy: by, At: f.now.Add(passInterval), Finding: finding}
+		change := finding.Change{Kind: kind, ClosedBy: by, At: f.now.Add(passInterval), Finding: found}
 		f.changes[source] = append(f.changes[source], change)
 	}
 }
 
-func (f *fleet) worsen(finding rules.Finding, sources ...string) {
-	f.fail(finding, sources...)
-	f.change(rules.Worsened, "", finding, sources)
+func (f *fleet) worsen(found finding.Finding, sources ...string) {
+	f.fail(found, sources...)
+	f.change(finding.Worsened, "", found, sources)
 }
 
-func (f *fleet) end(by rules.ClosedBy, rule string, sources ...string) {
+func (f *fleet) end(by finding.ClosedBy, rule string, sources ...string) {
 	for _, source := range sources {
 		f.drop(rule, source)
 	}
-	f.change(rules.Closed, by, rules.Finding{Rule: rule, Message: "Fine."}, sources)
+	f.change(finding.Closed, by, finding.Finding{Rule: rule, Message: "Fine."}, sources)
 }
 
-func (f *fleet) mend(rule string, sources ...string) { f.end(rules.Recovered, rule, sources...) }
+func (f *fleet) mend(rule string, sources ...string) { f.end(finding.Recovered, rule, sources...) }
 
 // blip makes a finding come and go before the next pass.
-func (f *fleet) blip(finding rules.Finding, sources ...string) {
-	f.change(rules.Fired, "", finding, sources)
-	f.mend(finding.Rule, sources...)
+func (f *fleet) blip(found finding.Finding, sources ...string) {
+	f.change(finding.Fired, "", found, sources)
+	f.mend(found.Rule, sources...)
 }
 
 // plan is the next pass up to its commit.

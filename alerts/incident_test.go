@@ -11,18 +11,17 @@ import (
 	"crawlwatch/internal/finding"
 	"crawlwatch/internal/rig"
 	"crawlwatch/internal/testkit"
-	"crawlwatch/rules"
 )
 
 const proxyError = "It ended with ProxyError: Cannot connect to proxy."
 
-var proxyDown = rules.Finding{
-	Rule: "failed", Severity: rules.Warning, Title: "the proxy is failing",
+var proxyDown = finding.Finding{
+	Rule: "failed", Severity: finding.Warning, Title: "the proxy is failing",
 	Message: "Exit 1. " + proxyError, Advice: "Check the proxy.",
 	Diagnosis: finding.Diagnosis{Cause: finding.Proxy, Evidence: proxyError, Shared: "a failing proxy"},
 }
 
-func sharing(shared string) rules.Finding {
+func sharing(shared string) finding.Finding {
 	f := proxyDown
 	f.Shared = shared
 	return f
@@ -133,11 +132,11 @@ func TestAnIncidentsEndClaimsNoMoreThanIsTrue(t *testing.T) {
 	f.mend("failed", "b")
 	f.hears()
 	f.fail(proxyDown, "b") // its held ending is no longer true
-	f.end(rules.Accepted, "failed", "c")
+	f.end(finding.Accepted, "failed", "c")
 	f.quietFor(time.Hour + 2*passInterval)
 	f.hears("*Incident still open: a failing proxy.* 1 source failing: b.\n" +
 		"1 source recovered: a. Closed without a recovery: c. Other alerts are still open for: a.")
-	f.end(rules.Edited, "failed", "b")
+	f.end(finding.Edited, "failed", "b")
 	f.hears("*Incident closed: a failing proxy.*\nClosed without a recovery: b.")
 }
 

@@ -7,24 +7,24 @@ import (
 	"strings"
 	"testing"
 
+	"crawlwatch/internal/finding"
 	"crawlwatch/internal/rig"
 	"crawlwatch/internal/testkit"
-	"crawlwatch/rules"
 )
 
 const pagerChannel = `channels.pager = { type = "pagerduty", routing_key = "k", url = "HOOK/pager" }` + "\n"
 
 var (
-	slowRun      = rules.Finding{Rule: "duration", Severity: rules.Warning, Title: "slow", Message: "Slow."}
-	collapsedRun = rules.Finding{Rule: "volume", Severity: rules.Critical, Title: "volume collapsed", Message: "None."}
-	fewItems     = rules.Finding{Rule: "volume", Severity: rules.Warning, Title: "volume dropped", Message: "Few."}
+	slowRun      = finding.Finding{Rule: "duration", Severity: finding.Warning, Title: "slow", Message: "Slow."}
+	collapsedRun = finding.Finding{Rule: "volume", Severity: finding.Critical, Title: "volume collapsed", Message: "None."}
+	fewItems     = finding.Finding{Rule: "volume", Severity: finding.Warning, Title: "volume dropped", Message: "Few."}
 )
 
-func (f *fleet) loseFields(source string, count int, severity rules.Severity) {
+func (f *fleet) loseFields(source string, count int, severity finding.Severity) {
 	for n := range count {
 		field := fmt.Sprint("f", n)
-		f.firing[source] = append(f.firing[source], rules.Finding{
-			Rule: "null_share", Field: field, State: rules.Firing, Severity: severity, Title: field + " is missing", Message: "Gone.",
+		f.firing[source] = append(f.firing[source], finding.Finding{
+			Rule: "null_share", Field: field, State: finding.Firing, Severity: severity, Title: field + " is missing", Message: "Gone.",
 		})
 	}
 }
@@ -41,7 +41,7 @@ func (f *fleet) events() (events []string) {
 
 func TestACriticalAlertPassesABacklog(t *testing.T) {
 	f := newFleet(t, webhookChannel+pagerChannel)
-	f.loseFields("a", 499, rules.Warning)
+	f.loseFields("a", 499, finding.Warning)
 	f.plan()
 	f.fail(slowRun, "b")
 	f.fail(collapsedRun, "c")
@@ -55,7 +55,7 @@ func TestACriticalAlertPassesABacklog(t *testing.T) {
 
 func TestAFloodOfCriticalAlertsHasOnlyItsShare(t *testing.T) {
 	f := newFleet(t, webhookChannel)
-	f.loseFields("a", 50, rules.Critical)
+	f.loseFields("a", 50, finding.Critical)
 	f.fail(slowRun, "b")
 	f.plan()
 	testkit.Check(t, f.dispatcher.NewOutbox(f.db, f.now).DeliverShares(t.Context()))
@@ -90,7 +90,7 @@ func TestAChatHearsOfACriticalAlertFirst(t *testing.T) {
 
 func TestOneSourceCannotFillADigest(t *testing.T) {
 	f := newFleet(t, opsChannel)
-	f.loseFields("a", 499, rules.Warning)
+	f.loseFields("a", 499, finding.Warning)
 	var named []string
 	for n := range 11 {
 		f.fail(slowRun, fmt.Sprint("b", n))
@@ -108,7 +108,7 @@ func TestASourceWhoseEveryMessageIsRefusedHoldsUpNoOther(t *testing.T) {
 	})
 	t.Cleanup(hook.Close)
 	f := newFleet(t, strings.ReplaceAll(webhookChannel, "HOOK", hook.URL))
-	f.loseFields("a", 50, rules.Critical)
+	f.loseFields("a", 50, finding.Critical)
 	f.fail(slowRun, "b")
 	f.pass()
 	testkit.Equal(t, len(hook.Requests()), 11) // it gives up on a after 5 in a row
@@ -117,9 +117,9 @@ func TestASourceWhoseEveryMessageIsRefusedHoldsUpNoOther(t *testing.T) {
 
 func TestAPageThatWentAheadOfItsMessageIsResolved(t *testing.T) {
 	f := newFleet(t, pagerChannel)
-	f.loseFields("a", 20, rules.Warning)
+	f.loseFields("a", 20, finding.Warning)
 	f.plan()
-	f.loseFields("b", 20, rules.Warning)
+	f.loseFields("b", 20, finding.Warning)
 	f.plan()
 	testkit.Check(t, f.dispatcher.NewOutbox(f.db, f.now).DeliverShares(t.Context()))
 	testkit.Equal(t, len(f.hook.Take()), 20)

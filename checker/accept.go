@@ -3,7 +3,7 @@ package checker
 import (
 	"context"
 
-	"crawlwatch/checker/internal/fleet"
+	"crawlwatch/checker/fleet"
 )
 
 // Acceptance selects a run of a source, and some or all of its findings.

@@ -13,6 +13,7 @@ import (
 	"crawlwatch/checker"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/finding"
 	"crawlwatch/internal/sqldb"
 	"crawlwatch/internal/store"
 	"crawlwatch/internal/testkit"
@@ -119,7 +120,7 @@ func TestAReplayRemembersEveryCoveredDay(t *testing.T) {
 		s.quiet()
 	}
 	s.save(runAt(s.now.Add(-90*time.Minute), 1000))
-	testkit.Equal(t, s.quiet().Condition(), rules.OK)
+	testkit.Equal(t, s.quiet().Condition(), finding.OK)
 	s.edit("coverage_window = '90d'")
 	s.pass()
 	s.tells("never came back")
@@ -181,7 +182,7 @@ func TestAnEditThatNoRunDependsOnReadsNoRun(t *testing.T) {
 	s.sql("UPDATE crawl_judged SET source = 'hidden from a replay'")
 	s.edit("severity = { volume = 'critical' }\nmax_age = '9d'")
 	source, _ := s.pass()
-	testkit.Equal(t, []any{source.State.Runs, source.Problems()[0].Severity}, []any{22, rules.Critical})
+	testkit.Equal(t, []any{source.State.Runs, source.Problems()[0].Severity}, []any{22, finding.Critical})
 	s.edit("min_volume = 0.9")
 	source, _ = s.pass()
 	testkit.Equal(t, source.State.Runs, 0)
@@ -273,10 +274,10 @@ func (w *twin) agrees(live *checker.SourceReport) {
 	for _, alert := range testkit.Must(w.DB.OpenAlerts(w.t.Context())) {
 		open = append(open, alert.Rule+" "+alert.Field)
 	}
-	for _, finding := range afresh.Findings {
-		if finding.State == rules.Firing {
-			firing = append(firing, finding.Rule+" "+finding.Field)
-			w.done[finding.Rule]++
+	for _, found := range afresh.Findings {
+		if found.State == finding.Firing {
+			firing = append(firing, found.Rule+" "+found.Field)
+			w.done[found.Rule]++
 		}
 	}
 	slices.Sort(open)

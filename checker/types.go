@@ -3,10 +3,10 @@ package checker
 import (
 	"time"
 
-	"crawlwatch/checker/internal/doctor"
-	"crawlwatch/checker/internal/fleet"
-	"crawlwatch/checker/internal/parity"
-	"crawlwatch/checker/internal/pass"
+	"crawlwatch/checker/doctor"
+	"crawlwatch/checker/fleet"
+	"crawlwatch/checker/parity"
+	"crawlwatch/checker/pass"
 	"crawlwatch/internal/httpserve"
 )
 

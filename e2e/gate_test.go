@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/finding"
 	"crawlwatch/internal/rig"
 	"crawlwatch/internal/testkit"
-	"crawlwatch/rules"
 )
 
 const heldBack = 3
@@ -21,7 +21,7 @@ type gateResult struct {
 	Good               bool
 	Outcome, Message   string
 	RunID              *string `json:"run_id"`
-	Findings, Unjudged []rules.Finding
+	Findings, Unjudged []finding.Finding
 }
 
 // gate demands this outcome, with its exit code, and these parts in what is printed without --json.

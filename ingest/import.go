@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"sync/atomic"
 
-	"crawlwatch/ingest/internal/history"
+	"crawlwatch/ingest/history"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/store"
 )

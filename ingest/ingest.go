@@ -5,9 +5,9 @@ import (
 	"context"
 	"log/slog"
 
-	"crawlwatch/ingest/internal/measure"
-	"crawlwatch/ingest/internal/reporter"
-	"crawlwatch/ingest/internal/wrapper"
+	"crawlwatch/ingest/measure"
+	"crawlwatch/ingest/reporter"
+	"crawlwatch/ingest/wrapper"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/spool"

@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"crawlwatch/ingest/internal/collect"
-	"crawlwatch/ingest/internal/measure"
+	"crawlwatch/ingest/collect"
+	"crawlwatch/ingest/measure"
 	"crawlwatch/internal/crawl"
 )
 

@@ -5,8 +5,8 @@ import (
 	"log/slog"
 	"runtime/debug"
 
-	"crawlwatch/ingest/internal/scheduler"
-	"crawlwatch/ingest/internal/server"
+	"crawlwatch/ingest/scheduler"
+	"crawlwatch/ingest/server"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/httpserve"
 	"crawlwatch/internal/sqldb"

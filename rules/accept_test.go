@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/finding"
 	"crawlwatch/internal/testkit"
 	"crawlwatch/rules"
 )
@@ -31,7 +32,7 @@ func firing(settings *rules.Settings, runs []crawl.Run) (names, acceptable []str
 	result := rules.Judge(settings, rules.State{}, &rules.Observation{Runs: runs, Replay: true}, runs[len(runs)-1].At())
 	for _, f := range result.Findings {
 		name := crawl.Subject{Rule: f.Rule, Field: f.Field}.String()
-		if f.State == rules.Firing {
+		if f.State == finding.Firing {
 			names = append(names, name)
 		}
 		if result.State.Acceptable(f) {

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"crawlwatch/internal/crawl"
-	"crawlwatch/rules/internal/baseline"
+	"crawlwatch/rules/baseline"
 )
 
 // Assessment is what the rules made of one run, for those who show it.

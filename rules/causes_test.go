@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/finding"
 	"crawlwatch/internal/testkit"
 	"crawlwatch/rules"
 )
@@ -20,7 +21,7 @@ func answering(first int, errors int64, counts statuses) func(int, *crawl.Run) {
 func causesOf(settings rules.Settings, runs []crawl.Run) string {
 	var failing []string
 	for _, f := range rules.Judge(&settings, rules.State{}, &rules.Observation{Runs: runs, Replay: true}, runs[len(runs)-1].At()).Findings {
-		if f.State == rules.Pending || f.State == rules.Firing {
+		if f.State == finding.Pending || f.State == finding.Firing {
 			failing = append(failing, strings.TrimSuffix(f.Rule+":"+string(f.Cause), ":"))
 		}
 	}
@@ -86,7 +87,7 @@ func TestSourcesThatFailAlikeShareSomething(t *testing.T) {
 		err.Fatal = true
 		runs := series("F", from(0, func(run *crawl.Run) { run.Error, run.Host, run.FailingSite = &err, "worker-1", "shop.example" }))
 		findings := rules.Judge(&rules.Settings{}, rules.State{}, &rules.Observation{Runs: runs, Replay: true}, monday).Findings
-		failure := slices.IndexFunc(findings, func(f rules.Finding) bool { return f.Rule == "failed" })
+		failure := slices.IndexFunc(findings, func(f finding.Finding) bool { return f.Rule == "failed" })
 		testkit.Equal(t, findings[failure].Shared, want)
 	}
 }

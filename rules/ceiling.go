@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"crawlwatch/internal/text"
-	"crawlwatch/rules/internal/baseline"
+	"crawlwatch/rules/baseline"
 )
 
 const (

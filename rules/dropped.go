@@ -5,7 +5,7 @@ import (
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/text"
-	"crawlwatch/rules/internal/baseline"
+	"crawlwatch/rules/baseline"
 )
 
 // A dropped item is lost whole, so a smaller rise matters than for one missing field.

@@ -7,7 +7,7 @@ import (
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/text"
-	"crawlwatch/rules/internal/baseline"
+	"crawlwatch/rules/baseline"
 )
 
 const duplicatesRise = 0.2

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"crawlwatch/internal/finding"
-	"crawlwatch/rules/internal/tracker"
+	"crawlwatch/rules/tracker"
 )
 
 type (

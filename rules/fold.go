@@ -5,12 +5,12 @@ import (
 	"time"
 
 	"crawlwatch/internal/crawl"
-	"crawlwatch/rules/internal/baseline"
-	"crawlwatch/rules/internal/counts"
-	"crawlwatch/rules/internal/rhythm"
-	"crawlwatch/rules/internal/segments"
-	"crawlwatch/rules/internal/stillness"
-	"crawlwatch/rules/internal/tracker"
+	"crawlwatch/rules/baseline"
+	"crawlwatch/rules/counts"
+	"crawlwatch/rules/rhythm"
+	"crawlwatch/rules/segments"
+	"crawlwatch/rules/stillness"
+	"crawlwatch/rules/tracker"
 )
 
 const trendLength = 14

@@ -8,8 +8,8 @@ import (
 
 	"crawlwatch/internal/finding"
 	"crawlwatch/internal/text"
-	"crawlwatch/rules/internal/baseline"
-	"crawlwatch/rules/internal/stillness"
+	"crawlwatch/rules/baseline"
+	"crawlwatch/rules/stillness"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/finding"
-	"crawlwatch/rules/internal/baseline"
+	"crawlwatch/rules/baseline"
 )
 
 // habits is how a source's good runs go, which a cause and a run in progress are held against.

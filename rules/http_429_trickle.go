@@ -7,7 +7,7 @@ import (
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/text"
-	"crawlwatch/rules/internal/baseline"
+	"crawlwatch/rules/baseline"
 )
 
 // A trickle is so few 429s that they cost nothing. It is announced once, and is usual from then on.

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"crawlwatch/internal/crawl"
-	"crawlwatch/rules/internal/baseline"
-	"crawlwatch/rules/internal/tracker"
+	"crawlwatch/rules/baseline"
+	"crawlwatch/rules/tracker"
 )
 
 // Passes closer together than this count once.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"crawlwatch/internal/crawl"
-	"crawlwatch/rules/internal/baseline"
+	"crawlwatch/rules/baseline"
 )
 
 // measure is one figure of a run, or of one of its fields.

@@ -7,7 +7,7 @@ import (
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/text"
-	"crawlwatch/rules/internal/tracker"
+	"crawlwatch/rules/tracker"
 )
 
 // A run in progress is judged by its latest requests, so that an hour of refusals shows after nine good ones,

@@ -2,7 +2,7 @@ package rules
 
 import (
 	"crawlwatch/internal/crawl"
-	"crawlwatch/rules/internal/baseline"
+	"crawlwatch/rules/baseline"
 )
 
 // A small job that needs this much more is not worth a message.

@@ -7,7 +7,7 @@ import (
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/finding"
 	"crawlwatch/internal/text"
-	"crawlwatch/rules/internal/baseline"
+	"crawlwatch/rules/baseline"
 )
 
 // This file has what the rules about a run's profile share.

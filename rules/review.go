@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"crawlwatch/internal/crawl"
-	"crawlwatch/rules/internal/counts"
-	"crawlwatch/rules/internal/tracker"
+	"crawlwatch/rules/counts"
+	"crawlwatch/rules/tracker"
 )
 
 // Review tries acceptances on one finished run, against what was known before it. It learns nothing from the run.

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/finding"
 	"crawlwatch/internal/testkit"
 	"crawlwatch/internal/text"
 	"crawlwatch/rules"
@@ -59,8 +60,8 @@ func story(t *testing.T, settings rules.Settings, runs []crawl.Run) string {
 		for _, change := range result.Changes {
 			told = append(told, strings.Join(strings.Fields(fmt.Sprint(change.Rule, " ", change.Field, " ", change.Kind, " ", change.ClosedBy, " ", i)), " "))
 		}
-		for _, finding := range result.Findings {
-			testkit.Contains(t, finding.Message, "!NaN", "!Inf", "!%!", "!recovered")
+		for _, found := range result.Findings {
+			testkit.Contains(t, found.Message, "!NaN", "!Inf", "!%!", "!recovered")
 		}
 		state = rules.State{}
 		testkit.Check(t, json.Unmarshal(testkit.Must(json.Marshal(result.State)), &state))
@@ -215,11 +216,11 @@ func TestLearnedStaleness(t *testing.T) {
 func TestPassesUnderAMinuteApartCountOnce(t *testing.T) {
 	settings, runs := &rules.Settings{MaxAge: time.Hour}, series("9")
 	var state rules.State
-	var conditions []rules.Condition
+	var conditions []finding.Condition
 	for i, after := range []time.Duration{0, 2 * time.Hour, 2*time.Hour + 59*time.Second, 1000 * time.Hour, 0, 2 * time.Hour, 2*time.Hour + time.Minute} {
 		result := rules.Judge(settings, state, &rules.Observation{Runs: runs[:max(0, 1-i)], Replay: i == 0}, monday.Add(after))
 		state = result.State
-		conditions = append(conditions, result.Findings[slices.IndexFunc(result.Findings, func(f rules.Finding) bool { return f.Rule == "stale" })].State)
+		conditions = append(conditions, result.Findings[slices.IndexFunc(result.Findings, func(f finding.Finding) bool { return f.Rule == "stale" })].State)
 	}
 	testkit.Equal(t, conditions, []string{"ok", "pending", "pending", "firing", "ok", "pending", "firing"})
 }
@@ -242,11 +243,11 @@ func TestASlowRunIsOneAlertFromLiveToFinished(t *testing.T) {
 }
 
 func TestQuickFailuresAreARestartStorm(t *testing.T) {
-	for text, want := range map[string]rules.Severity{"Fx5": "", "Fx6": rules.Warning, "Fx11": rules.Critical} {
+	for text, want := range map[string]finding.Severity{"Fx5": "", "Fx6": finding.Warning, "Fx11": finding.Critical} {
 		runs := series(text, func(i int, run *crawl.Run) {
 			run.StartedAt, run.FinishedAt = monday.Add(time.Duration(i)*time.Second), time.Time{}
 		})
-		var got rules.Severity
+		var got finding.Severity
 		for _, change := range rules.Judge(&rules.Settings{}, rules.State{}, &rules.Observation{Runs: runs, Replay: true}, monday.Add(time.Minute)).Changes {
 			if change.Rule == "restart_storm" {
 				got = change.Severity
@@ -263,7 +264,7 @@ func TestAWeekendThatWasNotSeenIsNotLearned(t *testing.T) {
 	})
 	settings, last := &rules.Settings{}, runs[15].At()
 	result := rules.Judge(settings, rules.State{}, &rules.Observation{Runs: runs, Replay: true}, last)
-	stale := result.Findings[slices.IndexFunc(result.Findings, func(f rules.Finding) bool { return f.Rule == "stale" })]
+	stale := result.Findings[slices.IndexFunc(result.Findings, func(f finding.Finding) bool { return f.Rule == "stale" })]
 	testkit.Contains(t, stale.Learned, "Learned: it usually succeeds every 1h. It has not been watched over a weekend", "!pause")
 	testkit.Equal(t, rules.NextExpected(settings, &result.State), last.Add(time.Hour))
 }

@@ -10,7 +10,7 @@ import (
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/text"
-	"crawlwatch/rules/internal/segments"
+	"crawlwatch/rules/segments"
 )
 
 // segment has a finding for each field that holds categories.

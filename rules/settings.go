@@ -12,7 +12,7 @@ import (
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/finding"
-	"crawlwatch/rules/internal/tracker"
+	"crawlwatch/rules/tracker"
 )
 
 // Schedule gives the times at which a source should start.

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"crawlwatch/internal/crawl"
-	"crawlwatch/rules/internal/rhythm"
-	"crawlwatch/rules/internal/tracker"
+	"crawlwatch/rules/rhythm"
+	"crawlwatch/rules/tracker"
 )
 
 // stateVersion names the shape and the meaning of what is stored. State of another version is rebuilt from the runs.

@@ -8,7 +8,7 @@ import (
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/text"
-	"crawlwatch/rules/internal/baseline"
+	"crawlwatch/rules/baseline"
 )
 
 // Only large changes count, so that a source with many fields raises no more false alerts than one with few.

@@ -1,6 +1,6 @@
 package rules
 
-import "crawlwatch/rules/internal/tracker"
+import "crawlwatch/rules/tracker"
 
 // Stop asks for the end of a run in progress.
 type Stop struct{ RunID, Why string }

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"crawlwatch/internal/crawl"
-	"crawlwatch/rules/internal/tracker"
+	"crawlwatch/rules/tracker"
 )
 
 const noDataAdvice = "Have the scraper report that figure, or remove the limit."

@@ -9,8 +9,8 @@ import (
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/finding"
 	"crawlwatch/internal/text"
-	"crawlwatch/rules/internal/baseline"
-	"crawlwatch/rules/internal/counts"
+	"crawlwatch/rules/baseline"
+	"crawlwatch/rules/counts"
 )
 
 const (

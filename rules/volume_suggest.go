@@ -2,7 +2,7 @@ package rules
 
 import (
 	"crawlwatch/internal/text"
-	"crawlwatch/rules/internal/counts"
+	"crawlwatch/rules/counts"
 )
 
 func suggestVolume(p *proposal) {

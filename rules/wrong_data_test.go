@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/finding"
 	"crawlwatch/internal/profile"
 	"crawlwatch/internal/testkit"
 	"crawlwatch/rules"
@@ -449,7 +450,7 @@ func TestAnUpgradeSendsNoMessageByItself(t *testing.T) {
 	state.Version, state.Trouble = "1", nil
 	for _, seen := range []rules.Observation{{Runs: runs[:15], Replay: true}, {}, {Glance: true}} {
 		result := rules.Judge(settings, state, &seen, runs[14].At())
-		testkit.Equal(t, []any{result.Changes, slices.ContainsFunc(result.Findings, func(f rules.Finding) bool { return f.State == rules.Firing })}, []any{nil, false})
+		testkit.Equal(t, []any{result.Changes, slices.ContainsFunc(result.Findings, func(f finding.Finding) bool { return f.State == finding.Firing })}, []any{nil, false})
 		state = result.State
 	}
 	result := rules.Judge(settings, state, &rules.Observation{Runs: runs[15:], New: map[string]bool{"15": true}}, runs[15].At())

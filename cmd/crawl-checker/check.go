@@ -9,9 +9,9 @@ import (
 
 	"crawlwatch/checker"
 	"crawlwatch/internal/cli"
+	"crawlwatch/internal/finding"
 	"crawlwatch/internal/store"
 	"crawlwatch/internal/text"
-	"crawlwatch/rules"
 )
 
 func checkCommand(app *cli.App) *cobra.Command {
@@ -66,14 +66,14 @@ func checkCommand(app *cli.App) *cobra.Command {
 }
 
 func printFindings(report *checker.Report) error {
-	type finding struct {
+	type found struct {
 		Source string `json:"source"`
-		rules.Finding
+		finding.Finding
 	}
-	findings := []finding{}
+	findings := []found{}
 	for _, source := range append(report.Sources, checker.SourceReport{Findings: report.Faults}) {
 		for _, f := range source.Findings {
-			findings = append(findings, finding{Source: source.Name, Finding: f})
+			findings = append(findings, found{Source: source.Name, Finding: f})
 		}
 	}
 	return cli.PrintJSON(os.Stdout, map[string]any{"findings": findings})
@@ -83,9 +83,9 @@ func printDryRun(report *checker.Report) {
 	changes := 0
 	for _, source := range report.Sources {
 		for _, change := range source.Changes {
-			what := map[rules.ChangeKind]string{
-				rules.Fired: "would fire", rules.Worsened: "would get worse",
-				rules.Closed: "would close (" + string(change.ClosedBy) + ")",
+			what := map[finding.ChangeKind]string{
+				finding.Fired: "would fire", finding.Worsened: "would get worse",
+				finding.Closed: "would close (" + string(change.ClosedBy) + ")",
 			}
 			fmt.Println(text.Line(fmt.Sprintf("%s: %s %s. %s", source.Name, change.Rule, what[change.Kind], change.Message)))
 			changes++

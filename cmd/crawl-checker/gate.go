@@ -11,10 +11,10 @@ import (
 	"crawlwatch/checker"
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/config"
+	"crawlwatch/internal/finding"
 	"crawlwatch/internal/sqldb"
 	"crawlwatch/internal/store"
 	"crawlwatch/internal/text"
-	"crawlwatch/rules"
 )
 
 // heldBack lets a script tell a run that is not good from a gate that could not look, which exits 1 or 2.
@@ -79,16 +79,16 @@ func printGate(result *checker.GateResult) {
 	for _, note := range result.Notes {
 		fmt.Println("Note: " + text.Line(note))
 	}
-	for _, finding := range result.Findings {
-		printGateFinding(finding, finding.Message, finding.Learned, finding.Advice)
+	for _, found := range result.Findings {
+		printGateFinding(found, found.Message, found.Learned, found.Advice)
 	}
-	for _, finding := range result.Unjudged {
-		printGateFinding(finding, "Not judged on this run. On run "+finding.RunID+": "+finding.Message, finding.Advice)
+	for _, found := range result.Unjudged {
+		printGateFinding(found, "Not judged on this run. On run "+found.RunID+": "+found.Message, found.Advice)
 	}
 }
 
-func printGateFinding(finding rules.Finding, lines ...string) {
-	fmt.Println("\n" + text.Line(titleOf(finding)))
+func printGateFinding(found finding.Finding, lines ...string) {
+	fmt.Println("\n" + text.Line(titleOf(found)))
 	for _, line := range lines {
 		if line != "" {
 			fmt.Println("  " + text.Line(line))

@@ -11,8 +11,8 @@ import (
 
 	"crawlwatch/checker"
 	"crawlwatch/internal/cli"
+	"crawlwatch/internal/finding"
 	"crawlwatch/internal/text"
-	"crawlwatch/rules"
 )
 
 // Up to this many sources, the learned limits fit under the table.
@@ -47,7 +47,7 @@ func printStatus(report *checker.Report, everyFinding bool) error {
 	for i := range report.Sources {
 		source := &report.Sources[i]
 		state, items := string(source.Condition()), text.Known(source.State.LastOK.Items, "-")
-		if source.Condition() == rules.Firing {
+		if source.Condition() == finding.Firing {
 			state = "FIRING"
 		}
 		if len(source.Live) > 0 {
@@ -88,7 +88,7 @@ func addFindings(t table, source *checker.SourceReport) {
 		t.row(strings.TrimSpace(f.Rule+" "+f.Field), string(f.State)+causeOf(f), f.Message+" "+f.Learned)
 	}
 	problems := source.Problems()
-	i := slices.IndexFunc(problems, func(f rules.Finding) bool { return f.RunID != "" })
+	i := slices.IndexFunc(problems, func(f finding.Finding) bool { return f.RunID != "" })
 	if i >= 0 {
 		fmt.Fprintln(t)
 		t.row("Examples and output: crawl-checker show " + problems[i].RunID)
@@ -100,7 +100,7 @@ func addLimits(t table, report *checker.Report) {
 	headed := false
 	for _, source := range report.Sources {
 		for _, f := range source.Findings {
-			inTrouble := f.State.Weight() >= rules.Pending.Weight()
+			inTrouble := f.State.Weight() >= finding.Pending.Weight()
 			hasRoom := len(report.Sources) <= sourcesWithLimits && f.Field == ""
 			if f.Learned == "" || !inTrouble && !hasRoom {
 				continue
@@ -162,7 +162,7 @@ func problemLines(source *checker.SourceReport) (lines []string) {
 	switch {
 	case len(lines) > 0:
 		return lines
-	case source.Condition() == rules.Unknown:
+	case source.Condition() == finding.Unknown:
 		return []string{"no finished run yet"}
 	}
 	return []string{""}

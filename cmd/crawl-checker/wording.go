@@ -7,20 +7,20 @@ import (
 
 	"crawlwatch/checker"
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/finding"
 	"crawlwatch/internal/text"
-	"crawlwatch/rules"
 )
 
 // titleOf adds a finding's cause to its title, where it has one.
-func titleOf(finding rules.Finding) string {
-	return finding.Title + causeOf(finding)
+func titleOf(found finding.Finding) string {
+	return found.Title + causeOf(found)
 }
 
-func causeOf(finding rules.Finding) string {
-	if finding.Cause == "" {
+func causeOf(found finding.Finding) string {
+	if found.Cause == "" {
 		return ""
 	}
-	return " (cause: " + string(finding.Cause) + ")"
+	return " (cause: " + string(found.Cause) + ")"
 }
 
 // describePace writes "420 items so far, usually 1,200 in all; expected to end in 20m".

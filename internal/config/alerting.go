@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"crawlwatch/internal/cron"
+	"crawlwatch/internal/finding"
 	"crawlwatch/internal/text"
-	"crawlwatch/rules"
 )
 
 // Channel is one place where alerts go.
@@ -15,7 +15,7 @@ type Channel struct {
 	Type string
 	// Which alerts it hears, and how long after the first announcement.
 	Sources       Patterns
-	MinSeverity   rules.Severity
+	MinSeverity   finding.Severity
 	EscalateAfter time.Duration
 
 	URL, Token, Secret   Value

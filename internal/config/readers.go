@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"crawlwatch/internal/cron"
+	"crawlwatch/internal/finding"
 	"crawlwatch/internal/text"
 	"crawlwatch/rules"
 )
@@ -199,7 +200,7 @@ func oneOf[T ~string](choices ...string) func(node) (T, error) {
 }
 
 var (
-	severity = oneOf[rules.Severity](string(rules.Warning), string(rules.Critical))
+	severity = oneOf[finding.Severity](string(finding.Warning), string(finding.Critical))
 	ruleName = oneOf[string](rules.Names()...)
 )
 

@@ -1,0 +1,141 @@
+package plan
+
+import (
+	"slices"
+	"time"
+
+	"crawlwatch/alerts/channel"
+	"crawlwatch/alerts/notice"
+	"crawlwatch/internal/config"
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/store"
+	"crawlwatch/internal/text"
+	"crawlwatch/rules"
+)
+
+// Silenced says why a source's alerts are held back, or "" if they are not.
+func Silenced(cfg *config.Config, silences []store.Silence, source string, now time.Time) string {
+	if source == "" {
+		return "" // crawlwatch's own faults are always told
+	}
+	if cfg.Source(source).Paused {
+		return "paused"
+	}
+	until := now
+	for _, silence := range silences {
+		if silence.EndsAt.After(until) && (config.Patterns{silence.Pattern}).Match(source) {
+			until = silence.EndsAt
+		}
+	}
+	if until.After(now) {
+		return "silenced until " + text.Moment(until)
+	}
+	for _, window := range cfg.Maintenance {
+		if window.Covers(source, now) {
+			return "in the maintenance window " + window.Name
+		}
+	}
+	return ""
+}
+
+// route decides who hears what about one alert in this pass.
+func (s *sourcePlan) route(alert *store.Alert) {
+	s.forgetUndelivered(alert)
+	heard := s.channels.Current(alert.Heard...)
+	switch {
+	case !alert.Open():
+		s.routeEnd(alert, heard)
+	case s.silenced, len(heard) == 0 && s.explained(alert):
+	default:
+		s.unstampFuture(alert)
+		s.followUp(alert, heard)
+		s.announce(alert, s.channels.FirstToHear(alert), notice.Fired)
+		s.escalate(alert)
+		alert.Untold = false
+	}
+	s.noteIfUnrouted(alert)
+}
+
+func (s *sourcePlan) routeEnd(alert *store.Alert, heard []string) {
+	if slices.Contains(s.fresh, alert) && !s.silenced {
+		knows := func(name string) bool { return s.knowsCause(name, alert) }
+		s.tell(alert, slices.DeleteFunc(s.channels.FirstToHear(alert), knows), notice.Blip)
+	} else if len(heard) == 0 && len(alert.Heard) > 0 {
+		heard = s.channels.FirstToHear(alert) // its channels have been renamed or removed
+	}
+	s.tell(alert, heard, notice.Closed)
+}
+
+// explained reports whether another open alert of the source makes this one no news.
+func (s *sourcePlan) explained(alert *store.Alert) bool {
+	return slices.ContainsFunc(s.alerts, func(other *store.Alert) bool {
+		repeated := len(other.Heard) > 0 && s.state.Repeats(other.Rule, alert.Rule)
+		return other.Open() && (repeated || rules.Explains(other.Rule, alert.Rule))
+	})
+}
+
+// unstampFuture corrects the times that a drill or a clock step has left, which would put off reminders.
+func (s *sourcePlan) unstampFuture(alert *store.Alert) {
+	for _, stamp := range []*time.Time{&alert.AnnouncedAt, &alert.ToldAt} {
+		if stamp.After(s.now) {
+			*stamp = s.now
+			s.noteChanged(alert)
+		}
+	}
+}
+
+// hasPassed allows for a timer that fires a little early, which would put a message off by a whole pass.
+func (s *sourcePlan) hasPassed(wait time.Duration, since time.Time) bool {
+	const mostSlack, slackPart = 30 * time.Second, 10
+	return wait > 0 && s.now.Sub(since) >= wait-min(mostSlack, wait/slackPart)
+}
+
+// followUp tells those who have heard of an alert that it is worse, or that it is still open.
+func (s *sourcePlan) followUp(alert *store.Alert, heard []string) {
+	switch {
+	case alert.Untold:
+		s.tell(alert, heard, notice.Worsened)
+		s.noteChanged(alert)
+	case alert.AckedAt.IsZero() && s.hasPassed(s.config.Source(s.source).RemindEvery, alert.ToldAt):
+		isTracker := func(name string) bool { return s.channels.Named(name).Service.Manner == channel.Tracker }
+		s.tell(alert, slices.DeleteFunc(heard, isTracker), notice.Reminder)
+	}
+}
+
+func (s *sourcePlan) escalate(alert *store.Alert) {
+	if alert.AckedAt.IsZero() && !alert.AnnouncedAt.IsZero() {
+		due := func(o *channel.Outlet) bool { return s.hasPassed(o.EscalateAfter, alert.AnnouncedAt) }
+		s.announce(alert, s.channels.Selecting(alert, due), notice.Escalated)
+	}
+}
+
+// announce tells those of the channels that have not heard of the alert.
+func (s *sourcePlan) announce(alert *store.Alert, names []string, kind notice.Kind) {
+	names = slices.DeleteFunc(names, func(name string) bool { return s.channels.HasHeard(name, alert) })
+	if len(names) > 0 && alert.AnnouncedAt.IsZero() {
+		alert.AnnouncedAt = s.now // starts the escalation, even if every chat knows the cause already
+		alert.AnnouncedCause = alert.Cause
+		s.noteChanged(alert)
+	}
+	turnedWorse := alert.Untold && !slices.Contains(s.fresh, alert)
+	if !turnedWorse {
+		names = slices.DeleteFunc(names, func(name string) bool { return s.knowsCause(name, alert) })
+	}
+	alert.Heard = append(alert.Heard, names...)
+	s.tell(alert, names, kind)
+}
+
+func (s *sourcePlan) tell(alert *store.Alert, names []string, kind notice.Kind) {
+	if len(names) == 0 {
+		return
+	}
+	if s.news == nil {
+		s.news = map[string][]notice.Event{}
+	}
+	alert.ToldAt = s.now
+	s.noteChanged(alert)
+	event := notice.Event{ID: crawl.NewID(), Kind: kind, Alert: *alert, Siblings: s.outlasting(alert)}
+	for _, name := range names {
+		s.news[name] = append(s.news[name], event)
+	}
+}

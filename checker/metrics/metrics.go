@@ -1,0 +1,156 @@
+// Package metrics writes a report as Prometheus gauges.
+package metrics
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"crawlwatch/alerts"
+	"crawlwatch/checker/fleet"
+	"crawlwatch/internal/text"
+	"crawlwatch/rules"
+)
+
+// maxFieldSeries bounds the fields of one source and rule that get series, since a feed chooses their names.
+const maxFieldSeries = 50
+
+// gauge describes one metric.
+type gauge struct {
+	name, help string
+	labels     []string
+}
+
+func ofSource(name, help string) gauge {
+	return gauge{name: name, help: help, labels: []string{"source"}}
+}
+
+// Each rule may declare one more, for the value of its findings.
+var (
+	lastSuccess   = ofSource("source_last_success_timestamp_seconds", "When the latest ok run finished.")
+	items         = ofSource("source_items", "Items in the latest ok run.")
+	baselineItems = ofSource("source_baseline_items", "Median items of the latest good runs.")
+	http429       = ofSource("source_http_429", "Responses with status 429 in the latest ok run.")
+	runDuration   = ofSource("source_duration_seconds", "How long the latest ok run took.")
+	findingState  = gauge{name: "finding_state", help: "0 ok, 1 unknown, 2 pending, 3 firing.",
+		labels: []string{"source", "rule", "field"}}
+
+	lastPass     = gauge{name: "checker_last_pass_timestamp_seconds", help: "When the latest pass ended."}
+	lastComplete = gauge{name: "checker_last_complete_pass_timestamp_seconds",
+		help: "When a pass last checked every source and delivered every message."}
+	passDuration = gauge{name: "checker_pass_duration_seconds", help: "How long the latest pass took."}
+	queuedRuns   = gauge{name: "checker_queued_runs",
+		help: "Queue entries that wait for a pass, unfinished runs among them."}
+	outbox = gauge{name: "checker_outbox_messages", help: "Messages that wait for a channel.",
+		labels: []string{"channel"}}
+	sourceCount = gauge{name: "checker_sources", help: "Sources that are watched."}
+)
+
+// gauges collects values into a registry of their own.
+type gauges struct {
+	*prometheus.Registry
+	byName map[string]*prometheus.GaugeVec
+}
+
+func (g gauges) set(metric gauge, value float64, labels ...string) {
+	series := g.byName[metric.name]
+	if series == nil {
+		options := prometheus.GaugeOpts{Namespace: "crawlwatch", Name: metric.name, Help: metric.help}
+		series = prometheus.NewGaugeVec(options, metric.labels)
+		g.byName[metric.name] = series
+		g.MustRegister(series)
+	}
+	for i, label := range labels {
+		labels[i] = text.Clean(label)
+	}
+	series.WithLabelValues(labels...).Set(value)
+}
+
+// Of has no series for a figure that is unknown.
+func Of(ctx context.Context, f *fleet.Fleet, report *fleet.Report) (*prometheus.Registry, error) {
+	g := gauges{Registry: prometheus.NewRegistry(), byName: map[string]*prometheus.GaugeVec{}}
+	for i := range report.Sources {
+		g.addSource(&report.Sources[i])
+		g.addFindings(&report.Sources[i])
+	}
+	for _, fault := range report.Faults {
+		g.set(findingState, float64(fault.State.Weight()), "", fault.Rule, fault.Field)
+	}
+	g.set(sourceCount, float64(len(report.Sources)))
+	if report.Pass != nil {
+		g.set(lastPass, float64(report.Pass.At.Unix()))
+		g.set(lastComplete, float64(max(report.Pass.CompleteAt.Unix(), 0)))
+		g.set(passDuration, report.Pass.Took.Seconds())
+	}
+	depth, err := f.DB.QueueDepth(ctx)
+	if err != nil {
+		return nil, err
+	}
+	g.set(queuedRuns, float64(depth))
+	for _, channel := range alerts.Channels(f.Setup.Config) {
+		g.set(outbox, 0, channel.Name)
+	}
+	backlogs, err := f.DB.Backlogs(ctx)
+	for _, backlog := range backlogs {
+		g.set(outbox, float64(backlog.Waiting), backlog.Channel)
+	}
+	return g.Registry, err
+}
+
+func (g gauges) addSource(source *fleet.SourceReport) {
+	last := source.State.LastOK
+	if last.ID != "" {
+		g.set(lastSuccess, float64(last.At.Unix()), source.Name)
+	}
+	if last.Items != nil {
+		g.set(items, float64(*last.Items), source.Name)
+	}
+	if last.HTTP429 != nil {
+		g.set(http429, float64(*last.HTTP429), source.Name)
+	}
+	if last.Took > 0 {
+		g.set(runDuration, last.Took.Seconds(), source.Name)
+	}
+	if source.State.Usual != nil {
+		g.set(baselineItems, *source.State.Usual, source.Name)
+	}
+}
+
+func (g gauges) addFindings(source *fleet.SourceReport) {
+	findings := withoutRareFields(source)
+	slices.SortStableFunc(findings, fleet.WorstFirst) // so that the fields in trouble are among those kept
+	fields := map[string]int{}                        // by rule
+	for _, finding := range findings {
+		declared := rules.MetricOf(finding.Rule)
+		metric, labels := ofSource(declared.Name, declared.Help), []string{source.Name}
+		if finding.Field != "" {
+			fields[finding.Rule]++
+			if fields[finding.Rule] > maxFieldSeries {
+				continue
+			}
+			metric.labels, labels = append(metric.labels, "field"), append(labels, finding.Field)
+		}
+		g.set(findingState, float64(finding.State.Weight()), source.Name, finding.Rule, finding.Field)
+		if declared.Name != "" && finding.Value != nil {
+			g.set(metric, *finding.Value, labels...)
+		}
+	}
+}
+
+// WriteTextfile writes the gauges where the config says, if it does.
+func WriteTextfile(ctx context.Context, f *fleet.Fleet, report *fleet.Report) error {
+	path, err := f.Setup.Config.Checker.Textfile.Path()
+	if path == "" {
+		return err
+	}
+	registry, err := Of(ctx, f, report)
+	if err == nil {
+		err = prometheus.WriteToTextfile(path, registry)
+	}
+	if err != nil {
+		return fmt.Errorf("textfile: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,116 @@
+package web
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"net/http"
+	"strings"
+
+	"golang.org/x/sync/singleflight"
+
+	"crawlwatch/checker/fleet"
+	"crawlwatch/checker/web/dashboard"
+	"crawlwatch/internal/secret"
+)
+
+// Every action takes the same way. Its form names what the page showed, and carries a ticket, so that it
+// counts once. If its plan has a basis, the form must be the answer to a question that was asked on that basis.
+
+// question is the page that asks.
+type question struct {
+	*request
+	action
+	*fleet.Plan
+}
+
+func confirmView(f *fleet.Fleet, r *http.Request) (content, error) {
+	report, _, err := lookAtSource(f, r, "source")
+	if err != nil {
+		return content{}, err
+	}
+	asked := question{request: requestOf(r)}
+	var known bool
+	asked.action, known = actions[asked.Action]
+	if !known {
+		return content{}, errNoSuchAction
+	}
+	asked.Plan, err = asked.plan(r.Context(), f, asked.request)
+	return content{title: asked.Heading, data: asked, report: report, still: true}, err
+}
+
+// reply is where a form leads, and what is said there.
+type reply struct {
+	link  string
+	flash dashboard.Flash
+	done  bool
+}
+
+// actor acts on forms.
+type actor struct {
+	// inFlight gives the second half of a double click the reply to the first, which the browser has dropped.
+	inFlight singleflight.Group
+}
+
+// act does what a form asks, and leads to the page that shows the outcome.
+func (a *actor) act(f *fleet.Fleet, w http.ResponseWriter, r *http.Request) error {
+	// A second click hangs up on the first, which must not be left half done.
+	ctx := context.WithoutCancel(r.Context())
+	q := requestOf(r)
+	sum := sha256.Sum256([]byte(r.Form.Encode()))
+	form := hex.EncodeToString(sum[:])
+	result, err, _ := a.inFlight.Do(form, func() (any, error) { return actOnce(ctx, f, r, q, form) })
+	if err == nil {
+		dashboard.Redirect(w, r, result.(reply).link, result.(reply).flash)
+	}
+	return err
+}
+
+func actOnce(ctx context.Context, f *fleet.Fleet, r *http.Request, q *request, form string) (reply, error) {
+	if _, known := actions[q.Action]; !known {
+		return reply{}, errNoSuchAction
+	}
+	if !dashboard.FreshTicket(r.PostFormValue("ticket")) {
+		return askAgain(q, "That page was too old to act on, so nothing was done yet."), nil
+	}
+	first, err := f.DB.ClaimForm(ctx, form, f.Clock(), 2*dashboard.TicketLife)
+	if err != nil || !first {
+		return reply{link: q.outcomeLink(), flash: dashboard.Flash{Text: "That had been sent already, and was not done again."}}, err
+	}
+
+	answer, err := actIfAgreed(ctx, f, r, q)
+	refusal, refused := errors.AsType[*fleet.RefusalError](err)
+	if refused {
+		words := "Not done: " + strings.TrimSuffix(secret.Scrub(refusal.Reason), ".") + "."
+		answer, err = reply{link: sourceLink(q.Source), flash: dashboard.Flash{Text: words, Refused: true}}, nil
+	}
+	if err != nil || !answer.done {
+		err = errors.Join(err, f.DB.ReleaseForm(ctx, form))
+	}
+	return answer, err
+}
+
+func actIfAgreed(ctx context.Context, f *fleet.Fleet, r *http.Request, q *request) (reply, error) {
+	if _, err := f.Look(ctx, false, q.Source); err != nil {
+		return reply{}, err
+	}
+	plan, err := actions[q.Action].plan(ctx, f, q)
+	if err != nil {
+		return reply{}, err
+	}
+	agreed := r.PostFormValue("agreed")
+	unasked := plan.Basis != "" && agreed != plan.Basis
+	switch {
+	case unasked && agreed != "":
+		return askAgain(q, "Things have changed since you were asked, so nothing was done yet."), nil
+	case unasked, plan.Warning != "" && r.PostFormValue("sure") == "":
+		return reply{link: q.confirmLink()}, nil
+	}
+	outcome, err := actions[q.Action].do(ctx, f, q, plan)
+	return reply{link: q.outcomeLink(), flash: dashboard.Flash{Text: outcome}, done: true}, err
+}
+
+func askAgain(q *request, why string) reply {
+	return reply{link: q.confirmLink(), flash: dashboard.Flash{Text: why, Refused: true}}
+}

@@ -1,0 +1,113 @@
+package web
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"crawlwatch/checker/fleet"
+	"crawlwatch/checker/web/dashboard"
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/finding"
+	"crawlwatch/internal/store"
+)
+
+const (
+	fieldValues     = 10
+	fieldCategories = 12
+)
+
+type fieldPage struct {
+	Source, Name string
+	Problems     []dashboard.Problem
+	Passed       []finding.Finding
+	// Run is the latest that says anything about its fields, and Good the last good one if the field is in trouble.
+	Run, Good    *crawl.Run
+	Now, Before  dashboard.Field
+	OffendingRun *crawl.Run
+	Offenders    []dashboard.Offender
+	Windows      []window
+	Charts       []*dashboard.Chart
+	Steady       []string
+	Segments     *dashboard.Segments
+}
+
+func fieldView(f *fleet.Fleet, r *http.Request) (content, error) {
+	ctx := r.Context()
+	report, source, err := lookAtSource(f, r, "source")
+	if err != nil {
+		return content{}, err
+	}
+	p := &fieldPage{Source: source.Name, Name: parameter(r, "name")}
+	var runs int
+	runs, p.Windows = chooseWindow(r, source, shortWindow, usualWindow)
+	history, err := f.Latest(ctx, source, runs, p.Name)
+	if err != nil {
+		return content{}, err
+	}
+	hasField := func(run crawl.Run) bool {
+		_, listed := run.Nulls[p.Name]
+		return listed
+	}
+	if len(p.own(source.Findings)) == 0 && !slices.ContainsFunc(history.Runs, hasField) {
+		return content{}, fmt.Errorf("the field %q of %s: %w", p.Name, source.Name, store.ErrNotFound)
+	}
+	p.listFindings(source)
+	p.Charts, p.Steady = dashboard.FieldCharts(history)
+	p.Segments = dashboard.NewSegments(history.Runs, p.Name, fieldCategories)
+	err = errors.Join(p.describe(ctx, f, source, history), p.readOffenders(ctx, f, history))
+	return content{title: p.Name + " · " + source.Name, data: p, report: report}, err
+}
+
+// own keeps the findings that are about this field.
+func (p *fieldPage) own(findings []finding.Finding) []finding.Finding {
+	isOther := func(found finding.Finding) bool { return !dashboard.AboutField(found) || found.Field != p.Name }
+	return slices.DeleteFunc(slices.Clone(findings), isOther)
+}
+
+func (p *fieldPage) listFindings(source *fleet.SourceReport) {
+	p.Problems = dashboard.Problems(p.own(source.Problems()), source.Acceptable)
+	for _, problem := range p.Problems {
+		for i := range problem.Parts {
+			problem.Parts[i].OfField = false // it would link to this page
+		}
+	}
+	for _, found := range p.own(source.Findings) {
+		if found.State.Weight() < finding.Pending.Weight() {
+			found.Field = "" // the heading has it
+			p.Passed = append(p.Passed, found)
+		}
+	}
+}
+
+// describe sets a field in trouble beside what it was in the last good run.
+func (p *fieldPage) describe(ctx context.Context, f *fleet.Fleet, source *fleet.SourceReport, h *fleet.History) (err error) {
+	p.Run = dashboard.LatestWithFields(h.Runs)
+	if p.Run != nil {
+		p.Now = dashboard.DescribeField(p.Run, p.Name, fieldValues)
+	}
+	if len(p.Problems) > 0 {
+		p.Good, err = f.StoredRun(ctx, source.State.Good().ID)
+	}
+	if p.Good != nil {
+		p.Before = dashboard.DescribeField(p.Good, p.Name, fieldValues)
+	}
+	return err
+}
+
+// readOffenders takes them from the latest run in which the field broke a rule.
+func (p *fieldPage) readOffenders(ctx context.Context, f *fleet.Fleet, h *fleet.History) error {
+	for i := len(h.Runs) - 1; i >= 0; i-- {
+		assessment := h.Assessments[h.Runs[i].ID]
+		failed := p.own(assessment.Failed)
+		if len(failed) > 0 {
+			good, err := f.StoredRun(ctx, assessment.LastGood)
+			p.OffendingRun = &h.Runs[i]
+			p.Offenders = dashboard.Offenders(p.OffendingRun, good, failed)
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,163 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"slices"
+
+	"crawlwatch/checker/fleet"
+	"crawlwatch/internal/finding"
+	"crawlwatch/internal/store"
+	"crawlwatch/internal/text"
+)
+
+// sourcesListed keeps the page's weight the same however large the fleet.
+const sourcesListed = 100
+
+type fleetPage struct {
+	Query, State, Database string
+	Total, Firing          int
+	Tabs                   []tab
+	Groups                 []*group
+	Pager                  pager
+}
+
+// tab filters the sources that match the search by their state. That of all sources has none.
+type tab struct {
+	State string
+	Count int
+}
+
+// group is the sources under one heading. Rows holds those on this page.
+type group struct {
+	Heading  string
+	Incident *store.Incident
+	Size     int
+	Rows     []fleetRow
+}
+
+type fleetRow struct {
+	*fleet.SourceReport
+	group *group
+}
+
+func fleetView(f *fleet.Fleet, r *http.Request) (content, error) {
+	report, err := f.Look(r.Context(), false)
+	if err != nil {
+		return content{}, err
+	}
+	incidents, err := incidentsOf(r.Context(), f, report)
+	if err != nil {
+		return content{}, err
+	}
+	p := fleetPage{Query: parameter(r, "q"), State: parameter(r, "state"), Database: f.DB.Name(), Total: len(report.Sources)}
+	counts := map[string]int{}
+	var listed []*fleet.SourceReport
+	for i := range report.Sources {
+		source := &report.Sources[i]
+		state := source.Condition()
+		if state == finding.Firing {
+			p.Firing++
+		}
+		if !matches(f, source, p.Query) {
+			continue
+		}
+		counts[""]++
+		counts[string(state)]++
+		if p.State == "" || p.State == string(state) {
+			listed = append(listed, source)
+		}
+	}
+	for _, state := range []finding.Condition{"", finding.Firing, finding.Pending, finding.Unknown, finding.OK} {
+		p.Tabs = append(p.Tabs, tab{State: string(state), Count: counts[string(state)]})
+	}
+
+	var rows []fleetRow
+	rows, p.Pager = paginate(r, "page", grouped(listed, incidents), sourcesListed)
+	for _, row := range rows {
+		if len(row.group.Rows) == 0 {
+			p.Groups = append(p.Groups, row.group)
+		}
+		row.group.Rows = append(row.group.Rows, row)
+	}
+	return content{title: "Fleet", data: p, report: report}, nil
+}
+
+func matches(f *fleet.Fleet, source *fleet.SourceReport, query string) bool {
+	if query == "" {
+		return true
+	}
+	texts := []string{source.Name, f.Setup.Config.Source(source.Name).Owner}
+	if source.Unchecked != nil {
+		texts = append(texts, source.Unchecked.Reason)
+	}
+	for _, problem := range source.Problems() {
+		texts = append(texts, problem.Rule, problem.Title, string(problem.Cause), problem.Shared)
+	}
+	return text.ContainsFold(query, texts...)
+}
+
+// incidentsOf maps each source to the group of its incident, if another source is still firing in it too.
+func incidentsOf(ctx context.Context, f *fleet.Fleet, report *fleet.Report) (map[string]*group, error) {
+	open, err := f.DB.IncidentAlerts(ctx)
+	if err != nil || len(open) == 0 {
+		return nil, err
+	}
+	firing := firingIn(report)
+	byID, bySource := map[string]*group{}, map[string]*group{}
+	for _, alert := range open {
+		if !firing[keyOf(alert.Source, &alert.Finding)] || bySource[alert.Source] != nil {
+			continue
+		}
+		g := cmp.Or(byID[alert.Incident.ID], &group{Incident: &alert.Incident})
+		byID[alert.Incident.ID], bySource[alert.Source] = g, g
+		g.Size++
+	}
+	for name, g := range bySource {
+		if g.Size == 1 {
+			delete(bySource, name)
+		}
+	}
+	return bySource, nil
+}
+
+// grouped puts the incidents first, and keeps the order of the sources in each group.
+func grouped(sources []*fleet.SourceReport, incidents map[string]*group) []fleetRow {
+	troubled := &group{Heading: "In trouble"}
+	unchecked := &group{Heading: "Not checked, so not known to be healthy"}
+	healthy := &group{Heading: "Checked and fine"}
+	byState := map[finding.Condition]*group{
+		finding.Firing: troubled, finding.Pending: troubled, finding.Unknown: unchecked, finding.OK: healthy,
+	}
+	var order []*group
+	members := map[*group][]fleetRow{}
+	for _, source := range sources {
+		g := incidents[source.Name]
+		if g == nil {
+			g = byState[source.Condition()]
+			g.Size++
+		} else if members[g] == nil {
+			order = append(order, g)
+		}
+		members[g] = append(members[g], fleetRow{SourceReport: source, group: g})
+	}
+	slices.SortStableFunc(order, func(a, b *group) int { return b.Size - a.Size })
+	rows := make([]fleetRow, 0, len(sources))
+	for _, g := range append(order, troubled, unchecked, healthy) {
+		rows = append(rows, members[g]...)
+	}
+	return rows
+}
+
+// Headlines are a row's problems, one for each title.
+func (r fleetRow) Headlines() (headlines []finding.Finding) {
+	const messageBytes = 300
+	for _, problem := range r.Problems() {
+		if !slices.ContainsFunc(headlines, func(told finding.Finding) bool { return told.Title == problem.Title }) {
+			problem.Message = text.Clip(problem.Message, messageBytes)
+			headlines = append(headlines, problem)
+		}
+	}
+	return headlines
+}

@@ -1,0 +1,174 @@
+package web
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+
+	"crawlwatch/checker/fleet"
+	"crawlwatch/checker/web/dashboard"
+	"crawlwatch/internal/config"
+	"crawlwatch/internal/finding"
+)
+
+// How much of each list a source's page has. The rest is a link away.
+const (
+	sourceProblems   = 12
+	sourceChanges    = 8
+	sourceRuns       = 10
+	sourceAlerts     = 5
+	sourceSegments   = 3
+	sourceCategories = 6
+)
+
+type sourcePage struct {
+	*fleet.SourceReport
+	Config *config.Source
+
+	Problems     []dashboard.Problem
+	MoreProblems int
+	FirstBad     *dashboard.Comparison
+	Waiting      string
+	Holds        []fleet.Hold
+	// Shown names what is firing, for the form that acknowledges it.
+	Shown string
+	// JustAccepted is the part of Accepted that is of the runs listed.
+	Accepted, JustAccepted []fleet.Accepted
+
+	Windows       []window
+	Items         *dashboard.Chart
+	Figures       *dashboard.Figures
+	Fields        *dashboard.FieldTable
+	FieldQuery    string
+	Segments      []*dashboard.Segments
+	Coverage      *fleet.Coverage
+	CoverageError error
+	Checks        checks
+	Alerts        []alertRow
+	Runs          []runRow
+}
+
+func sourceView(f *fleet.Fleet, r *http.Request) (content, error) {
+	ctx := r.Context()
+	report, shown, err := f.LookToAck(ctx, parameter(r, "name"))
+	if err != nil {
+		return content{}, err
+	}
+	source := &report.Sources[0]
+	p := &sourcePage{
+		SourceReport: source, Config: f.Setup.Config.Source(source.Name), FieldQuery: parameter(r, "field"),
+		Checks: checksOf(source.Findings), Shown: shown,
+	}
+	var runs int
+	runs, p.Windows = chooseWindow(r, source, shortWindow, usualWindow, longWindow)
+	history, err := f.Latest(ctx, source, runs, "")
+	if err != nil {
+		return content{}, err
+	}
+	p.draw(history)
+	p.Coverage, p.CoverageError = f.Coverage(ctx, source, 0)
+	err = errors.Join(p.readProblems(ctx, f), p.readRuns(ctx, f, history), p.readAlerts(ctx, f, report), p.readActions(ctx, f))
+	return content{title: source.Name, data: p, report: report}, err
+}
+
+func (p *sourcePage) draw(history *fleet.History) {
+	p.Items, p.Figures = dashboard.ItemsChart(history), dashboard.NewFigures(history.Runs)
+	p.Fields = dashboard.NewFieldTable(history, p.SourceReport.Problems(), p.FieldQuery)
+	for _, field := range dashboard.SegmentedFields(p.Findings, p.Config.Rules.Profiling.SegmentBy != nil) {
+		if len(p.Segments) == sourceSegments {
+			break
+		}
+		segments := dashboard.NewSegments(history.Runs, field, sourceCategories)
+		if segments != nil {
+			p.Segments = append(p.Segments, segments)
+		}
+	}
+}
+
+// readProblems also sets the first run that broke any of the worst beside the last good one.
+func (p *sourcePage) readProblems(ctx context.Context, f *fleet.Fleet) error {
+	problems := p.SourceReport.Problems()
+	p.MoreProblems = max(len(problems)-sourceProblems, 0)
+	p.Problems = dashboard.Problems(problems[:len(problems)-p.MoreProblems], p.Acceptable)
+
+	problems = slices.DeleteFunc(problems, func(problem finding.Finding) bool { return problem.SinceRunID == "" })
+	if len(problems) == 0 {
+		return nil
+	}
+	first := problems[0]
+	for _, problem := range problems {
+		if problem.State == first.State && problem.Since.Before(first.Since) {
+			first = problem
+		}
+	}
+	bad, err := f.StoredRun(ctx, first.SinceRunID)
+	if bad == nil || err != nil || !bad.Counts() { // one in progress has its own place
+		return err
+	}
+	good, err := f.StoredRun(ctx, p.State.Good().ID)
+	p.FirstBad = dashboard.Compare(bad, good, problems, sourceChanges).Brief()
+	return err
+}
+
+func (p *sourcePage) readRuns(ctx context.Context, f *fleet.Fleet, history *fleet.History) error {
+	runs, err := f.DB.Runs(ctx, p.Name, sourceRuns)
+	p.Runs = runRows(runs, history)
+	return err
+}
+
+func (p *sourcePage) readAlerts(ctx context.Context, f *fleet.Fleet, report *fleet.Report) error {
+	open, err := f.DB.OpenAlertsOf(ctx, p.Name)
+	if err != nil {
+		return err
+	}
+	past, err := f.DB.ClosedAlerts(ctx, p.Name, "", 0, sourceAlerts)
+	if err != nil {
+		return err
+	}
+	rows := append(openRows(report, open), closedRows(past)...)
+	p.Alerts = rows[:min(len(rows), sourceAlerts)]
+	return addDeliveries(ctx, f, p.Alerts)
+}
+
+// readActions reads what people have done and asked for. It needs the runs.
+func (p *sourcePage) readActions(ctx context.Context, f *fleet.Fleet) error {
+	var waitingErr, holdsErr, acceptedErr error
+	p.Waiting, waitingErr = f.Waiting(ctx, p.Name)
+	p.Holds, holdsErr = f.Holds(ctx, p.Name)
+	p.Accepted, acceptedErr = f.Accepted(ctx, p.Name)
+	for _, accepted := range p.Accepted {
+		if slices.ContainsFunc(p.Runs, func(row runRow) bool { return row.ID == accepted.RunID }) {
+			p.JustAccepted = append(p.JustAccepted, accepted)
+		}
+	}
+	return errors.Join(waitingErr, holdsErr, acceptedErr)
+}
+
+// checks are the findings that are not in trouble. Of the healthy fields only the number is told.
+type checks struct {
+	Listed            []finding.Finding
+	Fields            map[string]int // by rule
+	Passed, NotJudged int
+}
+
+func checksOf(findings []finding.Finding) checks {
+	const listed = 60
+	c := checks{Fields: map[string]int{}}
+	for _, f := range findings {
+		switch f.State {
+		case finding.OK:
+			c.Passed++
+		case finding.Unknown:
+			c.NotJudged++
+		default:
+			continue
+		}
+		if f.State == finding.OK && dashboard.AboutField(f) {
+			c.Fields[f.Rule]++
+		} else if len(c.Listed) < listed {
+			c.Listed = append(c.Listed, f)
+		}
+	}
+	return c
+}

@@ -1,0 +1,141 @@
+package feed
+
+import (
+	"bytes"
+	"context"
+	"io"
+
+	"crawlwatch/ingest/feed/parquet"
+	"crawlwatch/internal/profile"
+)
+
+// parquetFormat gives the fields that the same items have in JSON: structs and maps are objects.
+var parquetFormat = format{
+	extensions: []string{".parquet"},
+	recognises: func(d *document) bool { return bytes.HasPrefix(d.head, []byte(parquet.Magic)) && !d.isText() },
+	read: func(d *document) error {
+		return d.withWhole(func(file *io.SectionReader) error { return readParquet(d, file) })
+	},
+}
+
+func readParquet(d *document, content *io.SectionReader) error {
+	const longestNumber = 64
+	d.found = "Parquet, an item in each row"
+	r := &parquetReader{Profiler: d.profiler, ctx: d.ctx, text: make([]byte, 0, longestNumber)}
+	return parquet.EachRow(content, r.row)
+}
+
+// parquetReader puts rows together. Each of its methods moves a node's columns past what it has read.
+type parquetReader struct {
+	*profile.Profiler
+	ctx          context.Context
+	room         int // for the rest of the row
+	text, sample []byte
+}
+
+// isPandasIndex recognises the row numbers that pandas stores, which are no field of the items.
+func isPandasIndex(n *parquet.Node) bool {
+	return len(n.Children) == 0 && !n.Repeated && bytes.HasPrefix(n.Name, []byte("__index_level_"))
+}
+
+func (r *parquetReader) row(root *parquet.Node) error {
+	r.Begin()
+	r.sample, r.room = r.sample[:0], MaxItemBytes
+	for _, n := range root.Children {
+		var err error
+		if isPandasIndex(n) {
+			err = r.pass(n)
+		} else {
+			err = r.member(n, r.Root(), 1)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	r.Commit(r.sample)
+	return r.ctx.Err()
+}
+
+func (r *parquetReader) member(n *parquet.Node, parent *profile.Field, depth int) (err error) {
+	if n.FieldParent != parent {
+		n.FieldParent = parent
+		n.Field, err = r.Child(parent, n.Name)
+	}
+	if err != nil {
+		return err
+	}
+	return r.value(n, n.Field, depth)
+}
+
+func (r *parquetReader) value(n *parquet.Node, f *profile.Field, depth int) error {
+	first := n.Columns[0]
+	switch {
+	case first.Definition < n.DefinedAt:
+		r.Add(f, profile.Null, nil)
+		return r.pass(n)
+	case !n.Repeated:
+		return r.single(n, f, depth)
+	case !n.MapEntry:
+		r.Add(f, profile.List, nil)
+		depth++
+	}
+	for {
+		err := r.single(n, f, depth)
+		if err != nil || first.Repetition < n.RepeatsAt {
+			return err
+		}
+	}
+}
+
+func (r *parquetReader) single(n *parquet.Node, f *profile.Field, depth int) error {
+	switch {
+	case depth > profile.MaxDepth:
+		return profile.ErrTooDeep
+	case len(n.Children) == 0:
+		kind, text := n.Columns[0].Text(r.text[:0])
+		r.AddCopy(f, kind, text)
+		r.sample = r.AppendSample(r.sample, f, text)
+		r.room -= len(text)
+		return r.pass(n)
+	case n.Wrapper:
+		return r.value(n.Children[0], f, depth)
+	}
+	r.Add(f, profile.Object, nil)
+	if n.MapEntry && len(n.Children[0].Children) == 0 {
+		return r.mapEntry(n.Children[0], n.Children[1], f, depth+1)
+	}
+	for _, child := range n.Children {
+		err := r.member(child, f, depth+1)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *parquetReader) mapEntry(key, value *parquet.Node, parent *profile.Field, depth int) error {
+	_, name := key.Columns[0].Text(r.text[:0])
+	f, err := r.Child(parent, name)
+	if err == nil {
+		err = r.pass(key)
+	}
+	if err != nil {
+		return err
+	}
+	return r.value(value, f, depth)
+}
+
+// pass moves each of a node's columns on by one value, which counts as a byte of the row at least.
+func (r *parquetReader) pass(n *parquet.Node) error {
+	r.room -= len(n.Columns)
+	if r.room < 0 {
+		return errItemTooLarge
+	}
+	for _, column := range n.Columns {
+		err := column.Next()
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,154 @@
+package feed
+
+import (
+	"bytes"
+	"encoding/xml"
+	"errors"
+	"strings"
+
+	"crawlwatch/ingest/feed/outline"
+	"crawlwatch/internal/profile"
+)
+
+// xmlFormat is any XML. An outline is drawn first, to find the items, and then they are read.
+var xmlFormat = format{extensions: []string{".xml", ".rss", ".atom"}, recognises: isXML, read: readXML}
+
+const scrapyRoot = "items"
+
+// standardKeys say where RSS, Atom and sitemaps keep their items, by root element.
+var standardKeys = map[string]string{"rss": "channel.item", "RDF": "item", "feed": "entry", "urlset": "url", "sitemapindex": "sitemap"}
+
+func isXML(d *document) bool {
+	if d.hasExtension(csvExtensions...) {
+		return bytes.HasPrefix(d.opening(), []byte("<?xml"))
+	}
+	// Scrapy writes the format of its settings, whatever the file is called.
+	return bytes.HasPrefix(d.opening(), []byte{'<'}) || d.hasExtension(".xml") && !isCSV(d)
+}
+
+func readXML(d *document) error {
+	place, err := placeInXML(d)
+	if err != nil {
+		return err
+	}
+	d.found = "XML, " + place.String()
+	return withXMLTokens(d, func(tokens *xmlTokens) error {
+		r := &xmlReader{xmlTokens: tokens, Profiler: d.profiler}
+		isSecond := d.Offset > 0
+		return tokens.children(func(root xml.StartElement) error {
+			if isSecond && !d.Printed && d.damage == nil {
+				d.damage = errors.New("not valid XML: a second document follows the first; overwrite the file (scrapy -O)")
+			}
+			isSecond = true
+			if place.Layout == outline.None {
+				return r.skip()
+			}
+			return r.follow(root, place.Path)
+		})
+	})
+}
+
+func placeInXML(d *document) (outline.Place, error) {
+	root, err := outlineXML(d)
+	_, isCut := errors.AsType[cutOff](err)
+	if err != nil && !isCut {
+		return outline.Place{}, err
+	}
+	if root.Key == "" && err == nil {
+		return outline.Place{}, errors.New("line 1: not valid XML: it has no element")
+	}
+	hints := d.hints()
+	hints.Standard, hints.ListsVanish = standardKeys[root.Key], true
+	hints.Lenient = hints.Standard != "" || root.Key == scrapyRoot // these have no rival list
+	if root.Member(root.Key) == nil {
+		hints.Key = strings.TrimPrefix(hints.Key, root.Key+".")
+	}
+	place, err := outline.Find(root, hints)
+	if err == nil && place.Sample.Kind == profile.Null { // <jobs/> is an empty list, and no item
+		place.Layout = outline.None
+	}
+	return place, err
+}
+
+// xmlReader hands elements to the profiler. Attributes are fields too.
+// As Scrapy writes them, <value> is an entry of a list and None is null.
+type xmlReader struct {
+	*xmlTokens
+	*profile.Profiler
+	sample  []byte
+	isEmpty bool // the item has no attribute, child or text
+}
+
+// follow reads the items at a path within an element that has just begun.
+func (r *xmlReader) follow(element xml.StartElement, path []outline.Step) error {
+	if len(path) == 0 {
+		return r.item(element)
+	}
+	return r.children(func(child xml.StartElement) error {
+		if path[0].Matches(child.Name.Local) {
+			return r.follow(child, path[1:])
+		}
+		return r.skip()
+	})
+}
+
+func (r *xmlReader) item(element xml.StartElement) error {
+	r.Begin()
+	r.sample, r.inItem, r.isEmpty = r.sample[:0], true, true
+	err := r.element(element, r.Root())
+	r.inItem = false
+	if err != nil || r.isEmpty {
+		r.Abandon()
+		return err
+	}
+	r.Commit(r.sample)
+	return nil
+}
+
+func (r *xmlReader) element(element xml.StartElement, f *profile.Field) error {
+	for _, attribute := range ownAttributes(element) {
+		if err := r.addTo(f, attribute.Name.Local, []byte(attribute.Value)); err != nil {
+			return err
+		}
+	}
+	isItem, hasChildren := f == r.Root(), false
+	err := r.children(func(child xml.StartElement) error {
+		hasChildren = true
+		if child.Name.Local == "value" && !isItem {
+			r.Add(f, profile.List, nil)
+			return r.element(child, f)
+		}
+		r.Add(f, profile.Object, nil)
+		field, err := r.Child(f, []byte(child.Name.Local))
+		if err != nil {
+			return err
+		}
+		return r.element(child, field)
+	})
+	switch {
+	case err != nil, hasChildren:
+		return err
+	case !isItem:
+		r.add(f, r.content())
+	case len(r.content()) > 0:
+		return r.addTo(f, valueField, r.content())
+	}
+	return nil
+}
+
+func (r *xmlReader) addTo(parent *profile.Field, name string, text []byte) error {
+	f, err := r.Child(parent, []byte(name))
+	if err == nil {
+		r.add(f, text)
+	}
+	return err
+}
+
+func (r *xmlReader) add(f *profile.Field, text []byte) {
+	r.isEmpty = false
+	if string(text) == "None" {
+		text = nil
+	}
+	r.AddCopy(f, profile.Text, text)
+	r.sample = r.AppendSample(r.sample, f, text)
+}

@@ -1,0 +1,157 @@
+// Package wrapper is one wrapped run: it takes the locks, runs the scraper, measures what that left, and reports it.
+package wrapper
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"time"
+
+	"crawlwatch/ingest/process"
+	"crawlwatch/ingest/reporter"
+	"crawlwatch/internal/config"
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/secret"
+	"crawlwatch/internal/spool"
+	"crawlwatch/internal/text"
+)
+
+// wrapper is one wrapped run.
+type wrapper struct {
+	*reporter.Reporter
+	*plan
+	log        *slog.Logger
+	supervisor *process.Supervisor
+	run        crawl.Run
+	held       *exclusion
+	pulse      *pulse
+}
+
+// Run wraps a scraper and returns the code to exit with. Whatever else goes wrong, the scraper runs.
+// It takes over the process's signals, children and working folder, so a process calls it once.
+// If an INT ended the run, it ends the process too, once the run is stored.
+func Run(r *reporter.Reporter, job Job) int {
+	host, _ := os.Hostname()
+	w := &wrapper{Reporter: r, plan: planOf(r, job), supervisor: process.NewSupervisor()}
+	w.run = crawl.Run{ID: crawl.NewID(), Source: job.Source, Status: crawl.Running, StartedAt: crawl.Now(), Excluded: job.Adhoc}
+	w.run.Host = cmp.Or(host, "unknown")
+	secret.RegisterArguments(w.Command)
+	w.log = r.Log.With("source", job.Source, "run_id", w.run.ID)
+	code := w.wrap()
+	w.supervisor.DieIfInterrupted(r.Close)
+	return code
+}
+
+func (w *wrapper) wrap() (exitCode int) {
+	ctx, done := w.supervisor.Between(context.Background())
+	held, skip := exclude(ctx, w.Reporter, w.plan, &w.run)
+	done()
+	w.held, w.run.StartedAt = held, crawl.Now()
+	if skip != "" || w.supervisor.StoppedBy != 0 {
+		return w.forgo(cmp.Or(skip, "it was stopped before it began"))
+	}
+
+	started := w.Keep(w.run.Bare())
+	// Deliver tries again if it is needed.
+	entry, _ := onDisk(func() (*spool.Entry, error) {
+		entry, _ := w.Spool(started)
+		return entry, nil
+	})
+	w.pulse = startPulse(w.Reporter, w.run, entry, w.HeartbeatFile)
+	measuring := make(chan *config.Source, 1)
+	go func() { measuring <- w.Measuring(context.Background(), w.Source) }() // a server's answer must not keep the scraper waiting
+	exit, seen := w.attempts()
+	if exit.OpenLine && w.log.Enabled(ctx, slog.LevelInfo) {
+		fmt.Fprintln(os.Stderr)
+	}
+	w.run.Close(exit.Code, exit.Reason, crawl.Now())
+	w.run.PeakMemory, w.run.MemoryUnder = exit.PeakMemory, exit.MemoryUnder
+	if seen != nil {
+		seen.FailIfEndedBadly(&w.run)
+		w.pulse.describe(&w.run, seen.Logged())
+	}
+	if entry != nil {
+		// A kill while a large feed is read must keep the outcome, and must not pass for a checked run.
+		unmeasured := w.run
+		unmeasured.NoteBlind(crawl.PlaceFeed, "the wrapper was killed before it had measured the run")
+		_ = doOnDisk(func() error { return reporter.Respool(entry, w.Keep(unmeasured)) })
+	}
+	ctx, done = w.supervisor.Between(context.Background())
+	select {
+	case <-measuring:
+		w.source = w.Measuring(ctx, w.Source) // a server that was away at the start may be back
+	default:
+		w.source = <-measuring
+	}
+	runs := w.measure(ctx, seen, exit.Problem)
+	done()
+	w.problems = append(w.problems, w.pulse.end())
+	held.release()
+	w.finish(entry, runs...)
+	return exit.Code
+}
+
+// forgo records a run whose scraper was never started. Only one that made way for another is skipped.
+func (w *wrapper) forgo(why string) (exitCode int) {
+	w.held.release()
+	w.run.Status, w.run.FinishedAt, w.run.Notes = crawl.Skipped, w.run.StartedAt, []string{why}
+	if w.supervisor.StoppedBy != 0 {
+		exitCode = process.SignalExit(w.supervisor.StoppedBy).Code
+		w.run.Close(exitCode, crawl.ReasonInterrupted, w.run.StartedAt)
+	}
+	w.Measuring(context.Background(), w.Source)
+	w.finish(nil, w.run)
+	return exitCode
+}
+
+// attempts runs the command until it succeeds or has no retries left.
+func (w *wrapper) attempts() (process.Exit, *observer) {
+	if err := w.enter(); err != nil {
+		return process.Exit{Code: process.ExitNotExecutable, Reason: crawl.ReasonNotStarted, Problem: err}, nil
+	}
+	command := process.Command{
+		Args: w.Command, Env: childEnvironment(w.Reporter, w.plan, w.run.ID),
+		Timeout: w.timeout, Started: w.held.noteScraper, Stop: w.pulse.stopAsked,
+	}
+	files := watchItemFiles(w.plan)
+	for {
+		seen, started := observe(w.plan, files, w.pulse), crawl.Now()
+		command.Watch, command.WatchItems = seen.stream, seen.items()
+		exit := w.supervisor.Run(command)
+		seen.end(exit.PartlyWatched)
+		pointless := exit.Reason == crawl.ReasonNotStarted || exit.Reason == crawl.ReasonStopped || w.supervisor.StoppedBy != 0
+		last := exit.Code == 0 || pointless || len(w.run.Attempts) >= w.retries
+		if !last || len(w.run.Attempts) > 0 {
+			attempt := crawl.Attempt{StartedAt: started, FinishedAt: crawl.Now(), ExitCode: exit.Code, Reason: exit.Reason}
+			w.run.Attempts = append(w.run.Attempts, attempt)
+		}
+		if last {
+			return exit, seen
+		}
+		wait := w.source.RetryWait(len(w.run.Attempts) - 1)
+		w.log.Warn("attempt failed", "attempt", len(w.run.Attempts), "exit_code", exit.Code, "retry_in", text.Span(wait))
+		stopAsked := w.pause(wait)
+		if stopAsked {
+			exit.Reason = crawl.ReasonStopped
+		}
+		if stopAsked || w.supervisor.StoppedBy != 0 {
+			return exit, seen
+		}
+		seen.release()
+	}
+}
+
+// pause ends early on a signal to stop, or if the checker asks for a stop. It reports the latter.
+func (w *wrapper) pause(wait time.Duration) (stopAsked bool) {
+	ctx, done := w.supervisor.Between(context.Background())
+	defer done()
+	select {
+	case <-w.pulse.stopAsked:
+		return true
+	case <-ctx.Done():
+	case <-time.After(wait):
+	}
+	return false
+}
