@@ -11,7 +11,11 @@ import (
 	"testing"
 	"time"
 
-	"crawlwatch/alerts"
+	"crawlwatch/alerts/channel"
+	"crawlwatch/alerts/deadman"
+	"crawlwatch/alerts/outbox"
+	"crawlwatch/alerts/plan"
+	"crawlwatch/internal/bounded"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/finding"
 	"crawlwatch/internal/rig"
@@ -24,12 +28,13 @@ func TestMain(m *testing.M) { os.Exit(testkit.Main(m)) }
 
 // team has two webhooks: chat, and pager, which hears of an alert an hour later.
 type team struct {
-	t          *testing.T
-	db         *store.Store
-	dispatcher *alerts.Dispatcher
-	hook       *rig.Receiver
-	now        time.Time
-	unheard    error
+	t        *testing.T
+	db       *store.Store
+	config   *config.Config
+	channels *channel.Set
+	hook     *rig.Receiver
+	now      time.Time
+	unheard  error
 }
 
 func newTeam(t *testing.T) *team {
@@ -43,8 +48,8 @@ func newTeam(t *testing.T) *team {
 	testkit.Check(t, setup.Err)
 	db := testkit.Must(store.Open(t.Context(), setup.Database))
 	t.Cleanup(func() { _ = db.Close() })
-	dispatcher := testkit.Must(alerts.NewDispatcher(setup.Config, io.Discard, slog.New(slog.DiscardHandler)))
-	return &team{t: t, db: db, dispatcher: dispatcher, hook: hook, now: time.Date(2026, 3, 2, 0, 0, 0, 0, time.UTC)}
+	channels := testkit.Must(channel.OpenAll(setup.Config, io.Discard))
+	return &team{t: t, db: db, config: setup.Config, channels: channels, hook: hook, now: time.Date(2026, 3, 2, 0, 0, 0, 0, time.UTC)}
 }
 
 // hears makes a pass some time later, in which these rules fire, and checks who hears what.
@@ -58,13 +63,14 @@ func (w *team) hears(later time.Duration, firing, want string) {
 	}
 	lead := testkit.Must(w.db.TakeLead(ctx, 0))
 	defer lead.Release()
-	desk := testkit.Must(w.dispatcher.NewDesk(ctx, w.db, w.now))
+	planner := testkit.Must(plan.Load(ctx, w.db, w.config, w.channels, w.now))
+	box := outbox.New(w.db, w.channels, outbox.Pacing{Log: slog.New(slog.DiscardHandler), Wait: bounded.Wait}, w.now)
 	var batch store.Batch
-	testkit.Check(w.t, desk.Plan(ctx, &batch, "shop", &result))
+	testkit.Check(w.t, planner.Plan(ctx, &batch, "shop", &result))
 	testkit.Check(w.t, lead.Commit(ctx, &batch))
-	testkit.Check(w.t, desk.Deliver(ctx, "pager")) // one channel after the other, for a fixed order
-	testkit.Check(w.t, desk.Deliver(ctx, "chat"))
-	w.unheard = desk.Unheard(ctx)
+	testkit.Check(w.t, box.Deliver(ctx, "pager")) // one channel after the other, for a fixed order
+	testkit.Check(w.t, box.Deliver(ctx, "chat"))
+	w.unheard = box.Unheard(ctx)
 
 	var heard []string
 	for _, request := range w.hook.Take() {
@@ -113,7 +119,7 @@ func TestARefusedMessageWaitsAndKeepsItsPlace(t *testing.T) {
 	w.hook.Outage(&rig.Reply{Status: 403})
 	w.hears(0, "volume", "")
 	testkit.Contains(t, w.unheard, "1 message could not be delivered", "HTTP 403")
-	testkit.Equal(t, testkit.Must(alerts.ChannelFaults(t.Context(), w.db))[0].Field, "chat")
+	testkit.Equal(t, testkit.Must(outbox.Stuck(t.Context(), w.db))[0].Field, "chat")
 	w.hook.Outage(nil)
 	w.hears(time.Minute, "", "/chat volume fired, /chat volume closed")
 	testkit.Check(t, w.unheard)
@@ -121,8 +127,9 @@ func TestARefusedMessageWaitsAndKeepsItsPlace(t *testing.T) {
 
 func TestOnlyACompletePassPings(t *testing.T) {
 	w := newTeam(t)
-	for complete, want := range map[bool][]string{true: {alerts.PingSent, "/alive"}, false: {alerts.PingWithheld, "/fail"}} {
-		outcome := testkit.Must(w.dispatcher.Ping(t.Context(), complete))
+	deadMan := testkit.Must(deadman.Open(&w.config.Checker))
+	for complete, want := range map[bool][]string{true: {deadman.Sent, "/alive"}, false: {deadman.Withheld, "/fail"}} {
+		outcome := testkit.Must(deadMan.Ping(t.Context(), complete))
 		testkit.Equal(t, []string{outcome, w.hook.Take()[0].URI}, want)
 	}
 }

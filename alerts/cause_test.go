@@ -156,7 +156,7 @@ func TestErrorLinesFollowOnlyEvidenceThatQuotesNone(t *testing.T) {
 		f := newFleet(t, opsChannel)
 		run := crawl.Run{ID: "r1", Source: "products", StartedAt: f.now, FinishedAt: f.now, Status: crawl.Failed}
 		run.Output, run.Error = "ERROR from the log", &crawl.Error{Kind: crawl.ErrorProxy, Line: tunnel}
-		testkit.Check(t, f.db.SaveRun(t.Context(), run))
+		testkit.Must(f.db.SaveRuns(t.Context(), run))
 		failure := blocked
 		failure.RunID, failure.Message, failure.Evidence = run.ID, evidence, evidence
 		f.fail(failure, "products")

@@ -13,7 +13,9 @@ import (
 	"testing"
 	"time"
 
-	"crawlwatch/alerts"
+	"crawlwatch/alerts/channel"
+	"crawlwatch/alerts/outbox"
+	"crawlwatch/alerts/plan"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/finding"
 	"crawlwatch/internal/rig"
@@ -33,12 +35,13 @@ const (
 
 // fleet is some sources whose findings a test sets, and the channels that hear of them.
 type fleet struct {
-	t          *testing.T
-	db         *store.Store
-	database   string
-	dispatcher *alerts.Dispatcher
-	hook       *rig.Receiver
-	now        time.Time
+	t        *testing.T
+	db       *store.Store
+	database string
+	config   *config.Config
+	channels *channel.Set
+	hook     *rig.Receiver
+	now      time.Time
 
 	firing  map[string][]finding.Finding
 	changes map[string][]finding.Change // for the next pass
@@ -73,9 +76,14 @@ func (f *fleet) configure(settings string) *config.Setup {
 	path := testkit.Write(f.t, f.t.TempDir(), "crawlwatch.toml", strings.ReplaceAll(settings, "HOOK", f.hook.URL))
 	setup := config.At(path, f.database)
 	testkit.Check(f.t, setup.Err)
-	f.dispatcher = testkit.Must(alerts.NewDispatcher(setup.Config, io.Discard, slog.New(slog.DiscardHandler)))
-	f.dispatcher.Wait = func(context.Context, time.Duration) bool { return true }
+	f.config, f.channels = setup.Config, testkit.Must(channel.OpenAll(setup.Config, io.Discard))
 	return setup
+}
+
+// outbox does not pause between tries.
+func (f *fleet) outbox() *outbox.Outbox {
+	pacing := outbox.Pacing{Log: slog.New(slog.DiscardHandler), Wait: func(context.Context, time.Duration) bool { return true }}
+	return outbox.New(f.db, f.channels, pacing, f.now)
 }
 
 // fail makes a finding fire for each source, in place of any of its rule.
@@ -125,7 +133,7 @@ func (f *fleet) plan() {
 	f.now = f.now.Add(passInterval)
 	lead := testkit.Must(f.db.TakeLead(ctx, 0))
 	defer lead.Release()
-	planner := testkit.Must(f.dispatcher.NewPlanner(ctx, f.db, f.now))
+	planner := testkit.Must(plan.Load(ctx, f.db, f.config, f.channels, f.now))
 	var batch store.Batch
 	for _, source := range slices.Sorted(maps.Keys(f.firing)) {
 		result := rules.Result{Findings: f.firing[source], Changes: f.changes[source]}
@@ -139,9 +147,9 @@ func (f *fleet) plan() {
 func (f *fleet) pass() []string {
 	f.t.Helper()
 	f.plan()
-	outbox := f.dispatcher.NewOutbox(f.db, f.now)
-	testkit.Check(f.t, outbox.Deliver(f.t.Context()))
-	f.unheard = outbox.Unheard(f.t.Context())
+	box := f.outbox()
+	testkit.Check(f.t, box.Deliver(f.t.Context()))
+	f.unheard = box.Unheard(f.t.Context())
 	f.requests = f.hook.Take()
 	return f.messages("ops")
 }

@@ -269,7 +269,7 @@ func TestAnIncidentIsRepeatedIfItsDeliveryWasNotRecorded(t *testing.T) {
 	f.configure(strings.ReplaceAll(opsChannel, "HOOK", dying.URL))
 	f.fail(proxyDown, "a", "b")
 	f.plan()
-	_ = f.dispatcher.NewOutbox(f.db, f.now).Deliver(ctx)
+	_ = f.outbox().Deliver(ctx)
 	testkit.Equal(t, len(dying.Requests()), 1)
 
 	f.configure(opsChannel)

@@ -58,7 +58,7 @@ func TestAFloodOfCriticalAlertsHasOnlyItsShare(t *testing.T) {
 	f.loseFields("a", 50, finding.Critical)
 	f.fail(slowRun, "b")
 	f.plan()
-	testkit.Check(t, f.dispatcher.NewOutbox(f.db, f.now).DeliverShares(t.Context()))
+	testkit.Check(t, f.outbox().DeliverShares(t.Context()))
 	f.requests = f.hook.Take()
 	testkit.Equal(t, f.events(), append(slices.Repeat([]string{"a null_share fired"}, 10), "b duration fired"))
 	f.pass()
@@ -121,7 +121,7 @@ func TestAPageThatWentAheadOfItsMessageIsResolved(t *testing.T) {
 	f.plan()
 	f.loseFields("b", 20, finding.Warning)
 	f.plan()
-	testkit.Check(t, f.dispatcher.NewOutbox(f.db, f.now).DeliverShares(t.Context()))
+	testkit.Check(t, f.outbox().DeliverShares(t.Context()))
 	testkit.Equal(t, len(f.hook.Take()), 20)
 
 	f.firing["b"] = nil

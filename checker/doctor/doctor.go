@@ -6,15 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
 
-	"crawlwatch/alerts"
-	"crawlwatch/checker/fleet"
+	"crawlwatch/alerts/channel"
+	"crawlwatch/alerts/deadman"
+	"crawlwatch/checker/report"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/secret"
@@ -32,7 +32,7 @@ type Mistake struct {
 }
 
 type examination struct {
-	*fleet.Fleet
+	*report.Fleet
 	mistakes []Mistake
 }
 
@@ -41,7 +41,7 @@ func (e *examination) found(check, remedy, format string, args ...any) {
 }
 
 // Examine looks at the installation as this process's environment shows it. It sends nothing.
-func Examine(ctx context.Context, f *fleet.Fleet, scraperUser string, environmentErr error) []Mistake {
+func Examine(ctx context.Context, f *report.Fleet, scraperUser string, environmentErr error) []Mistake {
 	e := &examination{Fleet: f, mistakes: []Mistake{}}
 	e.examineAlerting()
 	if environmentErr != nil && len(e.mistakes) > 0 {
@@ -65,14 +65,20 @@ func Examine(ctx context.Context, f *fleet.Fleet, scraperUser string, environmen
 	return e.mistakes
 }
 
+// Unusable names each channel and dead-man URL that cannot be opened in this process's environment.
+func Unusable(cfg *config.Config) error {
+	_, deadManErr := deadman.Open(&cfg.Checker)
+	_, err := channel.OpenAll(cfg, io.Discard)
+	return errors.Join(deadManErr, err)
+}
+
 func (e *examination) examineAlerting() {
 	cfg := e.Setup.Config
-	_, err := alerts.NewDispatcher(cfg, io.Discard, slog.New(slog.DiscardHandler))
-	if err != nil {
+	if err := Unusable(cfg); err != nil {
 		e.found("channel", "Set it in the checker's environment, and run doctor in that environment.",
 			"A channel or the dead-man URL cannot be used: %v.", err)
 	}
-	if !slices.ContainsFunc(alerts.Channels(cfg), func(channel *config.Channel) bool { return channel.Type != "stdout" }) {
+	if !slices.ContainsFunc(e.Channels(), func(c *config.Channel) bool { return c.Type != "stdout" }) {
 		e.found("channel", "Set ALERT_WEBHOOK_URL, or add a [channels.NAME] table; then run crawl-checker test-alert.",
 			"There is no alert channel, so alerts are only printed.")
 	}
@@ -118,32 +124,32 @@ func (e *examination) examineSpool() {
 }
 
 func (e *examination) examineSources(ctx context.Context) error {
-	report, err := e.Look(ctx, false)
+	status, err := e.Look(ctx, false)
 	if err != nil {
 		return err
 	}
-	if report.Overdue() {
+	if status.Overdue() {
 		e.found("timer", "Enable it with systemctl enable --now crawl-checker.timer, "+
 			"or add crawl-checker check to cron; then read its log.",
-			"The checker's timer is not running, or its passes fail. %s", report.CheckerHealth())
+			"The checker's timer is not running, or its passes fail. %s", status.CheckerHealth())
 	}
-	if len(report.Sources) == 0 {
+	if len(status.Sources) == 0 {
 		e.found("sources", "Wrap a scraper with crawl-ingest run, as the same user or with the same CRAWLWATCH_DB.",
 			"%v", e.NothingToWatch())
 	}
-	for _, fault := range report.Faults {
+	for _, fault := range status.Faults {
 		if fault.Rule != "spool" {
 			e.found(fault.Rule, fault.Advice, "%s: %s", fault.Title, fault.Message)
 		}
 	}
-	e.examineSight(report)
+	e.examineSight(status)
 	var unlisted []string
-	for _, source := range report.Sources {
+	for _, source := range status.Sources {
 		if e.Setup.Config.Sources[source.Name] == nil {
 			unlisted = append(unlisted, source.Name)
 		}
 	}
-	for _, source := range report.Sources {
+	for _, source := range status.Sources {
 		if source.State.Last.ID != "" {
 			err = errors.Join(err, e.examineFields(ctx, source.Name))
 			continue
@@ -159,11 +165,11 @@ func (e *examination) examineSources(ctx context.Context) error {
 }
 
 // examineSight finds the sources whose data no rule can see. Those that share a reason are one problem.
-func (e *examination) examineSight(report *fleet.Report) {
+func (e *examination) examineSight(status *report.Report) {
 	const named = 10
 	var reasons []rules.Unchecked
 	sources := map[rules.Unchecked][]string{}
-	for _, source := range report.Sources {
+	for _, source := range status.Sources {
 		unchecked := source.Unchecked
 		for _, problem := range source.Problems() {
 			if problem.Rule == "blind" || problem.Rule == "probe" {

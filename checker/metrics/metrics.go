@@ -8,8 +8,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"crawlwatch/alerts"
-	"crawlwatch/checker/fleet"
+	"crawlwatch/checker/report"
 	"crawlwatch/internal/text"
 	"crawlwatch/rules"
 )
@@ -69,27 +68,27 @@ func (g gauges) set(metric gauge, value float64, labels ...string) {
 }
 
 // Of has no series for a figure that is unknown.
-func Of(ctx context.Context, f *fleet.Fleet, report *fleet.Report) (*prometheus.Registry, error) {
+func Of(ctx context.Context, f *report.Fleet, status *report.Report) (*prometheus.Registry, error) {
 	g := gauges{Registry: prometheus.NewRegistry(), byName: map[string]*prometheus.GaugeVec{}}
-	for i := range report.Sources {
-		g.addSource(&report.Sources[i])
-		g.addFindings(&report.Sources[i])
+	for i := range status.Sources {
+		g.addSource(&status.Sources[i])
+		g.addFindings(&status.Sources[i])
 	}
-	for _, fault := range report.Faults {
+	for _, fault := range status.Faults {
 		g.set(findingState, float64(fault.State.Weight()), "", fault.Rule, fault.Field)
 	}
-	g.set(sourceCount, float64(len(report.Sources)))
-	if report.Pass != nil {
-		g.set(lastPass, float64(report.Pass.At.Unix()))
-		g.set(lastComplete, float64(max(report.Pass.CompleteAt.Unix(), 0)))
-		g.set(passDuration, report.Pass.Took.Seconds())
+	g.set(sourceCount, float64(len(status.Sources)))
+	if status.Pass != nil {
+		g.set(lastPass, float64(status.Pass.At.Unix()))
+		g.set(lastComplete, float64(max(status.Pass.CompleteAt.Unix(), 0)))
+		g.set(passDuration, status.Pass.Took.Seconds())
 	}
 	depth, err := f.DB.QueueDepth(ctx)
 	if err != nil {
 		return nil, err
 	}
 	g.set(queuedRuns, float64(depth))
-	for _, channel := range alerts.Channels(f.Setup.Config) {
+	for _, channel := range f.Channels() {
 		g.set(outbox, 0, channel.Name)
 	}
 	backlogs, err := f.DB.Backlogs(ctx)
@@ -99,7 +98,7 @@ func Of(ctx context.Context, f *fleet.Fleet, report *fleet.Report) (*prometheus.
 	return g.Registry, err
 }
 
-func (g gauges) addSource(source *fleet.SourceReport) {
+func (g gauges) addSource(source *report.SourceReport) {
 	last := source.State.LastOK
 	if last.ID != "" {
 		g.set(lastSuccess, float64(last.At.Unix()), source.Name)
@@ -118,10 +117,10 @@ func (g gauges) addSource(source *fleet.SourceReport) {
 	}
 }
 
-func (g gauges) addFindings(source *fleet.SourceReport) {
+func (g gauges) addFindings(source *report.SourceReport) {
 	findings := withoutRareFields(source)
-	slices.SortStableFunc(findings, fleet.WorstFirst) // so that the fields in trouble are among those kept
-	fields := map[string]int{}                        // by rule
+	slices.SortStableFunc(findings, report.WorstFirst) // so that the fields in trouble are among those kept
+	fields := map[string]int{}                         // by rule
 	for _, finding := range findings {
 		declared := rules.MetricOf(finding.Rule)
 		metric, labels := ofSource(declared.Name, declared.Help), []string{source.Name}
@@ -140,12 +139,12 @@ func (g gauges) addFindings(source *fleet.SourceReport) {
 }
 
 // WriteTextfile writes the gauges where the config says, if it does.
-func WriteTextfile(ctx context.Context, f *fleet.Fleet, report *fleet.Report) error {
+func WriteTextfile(ctx context.Context, f *report.Fleet, status *report.Report) error {
 	path, err := f.Setup.Config.Checker.Textfile.Path()
 	if path == "" {
 		return err
 	}
-	registry, err := Of(ctx, f, report)
+	registry, err := Of(ctx, f, status)
 	if err == nil {
 		err = prometheus.WriteToTextfile(path, registry)
 	}

@@ -4,14 +4,14 @@ import (
 	"math"
 	"slices"
 
-	"crawlwatch/checker/fleet"
+	"crawlwatch/checker/report"
 	"crawlwatch/internal/finding"
 )
 
 const nullShare, values, duplicates = "null_share", "values", "duplicates"
 
 // withoutRareFields leaves out the healthy findings of fields that few items have, since such a key may be an item's name.
-func withoutRareFields(source *fleet.SourceReport) []finding.Finding {
+func withoutRareFields(source *report.SourceReport) []finding.Finding {
 	distinct, usual := itemsOf(source)
 	named := map[string]bool{"": true}
 	for _, f := range source.Findings {
@@ -27,7 +27,7 @@ func withoutRareFields(source *fleet.SourceReport) []finding.Finding {
 
 // itemsOf counts the distinct items behind the findings, and those of a whole run.
 // A run of one item, or of its copies, must not make that item's keys look common.
-func itemsOf(source *fleet.SourceReport) (distinct, usual float64) {
+func itemsOf(source *report.SourceReport) (distinct, usual float64) {
 	usual = 1
 	if source.State.Usual != nil {
 		usual = max(usual, *source.State.Usual)

@@ -9,8 +9,11 @@ import (
 	"strings"
 	"time"
 
-	"crawlwatch/alerts"
-	"crawlwatch/checker/fleet"
+	"crawlwatch/alerts/channel"
+	"crawlwatch/alerts/deadman"
+	"crawlwatch/alerts/outbox"
+	"crawlwatch/alerts/plan"
+	"crawlwatch/checker/report"
 	"crawlwatch/checker/survey"
 	"crawlwatch/internal/finding"
 	"crawlwatch/internal/store"
@@ -20,17 +23,19 @@ import (
 
 // pass is one pass of the checker that leads.
 type pass struct {
-	*fleet.Fleet
+	*report.Fleet
 	Options
-	log        *slog.Logger
-	dispatcher *alerts.Dispatcher
-	lead       *store.Lead
-	began      time.Time
-	previous   store.PassRecord
+	log      *slog.Logger
+	channels *channel.Set
+	pacing   outbox.Pacing
+	deadMan  *deadman.Switch
+	lead     *store.Lead
+	began    time.Time
+	previous store.PassRecord
 }
 
 // check is a pass up to its ping. It returns no report unless it has judged every source.
-func (p *pass) check(ctx context.Context) (*fleet.Report, error) {
+func (p *pass) check(ctx context.Context) (*report.Report, error) {
 	// Gather: bring into the database what is still outside it.
 	gathered, err := p.gather(ctx)
 	if err != nil {
@@ -39,7 +44,7 @@ func (p *pass) check(ctx context.Context) (*fleet.Report, error) {
 
 	// Load. From here on, only a commit and a delivery write.
 	// The acknowledgements are read before the queues, so the runs behind each of them are judged in this pass.
-	planner, err := p.dispatcher.NewPlanner(ctx, p.DB, p.Now)
+	planner, err := plan.Load(ctx, p.DB, p.Setup.Config, p.channels, p.Now)
 	if err != nil {
 		return nil, err
 	}
@@ -50,45 +55,45 @@ func (p *pass) check(ctx context.Context) (*fleet.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	outbox := p.dispatcher.NewOutbox(p.DB, p.Now)
+	box := outbox.New(p.DB, p.channels, p.pacing, p.Now)
 
 	// Judge, plan, commit and deliver, in rounds, so that no fresh incident waits for a long replay.
-	report := &fleet.Report{Now: p.Now, Sources: make([]fleet.SourceReport, 0, len(sources.Sources))}
+	status := &report.Report{Now: p.Now, Sources: make([]report.SourceReport, 0, len(sources.Sources))}
 	var failing []string
 	left := len(sources.Sources)
 	for _, round := range rounds(sources.Sources) {
-		judged, err := p.judge(ctx, sources, round, planner, report)
+		judged, err := p.judge(ctx, sources, round, planner, status)
 		left -= judged
 		if errors.Is(err, errOutOfTime) {
 			err = fmt.Errorf("%s not checked yet: their history is still being replayed, and the next pass goes on with that",
 				text.Plural(left, "source"))
 		}
 		var deliveryErr error
-		failing, deliveryErr = p.deliver(ctx, outbox, failing) // what has been committed is worth sending in any case
+		failing, deliveryErr = p.deliver(ctx, box, failing) // what has been committed is worth sending in any case
 		if err != nil || deliveryErr != nil {
 			return nil, errors.Join(err, deliveryErr)
 		}
 	}
-	slices.SortFunc(report.Sources, func(a, b fleet.SourceReport) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortFunc(status.Sources, func(a, b report.SourceReport) int { return strings.Compare(a.Name, b.Name) })
 
 	// Only now is it known which channels are failing, for the others to be told.
-	report.Faults, err = p.checkSelf(ctx, planner, outbox)
+	status.Faults, err = p.checkSelf(ctx, planner, box)
 	// With everything queued, the rest of a flood may have the time until the next pass.
-	err = errors.Join(err, outbox.DeliverWithin(ctx, catchUpLimit(p.Interval), failing...))
-	if len(report.Sources) == 0 {
+	err = errors.Join(err, box.DeliverWithin(ctx, catchUpLimit(p.Interval), failing...))
+	if len(status.Sources) == 0 {
 		return nil, errors.Join(p.NothingToWatch(), err)
 	}
-	if p.dispatcher.Watched() {
+	if p.deadMan.Watched() {
 		err = errors.Join(err, planner.Unrouted())
 	}
-	return report, errors.Join(err, outbox.Unheard(ctx), gathered.spoolErr)
+	return status, errors.Join(err, box.Unheard(ctx), gathered.spoolErr)
 }
 
 var errOutOfTime = errors.New("out of time")
 
 // judge plans and commits a round as it goes, so that an interruption loses little. It returns how many sources it got to.
 func (p *pass) judge(
-	ctx context.Context, sources *survey.Survey, r round, planner *alerts.Planner, report *fleet.Report,
+	ctx context.Context, sources *survey.Survey, r round, planner *plan.Planner, status *report.Report,
 ) (done int, err error) {
 	var batch store.Batch
 	runs, batchRuns := 0, r.batchRuns()
@@ -100,7 +105,7 @@ func (p *pass) judge(
 		if err := planner.Plan(ctx, &batch, judged.Source.Name, &judged.Result); err != nil {
 			return done, err
 		}
-		fleet.Add(report, judged)
+		report.Add(status, judged)
 		done++
 		runs += judged.Source.Backlog()
 
@@ -119,20 +124,20 @@ func (p *pass) judge(
 }
 
 // deliver sends each source's share. It leaves out the channels that have failed in this pass, and returns those that have by now.
-func (p *pass) deliver(ctx context.Context, outbox *alerts.Outbox, skip []string) (failing []string, err error) {
-	if err := outbox.DeliverShares(ctx, skip...); err != nil {
+func (p *pass) deliver(ctx context.Context, box *outbox.Outbox, skip []string) (failing []string, err error) {
+	if err := box.DeliverShares(ctx, skip...); err != nil {
 		return nil, err
 	}
-	faults, err := alerts.ChannelFaults(ctx, p.DB)
-	for _, fault := range append(faults, outbox.Unopened()...) {
+	faults, err := outbox.Stuck(ctx, p.DB)
+	for _, fault := range append(faults, box.Unopened()...) {
 		failing = append(failing, fault.Field)
 	}
 	return failing, err
 }
 
 // checkSelf takes crawlwatch's own faults through the same steps as a source's findings.
-func (p *pass) checkSelf(ctx context.Context, planner *alerts.Planner, outbox *alerts.Outbox) ([]finding.Finding, error) {
-	health, err := p.Health(ctx, p.Now, outbox.Unopened())
+func (p *pass) checkSelf(ctx context.Context, planner *plan.Planner, box *outbox.Outbox) ([]finding.Finding, error) {
+	health, err := p.Health(ctx, p.Now, box.Unopened())
 	if err != nil {
 		return nil, err
 	}
@@ -142,8 +147,8 @@ func (p *pass) checkSelf(ctx context.Context, planner *alerts.Planner, outbox *a
 		return health.Faults, err
 	}
 	err = p.lead.Commit(ctx, &batch)
-	if err == nil {
-		err = p.SettleRefusals(ctx, health)
+	if err == nil && health.RefusalsUnsettled() {
+		err = p.DB.UpdateRefusals(ctx, health.SettleRefusals)
 	}
 	for _, scheduler := range health.Replaced {
 		err = errors.Join(err, p.DB.ForgetScheduler(ctx, scheduler))

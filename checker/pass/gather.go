@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sync"
 
-	"crawlwatch/checker/fleet"
 	"crawlwatch/checker/probe"
+	"crawlwatch/checker/report"
 	"crawlwatch/internal/spool"
 	"crawlwatch/rules"
 )
@@ -41,7 +41,7 @@ func (p *pass) gather(ctx context.Context) (g gathered, err error) {
 
 // probeAll probes the sources side by side, so that a slow one holds up no other.
 // With measure it also stores what their tables say of their latest runs.
-func probeAll(ctx context.Context, f *fleet.Fleet, measure bool) (map[string]*rules.Observation, error) {
+func probeAll(ctx context.Context, f *report.Fleet, measure bool) (map[string]*rules.Observation, error) {
 	names, err := probeable(ctx, f)
 	if err != nil {
 		return nil, err
@@ -69,7 +69,7 @@ func probeAll(ctx context.Context, f *fleet.Fleet, measure bool) (map[string]*ru
 }
 
 // probeable lists the sources that may have probes, some of them twice.
-func probeable(ctx context.Context, f *fleet.Fleet) ([]string, error) {
+func probeable(ctx context.Context, f *report.Fleet) ([]string, error) {
 	if !probe.Needed(f.Setup.Config.Defaults) {
 		return f.Setup.Config.SourceNames(), nil
 	}

@@ -9,10 +9,13 @@ import (
 	"log/slog"
 	"time"
 
-	"crawlwatch/alerts"
-	"crawlwatch/checker/fleet"
+	"crawlwatch/alerts/channel"
+	"crawlwatch/alerts/deadman"
+	"crawlwatch/alerts/outbox"
 	"crawlwatch/checker/metrics"
+	"crawlwatch/checker/report"
 	"crawlwatch/checker/survey"
+	"crawlwatch/internal/bounded"
 	"crawlwatch/internal/secret"
 	"crawlwatch/internal/store"
 	"crawlwatch/internal/text"
@@ -31,7 +34,7 @@ const (
 
 // Runner makes an installation's passes.
 type Runner struct {
-	*fleet.Fleet
+	*report.Fleet
 	Log *slog.Logger
 	// Out takes the alerts that go to standard output.
 	Out io.Writer
@@ -39,23 +42,25 @@ type Runner struct {
 	Wait func(context.Context, time.Duration) bool
 }
 
-// Options are checker.PassOptions.
+// Options vary one pass.
 type Options struct {
-	Now         time.Time
-	DryRun      bool
+	Now    time.Time // for drills; zero means the clock
+	DryRun bool      // judge, but store and send nothing
+	// AllFindings also loads the healthy findings of sources with no new run.
 	AllFindings bool
-	Interval    time.Duration
+	// Interval is the time to the next pass, if this process will make it.
+	Interval time.Duration
 }
 
 // Repeat makes a pass at once and then every interval, each with the config as it then is, until the context ends.
-func (r Runner) Repeat(ctx context.Context, options Options, after func(*fleet.Fleet, *fleet.Report, error)) {
+func (r Runner) Repeat(ctx context.Context, options Options, after func(*report.Fleet, *report.Report, error)) {
 	first := r.Setup
 	ticks := time.Tick(options.Interval)
 	for ctx.Err() == nil {
-		r.Fleet = &fleet.Fleet{Setup: first.Reload(), DB: r.DB, Clock: r.Clock}
-		report, err := r.Run(ctx, options)
-		after(r.Fleet, report, err)
-		r.awaitTurn(ctx, ticks, errors.Is(err, fleet.ErrNothingToWatch))
+		r.Fleet = &report.Fleet{Setup: first.Reload(), DB: r.DB, Clock: r.Clock}
+		status, err := r.Run(ctx, options)
+		after(r.Fleet, status, err)
+		r.awaitTurn(ctx, ticks, errors.Is(err, report.ErrNothingToWatch))
 	}
 }
 
@@ -86,28 +91,26 @@ func (r Runner) hasSource(ctx context.Context) bool {
 		return false
 	}
 	defer closeDB()
-	report, err := f.Look(ctx, false)
-	return err == nil && len(report.Sources) > 0
+	status, err := f.Look(ctx, false)
+	return err == nil && len(status.Sources) > 0
 }
 
 // Run checks every source, delivers what is due and, if all of that worked, pings the dead-man URL.
 // If the database is not open, it opens it for the pass. A checker that stands by returns store.ErrStandby.
-func (r Runner) Run(ctx context.Context, options Options) (*fleet.Report, error) {
+func (r Runner) Run(ctx context.Context, options Options) (*report.Report, error) {
 	ctx, cancel := context.WithTimeout(ctx, Limit)
 	defer cancel()
 	if options.DryRun {
 		return r.dryRun(ctx, options)
 	}
 	// A channel or dead-man URL that is misconfigured fails when its turn comes, and holds up nothing else.
-	dispatcher, _ := alerts.NewDispatcher(r.Setup.Config, r.Out, r.Log)
-	if r.Wait != nil {
-		dispatcher.Wait = r.Wait
-	}
-	fail := func(err error) (*fleet.Report, error) {
-		_, _ = dispatcher.Ping(context.WithoutCancel(ctx), false) // the cause says more than a failed fail URL would
+	channels, _ := channel.OpenAll(r.Setup.Config, r.Out)
+	deadMan, _ := deadman.Open(&r.Setup.Config.Checker)
+	fail := func(err error) (*report.Report, error) {
+		_, _ = deadMan.Ping(context.WithoutCancel(ctx), false) // the cause says more than a failed fail URL would
 		return nil, err
 	}
-	if err := cmp.Or(r.Setup.Err, dispatcher.Unusable()); err != nil {
+	if err := cmp.Or(r.Setup.Err, channels.Unusable()); err != nil {
 		return fail(err)
 	}
 	opened, closeDB, err := r.Open(ctx)
@@ -124,16 +127,24 @@ func (r Runner) Run(ctx context.Context, options Options) (*fleet.Report, error)
 	}
 	defer lead.Release()
 
-	p := &pass{Fleet: opened, Options: options, log: r.Log, dispatcher: dispatcher, lead: lead, began: r.Clock()}
+	p := &pass{Fleet: opened, Options: options, log: r.Log, channels: channels, deadMan: deadMan, lead: lead, began: r.Clock()}
+	p.pacing = r.pacing()
 	p.Now = cmp.Or(options.Now, p.began)
 	began := time.Now()
-	report, err := p.check(ctx)
-	report, err = p.wrapUp(ctx, began, report, err)
-	p.tidy(ctx, report != nil)
-	return report, err
+	status, err := p.check(ctx)
+	status, err = p.wrapUp(ctx, began, status, err)
+	p.tidy(ctx, status != nil)
+	return status, err
 }
 
-func (r Runner) dryRun(ctx context.Context, options Options) (*fleet.Report, error) {
+func (r Runner) pacing() outbox.Pacing {
+	if r.Wait == nil {
+		return outbox.Pacing{Log: r.Log, Wait: bounded.Wait}
+	}
+	return outbox.Pacing{Log: r.Log, Wait: r.Wait}
+}
+
+func (r Runner) dryRun(ctx context.Context, options Options) (*report.Report, error) {
 	if r.Setup.Err != nil {
 		return nil, r.Setup.Err
 	}
@@ -147,37 +158,37 @@ func (r Runner) dryRun(ctx context.Context, options Options) (*fleet.Report, err
 	if err != nil {
 		return nil, err
 	}
-	report, err := f.Survey(ctx, survey.Options{Now: now, Clock: f.Clock(), AllFindings: true, Probed: probed})
-	if err == nil && len(report.Sources) == 0 {
+	status, err := f.Survey(ctx, survey.Options{Now: now, Clock: f.Clock(), AllFindings: true, Probed: probed})
+	if err == nil && len(status.Sources) == 0 {
 		err = f.NothingToWatch()
 	}
-	return report, err
+	return status, err
 }
 
 // wrapUp pings, and records how the pass went.
-func (p *pass) wrapUp(ctx context.Context, began time.Time, report *fleet.Report, checkErr error) (*fleet.Report, error) {
+func (p *pass) wrapUp(ctx context.Context, began time.Time, status *report.Report, checkErr error) (*report.Report, error) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), wrapUpLimit)
 	defer cancel()
 	record := store.PassRecord{At: p.Clock(), CompleteAt: p.previous.CompleteAt, Interval: p.Interval}
 	if checkErr == nil {
 		record.CompleteAt = record.At
 	}
-	ping, err := p.dispatcher.Ping(ctx, checkErr == nil)
+	ping, err := p.deadMan.Ping(ctx, checkErr == nil)
 	err = errors.Join(checkErr, err)
 	record.Ping, record.Error = ping, Describe(err)
 
-	if report == nil {
+	if status == nil {
 		// A record would make the next pass look like a later one, and the history that is left like news.
 		if !p.previous.At.IsZero() {
 			_ = p.DB.SetLastPass(ctx, record) // the database may be what failed
 		}
 		return nil, err
 	}
-	record.Took, report.Pass = time.Since(began), &record
-	err = errors.Join(err, p.DB.SetLastPass(ctx, record), metrics.WriteTextfile(ctx, p.Fleet, report))
-	p.log.Info("pass finished", "sources", len(report.Sources), "firing", report.Firing(),
+	record.Took, status.Pass = time.Since(began), &record
+	err = errors.Join(err, p.DB.SetLastPass(ctx, record), metrics.WriteTextfile(ctx, p.Fleet, status))
+	p.log.Info("pass finished", "sources", len(status.Sources), "firing", status.Firing(),
 		"ping", record.Ping, "duration", record.Took.Round(time.Millisecond))
-	return report, err
+	return status, err
 }
 
 // Describe words a pass's failure for its record. It is empty for none.

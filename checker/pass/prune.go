@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"crawlwatch/checker/fleet"
+	"crawlwatch/checker/report"
 	"crawlwatch/checker/survey"
 	"crawlwatch/internal/crawl"
 )
@@ -22,7 +22,7 @@ type Pruned struct {
 
 // Prune deletes what is older than the retention, apart from the runs that a baseline, an open alert
 // or the last good run rests on. An adopted crawl_runs is pruned only if that is asked for, here or in the config.
-func Prune(ctx context.Context, f *fleet.Fleet, adoptedToo bool) (Pruned, error) {
+func Prune(ctx context.Context, f *report.Fleet, adoptedToo bool) (Pruned, error) {
 	release, err := f.DB.ExcludeEdits(ctx)
 	if err != nil {
 		return Pruned{}, err
@@ -32,7 +32,7 @@ func Prune(ctx context.Context, f *fleet.Fleet, adoptedToo bool) (Pruned, error)
 }
 
 // prune must not overlap a rename, or it would file figures under a name that is gone. A pass's lead sees to that.
-func prune(ctx context.Context, f *fleet.Fleet, adoptedToo bool) (pruned Pruned, err error) {
+func prune(ctx context.Context, f *report.Fleet, adoptedToo bool) (pruned Pruned, err error) {
 	cfg := f.Setup.Config
 	if cfg.Retention == 0 {
 		return pruned, nil

@@ -10,7 +10,8 @@ import (
 
 	"golang.org/x/sync/singleflight"
 
-	"crawlwatch/checker/fleet"
+	"crawlwatch/checker/action"
+	"crawlwatch/checker/report"
 	"crawlwatch/checker/web/dashboard"
 	"crawlwatch/internal/secret"
 )
@@ -21,23 +22,23 @@ import (
 // question is the page that asks.
 type question struct {
 	*request
-	action
-	*fleet.Plan
+	operation
+	*action.Plan
 }
 
-func confirmView(f *fleet.Fleet, r *http.Request) (content, error) {
-	report, _, err := lookAtSource(f, r, "source")
+func confirmView(f *report.Fleet, r *http.Request) (content, error) {
+	status, _, err := lookAtSource(f, r, "source")
 	if err != nil {
 		return content{}, err
 	}
 	asked := question{request: requestOf(r)}
 	var known bool
-	asked.action, known = actions[asked.Action]
+	asked.operation, known = actions[asked.Action]
 	if !known {
 		return content{}, errNoSuchAction
 	}
 	asked.Plan, err = asked.plan(r.Context(), f, asked.request)
-	return content{title: asked.Heading, data: asked, report: report, still: true}, err
+	return content{title: asked.Heading, data: asked, status: status, still: true}, err
 }
 
 // reply is where a form leads, and what is said there.
@@ -54,7 +55,7 @@ type actor struct {
 }
 
 // act does what a form asks, and leads to the page that shows the outcome.
-func (a *actor) act(f *fleet.Fleet, w http.ResponseWriter, r *http.Request) error {
+func (a *actor) act(f *report.Fleet, w http.ResponseWriter, r *http.Request) error {
 	// A second click hangs up on the first, which must not be left half done.
 	ctx := context.WithoutCancel(r.Context())
 	q := requestOf(r)
@@ -67,7 +68,7 @@ func (a *actor) act(f *fleet.Fleet, w http.ResponseWriter, r *http.Request) erro
 	return err
 }
 
-func actOnce(ctx context.Context, f *fleet.Fleet, r *http.Request, q *request, form string) (reply, error) {
+func actOnce(ctx context.Context, f *report.Fleet, r *http.Request, q *request, form string) (reply, error) {
 	if _, known := actions[q.Action]; !known {
 		return reply{}, errNoSuchAction
 	}
@@ -80,7 +81,7 @@ func actOnce(ctx context.Context, f *fleet.Fleet, r *http.Request, q *request, f
 	}
 
 	answer, err := actIfAgreed(ctx, f, r, q)
-	refusal, refused := errors.AsType[*fleet.RefusalError](err)
+	refusal, refused := errors.AsType[*action.RefusalError](err)
 	if refused {
 		words := "Not done: " + strings.TrimSuffix(secret.Scrub(refusal.Reason), ".") + "."
 		answer, err = reply{link: sourceLink(q.Source), flash: dashboard.Flash{Text: words, Refused: true}}, nil
@@ -91,7 +92,7 @@ func actOnce(ctx context.Context, f *fleet.Fleet, r *http.Request, q *request, f
 	return answer, err
 }
 
-func actIfAgreed(ctx context.Context, f *fleet.Fleet, r *http.Request, q *request) (reply, error) {
+func actIfAgreed(ctx context.Context, f *report.Fleet, r *http.Request, q *request) (reply, error) {
 	if _, err := f.Look(ctx, false, q.Source); err != nil {
 		return reply{}, err
 	}

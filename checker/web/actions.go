@@ -6,13 +6,14 @@ import (
 	"net/url"
 	"strings"
 
-	"crawlwatch/checker/fleet"
+	"crawlwatch/checker/action"
+	"crawlwatch/checker/report"
 	"crawlwatch/internal/text"
 )
 
 // request is what a form asks for. No action changes a rule: those live in the TOML file alone.
 type request struct {
-	fleet.Acceptance
+	action.Acceptance
 	Action string
 	// Fields name what the action is to fall on, and hold what the viewer has typed.
 	Fields url.Values
@@ -27,7 +28,7 @@ func requestOf(r *http.Request) *request {
 			q.Fields.Set(name, value)
 		}
 	}
-	q.Acceptance = fleet.Acceptance{Source: q.get("source"), RunID: q.get("run"), Rule: q.get("rule"), Field: q.get("field")}
+	q.Acceptance = action.Acceptance{Source: q.get("source"), RunID: q.get("run"), Rule: q.get("rule"), Field: q.get("field")}
 	return q
 }
 
@@ -50,31 +51,31 @@ func (q *request) outcomeLink() string {
 	return sourceLink(q.Source)
 }
 
-// action is what a button does. Its plan may fill in what the request has left open, for the question's form to name.
-type action struct {
+// operation is what a button does. Its plan may fill in what the request has left open, for the question's form to name.
+type operation struct {
 	Heading, Button string
-	plan            func(context.Context, *fleet.Fleet, *request) (*fleet.Plan, error)
-	do              func(context.Context, *fleet.Fleet, *request, *fleet.Plan) (outcome string, err error)
+	plan            func(context.Context, *report.Fleet, *request) (*action.Plan, error)
+	do              func(context.Context, *report.Fleet, *request, *action.Plan) (outcome string, err error)
 }
 
-var errNoSuchAction = &fleet.RefusalError{Reason: "there is no such action"}
+var errNoSuchAction = &action.RefusalError{Reason: "there is no such action"}
 
-var actions = map[string]action{
+var actions = map[string]operation{
 	"ack": {
 		Heading: "Acknowledge this?", Button: "Acknowledge",
-		plan: func(ctx context.Context, f *fleet.Fleet, q *request) (*fleet.Plan, error) {
-			plan, shown, err := f.PlanAck(ctx, q.Source, q.get("shown"))
+		plan: func(ctx context.Context, f *report.Fleet, q *request) (*action.Plan, error) {
+			plan, shown, err := action.PlanAck(ctx, f, q.Source, q.get("shown"))
 			q.Fields.Set("shown", shown)
 			return plan, err
 		},
-		do: func(ctx context.Context, f *fleet.Fleet, q *request, _ *fleet.Plan) (string, error) {
-			return f.AcknowledgeShown(ctx, q.Source, q.get("shown"), q.get("by"), q.get("note"))
+		do: func(ctx context.Context, f *report.Fleet, q *request, _ *action.Plan) (string, error) {
+			return action.AcknowledgeShown(ctx, f, q.Source, q.get("shown"), q.get("by"), q.get("note"))
 		},
 	},
 	"accept": {
 		Heading: "Accept this as normal?", Button: "Accept",
-		plan: func(ctx context.Context, f *fleet.Fleet, q *request) (*fleet.Plan, error) {
-			plan, err := f.PlanAccept(ctx, q.Acceptance)
+		plan: func(ctx context.Context, f *report.Fleet, q *request) (*action.Plan, error) {
+			plan, err := action.PlanAccept(ctx, f, q.Acceptance)
 			if err != nil {
 				return nil, err
 			}
@@ -82,76 +83,76 @@ var actions = map[string]action{
 			q.Fields.Set("run", plan.RunID)
 			return &plan.Plan, nil
 		},
-		do: func(ctx context.Context, f *fleet.Fleet, q *request, agreed *fleet.Plan) (string, error) {
-			return headline(f.AcceptIf(ctx, q.Acceptance, func(now *fleet.AcceptPlan) bool { return now.Basis == agreed.Basis }))
+		do: func(ctx context.Context, f *report.Fleet, q *request, agreed *action.Plan) (string, error) {
+			return headline(action.AcceptIf(ctx, f, q.Acceptance, func(now *action.AcceptPlan) bool { return now.Basis == agreed.Basis }))
 		},
 	},
 	"undo": {
 		Heading: "Take this accept back?", Button: "Undo",
-		plan: func(ctx context.Context, f *fleet.Fleet, q *request) (*fleet.Plan, error) {
-			return f.PlanUndo(ctx, q.Acceptance)
+		plan: func(ctx context.Context, f *report.Fleet, q *request) (*action.Plan, error) {
+			return action.PlanUndo(ctx, f, q.Acceptance)
 		},
-		do: func(ctx context.Context, f *fleet.Fleet, q *request, _ *fleet.Plan) (string, error) {
-			return headline(f.UndoAccept(ctx, q.Acceptance))
+		do: func(ctx context.Context, f *report.Fleet, q *request, _ *action.Plan) (string, error) {
+			return headline(action.UndoAccept(ctx, f, q.Acceptance))
 		},
 	},
 	"silence": {
 		Heading: "Hold back these alerts?", Button: "Silence",
-		plan: func(ctx context.Context, f *fleet.Fleet, q *request) (*fleet.Plan, error) {
+		plan: func(ctx context.Context, f *report.Fleet, q *request) (*action.Plan, error) {
 			length, err := text.ParseDuration(q.get("for"))
 			if err != nil {
-				return nil, &fleet.RefusalError{Reason: err.Error()}
+				return nil, &action.RefusalError{Reason: err.Error()}
 			}
-			return f.PlanSilence(ctx, q.Source, length)
+			return action.PlanSilence(ctx, f, q.Source, length)
 		},
-		do: func(ctx context.Context, f *fleet.Fleet, q *request, _ *fleet.Plan) (string, error) {
+		do: func(ctx context.Context, f *report.Fleet, q *request, _ *action.Plan) (string, error) {
 			length, _ := text.ParseDuration(q.get("for")) // the plan has checked it
-			return f.Silence(ctx, q.Source, length, q.get("reason"))
+			return action.Silence(ctx, f, q.Source, length, q.get("reason"))
 		},
 	},
 	"unsilence": {
 		Heading: "End this silence?", Button: "End the silence",
-		plan: func(ctx context.Context, f *fleet.Fleet, q *request) (*fleet.Plan, error) {
-			return f.PlanEndSilence(ctx, q.Source, q.get("silence"))
+		plan: func(ctx context.Context, f *report.Fleet, q *request) (*action.Plan, error) {
+			return action.PlanEndSilence(ctx, f, q.Source, q.get("silence"))
 		},
-		do: func(ctx context.Context, f *fleet.Fleet, q *request, _ *fleet.Plan) (string, error) {
-			return f.EndSilence(ctx, q.Source, q.get("silence"))
+		do: func(ctx context.Context, f *report.Fleet, q *request, _ *action.Plan) (string, error) {
+			return action.EndSilence(ctx, f, q.Source, q.get("silence"))
 		},
 	},
 	"stop": {
 		Heading: "Stop this run?", Button: "Stop the run",
-		plan: func(ctx context.Context, f *fleet.Fleet, q *request) (*fleet.Plan, error) {
-			return f.PlanStop(ctx, q.Source, q.RunID)
+		plan: func(ctx context.Context, f *report.Fleet, q *request) (*action.Plan, error) {
+			return action.PlanStop(ctx, f, q.Source, q.RunID)
 		},
-		do: func(ctx context.Context, f *fleet.Fleet, q *request, _ *fleet.Plan) (string, error) {
-			return f.Stop(ctx, q.Source, q.RunID)
+		do: func(ctx context.Context, f *report.Fleet, q *request, _ *action.Plan) (string, error) {
+			return action.Stop(ctx, f, q.Source, q.RunID)
 		},
 	},
 	"trigger": {
 		Heading: "Run this job now?", Button: "Run now",
-		plan: func(_ context.Context, _ *fleet.Fleet, q *request) (*fleet.Plan, error) {
-			return &fleet.Plan{Effect: "A scheduler will be asked to run " + q.Source + " once."}, nil
+		plan: func(_ context.Context, _ *report.Fleet, q *request) (*action.Plan, error) {
+			return &action.Plan{Effect: "A scheduler will be asked to run " + q.Source + " once."}, nil
 		},
-		do: func(ctx context.Context, f *fleet.Fleet, q *request, _ *fleet.Plan) (string, error) {
-			return f.Trigger(ctx, q.Source)
+		do: func(ctx context.Context, f *report.Fleet, q *request, _ *action.Plan) (string, error) {
+			return action.Trigger(ctx, f, q.Source)
 		},
 	},
 	"rename": {
 		Heading: "Rename this source?", Button: "Rename",
-		plan: func(ctx context.Context, f *fleet.Fleet, q *request) (*fleet.Plan, error) {
-			return f.PlanRename(ctx, q.Source, q.newName())
+		plan: func(ctx context.Context, f *report.Fleet, q *request) (*action.Plan, error) {
+			return action.PlanRename(ctx, f, q.Source, q.newName())
 		},
-		do: func(ctx context.Context, f *fleet.Fleet, q *request, agreed *fleet.Plan) (string, error) {
-			return f.Rename(ctx, q.Source, q.newName(), agreed.Basis != "")
+		do: func(ctx context.Context, f *report.Fleet, q *request, agreed *action.Plan) (string, error) {
+			return action.Rename(ctx, f, q.Source, q.newName(), agreed.Basis != "")
 		},
 	},
 	"forget": {
 		Heading: "Forget this source?", Button: "Forget it",
-		plan: func(ctx context.Context, f *fleet.Fleet, q *request) (*fleet.Plan, error) {
-			return f.PlanForget(ctx, q.Source)
+		plan: func(ctx context.Context, f *report.Fleet, q *request) (*action.Plan, error) {
+			return action.PlanForget(ctx, f, q.Source)
 		},
-		do: func(ctx context.Context, f *fleet.Fleet, q *request, agreed *fleet.Plan) (string, error) {
-			return f.Forget(ctx, q.Source, agreed)
+		do: func(ctx context.Context, f *report.Fleet, q *request, agreed *action.Plan) (string, error) {
+			return action.Forget(ctx, f, q.Source, agreed)
 		},
 	},
 }

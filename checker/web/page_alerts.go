@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"slices"
 
-	"crawlwatch/checker/fleet"
+	"crawlwatch/checker/report"
 	"crawlwatch/internal/finding"
 	"crawlwatch/internal/store"
 )
@@ -25,32 +25,32 @@ func keyOf(source string, f *finding.Finding) findingKey {
 	return findingKey{source: source, rule: f.Rule, field: f.Field}
 }
 
-func firingIn(report *fleet.Report) map[findingKey]bool {
+func firingIn(status *report.Report) map[findingKey]bool {
 	firing := map[findingKey]bool{}
-	for i := range report.Sources {
-		source := &report.Sources[i]
+	for i := range status.Sources {
+		source := &status.Sources[i]
 		for j := range source.Findings {
 			if source.Findings[j].State == finding.Firing {
 				firing[keyOf(source.Name, &source.Findings[j])] = true
 			}
 		}
 	}
-	for i := range report.Faults {
-		firing[keyOf("", &report.Faults[i])] = true
+	for i := range status.Faults {
+		firing[keyOf("", &status.Faults[i])] = true
 	}
 	return firing
 }
 
 // openRows makes the stored alerts, oldest first, agree with a report, and puts the latest first.
-func openRows(report *fleet.Report, stored []*store.Alert) (rows []alertRow) {
-	firing := firingIn(report)
+func openRows(status *report.Report, stored []*store.Alert) (rows []alertRow) {
+	firing := firingIn(status)
 	for _, alert := range stored {
 		key := keyOf(alert.Source, &alert.Finding)
 		rows = append(rows, alertRow{Alert: alert, Ending: !firing[key]})
 		delete(firing, key)
 	}
-	for i := range report.Sources {
-		source := &report.Sources[i]
+	for i := range status.Sources {
+		source := &status.Sources[i]
 		for _, f := range source.Findings {
 			if firing[keyOf(source.Name, &f)] {
 				rows = append(rows, alertRow{Alert: &store.Alert{Source: source.Name, Finding: f, OpenedAt: f.FiredAt}, Coming: true})
@@ -68,7 +68,7 @@ func closedRows(stored []*store.Alert) (rows []alertRow) {
 	return rows
 }
 
-func addDeliveries(ctx context.Context, f *fleet.Fleet, lists ...[]alertRow) (err error) {
+func addDeliveries(ctx context.Context, f *report.Fleet, lists ...[]alertRow) (err error) {
 	for _, rows := range lists {
 		for i := 0; i < len(rows) && err == nil; i++ {
 			if !rows[i].Coming {
@@ -86,18 +86,18 @@ type alertsPage struct {
 	OpenPager, PastPager pager
 }
 
-func alertsView(f *fleet.Fleet, r *http.Request) (content, error) {
+func alertsView(f *report.Fleet, r *http.Request) (content, error) {
 	ctx := r.Context()
 	p := alertsPage{Query: parameter(r, "q"), Source: parameter(r, "source")}
 	stored, err := f.DB.OpenAlerts(ctx)
 	if err != nil {
 		return content{}, err
 	}
-	report, err := f.Look(ctx, false)
+	status, err := f.Look(ctx, false)
 	if err != nil {
 		return content{}, err
 	}
-	open := slices.DeleteFunc(openRows(report, stored), func(row alertRow) bool {
+	open := slices.DeleteFunc(openRows(status, stored), func(row alertRow) bool {
 		return p.Source != "" && row.Source != p.Source || !row.Matches(p.Query)
 	})
 	p.OpenCount = len(open)
@@ -110,5 +110,5 @@ func alertsView(f *fleet.Fleet, r *http.Request) (content, error) {
 	}
 	p.Past = closedRows(past[:min(len(past), alertsListed)])
 	p.PastPager = newPager(r, "past", number, len(past) > alertsListed)
-	return content{title: "Alerts", data: p, report: report}, addDeliveries(ctx, f, p.Open, p.Past)
+	return content{title: "Alerts", data: p, status: status}, addDeliveries(ctx, f, p.Open, p.Past)
 }

@@ -7,7 +7,7 @@ import (
 	"net/http"
 	"slices"
 
-	"crawlwatch/checker/fleet"
+	"crawlwatch/checker/report"
 	"crawlwatch/checker/web/dashboard"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/finding"
@@ -34,9 +34,9 @@ type fieldPage struct {
 	Segments     *dashboard.Segments
 }
 
-func fieldView(f *fleet.Fleet, r *http.Request) (content, error) {
+func fieldView(f *report.Fleet, r *http.Request) (content, error) {
 	ctx := r.Context()
-	report, source, err := lookAtSource(f, r, "source")
+	status, source, err := lookAtSource(f, r, "source")
 	if err != nil {
 		return content{}, err
 	}
@@ -58,7 +58,7 @@ func fieldView(f *fleet.Fleet, r *http.Request) (content, error) {
 	p.Charts, p.Steady = dashboard.FieldCharts(history)
 	p.Segments = dashboard.NewSegments(history.Runs, p.Name, fieldCategories)
 	err = errors.Join(p.describe(ctx, f, source, history), p.readOffenders(ctx, f, history))
-	return content{title: p.Name + " · " + source.Name, data: p, report: report}, err
+	return content{title: p.Name + " · " + source.Name, data: p, status: status}, err
 }
 
 // own keeps the findings that are about this field.
@@ -67,7 +67,7 @@ func (p *fieldPage) own(findings []finding.Finding) []finding.Finding {
 	return slices.DeleteFunc(slices.Clone(findings), isOther)
 }
 
-func (p *fieldPage) listFindings(source *fleet.SourceReport) {
+func (p *fieldPage) listFindings(source *report.SourceReport) {
 	p.Problems = dashboard.Problems(p.own(source.Problems()), source.Acceptable)
 	for _, problem := range p.Problems {
 		for i := range problem.Parts {
@@ -83,7 +83,7 @@ func (p *fieldPage) listFindings(source *fleet.SourceReport) {
 }
 
 // describe sets a field in trouble beside what it was in the last good run.
-func (p *fieldPage) describe(ctx context.Context, f *fleet.Fleet, source *fleet.SourceReport, h *fleet.History) (err error) {
+func (p *fieldPage) describe(ctx context.Context, f *report.Fleet, source *report.SourceReport, h *report.History) (err error) {
 	p.Run = dashboard.LatestWithFields(h.Runs)
 	if p.Run != nil {
 		p.Now = dashboard.DescribeField(p.Run, p.Name, fieldValues)
@@ -98,7 +98,7 @@ func (p *fieldPage) describe(ctx context.Context, f *fleet.Fleet, source *fleet.
 }
 
 // readOffenders takes them from the latest run in which the field broke a rule.
-func (p *fieldPage) readOffenders(ctx context.Context, f *fleet.Fleet, h *fleet.History) error {
+func (p *fieldPage) readOffenders(ctx context.Context, f *report.Fleet, h *report.History) error {
 	for i := len(h.Runs) - 1; i >= 0; i-- {
 		assessment := h.Assessments[h.Runs[i].ID]
 		failed := p.own(assessment.Failed)

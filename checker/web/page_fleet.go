@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"slices"
 
-	"crawlwatch/checker/fleet"
+	"crawlwatch/checker/report"
 	"crawlwatch/internal/finding"
 	"crawlwatch/internal/store"
 	"crawlwatch/internal/text"
@@ -38,24 +38,24 @@ type group struct {
 }
 
 type fleetRow struct {
-	*fleet.SourceReport
+	*report.SourceReport
 	group *group
 }
 
-func fleetView(f *fleet.Fleet, r *http.Request) (content, error) {
-	report, err := f.Look(r.Context(), false)
+func fleetView(f *report.Fleet, r *http.Request) (content, error) {
+	status, err := f.Look(r.Context(), false)
 	if err != nil {
 		return content{}, err
 	}
-	incidents, err := incidentsOf(r.Context(), f, report)
+	incidents, err := incidentsOf(r.Context(), f, status)
 	if err != nil {
 		return content{}, err
 	}
-	p := fleetPage{Query: parameter(r, "q"), State: parameter(r, "state"), Database: f.DB.Name(), Total: len(report.Sources)}
+	p := fleetPage{Query: parameter(r, "q"), State: parameter(r, "state"), Database: f.DB.Name(), Total: len(status.Sources)}
 	counts := map[string]int{}
-	var listed []*fleet.SourceReport
-	for i := range report.Sources {
-		source := &report.Sources[i]
+	var listed []*report.SourceReport
+	for i := range status.Sources {
+		source := &status.Sources[i]
 		state := source.Condition()
 		if state == finding.Firing {
 			p.Firing++
@@ -81,10 +81,10 @@ func fleetView(f *fleet.Fleet, r *http.Request) (content, error) {
 		}
 		row.group.Rows = append(row.group.Rows, row)
 	}
-	return content{title: "Fleet", data: p, report: report}, nil
+	return content{title: "Fleet", data: p, status: status}, nil
 }
 
-func matches(f *fleet.Fleet, source *fleet.SourceReport, query string) bool {
+func matches(f *report.Fleet, source *report.SourceReport, query string) bool {
 	if query == "" {
 		return true
 	}
@@ -99,12 +99,12 @@ func matches(f *fleet.Fleet, source *fleet.SourceReport, query string) bool {
 }
 
 // incidentsOf maps each source to the group of its incident, if another source is still firing in it too.
-func incidentsOf(ctx context.Context, f *fleet.Fleet, report *fleet.Report) (map[string]*group, error) {
+func incidentsOf(ctx context.Context, f *report.Fleet, status *report.Report) (map[string]*group, error) {
 	open, err := f.DB.IncidentAlerts(ctx)
 	if err != nil || len(open) == 0 {
 		return nil, err
 	}
-	firing := firingIn(report)
+	firing := firingIn(status)
 	byID, bySource := map[string]*group{}, map[string]*group{}
 	for _, alert := range open {
 		if !firing[keyOf(alert.Source, &alert.Finding)] || bySource[alert.Source] != nil {
@@ -123,7 +123,7 @@ func incidentsOf(ctx context.Context, f *fleet.Fleet, report *fleet.Report) (map
 }
 
 // grouped puts the incidents first, and keeps the order of the sources in each group.
-func grouped(sources []*fleet.SourceReport, incidents map[string]*group) []fleetRow {
+func grouped(sources []*report.SourceReport, incidents map[string]*group) []fleetRow {
 	troubled := &group{Heading: "In trouble"}
 	unchecked := &group{Heading: "Not checked, so not known to be healthy"}
 	healthy := &group{Heading: "Checked and fine"}

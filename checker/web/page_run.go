@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"crawlwatch/checker/fleet"
+	"crawlwatch/checker/report"
 	"crawlwatch/checker/web/dashboard"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/finding"
@@ -63,7 +63,7 @@ func (r runRow) ReadFrom() string {
 	return strings.Join(parts, "; ")
 }
 
-func runRows(runs []crawl.Run, history *fleet.History) (rows []runRow) {
+func runRows(runs []crawl.Run, history *report.History) (rows []runRow) {
 	for i := range runs {
 		assessment, judged := history.Assessments[runs[i].ID]
 		rows = append(rows, newRunRow(&runs[i], assessment, judged))
@@ -79,9 +79,9 @@ type runsPage struct {
 	Latest bool
 }
 
-func runsView(f *fleet.Fleet, r *http.Request) (content, error) {
+func runsView(f *report.Fleet, r *http.Request) (content, error) {
 	ctx := r.Context()
-	report, source, err := lookAtSource(f, r, "source")
+	status, source, err := lookAtSource(f, r, "source")
 	if err != nil {
 		return content{}, err
 	}
@@ -101,11 +101,11 @@ func runsView(f *fleet.Fleet, r *http.Request) (content, error) {
 		}
 		p.Runs = runRows(runs, history)
 	}
-	return content{title: "Runs · " + source.Name, data: p, report: report}, nil
+	return content{title: "Runs · " + source.Name, data: p, status: status}, nil
 }
 
 // pageOfRuns takes in every run that shares the last one's time, since the next page begins before that.
-func pageOfRuns(ctx context.Context, f *fleet.Fleet, source string, before time.Time) (runs []crawl.Run, more bool, err error) {
+func pageOfRuns(ctx context.Context, f *report.Fleet, source string, before time.Time) (runs []crawl.Run, more bool, err error) {
 	for limit := runsListed + 1; ; limit *= 2 {
 		runs, err = f.DB.RunsBefore(ctx, source, before, limit)
 		if err != nil || len(runs) <= runsListed {
@@ -127,12 +127,12 @@ type runPage struct {
 	Problems     []dashboard.Problem
 	MoreProblems int
 	Offenders    []dashboard.Offender
-	Progress     []*fleet.Progress // its own, while it lasts
+	Progress     []*report.Progress // its own, while it lasts
 	Comparison   *dashboard.Comparison
 	Stages       []dashboard.Stage
 }
 
-func runView(f *fleet.Fleet, r *http.Request) (content, error) {
+func runView(f *report.Fleet, r *http.Request) (content, error) {
 	ctx := r.Context()
 	run, err := f.Run(ctx, parameter(r, "id"))
 	if err != nil {
@@ -141,7 +141,7 @@ func runView(f *fleet.Fleet, r *http.Request) (content, error) {
 	assessment, good, assessErr := f.Assess(ctx, &run)
 	phases, phasesErr := f.DB.Phases(ctx, run.ID)
 	progress, progressErr := f.Progress(ctx, &run)
-	report, err := f.LookAtSelf(ctx, f.Clock())
+	status, err := f.LookAtSelf(ctx, f.Clock())
 
 	p := &runPage{
 		runRow:       newRunRow(&run, assessment, run.Counts()),
@@ -155,7 +155,7 @@ func runView(f *fleet.Fleet, r *http.Request) (content, error) {
 	if progress == nil {
 		p.Comparison = dashboard.Compare(&run, good, assessment.Failed, runChanges)
 	} else {
-		p.Progress = []*fleet.Progress{progress}
+		p.Progress = []*report.Progress{progress}
 	}
-	return content{title: "Run " + run.ID, data: p, report: report}, errors.Join(assessErr, phasesErr, progressErr, err)
+	return content{title: "Run " + run.ID, data: p, status: status}, errors.Join(assessErr, phasesErr, progressErr, err)
 }

@@ -6,7 +6,8 @@ import (
 	"net/http"
 	"slices"
 
-	"crawlwatch/checker/fleet"
+	"crawlwatch/checker/action"
+	"crawlwatch/checker/report"
 	"crawlwatch/checker/web/dashboard"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/finding"
@@ -23,18 +24,18 @@ const (
 )
 
 type sourcePage struct {
-	*fleet.SourceReport
+	*report.SourceReport
 	Config *config.Source
 
 	Problems     []dashboard.Problem
 	MoreProblems int
 	FirstBad     *dashboard.Comparison
 	Waiting      string
-	Holds        []fleet.Hold
+	Holds        []report.Hold
 	// Shown names what is firing, for the form that acknowledges it.
 	Shown string
 	// JustAccepted is the part of Accepted that is of the runs listed.
-	Accepted, JustAccepted []fleet.Accepted
+	Accepted, JustAccepted []action.Accepted
 
 	Windows       []window
 	Items         *dashboard.Chart
@@ -42,20 +43,20 @@ type sourcePage struct {
 	Fields        *dashboard.FieldTable
 	FieldQuery    string
 	Segments      []*dashboard.Segments
-	Coverage      *fleet.Coverage
+	Coverage      *report.Coverage
 	CoverageError error
 	Checks        checks
 	Alerts        []alertRow
 	Runs          []runRow
 }
 
-func sourceView(f *fleet.Fleet, r *http.Request) (content, error) {
+func sourceView(f *report.Fleet, r *http.Request) (content, error) {
 	ctx := r.Context()
-	report, shown, err := f.LookToAck(ctx, parameter(r, "name"))
+	status, shown, err := action.LookToAck(ctx, f, parameter(r, "name"))
 	if err != nil {
 		return content{}, err
 	}
-	source := &report.Sources[0]
+	source := &status.Sources[0]
 	p := &sourcePage{
 		SourceReport: source, Config: f.Setup.Config.Source(source.Name), FieldQuery: parameter(r, "field"),
 		Checks: checksOf(source.Findings), Shown: shown,
@@ -68,11 +69,11 @@ func sourceView(f *fleet.Fleet, r *http.Request) (content, error) {
 	}
 	p.draw(history)
 	p.Coverage, p.CoverageError = f.Coverage(ctx, source, 0)
-	err = errors.Join(p.readProblems(ctx, f), p.readRuns(ctx, f, history), p.readAlerts(ctx, f, report), p.readActions(ctx, f))
-	return content{title: source.Name, data: p, report: report}, err
+	err = errors.Join(p.readProblems(ctx, f), p.readRuns(ctx, f, history), p.readAlerts(ctx, f, status), p.readActions(ctx, f))
+	return content{title: source.Name, data: p, status: status}, err
 }
 
-func (p *sourcePage) draw(history *fleet.History) {
+func (p *sourcePage) draw(history *report.History) {
 	p.Items, p.Figures = dashboard.ItemsChart(history), dashboard.NewFigures(history.Runs)
 	p.Fields = dashboard.NewFieldTable(history, p.SourceReport.Problems(), p.FieldQuery)
 	for _, field := range dashboard.SegmentedFields(p.Findings, p.Config.Rules.Profiling.SegmentBy != nil) {
@@ -87,7 +88,7 @@ func (p *sourcePage) draw(history *fleet.History) {
 }
 
 // readProblems also sets the first run that broke any of the worst beside the last good one.
-func (p *sourcePage) readProblems(ctx context.Context, f *fleet.Fleet) error {
+func (p *sourcePage) readProblems(ctx context.Context, f *report.Fleet) error {
 	problems := p.SourceReport.Problems()
 	p.MoreProblems = max(len(problems)-sourceProblems, 0)
 	p.Problems = dashboard.Problems(problems[:len(problems)-p.MoreProblems], p.Acceptable)
@@ -111,13 +112,13 @@ func (p *sourcePage) readProblems(ctx context.Context, f *fleet.Fleet) error {
 	return err
 }
 
-func (p *sourcePage) readRuns(ctx context.Context, f *fleet.Fleet, history *fleet.History) error {
+func (p *sourcePage) readRuns(ctx context.Context, f *report.Fleet, history *report.History) error {
 	runs, err := f.DB.Runs(ctx, p.Name, sourceRuns)
 	p.Runs = runRows(runs, history)
 	return err
 }
 
-func (p *sourcePage) readAlerts(ctx context.Context, f *fleet.Fleet, report *fleet.Report) error {
+func (p *sourcePage) readAlerts(ctx context.Context, f *report.Fleet, status *report.Report) error {
 	open, err := f.DB.OpenAlertsOf(ctx, p.Name)
 	if err != nil {
 		return err
@@ -126,17 +127,17 @@ func (p *sourcePage) readAlerts(ctx context.Context, f *fleet.Fleet, report *fle
 	if err != nil {
 		return err
 	}
-	rows := append(openRows(report, open), closedRows(past)...)
+	rows := append(openRows(status, open), closedRows(past)...)
 	p.Alerts = rows[:min(len(rows), sourceAlerts)]
 	return addDeliveries(ctx, f, p.Alerts)
 }
 
 // readActions reads what people have done and asked for. It needs the runs.
-func (p *sourcePage) readActions(ctx context.Context, f *fleet.Fleet) error {
+func (p *sourcePage) readActions(ctx context.Context, f *report.Fleet) error {
 	var waitingErr, holdsErr, acceptedErr error
 	p.Waiting, waitingErr = f.Waiting(ctx, p.Name)
 	p.Holds, holdsErr = f.Holds(ctx, p.Name)
-	p.Accepted, acceptedErr = f.Accepted(ctx, p.Name)
+	p.Accepted, acceptedErr = action.ListAccepted(ctx, f, p.Name)
 	for _, accepted := range p.Accepted {
 		if slices.ContainsFunc(p.Runs, func(row runRow) bool { return row.ID == accepted.RunID }) {
 			p.JustAccepted = append(p.JustAccepted, accepted)

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"crawlwatch/alerts"
-	"crawlwatch/checker/fleet"
+	"crawlwatch/alerts/channel"
+	"crawlwatch/checker/report"
 	"crawlwatch/checker/web/dashboard"
 	"crawlwatch/internal/finding"
 	"crawlwatch/internal/text"
@@ -18,13 +18,13 @@ import (
 type content struct {
 	title  string
 	data   any
-	report *fleet.Report
+	status *report.Report
 	// still keeps the page from refreshing.
 	still bool
 }
 
 // view gathers one page's content.
-type view func(*fleet.Fleet, *http.Request) (content, error)
+type view func(*report.Fleet, *http.Request) (content, error)
 
 func (s *service) pageRoutes() map[string]http.HandlerFunc {
 	return map[string]http.HandlerFunc{
@@ -40,14 +40,14 @@ func (s *service) pageRoutes() map[string]http.HandlerFunc {
 }
 
 func (s *service) page(name string, gather view) http.HandlerFunc {
-	return s.answer(func(f *fleet.Fleet, w http.ResponseWriter, r *http.Request) error {
+	return s.answer(func(f *report.Fleet, w http.ResponseWriter, r *http.Request) error {
 		c, err := gather(f, r)
 		if err != nil {
 			return err
 		}
 		return dashboard.Render(w, r, http.StatusOK, name, dashboard.Page{
-			Title: c.title, Data: c.data, Still: c.still, Checker: s.vitals(f, c.report),
-			Healthy: !c.report.Overdue() && c.report.Pass.Error == "",
+			Title: c.title, Data: c.data, Still: c.still, Checker: s.vitals(f, c.status),
+			Healthy: !c.status.Overdue() && c.status.Pass.Error == "",
 		})
 	})
 }
@@ -70,31 +70,31 @@ func withErrorPages(routes *http.ServeMux) http.HandlerFunc {
 
 // vitals is the top of every page.
 type vitals struct {
-	*fleet.Report
+	*report.Report
 	// Starting says that there has been nothing to check so far, or no time to.
 	Starting     bool
 	Channels     string
 	ChannelState finding.Condition
 }
 
-func (s *service) vitals(f *fleet.Fleet, report *fleet.Report) vitals {
-	v := vitals{Report: report, Starting: s.empty.Load() || report.Pass == nil}
-	v.Channels, v.ChannelState = describeChannels(f, report)
+func (s *service) vitals(f *report.Fleet, status *report.Report) vitals {
+	v := vitals{Report: status, Starting: s.empty.Load() || status.Pass == nil}
+	v.Channels, v.ChannelState = describeChannels(f, status)
 	return v
 }
 
-func describeChannels(f *fleet.Fleet, report *fleet.Report) (string, finding.Condition) {
+func describeChannels(f *report.Fleet, status *report.Report) (string, finding.Condition) {
 	const namesBytes = 80
 	var names []string
-	for _, channel := range alerts.Channels(f.Setup.Config) {
+	for _, configured := range f.Channels() {
 		isItsFault := func(fault finding.Finding) bool {
-			return fault.Rule == alerts.RuleChannel && fault.Field == channel.Name
+			return fault.Rule == channel.FaultRule && fault.Field == configured.Name
 		}
-		if slices.ContainsFunc(report.Faults, isItsFault) {
-			return "Channel " + channel.Name + " is failing", finding.Firing
+		if slices.ContainsFunc(status.Faults, isItsFault) {
+			return "Channel " + configured.Name + " is failing", finding.Firing
 		}
-		if channel.Type != "stdout" {
-			names = append(names, channel.Name)
+		if configured.Type != "stdout" {
+			names = append(names, configured.Name)
 		}
 	}
 	if len(names) == 0 {
@@ -106,12 +106,12 @@ func describeChannels(f *fleet.Fleet, report *fleet.Report) (string, finding.Con
 func parameter(r *http.Request, name string) string { return text.Clean(r.FormValue(name)) }
 
 // lookAtSource reports on the source that a parameter names, with all its findings.
-func lookAtSource(f *fleet.Fleet, r *http.Request, key string) (*fleet.Report, *fleet.SourceReport, error) {
-	report, err := f.Look(r.Context(), true, parameter(r, key))
+func lookAtSource(f *report.Fleet, r *http.Request, key string) (*report.Report, *report.SourceReport, error) {
+	status, err := f.Look(r.Context(), true, parameter(r, key))
 	if err != nil {
 		return nil, nil, err
 	}
-	return report, &report.Sources[0], nil
+	return status, &status.Sources[0], nil
 }
 
 // linkWith is the address of the same page with one parameter changed.
@@ -166,7 +166,7 @@ const (
 )
 
 // chooseWindow starts a source with many findings on the short one, since each run shown is judged again.
-func chooseWindow(r *http.Request, source *fleet.SourceReport, choices ...int) (runs int, windows []window) {
+func chooseWindow(r *http.Request, source *report.SourceReport, choices ...int) (runs int, windows []window) {
 	const manyFindings = 80
 	runs, _ = strconv.Atoi(r.FormValue("runs"))
 	if !slices.Contains(choices, runs) {

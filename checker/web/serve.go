@@ -11,9 +11,10 @@ import (
 
 	"github.com/coreos/go-systemd/v22/daemon"
 
-	"crawlwatch/alerts"
-	"crawlwatch/checker/fleet"
+	"crawlwatch/alerts/channel"
+	"crawlwatch/alerts/deadman"
 	"crawlwatch/checker/pass"
+	"crawlwatch/checker/report"
 	"crawlwatch/checker/web/dashboard"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/httpserve"
@@ -34,8 +35,8 @@ type service struct {
 // Serve makes passes and serves the dashboard, the JSON API, metrics and the health routes until the context ends.
 func Serve(ctx context.Context, runner pass.Runner, listen httpserve.Options, interval time.Duration) error {
 	token, _ := config.FromEnvironment(config.EnvToken).Secret()
-	dispatcher, _ := alerts.NewDispatcher(runner.Setup.Config, runner.Out, runner.Log) // each pass reports what is only partly wrong
-	if err := dispatcher.Unusable(); err != nil {
+	channels, _ := channel.OpenAll(runner.Setup.Config, runner.Out) // each pass reports what is only partly wrong
+	if err := channels.Unusable(); err != nil {
 		return err
 	}
 	listener, err := httpserve.Listen(ctx, listen, token != "")
@@ -68,7 +69,7 @@ func Serve(ctx context.Context, runner pass.Runner, listen httpserve.Options, in
 	return httpserve.Serve(ctx, listener, routes, runner.Log)
 }
 
-func (s *service) afterPass(f *fleet.Fleet, report *fleet.Report, err error) {
+func (s *service) afterPass(f *report.Fleet, status *report.Report, err error) {
 	log := s.runner.Log
 	s.passedAt.Store(time.Now().UnixNano())
 	if f.Setup.Err == nil && f.Setup.Database == s.db.Target {
@@ -80,22 +81,22 @@ func (s *service) afterPass(f *fleet.Fleet, report *fleet.Report, err error) {
 	if errors.Is(err, store.ErrStandby) {
 		log.Info("standing by", "reason", err)
 	} else if err != nil && !errors.Is(err, context.Canceled) {
-		failure = &store.PassRecord{At: f.Clock(), Interval: s.interval, Error: pass.Describe(err), Ping: alerts.PingWithheld}
-		if report != nil && report.Pass != nil {
-			failure.Ping, failure.Took = report.Pass.Ping, report.Pass.Took
+		failure = &store.PassRecord{At: f.Clock(), Interval: s.interval, Error: pass.Describe(err), Ping: deadman.Withheld}
+		if status != nil && status.Pass != nil {
+			failure.Ping, failure.Took = status.Pass.Ping, status.Pass.Took
 		}
 	}
 	s.failure.Store(failure)
-	s.empty.Store(errors.Is(err, fleet.ErrNothingToWatch))
+	s.empty.Store(errors.Is(err, report.ErrNothingToWatch))
 	if failure != nil {
 		log.Error("the pass failed", "error", err)
 	}
 }
 
 // fleet returns the installation as it is for one request.
-func (s *service) fleet(ctx context.Context) (*fleet.Fleet, error) {
+func (s *service) fleet(ctx context.Context) (*report.Fleet, error) {
 	db, err := s.db.Get(ctx)
-	return &fleet.Fleet{Setup: s.setup.Load(), DB: db, Clock: s.runner.Clock, Failure: s.failure.Load()}, err
+	return &report.Fleet{Setup: s.setup.Load(), DB: db, Clock: s.runner.Clock, Failure: s.failure.Load()}, err
 }
 
 func (s *service) live(context.Context) error {

@@ -6,25 +6,26 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"crawlwatch/checker"
+	"crawlwatch/checker/action"
+	"crawlwatch/checker/report"
 	"crawlwatch/internal/cli"
 )
 
 func acceptCommand(app *cli.App) *cobra.Command {
-	var selected checker.Acceptance
+	var selected action.Acceptance
 	var undo, yes bool
-	allowCollapse := func(effect string) bool {
-		return yes || !canAsk() || confirm(effect+"\nA collapse is most often a broken scraper. Accept it?")
+	agrees := func(plan *action.AcceptPlan) bool {
+		return !plan.Collapse || yes || !canAsk() || confirm(plan.Effect+"\nA collapse is most often a broken scraper. Accept it?")
 	}
 	command := &cobra.Command{
 		Use: "accept SOURCE", Short: "Make a run's level the new normal, which closes the alert",
 		Args: cobra.MatchAll(notEmpty("run", "rule", "field"), cobra.ExactArgs(1)),
-		RunE: withChecker(app, func(ctx context.Context, c *checker.Checker, args []string) error {
+		RunE: withFleet(app, func(ctx context.Context, f *report.Fleet, args []string) error {
 			selected.Source = args[0]
 			if undo {
-				return sayLines(c.UndoAccept(ctx, selected))
+				return sayLines(action.UndoAccept(ctx, f, selected))
 			}
-			return sayLines(c.AcceptFindings(ctx, selected, allowCollapse))
+			return sayLines(action.AcceptIf(ctx, f, selected, agrees))
 		}),
 	}
 	flags := command.Flags()

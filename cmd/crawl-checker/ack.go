@@ -8,7 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"crawlwatch/checker"
+	"crawlwatch/checker/action"
+	"crawlwatch/checker/report"
 	"crawlwatch/internal/cli"
 )
 
@@ -19,8 +20,8 @@ func ackCommand(app *cli.App) *cobra.Command {
 		Long: "Say that you are looking into what is firing on a source; status shows who, when and the note.\n" +
 			"Reminders and escalation stop until an alert turns worse. An alert that no pass has announced yet\n" +
 			"is still announced once. For crawlwatch's own faults, the source is crawlwatch.",
-		RunE: withChecker(app, func(ctx context.Context, c *checker.Checker, args []string) error {
-			return say(c.AcknowledgeAs(ctx, args[0], cmp.Or(by, loginName()), note))
+		RunE: withFleet(app, func(ctx context.Context, f *report.Fleet, args []string) error {
+			return say(action.Acknowledge(ctx, f, args[0], cmp.Or(by, loginName()), note))
 		}),
 	}
 	command.Flags().StringVar(&by, "by", "", "the `name` of who is looking into it (default your login name)")

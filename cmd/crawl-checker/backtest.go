@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"crawlwatch/checker"
+	"crawlwatch/checker/report"
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/text"
@@ -29,9 +29,9 @@ func backtestCommand(app *cli.App) *cobra.Command {
 	}
 	source := sourceFlag(command)
 	cli.JSONFlag(command, &asJSON)
-	command.RunE = withChecker(app, func(ctx context.Context, c *checker.Checker, args []string) error {
+	command.RunE = withFleet(app, func(ctx context.Context, f *report.Fleet, args []string) error {
 		episodes, sources := []episode{}, 0
-		err := c.Backtest(ctx, source(args), func(replay checker.Replay) error {
+		err := f.Backtest(ctx, source(args), func(replay report.Replay) error {
 			for _, e := range replay.Episodes {
 				episodes = append(episodes, episode{Source: replay.Source, Episode: e})
 			}
@@ -49,7 +49,7 @@ func backtestCommand(app *cli.App) *cobra.Command {
 	return command
 }
 
-func printReplay(replay *checker.Replay) error {
+func printReplay(replay *report.Replay) error {
 	runs := replay.Runs
 	days := crawl.DaysBetween(runs[0].At(), runs[len(runs)-1].At())
 	fmt.Printf("%s: %s, %s\n", text.Line(replay.Source), text.Plural(len(runs), "run"), days)
@@ -67,7 +67,7 @@ func printReplay(replay *checker.Replay) error {
 }
 
 // printChart draws the items, each column the lowest of its runs, over a line that marks the alerts.
-func printChart(replay *checker.Replay) {
+func printChart(replay *report.Replay) {
 	const width = 72
 	bars := []rune("_▁▂▃▄▅▆▇█")
 	var highest int64

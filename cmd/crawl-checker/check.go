@@ -7,7 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"crawlwatch/checker"
+	"crawlwatch/checker/pass"
+	"crawlwatch/checker/report"
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/finding"
 	"crawlwatch/internal/store"
@@ -15,7 +16,7 @@ import (
 )
 
 func checkCommand(app *cli.App) *cobra.Command {
-	var options checker.PassOptions
+	var options pass.Options
 	var asJSON bool
 	command := &cobra.Command{
 		Use: "check", Short: "Make one pass: judge, alert, and ping the dead-man URL", Args: cobra.NoArgs,
@@ -28,34 +29,34 @@ func checkCommand(app *cli.App) *cobra.Command {
 	cli.JSONFlag(command, &asJSON)
 	command.MarkFlagsMutuallyExclusive("now", "every")
 
-	show := func(report *checker.Report, err error) error {
+	show := func(status *report.Report, err error) error {
 		if errors.Is(err, store.ErrStandby) {
 			app.Log.Info("standing by", "reason", err)
-			report, err = &checker.Report{}, nil
+			status, err = &report.Report{}, nil
 		}
-		if report != nil && asJSON {
-			err = errors.Join(err, printFindings(report))
-		} else if report != nil && options.DryRun {
-			printDryRun(report)
+		if status != nil && asJSON {
+			err = errors.Join(err, printFindings(status))
+		} else if status != nil && options.DryRun {
+			printDryRun(status)
 		}
 		return err
 	}
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		ctx, stop := cli.UntilStopped(command.Context())
 		defer stop()
-		c := &checker.Checker{Setup: app.Setup(), Log: app.Log, Out: os.Stdout}
-		if err := requireChannel(app, c.Setup); err != nil && !options.DryRun {
+		runner := pass.Runner{Fleet: fleetOf(app.Setup(), nil), Log: app.Log, Out: os.Stdout}
+		if err := requireChannel(app, runner.Setup); err != nil && !options.DryRun {
 			return err
 		}
 		options.AllFindings = asJSON
 		if asJSON {
-			c.Out = os.Stderr
+			runner.Out = os.Stderr
 		}
-		if options.Interval == 0 || c.Setup.Err != nil {
-			return show(c.Pass(ctx, options))
+		if options.Interval == 0 || runner.Setup.Err != nil {
+			return show(runner.Run(ctx, options))
 		}
-		c.Repeat(ctx, options, func(_ *checker.Checker, report *checker.Report, err error) {
-			err = show(report, err)
+		runner.Repeat(ctx, options, func(_ *report.Fleet, status *report.Report, err error) {
+			err = show(status, err)
 			if err != nil && ctx.Err() == nil {
 				app.Log.Error("the pass failed", "error", err)
 			}
@@ -65,13 +66,13 @@ func checkCommand(app *cli.App) *cobra.Command {
 	return command
 }
 
-func printFindings(report *checker.Report) error {
+func printFindings(status *report.Report) error {
 	type found struct {
 		Source string `json:"source"`
 		finding.Finding
 	}
 	findings := []found{}
-	for _, source := range append(report.Sources, checker.SourceReport{Findings: report.Faults}) {
+	for _, source := range append(status.Sources, report.SourceReport{Findings: status.Faults}) {
 		for _, f := range source.Findings {
 			findings = append(findings, found{Source: source.Name, Finding: f})
 		}
@@ -79,9 +80,9 @@ func printFindings(report *checker.Report) error {
 	return cli.PrintJSON(os.Stdout, map[string]any{"findings": findings})
 }
 
-func printDryRun(report *checker.Report) {
+func printDryRun(status *report.Report) {
 	changes := 0
-	for _, source := range report.Sources {
+	for _, source := range status.Sources {
 		for _, change := range source.Changes {
 			what := map[finding.ChangeKind]string{
 				finding.Fired: "would fire", finding.Worsened: "would get worse",
@@ -92,5 +93,5 @@ func printDryRun(report *checker.Report) {
 		}
 	}
 	fmt.Printf("Dry run over %s: %s, %d firing. Nothing was stored or sent.\n",
-		text.Plural(len(report.Sources), "source"), text.Plural(changes, "change"), report.Firing())
+		text.Plural(len(status.Sources), "source"), text.Plural(changes, "change"), status.Firing())
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"crawlwatch/checker"
+	"crawlwatch/checker/report"
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/text"
 )
@@ -20,14 +20,14 @@ func coverageCommand(app *cli.App) *cobra.Command {
 	source := sourceFlag(command)
 	cli.DurationFlag(command, &window, "window", "how far back to look (default the source's coverage_window, or 90d)")
 	cli.JSONFlag(command, &asJSON)
-	command.RunE = withChecker(app, func(ctx context.Context, c *checker.Checker, args []string) error {
-		report, err := c.Look(ctx, false, only(source(args))...)
+	command.RunE = withFleet(app, func(ctx context.Context, f *report.Fleet, args []string) error {
+		status, err := f.Look(ctx, false, only(source(args))...)
 		if err != nil {
 			return err
 		}
-		all := []*checker.Coverage{}
-		for i := range report.Sources {
-			coverage, err := c.Coverage(ctx, &report.Sources[i], window)
+		all := []*report.Coverage{}
+		for i := range status.Sources {
+			coverage, err := f.Coverage(ctx, &status.Sources[i], window)
 			if err != nil {
 				return err
 			} else if coverage != nil {
@@ -48,10 +48,10 @@ func coverageCommand(app *cli.App) *cobra.Command {
 	return command
 }
 
-func printCalendar(coverage *checker.Coverage) {
+func printCalendar(coverage *report.Coverage) {
 	fmt.Printf("%s: %s (# came back, . missing)\n", text.Line(coverage.Source), coverage.Window)
 	fmt.Println("         1   5    10   15   20   25   30")
-	markOf := map[checker.DayState]string{checker.DayCovered: "#", checker.DayMissing: ".", checker.DayOutside: " "}
+	markOf := map[report.DayState]string{report.DayCovered: "#", report.DayMissing: ".", report.DayOutside: " "}
 	for _, month := range coverage.Months() {
 		marks := ""
 		for _, day := range month.Days {

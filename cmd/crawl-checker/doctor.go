@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"crawlwatch/checker"
+	"crawlwatch/checker/doctor"
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/text"
@@ -20,7 +20,7 @@ func doctorCommand(app *cli.App) *cobra.Command {
 		Use: "doctor", Args: cobra.NoArgs,
 		Short: "Find the set-up mistakes that leave the monitor blind; exit 1 if there are any",
 		RunE: app.WithSetup(func(ctx context.Context, setup *config.Setup, _ []string) error {
-			mistakes := (&checker.Checker{Setup: setup, Log: app.Log, EnvironmentErr: app.EnvironmentErr}).Doctor(ctx, scraperUser)
+			mistakes := doctor.Examine(ctx, fleetOf(setup, nil), scraperUser, app.EnvironmentErr)
 			var err error
 			if asJSON {
 				err = cli.PrintJSON(os.Stdout, map[string]any{"problems": mistakes})
@@ -38,7 +38,7 @@ func doctorCommand(app *cli.App) *cobra.Command {
 	return command
 }
 
-func printMistakes(mistakes []checker.Mistake) {
+func printMistakes(mistakes []doctor.Mistake) {
 	if len(mistakes) == 0 {
 		fmt.Println("No problems found.")
 	}

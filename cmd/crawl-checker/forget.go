@@ -7,7 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"crawlwatch/checker"
+	"crawlwatch/checker/action"
+	"crawlwatch/checker/report"
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/text"
 )
@@ -19,11 +20,11 @@ func forgetCommand(app *cli.App) *cobra.Command {
 		Long: "Delete a source with its runs, baselines, alerts and silences. It counts them, and asks first.\n" +
 			"The next pass closes its open alerts in the channels that have heard of them.\n" +
 			"It exits 1, and deletes nothing, without a yes, while the config lists the source, or while it is running.",
-		RunE: withChecker(app, func(ctx context.Context, c *checker.Checker, args []string) error {
+		RunE: withFleet(app, func(ctx context.Context, f *report.Fleet, args []string) error {
 			if yes {
-				return say(c.Forget(ctx, args[0], nil))
+				return say(action.Forget(ctx, f, args[0], nil))
 			}
-			plan, err := c.PlanForget(ctx, args[0])
+			plan, err := action.PlanForget(ctx, f, args[0])
 			if err != nil {
 				return err
 			}
@@ -31,7 +32,7 @@ func forgetCommand(app *cli.App) *cobra.Command {
 			if !confirm("Forget " + args[0] + "?") {
 				return errors.New("nothing was deleted; to go ahead, answer y or add --yes")
 			}
-			return say(c.Forget(ctx, args[0], plan))
+			return say(action.Forget(ctx, f, args[0], plan))
 		}),
 	}
 	command.Flags().BoolVar(&yes, "yes", false, "do not ask first")

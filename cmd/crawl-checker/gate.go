@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"crawlwatch/checker"
+	"crawlwatch/checker/report"
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/finding"
@@ -42,8 +42,7 @@ func gateCommand(app *cli.App) *cobra.Command {
 			return err
 		}
 		defer db.Close()
-		c := &checker.Checker{Setup: setup, DB: db, Log: app.Log}
-		result, err := c.Gate(ctx, args[0], within)
+		result, err := fleetOf(setup, db).Gate(ctx, args[0], within)
 		if err != nil {
 			return err
 		}
@@ -70,7 +69,7 @@ func openExisting(ctx context.Context, database string) (*store.Store, error) {
 	return store.Open(ctx, database)
 }
 
-func printGate(result *checker.GateResult) {
+func printGate(result *report.GateResult) {
 	answer := "held back"
 	if result.Good {
 		answer = "good"

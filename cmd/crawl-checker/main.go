@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"crawlwatch/checker"
+	"crawlwatch/checker/report"
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
@@ -33,13 +33,18 @@ func main() {
 	os.Exit(app.Main())
 }
 
-// withChecker makes a command that needs a sound config and an open database.
-func withChecker(
-	app *cli.App, run func(ctx context.Context, c *checker.Checker, args []string) error,
+// withFleet makes a command that needs a sound config and an open database.
+func withFleet(
+	app *cli.App, run func(ctx context.Context, f *report.Fleet, args []string) error,
 ) func(*cobra.Command, []string) error {
 	return app.WithStore(func(ctx context.Context, setup *config.Setup, db *store.Store, args []string) error {
-		return run(ctx, &checker.Checker{Setup: setup, DB: db, Log: app.Log, Out: os.Stdout}, args)
+		return run(ctx, fleetOf(setup, db), args)
 	})
+}
+
+// fleetOf takes nil for a database that is to be opened when it is needed.
+func fleetOf(setup *config.Setup, db *store.Store) *report.Fleet {
+	return &report.Fleet{Setup: setup, DB: db, Clock: crawl.Now}
 }
 
 // say prints the outcome of an action that worked.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"crawlwatch/checker"
+	"crawlwatch/checker/report"
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/spool"
@@ -19,7 +19,7 @@ func moveCommand(app *cli.App) *cobra.Command {
 	return &cobra.Command{
 		Use: "move TARGET", Args: cobra.ExactArgs(1),
 		Short: "Copy runs, baselines and open alerts into an empty database, such as a postgres:// URL",
-		RunE: withChecker(app, func(ctx context.Context, c *checker.Checker, args []string) error {
+		RunE: withFleet(app, func(ctx context.Context, f *report.Fleet, args []string) error {
 			address, err := config.Literal(args[0]).Database()
 			if err != nil {
 				return err
@@ -29,16 +29,16 @@ func moveCommand(app *cli.App) *cobra.Command {
 				return err
 			}
 			defer target.Close()
-			lead, err := c.DB.TakeLead(ctx, time.Minute) // so that no pass sends what the copy still has queued
+			lead, err := f.DB.TakeLead(ctx, time.Minute) // so that no pass sends what the copy still has queued
 			if err != nil {
 				return err
 			}
 			defer lead.Release()
-			flushed := spool.FlushInto(ctx, c.Setup, c.DB)
+			flushed := spool.FlushInto(ctx, f.Setup, f.DB)
 			if flushed.Err() != nil {
-				c.Log.Warn("the spool was not emptied; its runs will follow the move", "error", flushed.Err())
+				app.Log.Warn("the spool was not emptied; its runs will follow the move", "error", flushed.Err())
 			}
-			runs, err := c.DB.CopyTo(ctx, target)
+			runs, err := f.DB.CopyTo(ctx, target)
 			return say(fmt.Sprintf("Copied %s to %s. Point the config at it; the old database is kept.",
 				text.Plural(runs, "run"), target.Name()), err)
 		}),

@@ -10,7 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"crawlwatch/checker"
+	"crawlwatch/checker/parity"
+	"crawlwatch/checker/report"
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/text"
 )
@@ -21,28 +22,28 @@ func parityCommand(app *cli.App) *cobra.Command {
 	source := sourceFlag(command)
 	command.Flags().BoolVar(&verify, "verify", false, "compare every id and hash, and exit 1 on any difference")
 	cli.JSONFlag(command, &asJSON)
-	command.RunE = withChecker(app, func(ctx context.Context, c *checker.Checker, args []string) error {
+	command.RunE = withFleet(app, func(ctx context.Context, f *report.Fleet, args []string) error {
 		names := only(source(args))
 		if names == nil {
-			cfg := c.Setup.Config
+			cfg := f.Setup.Config
 			names = slices.DeleteFunc(cfg.SourceNames(), func(name string) bool { return len(cfg.Sources[name].Sinks) == 0 })
 		}
 		if len(names) == 0 {
 			return cli.Usagef("no source in the config has sinks")
 		}
-		var all []*checker.Parity
+		var all []*parity.Parity
 		var differing int64
 		for _, name := range names {
-			parity, err := c.Parity(ctx, name, verify)
+			found, err := parity.Of(ctx, f.Setup, name, verify)
 			if err != nil {
 				return err
 			}
-			all = append(all, parity)
+			all = append(all, found)
 			if verify {
-				differing += *parity.Differing
+				differing += *found.Differing
 			}
 			if !asJSON {
-				printParity(parity)
+				printParity(found)
 			}
 		}
 		var err error
@@ -57,20 +58,20 @@ func parityCommand(app *cli.App) *cobra.Command {
 	return command
 }
 
-func printParity(parity *checker.Parity) {
+func printParity(found *parity.Parity) {
 	var counts []string
-	for _, sink := range slices.Sorted(maps.Keys(parity.Rows)) {
-		counts = append(counts, sink+" "+text.Plural(parity.Rows[sink], "row"))
+	for _, sink := range slices.Sorted(maps.Keys(found.Rows)) {
+		counts = append(counts, sink+" "+text.Plural(found.Rows[sink], "row"))
 	}
-	fmt.Printf("%s: %s; spread %s\n", parity.Source, strings.Join(counts, ", "), text.Number(parity.Spread))
-	for _, difference := range parity.Differences {
+	fmt.Printf("%s: %s; spread %s\n", found.Source, strings.Join(counts, ", "), text.Number(found.Spread))
+	for _, difference := range found.Differences {
 		what := "its hashes differ"
 		if len(difference.MissingFrom) > 0 {
 			what = "missing from " + strings.Join(difference.MissingFrom, ", ")
 		}
 		fmt.Printf("  %s: %s\n", text.Line(difference.ID), what)
 	}
-	if parity.Differing != nil {
-		fmt.Printf("  verified: %s, %d listed\n", text.Plural(*parity.Differing, "difference"), len(parity.Differences))
+	if found.Differing != nil {
+		fmt.Printf("  verified: %s, %d listed\n", text.Plural(*found.Differing, "difference"), len(found.Differences))
 	}
 }

@@ -6,7 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"crawlwatch/checker"
+	"crawlwatch/checker/pass"
+	"crawlwatch/checker/report"
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/text"
 )
@@ -15,8 +16,8 @@ func pruneCommand(app *cli.App) *cobra.Command {
 	var adopted bool
 	command := &cobra.Command{
 		Use: "prune", Short: "Delete runs and alerts past the retention now; passes do it once a day", Args: cobra.NoArgs,
-		RunE: withChecker(app, func(ctx context.Context, c *checker.Checker, _ []string) error {
-			pruned, err := c.Prune(ctx, adopted)
+		RunE: withFleet(app, func(ctx context.Context, f *report.Fleet, _ []string) error {
+			pruned, err := pass.Prune(ctx, f, adopted)
 			outcome := fmt.Sprintf("Deleted %s and %s.",
 				text.Plural(pruned.Runs, "run"), text.Plural(pruned.Alerts, "closed alert"))
 			if pruned.KeptAdopted {

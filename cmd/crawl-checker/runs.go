@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"crawlwatch/checker"
+	"crawlwatch/checker/report"
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/text"
 )
@@ -18,11 +18,11 @@ func runsCommand(app *cli.App) *cobra.Command {
 	limit := command.Flags().Uint("limit", 0, "list this many; 0 is all (default 50, or all with --json)")
 	command.Flags().BoolVar(&withProfiles, "profile", false, "with --json, include each run's profile")
 	cli.JSONFlag(command, &asJSON)
-	command.RunE = withChecker(app, func(ctx context.Context, c *checker.Checker, args []string) error {
+	command.RunE = withFleet(app, func(ctx context.Context, f *report.Fleet, args []string) error {
 		if !asJSON && !command.Flags().Changed("limit") {
 			*limit = 50
 		}
-		runs, err := c.Runs(ctx, source(args), int(min(*limit, 1<<30)), withProfiles)
+		runs, err := f.Runs(ctx, source(args), int(min(*limit, 1<<30)), withProfiles)
 		if err != nil {
 			return err
 		}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"crawlwatch/checker"
+	"crawlwatch/checker/report"
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/text"
@@ -19,23 +19,23 @@ func showCommand(app *cli.App) *cobra.Command {
 	command := &cobra.Command{
 		Use: "show RUN_ID", Args: cobra.ExactArgs(1),
 		Short: "Show one run: its figures, its fields beside the last good run's, examples, and its output",
-		RunE: withChecker(app, func(ctx context.Context, c *checker.Checker, args []string) error {
-			run, err := c.Run(ctx, args[0])
+		RunE: withFleet(app, func(ctx context.Context, f *report.Fleet, args []string) error {
+			run, err := f.Run(ctx, args[0])
 			if err != nil {
 				return err
 			}
 			if asJSON {
 				return cli.PrintJSON(os.Stdout, run)
 			}
-			phases, err := c.DB.Phases(ctx, run.ID)
+			phases, err := f.DB.Phases(ctx, run.ID)
 			if err != nil {
 				return err
 			}
-			good, err := c.LastGoodBefore(ctx, &run)
+			_, good, err := f.Assess(ctx, &run)
 			if err != nil {
 				return err
 			}
-			progress, err := c.Progress(ctx, &run)
+			progress, err := f.Progress(ctx, &run)
 			if err != nil {
 				return err
 			}
@@ -46,7 +46,7 @@ func showCommand(app *cli.App) *cobra.Command {
 	return command
 }
 
-func printRun(run, good *crawl.Run, phases []crawl.Phase, progress *checker.Progress) error {
+func printRun(run, good *crawl.Run, phases []crawl.Phase, progress *report.Progress) error {
 	t := newTable()
 	from := func(figure string) string {
 		if origin := run.Origins[figure]; origin != "" {

@@ -8,7 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"crawlwatch/checker"
+	"crawlwatch/checker/action"
+	"crawlwatch/checker/report"
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/store"
@@ -24,12 +25,12 @@ func silenceCommand(app *cli.App) *cobra.Command {
 		Short: "Hold back a source's alerts for a while",
 		Long: "Hold back the alerts of a source, or of a pattern such as 'shop-*'.\n" +
 			"What is still wrong at the end is announced then.",
-		RunE: withChecker(app, func(ctx context.Context, c *checker.Checker, args []string) error {
+		RunE: withFleet(app, func(ctx context.Context, f *report.Fleet, args []string) error {
 			switch {
 			case list:
-				return listSilences(ctx, c.DB, asJSON)
+				return listSilences(ctx, f.DB, asJSON)
 			case remove != "":
-				outcome, err := c.RemoveSilences(ctx, remove)
+				outcome, err := action.RemoveSilences(ctx, f, remove)
 				if outcome != "" {
 					fmt.Println(outcome)
 				}
@@ -37,7 +38,7 @@ func silenceCommand(app *cli.App) *cobra.Command {
 			case len(args) == 0 || length == 0:
 				return cli.Usagef("give a source and --for, as in: silence products --for 2h")
 			}
-			return say(c.Silence(ctx, args[0], length, reason))
+			return say(action.Silence(ctx, f, args[0], length, reason))
 		}),
 	}
 	cli.DurationFlag(command, &length, "for", "how long")

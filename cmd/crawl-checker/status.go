@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"crawlwatch/checker"
+	"crawlwatch/checker/report"
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/finding"
 	"crawlwatch/internal/text"
@@ -23,29 +23,29 @@ func statusCommand(app *cli.App) *cobra.Command {
 	command := &cobra.Command{Use: "status [SOURCE]", Short: "Show how every source stands, or every finding of one"}
 	source := sourceFlag(command)
 	cli.JSONFlag(command, &asJSON)
-	command.RunE = withChecker(app, func(ctx context.Context, c *checker.Checker, args []string) error {
-		report, err := c.Look(ctx, true, only(source(args))...)
+	command.RunE = withFleet(app, func(ctx context.Context, f *report.Fleet, args []string) error {
+		status, err := f.Look(ctx, true, only(source(args))...)
 		if err != nil {
 			return err
 		}
 		if asJSON {
-			return cli.PrintJSON(os.Stdout, report)
+			return cli.PrintJSON(os.Stdout, status)
 		}
-		if len(report.Sources) == 0 {
-			fmt.Printf("No source is configured or recorded in %s. Wrap a scraper:\n", c.DB.Name())
+		if len(status.Sources) == 0 {
+			fmt.Printf("No source is configured or recorded in %s. Wrap a scraper:\n", f.DB.Name())
 			fmt.Println("  crawl-ingest run --source NAME -- COMMAND")
 			return nil
 		}
-		return printStatus(report, source(args) != "")
+		return printStatus(status, source(args) != "")
 	})
 	return command
 }
 
-func printStatus(report *checker.Report, everyFinding bool) error {
+func printStatus(status *report.Report, everyFinding bool) error {
 	t := newTable()
 	t.row("SOURCE", "STATE", "LAST GOOD RUN", "ITEMS / USUAL", "WHAT IS WRONG")
-	for i := range report.Sources {
-		source := &report.Sources[i]
+	for i := range status.Sources {
+		source := &status.Sources[i]
 		state, items := string(source.Condition()), text.Known(source.State.LastOK.Items, "-")
 		if source.Condition() == finding.Firing {
 			state = "FIRING"
@@ -57,33 +57,33 @@ func printStatus(report *checker.Report, everyFinding bool) error {
 			items += " / " + text.Number(*usual)
 		}
 		wrong := problemLines(source)
-		t.row(source.Name, state, report.Ago(source.State.Good().At), items, wrong[0])
+		t.row(source.Name, state, status.Ago(source.State.Good().At), items, wrong[0])
 		for _, line := range wrong[1:] {
 			t.row("", "", "", "", line)
 		}
 	}
 	fmt.Fprintln(t)
-	addProgress(t, report)
+	addProgress(t, status)
 	if everyFinding {
-		addFindings(t, &report.Sources[0])
+		addFindings(t, &status.Sources[0])
 	} else {
-		addLimits(t, report)
+		addLimits(t, status)
 	}
 	if err := t.Flush(); err != nil {
 		return err
 	}
-	printRemedies(report)
-	for _, fault := range report.Faults {
+	printRemedies(status)
+	for _, fault := range status.Faults {
 		fmt.Println(text.Line("crawlwatch: " + fault.Title + ". " + fault.Message))
 	}
-	if report.FaultsAck != nil {
-		fmt.Println(text.Line("crawlwatch: " + report.FaultsAck.Describe()))
+	if status.FaultsAck != nil {
+		fmt.Println(text.Line("crawlwatch: " + status.FaultsAck.Describe()))
 	}
-	_, err := fmt.Println(text.Line(report.CheckerHealth()))
+	_, err := fmt.Println(text.Line(status.CheckerHealth()))
 	return err
 }
 
-func addFindings(t table, source *checker.SourceReport) {
+func addFindings(t table, source *report.SourceReport) {
 	for _, f := range source.Findings {
 		t.row(strings.TrimSpace(f.Rule+" "+f.Field), string(f.State)+causeOf(f), f.Message+" "+f.Learned)
 	}
@@ -96,12 +96,12 @@ func addFindings(t table, source *checker.SourceReport) {
 }
 
 // addLimits explains the learned limits of what is in trouble and, in a small fleet, of the rest.
-func addLimits(t table, report *checker.Report) {
+func addLimits(t table, status *report.Report) {
 	headed := false
-	for _, source := range report.Sources {
+	for _, source := range status.Sources {
 		for _, f := range source.Findings {
 			inTrouble := f.State.Weight() >= finding.Pending.Weight()
-			hasRoom := len(report.Sources) <= sourcesWithLimits && f.Field == ""
+			hasRoom := len(status.Sources) <= sourcesWithLimits && f.Field == ""
 			if f.Learned == "" || !inTrouble && !hasRoom {
 				continue
 			}
@@ -115,12 +115,12 @@ func addLimits(t table, report *checker.Report) {
 }
 
 // addProgress adds a paragraph with a line for each source that is running.
-func addProgress(t table, report *checker.Report) {
+func addProgress(t table, status *report.Report) {
 	running := false
-	for _, source := range report.Sources {
+	for _, source := range status.Sources {
 		if source.Progress != nil {
 			running = true
-			t.row(source.Name + " " + describeProgress(source.Progress, report.Now))
+			t.row(source.Name + " " + describeProgress(source.Progress, status.Now))
 		}
 	}
 	if running {
@@ -129,9 +129,9 @@ func addProgress(t table, report *checker.Report) {
 }
 
 // printRemedies says once what to do about each kind of unchecked data.
-func printRemedies(report *checker.Report) {
+func printRemedies(status *report.Report) {
 	said := map[string]bool{}
-	for _, source := range report.Sources {
+	for _, source := range status.Sources {
 		if unchecked := source.Unchecked; unchecked != nil && !said[unchecked.Remedy] {
 			said[unchecked.Remedy] = true
 			fmt.Println(text.Line("To have the data of a source such as " + source.Name + " checked: " + unchecked.Remedy))
@@ -140,7 +140,7 @@ func printRemedies(report *checker.Report) {
 }
 
 // problemLines always has at least one line.
-func problemLines(source *checker.SourceReport) (lines []string) {
+func problemLines(source *report.SourceReport) (lines []string) {
 	const most = 4
 	problems := source.Problems()
 	for _, problem := range problems[:min(len(problems), most)] {

@@ -7,7 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"crawlwatch/checker"
+	"crawlwatch/checker/action"
+	"crawlwatch/checker/report"
 	"crawlwatch/internal/cli"
 )
 
@@ -20,14 +21,11 @@ func stopCommand(app *cli.App) *cobra.Command {
 		Long: "Ask each running wrapper of a source, on any host, to stop its scraper. It does not wait for the end.\n" +
 			"On a terminal, it lists the runs and asks first if there are several.\n" +
 			"It exits 1 if no wrapped run of the source is in progress.",
-		RunE: withChecker(app, func(ctx context.Context, c *checker.Checker, args []string) error {
-			switch {
-			case runID != "":
-				return say(c.StopRun(ctx, args[0], runID))
-			case yes || !canAsk():
-				return say(c.Stop(ctx, args[0]))
+		RunE: withFleet(app, func(ctx context.Context, f *report.Fleet, args []string) error {
+			if runID != "" || yes || !canAsk() {
+				return say(action.Stop(ctx, f, args[0], runID))
 			}
-			return say(stopIfAgreed(ctx, c, args[0]))
+			return say(stopIfAgreed(ctx, f, args[0]))
 		}),
 	}
 	command.Flags().StringVar(&runID, "run", "", "only the run of this `id`")
@@ -35,13 +33,13 @@ func stopCommand(app *cli.App) *cobra.Command {
 	return command
 }
 
-func stopIfAgreed(ctx context.Context, c *checker.Checker, source string) (string, error) {
-	runs, err := c.Running(ctx, source)
+func stopIfAgreed(ctx context.Context, f *report.Fleet, source string) (string, error) {
+	runs, err := action.ListRunning(ctx, f, source)
 	if err != nil {
 		return "", err
 	}
 	if len(runs) == 0 {
-		return c.Stop(ctx, source) // which says why there is none
+		return action.Stop(ctx, f, source, "") // which says why there is none
 	}
 	if len(runs) > 1 {
 		for _, run := range runs {
@@ -51,5 +49,5 @@ func stopIfAgreed(ctx context.Context, c *checker.Checker, source string) (strin
 			return "", errors.New("nothing was stopped; to stop one run, add --run ID")
 		}
 	}
-	return c.StopRuns(ctx, source, runs)
+	return action.StopRuns(ctx, f, source, runs)
 }

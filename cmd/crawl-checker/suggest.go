@@ -6,15 +6,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"crawlwatch/checker"
+	"crawlwatch/checker/report"
 	"crawlwatch/internal/cli"
 )
 
 func suggestCommand(app *cli.App) *cobra.Command {
 	command := &cobra.Command{Use: "suggest [SOURCE]", Short: "Print a [sources.NAME] block with limits drawn from the history"}
 	source := sourceFlag(command)
-	command.RunE = withChecker(app, func(ctx context.Context, c *checker.Checker, args []string) error {
-		return c.Backtest(ctx, source(args), func(replay checker.Replay) error {
+	command.RunE = withFleet(app, func(ctx context.Context, f *report.Fleet, args []string) error {
+		return f.Backtest(ctx, source(args), func(replay report.Replay) error {
 			_, err := fmt.Println(replay.Suggest())
 			return err
 		})

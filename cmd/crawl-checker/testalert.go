@@ -7,7 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"crawlwatch/alerts"
+	"crawlwatch/alerts/channel"
+	"crawlwatch/alerts/outbox"
+	"crawlwatch/internal/bounded"
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/secret"
@@ -21,16 +23,16 @@ func testAlertCommand(app *cli.App) *cobra.Command {
 				return err
 			}
 			// A channel that cannot be opened fails its test.
-			dispatcher, _ := alerts.NewDispatcher(setup.Config, os.Stdout, app.Log)
-			if err := dispatcher.Unusable(); err != nil {
+			channels, _ := channel.OpenAll(setup.Config, os.Stdout)
+			if err := channels.Unusable(); err != nil {
 				return err
 			}
-			return dispatcher.Test(ctx, names, func(channel string, err error) {
+			return outbox.Test(ctx, channels, outbox.Pacing{Log: app.Log, Wait: bounded.Wait}, names, func(name string, err error) {
 				if err != nil {
-					fmt.Printf("%s: failed: %v\n", channel, secret.Error(err))
+					fmt.Printf("%s: failed: %v\n", name, secret.Error(err))
 					return
 				}
-				fmt.Printf("%s: sent\n", channel)
+				fmt.Printf("%s: sent\n", name)
 			})
 		}),
 	}

@@ -4,11 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 
-	"crawlwatch/alerts"
+	"crawlwatch/checker/doctor"
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/text"
@@ -19,7 +18,7 @@ func validateCommand(app *cli.App) *cobra.Command {
 		Use: "validate", Short: "Check the config, and name the file and line of any mistake", Args: cobra.NoArgs,
 		RunE: app.WithSetup(func(_ context.Context, setup *config.Setup, _ []string) error {
 			// The secrets are often only in the service's environment, so their absence here is no mistake.
-			if _, err := alerts.NewDispatcher(setup.Config, io.Discard, app.Log); err != nil {
+			if err := doctor.Unusable(setup.Config); err != nil {
 				app.Log.Warn("a channel or the dead-man URL cannot be used in this environment",
 					"error", errors.Join(err, app.EnvironmentErr))
 			}

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"crawlwatch/checker"
+	"crawlwatch/checker/report"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/finding"
 	"crawlwatch/internal/text"
@@ -24,7 +24,7 @@ func causeOf(found finding.Finding) string {
 }
 
 // describePace writes "420 items so far, usually 1,200 in all; expected to end in 20m".
-func describePace(p *checker.Progress, now time.Time) string {
+func describePace(p *report.Progress, now time.Time) string {
 	pace := "no item count so far"
 	if p.Totals.Items != nil {
 		pace = text.Plural(*p.Totals.Items, "item") + " so far"
@@ -42,7 +42,7 @@ func describePace(p *checker.Progress, now time.Time) string {
 }
 
 // describeProgress adds the other totals to the pace, as far as they are known.
-func describeProgress(p *checker.Progress, now time.Time) string {
+func describeProgress(p *report.Progress, now time.Time) string {
 	parts := []string{describePace(p, now)}
 	totals := &p.Totals
 	if totals.Errors != nil {

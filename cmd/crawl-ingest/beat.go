@@ -5,7 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"crawlwatch/ingest"
+	"crawlwatch/ingest/measure"
+	"crawlwatch/ingest/wrapper"
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/crawl"
 )
@@ -23,9 +24,9 @@ func beatCommand(app *cli.App) *cobra.Command {
 	reporter := reporting(app, command)
 
 	command.RunE = func(command *cobra.Command, _ []string) error {
-		wrapped := os.Getenv(ingest.EnvSource)
+		wrapped := os.Getenv(measure.EnvSource)
 		if beat.Source == "" || beat.Source == wrapped {
-			beat.Source, beat.RunID = wrapped, os.Getenv(ingest.EnvRunID)
+			beat.Source, beat.RunID = wrapped, os.Getenv(measure.EnvRunID)
 		}
 		if beat.Phase == "" {
 			return cli.Usagef("--phase is required")
@@ -35,7 +36,7 @@ func beatCommand(app *cli.App) *cobra.Command {
 		}
 		r := reporter()
 		defer r.Close()
-		return r.Beat(command.Context(), beat)
+		return wrapper.Beat(command.Context(), r, beat)
 	}
 	return command
 }

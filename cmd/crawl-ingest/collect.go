@@ -3,10 +3,11 @@ package main
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
-	"crawlwatch/ingest"
+	"crawlwatch/ingest/collect"
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/secret"
@@ -14,7 +15,7 @@ import (
 )
 
 func collectCommand(app *cli.App) *cobra.Command {
-	var options ingest.CollectOptions
+	var options collect.Options
 	command := &cobra.Command{
 		Use: "collect [flags]", Short: "Store past runs from old files, a file's git history or Scrapyd's folder", Args: unquotedGlob,
 		Long: "Store a run for each old feed or log, each commit of a tracked file, or each job in Scrapyd's folder.\n" +
@@ -46,12 +47,12 @@ func collectCommand(app *cli.App) *cobra.Command {
 		}
 		r := reporter()
 		defer r.Close()
-		if r.Setup().Err != nil {
-			return r.Setup().Err
+		if r.Setup.Err != nil {
+			return r.Setup.Err
 		}
 		var finish func()
 		options.Progress, finish = countingProgress(app.Log, "collecting")
-		result, err := r.Collect(command.Context(), options)
+		result, err := collect.Collect(command.Context(), r, options, time.Now())
 		finish()
 		for _, warning := range result.Warnings {
 			app.Log.Warn(secret.Scrub(warning))
@@ -71,7 +72,7 @@ func unquotedGlob(_ *cobra.Command, args []string) error {
 	return nil
 }
 
-func describeCollected(result ingest.CollectResult) string {
+func describeCollected(result collect.Result) string {
 	parts := []string{"Collected " + text.Plural(result.Collected, "run")}
 	if result.Collected > 0 {
 		parts[0] += ", " + crawl.DaysBetween(result.From, result.To).String()

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"crawlwatch/ingest"
+	"crawlwatch/ingest/history"
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/store"
@@ -15,7 +15,7 @@ import (
 )
 
 func importCommand(app *cli.App) *cobra.Command {
-	var options ingest.ImportOptions
+	var options history.Options
 	command := &cobra.Command{
 		Use: "import FILE", Short: "Store past runs from JSON Lines, CSV or another database", Args: cobra.ExactArgs(1),
 		Long: "Store past runs from JSON Lines, a JSON array, CSV, a SQLite file or a postgres:// URL; - is standard input.\n" +
@@ -31,7 +31,7 @@ func importCommand(app *cli.App) *cobra.Command {
 			options.Config = setup.Config
 			var finish func()
 			options.Progress, finish = readingProgress(args[0], "importing")
-			read, stored, err := ingest.Import(ctx, db, args[0], options)
+			read, stored, err := history.Import(ctx, db, args[0], options)
 			finish()
 			if err != nil {
 				return err

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"crawlwatch/ingest"
+	"crawlwatch/ingest/reporter"
 	"crawlwatch/internal/cli"
 )
 
@@ -19,7 +19,7 @@ func main() {
 }
 
 // reporting adds --server to a command, and returns how to get its reporter.
-func reporting(app *cli.App, command *cobra.Command) func() *ingest.Reporter {
+func reporting(app *cli.App, command *cobra.Command) func() *reporter.Reporter {
 	server := command.Flags().String("server", "", "report to crawl-ingest serve at this `URL` in place of a database (default $CRAWLWATCH_SERVER)")
-	return func() *ingest.Reporter { return ingest.NewReporter(app.SetupInTime(), *server, app.Log) }
+	return func() *reporter.Reporter { return reporter.New(app.SetupInTime(), *server, app.Log) }
 }

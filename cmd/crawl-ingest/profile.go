@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"crawlwatch/ingest"
+	"crawlwatch/ingest/measure"
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
@@ -55,7 +55,7 @@ func profileCommand(app *cli.App) *cobra.Command {
 			ctx, stop = cli.UntilStopped(ctx) // Ctrl-C does not reach the command by itself
 			defer stop()
 		}
-		reading, notes, err := ingest.Profile(ctx, path, &source)
+		reading, notes, err := measure.Profile(ctx, path, &source)
 		if err != nil {
 			return err
 		}

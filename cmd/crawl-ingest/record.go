@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"crawlwatch/ingest/measure"
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/secret"
@@ -63,9 +64,10 @@ func recordCommand(app *cli.App) *cobra.Command {
 		r := reporter()
 		defer r.Close()
 		if feed == "" && logFile == "" {
+			r.Measuring(command.Context(), run.Source) // a server's config may name private fields
 			err = r.Record(command.Context(), run)
 		} else {
-			run, err = r.RecordEnded(command.Context(), report, feed, logFile)
+			run, err = measure.Record(command.Context(), r, report, feed, logFile)
 		}
 		if err != nil {
 			return err

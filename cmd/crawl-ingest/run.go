@@ -7,14 +7,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"crawlwatch/ingest"
+	"crawlwatch/ingest/wrapper"
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
 )
 
 func runCommand(app *cli.App) *cobra.Command {
-	var job ingest.Job
+	var job wrapper.Job
 	var timeout time.Duration
 	var ifDue bool
 	command := &cobra.Command{
@@ -53,7 +53,7 @@ func runCommand(app *cli.App) *cobra.Command {
 		}
 		r := reporter()
 		defer r.Close()
-		setup := r.Setup()
+		setup := r.Setup
 		source := setup.Config.Source(job.Source)
 		if len(args) == 0 && len(source.Command) == 0 {
 			return cmp.Or(setup.Err, cli.Usagef("give a command after --, or set command under [sources.%s]", job.Source))
@@ -61,7 +61,7 @@ func runCommand(app *cli.App) *cobra.Command {
 		if ifDue && !isDue(source, time.Now()) {
 			return nil
 		}
-		return cli.ExitCode(r.Run(job))
+		return cli.ExitCode(wrapper.Run(r, job))
 	}
 	return command
 }

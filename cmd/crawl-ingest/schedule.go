@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"crawlwatch/ingest"
+	"crawlwatch/ingest/scheduler"
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/httpserve"
@@ -18,7 +18,7 @@ func scheduleCommand(app *cli.App) *cobra.Command {
 		RunE: app.WithSetup(func(ctx context.Context, setup *config.Setup, sources []string) error {
 			ctx, stop := cli.UntilStopped(ctx)
 			defer stop()
-			return ingest.Schedule(ctx, setup, sources, health, app.Log)
+			return scheduler.Serve(ctx, setup, sources, health, app.Log)
 		}),
 	}
 	cli.ListenFlags(command, &health, "")

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"crawlwatch/ingest"
+	"crawlwatch/ingest/server"
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/httpserve"
@@ -18,7 +18,7 @@ func serveCommand(app *cli.App) *cobra.Command {
 		RunE: app.WithSetup(func(ctx context.Context, setup *config.Setup, _ []string) error {
 			ctx, stop := cli.UntilStopped(ctx)
 			defer stop()
-			return ingest.Serve(ctx, setup, options, app.Log)
+			return server.Serve(ctx, setup, options, app.Log)
 		}),
 	}
 	cli.ListenFlags(command, &options, "127.0.0.1:8470")

@@ -39,17 +39,15 @@ func (n node) fields() ([]string, error) {
 
 func (n node) fieldPatterns() (crawl.FieldPatterns, error) { return n.fields() }
 
-type expectation = crawl.Expectation
-
-var expectationKeys = keys[expectation]{
-	"type": func(e *expectation, n node) error {
+var expectationKeys = keys[crawl.Expectation]{
+	"type": func(e *crawl.Expectation, n node) error {
 		return set(&e.Type, n, oneOf[string](crawl.TypeNumber, crawl.TypeInteger, crawl.TypeText, crawl.TypeBoolean))
 	},
-	"min":    func(e *expectation, n node) error { return set(&e.Min, n, optional(node.number)) },
-	"max":    func(e *expectation, n node) error { return set(&e.Max, n, optional(node.number)) },
-	"one_of": func(e *expectation, n node) error { return set(&e.OneOf, n, listOf(node.choice)) },
-	"allow":  func(e *expectation, n node) error { return set(&e.Allow, n, node.share) },
-	"pattern": func(e *expectation, n node) error {
+	"min":    func(e *crawl.Expectation, n node) error { return set(&e.Min, n, optional(node.number)) },
+	"max":    func(e *crawl.Expectation, n node) error { return set(&e.Max, n, optional(node.number)) },
+	"one_of": func(e *crawl.Expectation, n node) error { return set(&e.OneOf, n, listOf(node.choice)) },
+	"allow":  func(e *crawl.Expectation, n node) error { return set(&e.Allow, n, node.share) },
+	"pattern": func(e *crawl.Expectation, n node) error {
 		pattern, err := n.pattern()
 		if err == nil {
 			e.Pattern = pattern.String()
@@ -85,7 +83,7 @@ func (n node) choice() (string, error) {
 
 // readExpectations lays a table of fields over the inherited one. Nested tables give dotted names.
 func readExpectations(s *Source, section node) error {
-	merged := map[string]expectation{}
+	merged := map[string]crawl.Expectation{}
 	maps.Copy(merged, s.Rules.Profiling.Expect)
 	var visit func(entry node) error
 	visit = func(entry node) error {
@@ -108,7 +106,7 @@ func readExpectations(s *Source, section node) error {
 	return err
 }
 
-func (n node) expectation() (e expectation, err error) {
+func (n node) expectation() (e crawl.Expectation, err error) {
 	err = expectationKeys.apply(&e, n)
 	switch {
 	case err != nil:

@@ -67,7 +67,7 @@ func TestOthersWriteWhileAnImportWaitsForItsInput(t *testing.T) {
 		db, other, runs := openForImport(t, database), openForImport(t, database), oldRuns(3)
 		stored := testkit.Must(db.Import(t.Context(), func(yield func([]crawl.Run, error) bool) {
 			yield(runs[:2], nil)
-			yield(nil, other.SaveRun(t.Context(), runs[2]))
+			yield(nil, saveRun(t, other, runs[2]))
 		}))
 		testkit.Equal(t, []int{stored, db.rowCounts(t)[0]}, []int{2, 3})
 	})
@@ -87,8 +87,17 @@ func TestAKilledImportCountsForNothingAndIsUndone(t *testing.T) {
 	}, []int{0, 0, 0, 0})
 
 	// A reporter is told that this one is stored, so it has to stay.
-	testkit.Check(t, db.SaveRun(ctx, runs[3]))
+	testkit.Check(t, saveRun(t, db, runs[3]))
 	kill()
 	testkit.Check(t, db.UndoAbandonedImport(ctx))
 	testkit.Equal(t, []any{db.rowCounts(t), testkit.Must(db.Runs(ctx, "", 0))}, []any{[]int{1, 1, 1, 0}, runs[3:4]})
+}
+
+// saveRun takes a conflict for an error.
+func saveRun(t *testing.T, db *Store, run crawl.Run) error {
+	outcomes, err := db.SaveRuns(t.Context(), run)
+	if err == nil && outcomes[0] == Conflict {
+		return ConflictError(run.ID, run.Source)
+	}
+	return err
 }

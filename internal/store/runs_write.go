@@ -46,15 +46,6 @@ func (s *Store) SaveRuns(ctx context.Context, runs ...crawl.Run) (outcomes []Out
 	return outcomes, err
 }
 
-// SaveRun stores one run, for which a conflict is an error.
-func (s *Store) SaveRun(ctx context.Context, run crawl.Run) error {
-	outcomes, err := s.SaveRuns(ctx, run)
-	if err == nil && outcomes[0] == Conflict {
-		return ConflictError(run.ID, run.Source)
-	}
-	return err
-}
-
 const insertRuns = `INSERT INTO crawl_runs (` + runColumns + `) VALUES %s`
 
 const upsertRuns = insertRuns + `

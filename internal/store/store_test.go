@@ -75,7 +75,7 @@ func TestARoleWithRightsOnCrawlRunsAloneAndALateCommit(t *testing.T) {
 	defer scraper.Close()
 	late := testkit.Must(scraper.Begin())
 	testkit.Must(late.Exec("CREATE TEMP TABLE crawl_queue (run_id TEXT, source TEXT); INSERT INTO crawl_runs VALUES ('late', 'a', now(), now(), 'ok', 1, 0, 0)"))
-	testkit.Check(t, db.SaveRun(t.Context(), crawl.Run{ID: "early", Source: "a", Status: crawl.OK, StartedAt: noon}))
+	testkit.Must(db.SaveRuns(t.Context(), crawl.Run{ID: "early", Source: "a", Status: crawl.OK, StartedAt: noon}))
 
 	lead := testkit.Must(db.TakeLead(t.Context(), 0))
 	defer lead.Release()

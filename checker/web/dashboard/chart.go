@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"crawlwatch/checker/fleet"
+	"crawlwatch/checker/report"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/finding"
 	"crawlwatch/internal/text"
@@ -201,7 +201,7 @@ func describePoint(run *crawl.Run, p point, a axis) string {
 }
 
 // shadeAlerts marks the runs during which an alert was open.
-func (c *Chart) shadeAlerts(h *fleet.History) {
+func (c *Chart) shadeAlerts(h *report.History) {
 	for i := range h.Runs {
 		if h.During(&h.Runs[i]) {
 			c.Alerts = extend(c.Alerts, Span{X: i, Width: 1})
@@ -222,7 +222,7 @@ func extend(spans []Span, next Span) []Span {
 }
 
 // ItemsChart is nil if no run has an item count or has failed.
-func ItemsChart(h *fleet.History) *Chart {
+func ItemsChart(h *report.History) *Chart {
 	showsSomething := func(run crawl.Run) bool { return run.Items != nil || run.Status == crawl.Failed }
 	if !slices.ContainsFunc(h.Runs, showsSomething) {
 		return nil
@@ -248,7 +248,7 @@ func ItemsChart(h *fleet.History) *Chart {
 
 // FieldCharts has a chart for each of a field's measures that has moved or failed, the failed ones first.
 // It also describes the others.
-func FieldCharts(h *fleet.History) (charts []*Chart, steady []string) {
+func FieldCharts(h *report.History) (charts []*Chart, steady []string) {
 	var kinds []rules.Measure // the first of each name
 	points := map[string][]point{}
 	for i := range h.Runs {

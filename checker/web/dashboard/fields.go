@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"crawlwatch/checker/fleet"
+	"crawlwatch/checker/report"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/finding"
 	"crawlwatch/internal/text"
@@ -163,7 +163,7 @@ type FieldTable struct {
 }
 
 // NewFieldTable lists the fields whose names hold a query. It is nil if no run says anything about its fields.
-func NewFieldTable(h *fleet.History, problems []finding.Finding, query string) *FieldTable {
+func NewFieldTable(h *report.History, problems []finding.Finding, query string) *FieldTable {
 	const historyRuns, shown, listed = 30, 10, 100
 	run := LatestWithFields(h.Runs)
 	if run == nil {
@@ -235,7 +235,7 @@ func (r *FieldRow) drawHistory(runs []crawl.Run, assessments map[string]rules.As
 
 // SegmentedFields lists the fields that have lost a category, and then those that are named or else one that is watched.
 func SegmentedFields(findings []finding.Finding, named bool) (names []string) {
-	for _, f := range slices.SortedStableFunc(slices.Values(findings), fleet.WorstFirst) {
+	for _, f := range slices.SortedStableFunc(slices.Values(findings), report.WorstFirst) {
 		worthShowing := named || len(names) == 0 || f.State.Weight() >= finding.Pending.Weight()
 		if f.Rule == ruleSegment && f.Field != "" && worthShowing {
 			names = append(names, f.Field)

@@ -1,0 +1,91 @@
+package action
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"crawlwatch/alerts/plan"
+	"crawlwatch/checker/report"
+	"crawlwatch/internal/store"
+	"crawlwatch/rules"
+)
+
+// trouble is what there is to acknowledge on a source.
+type trouble struct {
+	source string
+	status *report.Report
+	open   []*store.Alert
+	firing []store.FindingAck
+}
+
+// troubleOf reads the alerts first, so that none is among them that opened after the look.
+func troubleOf(ctx context.Context, f *report.Fleet, source string, allFindings bool) (*trouble, error) {
+	open, err := f.DB.OpenAlertsOf(ctx, source)
+	if err != nil {
+		return nil, err
+	}
+	status, err := f.Look(ctx, allFindings, source)
+	if err != nil {
+		return nil, err
+	}
+	firing := plan.Acks(status.Sources[0].Result(), open, nil, status.Now)
+	return &trouble{source: source, status: status, open: open, firing: firing}, nil
+}
+
+// ownTrouble is troubleOf for crawlwatch's own faults.
+func ownTrouble(ctx context.Context, f *report.Fleet) (*trouble, error) {
+	open, err := f.DB.OpenAlertsOf(ctx, "")
+	if err != nil {
+		return nil, err
+	}
+	status, err := f.LookAtSelf(ctx, f.Clock())
+	if err != nil {
+		return nil, err
+	}
+	firing := plan.Acks(&rules.Result{Findings: status.Faults}, open, nil, status.Now)
+	return &trouble{status: status, open: open, firing: firing}, nil
+}
+
+func (t *trouble) count() int {
+	if len(t.firing) > 0 {
+		return len(t.firing)
+	}
+	return len(t.open)
+}
+
+func (t *trouble) unannounced() bool {
+	return slices.ContainsFunc(t.firing, func(finding store.FindingAck) bool {
+		return !slices.ContainsFunc(t.open, func(alert *store.Alert) bool { return isAlertOf(finding, alert) })
+	})
+}
+
+func isAlertOf(finding store.FindingAck, alert *store.Alert) bool {
+	return alert.Open() && alert.Rule == finding.Rule && alert.Field == finding.Field
+}
+
+// nameOf stays the same, from a look to a pass too, until the finding ends or turns worse.
+func nameOf(finding store.FindingAck) string {
+	return fingerprint(finding.Rule, finding.Field, finding.Episode, finding.Severity, finding.WorsenedAt.IsZero())
+}
+
+func (t *trouble) names() string {
+	names := make([]string, len(t.firing))
+	for i, finding := range t.firing {
+		names[i] = nameOf(finding)
+	}
+	return strings.Join(names, " ")
+}
+
+// narrow keeps the findings of these names, and their alerts. It refuses to keep none.
+func (t *trouble) narrow(names string) error {
+	named := strings.Fields(names)
+	t.firing = slices.DeleteFunc(t.firing, func(finding store.FindingAck) bool { return !slices.Contains(named, nameOf(finding)) })
+	t.open = slices.DeleteFunc(t.open, func(alert *store.Alert) bool {
+		return !slices.ContainsFunc(t.firing, func(finding store.FindingAck) bool { return isAlertOf(finding, alert) })
+	})
+	if len(t.firing) == 0 {
+		return refuse("what the page showed has since ended or turned worse")
+	}
+	return nil
+}

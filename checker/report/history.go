@@ -1,0 +1,144 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"crawlwatch/checker/survey"
+	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/store"
+	"crawlwatch/rules"
+)
+
+// History is a stretch of a source's runs, with what today's rules make of each.
+type History struct {
+	Replay
+	Assessments map[string]rules.Assessment // by run id
+	// goodAtStart is the id of the last good run before the stretch.
+	goodAtStart string
+}
+
+// stretch says which runs to replay.
+type stretch struct {
+	source string
+	from   *rules.Memory // nil for the beginning
+	until  time.Time     // included; zero for the latest
+	field  string        // whose measures to take, if any
+}
+
+func (f *Fleet) replay(ctx context.Context, queue *store.Queue, s stretch) (*History, error) {
+	h := &History{Replay: Replay{Source: s.source}}
+	if s.from != nil {
+		h.goodAtStart = s.from.Summary.Good().ID
+	}
+	privacy := f.Setup.Config.Privacy(s.source)
+	tooLate := func(run *crawl.Run) bool { return !s.until.IsZero() && run.At().After(s.until) }
+	for runs, err := range f.DB.History(ctx, queue, survey.After(s.from)) {
+		if err != nil {
+			return nil, err
+		}
+		for i := range runs {
+			run := &runs[i]
+			if run.Counts() && !tooLate(run) {
+				h.Runs = append(h.Runs, privacy.Withhold(*run))
+			}
+		}
+		if len(runs) > 0 && tooLate(&runs[len(runs)-1]) {
+			break
+		}
+	}
+	settings := &f.Setup.Config.Source(s.source).Rules
+	h.Episodes, h.Assessments = rules.BacktestFrom(settings, s.from, h.Runs, cmp.Or(s.until, f.Clock()), s.field)
+	return h, nil
+}
+
+// Latest is the history of at most this many of a source's latest stored runs, with the measures of a field, if any.
+func (f *Fleet) Latest(ctx context.Context, source *SourceReport, runs int, field string) (*History, error) {
+	queue, err := f.DB.Queue(ctx, source.Name, time.Time{})
+	if err != nil {
+		return nil, err
+	}
+	checkpoint, err := f.checkpoint(ctx, source.Name, queue, source.State.Last.At)
+	for checkpoint != nil && source.State.Runs-checkpoint.Summary.Runs < runs {
+		checkpoint, err = f.checkpoint(ctx, source.Name, queue, survey.After(checkpoint))
+	}
+	if err != nil {
+		return nil, err
+	}
+	h, err := f.replay(ctx, queue, stretch{source: source.Name, from: checkpoint, field: field})
+	if err != nil {
+		return nil, err
+	}
+	h.Runs = slices.DeleteFunc(h.Runs[max(0, len(h.Runs)-runs):], func(run crawl.Run) bool { return run.Pruned })
+	return h, nil
+}
+
+// Between is a history that takes in a source's runs from one time to another, and may begin earlier.
+func (f *Fleet) Between(ctx context.Context, name string, from, until time.Time) (*History, error) {
+	queue, checkpoint, err := f.replayStart(ctx, name, from, time.Time{})
+	if err != nil {
+		return nil, err
+	}
+	return f.replay(ctx, queue, stretch{source: name, from: checkpoint, until: until})
+}
+
+// replayStart reads a source's queue, with the horizon of Store.Queue, and its last checkpoint before a time.
+func (f *Fleet) replayStart(
+	ctx context.Context, name string, before, horizon time.Time,
+) (*store.Queue, *rules.Memory, error) {
+	queue, err := f.DB.Queue(ctx, name, horizon)
+	if err != nil {
+		return nil, nil, err
+	}
+	checkpoint, err := f.checkpoint(ctx, name, queue, before)
+	return queue, checkpoint, err
+}
+
+// checkpoint returns the latest from before a time that no change in the queue has made untrue, or nil.
+func (f *Fleet) checkpoint(ctx context.Context, name string, queue *store.Queue, before time.Time) (*rules.Memory, error) {
+	if !queue.ChangedFrom.IsZero() && queue.ChangedFrom.Before(before) {
+		before = queue.ChangedFrom
+	}
+	encoded, err := f.DB.Checkpoint(ctx, name, before)
+	return rules.DecodeMemory(&f.Setup.Config.Source(name).Rules, encoded), err
+}
+
+// Assess returns what the rules make of a run, and the last run before it that broke no rule, or nil if none is stored.
+func (f *Fleet) Assess(ctx context.Context, run *crawl.Run) (assessment rules.Assessment, good *crawl.Run, err error) {
+	h, err := f.Between(ctx, run.Source, run.At(), run.At())
+	if err != nil {
+		return assessment, nil, err
+	}
+	goodID := h.goodAtStart
+	for i := 0; i < len(h.Runs) && h.Runs[i].At().Before(run.At()); i++ {
+		goodID = h.Assessments[h.Runs[i].ID].LastGood
+	}
+	good, err = f.StoredRun(ctx, goodID)
+	return h.Assessments[run.ID], good, err
+}
+
+// Review replays a source as far as a run, from the last checkpoint before it. It is nil for a run that is not judged yet.
+func (f *Fleet) Review(ctx context.Context, run *crawl.Run) (*rules.Review, error) {
+	queue, checkpoint, err := f.replayStart(ctx, run.Source, run.At(), f.Clock())
+	if err != nil {
+		return nil, err
+	}
+	history := survey.UntilError(f.DB.History(ctx, queue, survey.After(checkpoint)), &err)
+	review := rules.ReviewOf(&f.Setup.Config.Source(run.Source).Rules, checkpoint, history, run.ID)
+	return review, err
+}
+
+// StoredRun is like Run, but gives nil for an empty id, and for a run that has been pruned.
+func (f *Fleet) StoredRun(ctx context.Context, id string) (*crawl.Run, error) {
+	if id == "" {
+		return nil, nil
+	}
+	run, err := f.Run(ctx, id)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil, nil
+	}
+	return &run, err
+}

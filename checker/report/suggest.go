@@ -1,0 +1,54 @@
+package report
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+
+	"crawlwatch/internal/text"
+	"crawlwatch/rules"
+)
+
+const fixedNote = "# These limits are rounded, and will not tighten with the source as learned ones do.\n"
+
+// Suggest writes a [sources.NAME] block from the history, and says how often it would have alerted.
+func (r *Replay) Suggest() string {
+	const enough = 5
+	header := "[" + toml.Key{"sources", r.Source}.String() + "]\n"
+	if len(r.Runs) < enough {
+		return fmt.Sprintf("%s# Only %s; limits can be suggested after %d.\n", header, text.Plural(len(r.Runs), "run"), enough)
+	}
+	suggestions, settings := rules.Suggest(r.Runs)
+	first, last := r.Runs[0].At(), r.Runs[len(r.Runs)-1].At()
+	suggested, _ := rules.Backtest(settings, r.Runs, last)
+	present := slices.DeleteFunc(slices.Clone(r.Episodes), func(e rules.Episode) bool { return e.FiredAt.After(last) })
+
+	block := fmt.Sprintf("# Over %s in %s this would have alerted %s; the present rules, %s.\n%s%s",
+		text.Plural(len(r.Runs), "run"), text.Span(last.Sub(first)),
+		text.Plural(len(suggested), "time"), text.Plural(len(present), "time"), fixedNote, header)
+	for _, s := range suggestions {
+		block += configLine(s)
+	}
+	return block
+}
+
+func configLine(s rules.Suggestion) string {
+	if s.Fields != nil {
+		var entries []string
+		for _, field := range slices.Sorted(maps.Keys(s.Fields)) {
+			entries = append(entries, toml.Key{field}.String()+" = "+s.Fields[field])
+		}
+		s.Value = "{ " + strings.Join(entries, ", ") + " }"
+	}
+	if s.Value == "" {
+		return fmt.Sprintf("# %s is best left learned: %s.\n", s.Key, s.Why)
+	}
+	line := fmt.Sprintf("%-14s = %s  # %s\n", s.Key, s.Value, s.Why)
+	if s.Misses != "" {
+		line += fmt.Sprintf("# This %s sees less than leaving it unset: it misses %s.\n", s.Key, s.Misses)
+	}
+	return line
+}
