@@ -17,8 +17,20 @@ linters:
         rules:
           files: ["${base-path}/rules/**", "!$test"]
           list-mode: strict
-          allow: [cmp, embed, encoding/json, fmt, hash/fnv, iter, maps, math, slices, sort, strconv, strings, time,
+          allow: [cmp, embed, encoding/json, fmt, hash/fnv, iter, maps, math, math/bits, slices, sort, strconv, strings, time,
             crawlwatch/internal/crawl, crawlwatch/internal/finding, crawlwatch/internal/text, crawlwatch/rules]
+        series:
+          files: ["${base-path}/rules/series/**", "!$test"]
+          list-mode: strict
+          allow: [$gostd]
+        metric:
+          files: ["${base-path}/rules/metric/**", "!$test"]
+          list-mode: strict
+          allow: [$gostd, crawlwatch/internal/crawl, crawlwatch/internal/finding, crawlwatch/internal/text]
+        tracker:
+          files: ["${base-path}/rules/tracker/**", "!$test"]
+          list-mode: strict
+          allow: [$gostd, crawlwatch/internal/finding, crawlwatch/internal/text]
         store:
           files: ["${base-path}/internal/store/**", "!$test"]
           list-mode: lax
@@ -50,6 +62,16 @@ linters:
           list-mode: lax
           allow: [crawlwatch/internal, crawlwatch/rules, crawlwatch/alerts, crawlwatch/checker]
           deny: [{ pkg: crawlwatch, desc: "checker may import only rules, alerts and internal" }]
+        report:
+          files: ["${base-path}/checker/report/**", "!$test"]
+          list-mode: lax
+          deny: [{ pkg: crawlwatch/checker/action, desc: what is read does not depend on what is done }]
+        dashboard:
+          files: ["${base-path}/checker/web/dashboard/**", "!$test"]
+          list-mode: lax
+          deny:
+            - { pkg: crawlwatch/internal/store, desc: the dashboard draws what it is given }
+            - { pkg: crawlwatch/internal/sqldb, desc: the dashboard draws what it is given }
         wrapper:
           files: ["**/cmd/crawl-ingest/**"]
           list-mode: lax
