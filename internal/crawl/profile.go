@@ -92,7 +92,9 @@ type FieldProfile struct {
 	Length int64 `json:"length,omitempty"`
 	// Scale is the power of ten of the median size of the amounts, 0 apart.
 	Scale *float64 `json:"scale,omitempty"`
-	Range *Range   `json:"range,omitempty"`
+	// ScaleBounds are the least and the most that chance could have made of Scale. An older profile has none.
+	ScaleBounds *[2]float64 `json:"scale_bounds,omitempty"`
+	Range       *Range      `json:"range,omitempty"`
 
 	// Common counts the commonest values. AllCounted says that it holds every one, exactly, for segment_by.
 	Common     map[string]int64  `json:"common,omitempty"`

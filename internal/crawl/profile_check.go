@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -69,7 +70,9 @@ func (f *FieldProfile) addsUp() bool {
 	const largestScale = 324 // of any float64
 	counts := []int64{f.Distinct, f.Numbers, f.Formatted, f.Numbers + f.Formatted, f.Markup, f.Garbled, f.Broken}
 	counts = slices.AppendSeq(counts, maps.Values(f.Common))
-	scaleFits := f.Scale == nil || math.Abs(*f.Scale) <= largestScale
+	fits := func(scale float64) bool { return math.Abs(scale) <= largestScale }
+	bounds := cmp.Or(f.ScaleBounds, &[2]float64{})
+	scaleFits := (f.Scale == nil || fits(*f.Scale)) && fits(bounds[0]) && fits(bounds[1])
 	return within(f.Values, counts...) && len(f.Common) <= MaxSegments && scaleFits
 }
 

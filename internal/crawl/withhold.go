@@ -8,6 +8,7 @@ import (
 // Withhold takes the values of some fields out of the profile.
 func (p *Profile) Withhold(selects func(field string) bool) {
 	const steps = 10 // in a power of ten; a finer scale would give away the median
+	coarse := func(scale float64) float64 { return math.Round(scale*steps) / steps }
 	for i := range p.Fields {
 		f := &p.Fields[i]
 		if !selects(f.Name) {
@@ -15,7 +16,10 @@ func (p *Profile) Withhold(selects func(field string) bool) {
 		}
 		f.dropValues()
 		if f.Scale != nil {
-			f.Scale = new(math.Round(*f.Scale*steps) / steps)
+			f.Scale = new(coarse(*f.Scale))
+		}
+		if f.ScaleBounds != nil {
+			f.ScaleBounds = &[2]float64{coarse(f.ScaleBounds[0]), coarse(f.ScaleBounds[1])}
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sort"
 
 	"crawlwatch/internal/crawl"
 )
@@ -35,9 +36,9 @@ func areSerial(amounts []amount, values int64) bool {
 }
 
 func describeAmounts(f *crawl.FieldProfile, amounts []amount) {
-	const precision, nearFactor = 1e4, 2
+	const nearFactor = 2
 	least, greatest := slices.MinFunc(amounts, byValue), slices.MaxFunc(amounts, byValue)
-	f.Range = &crawl.Range{Min: least.value, Median: medianOf(amounts), Max: greatest.value}
+	f.Range = &crawl.Range{Min: least.value, Median: rank(amounts).at(0.5), Max: greatest.value}
 
 	// Sizes have no sign and leave out 0, or a field of gains and losses would swing by any factor.
 	var sizes []amount
@@ -49,29 +50,44 @@ func describeAmounts(f *crawl.FieldProfile, amounts []amount) {
 	if len(sizes) == 0 {
 		return
 	}
-	median := medianOf(sizes)
-	f.Scale = new(math.Round(math.Log10(median)*precision) / precision)
+	sorted := rank(sizes)
+	median := sorted.at(0.5)
+	f.Scale = new(powerOf(median))
+	// By chance alone, the median's rank varies by the root of the count: that is two standard deviations.
+	chance := 1 / math.Sqrt(float64(len(sizes)))
+	f.ScaleBounds = &[2]float64{powerOf(sorted.at(0.5 - chance)), powerOf(sorted.at(0.5 + chance))}
 	near := slices.IndexFunc(sizes, func(a amount) bool { return a.value >= median/nearFactor && a.value/nearFactor <= median })
 	column{sizes[near].entry}.exemplify(f, crawl.TraitUsualSize)
 }
 
-// medianOf is one of the values: the lower of two in the middle.
-func medianOf(amounts []amount) float64 {
-	type weighed struct {
-		value float64
-		count int64
-	}
-	var total int64
-	sorted := make([]weighed, len(amounts))
+func powerOf(size float64) float64 {
+	const precision = 1e4
+	return math.Round(math.Log10(size)*precision) / precision
+}
+
+// ranking is amounts in order, each with the number of items that have it or a smaller one.
+type ranking []ranked
+
+type ranked struct {
+	value float64
+	upTo  int64
+}
+
+func rank(amounts []amount) ranking {
+	r := make(ranking, len(amounts))
 	for i, a := range amounts {
-		sorted[i] = weighed{value: a.value, count: a.item.count}
-		total += a.item.count
+		r[i] = ranked{value: a.value, upTo: a.item.count}
 	}
-	slices.SortFunc(sorted, func(a, b weighed) int { return cmp.Compare(a.value, b.value) })
-	i, below := 0, sorted[0].count
-	for 2*below < total {
-		i++
-		below += sorted[i].count
+	slices.SortFunc(r, func(a, b ranked) int { return cmp.Compare(a.value, b.value) })
+	for i := 1; i < len(r); i++ {
+		r[i].upTo += r[i-1].upTo
 	}
-	return sorted[i].value
+	return r
+}
+
+// at is the first amount by which a share of the items is reached. So a median is the lower of two in the middle.
+func (r ranking) at(share float64) float64 {
+	last := len(r) - 1
+	wanted := share * float64(r[last].upTo)
+	return r[sort.Search(last, func(i int) bool { return float64(r[i].upTo) >= wanted })].value
 }
