@@ -13,6 +13,9 @@ import (
 // pagerDutyGap keeps a flood just under the 120 events a minute that one routing key may send.
 const pagerDutyGap = 520 * time.Millisecond
 
+// pagerDutyFindings keeps an event well under the 512 KB that PagerDuty takes.
+const pagerDutyFindings = 500
+
 func openPagerDuty(s *settings) Channel {
 	address := s.address(s.URL.Or(config.Literal("https://events.pagerduty.com/v2/enqueue")))
 	key := s.secret(s.RoutingKey)
@@ -24,7 +27,7 @@ func openPagerDuty(s *settings) Channel {
 			if post.Short {
 				summary = content
 			}
-			details := map[string]string{"message": content}
+			details := map[string]any{"message": content, "findings": findingsOf(post, pagerDutyFindings)}
 			if e.Alert.Cause != "" {
 				details["cause"] = string(e.Alert.Cause)
 			}

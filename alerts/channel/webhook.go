@@ -34,6 +34,7 @@ type webhookEvent struct {
 	Owner        string           `json:"owner,omitempty"`
 	RunbookURL   string           `json:"runbook_url,omitempty"`
 	DashboardURL string           `json:"dashboard_url,omitempty"`
+	Findings     []listedFinding  `json:"findings"`
 	Text         string           `json:"text"`
 }
 
@@ -49,7 +50,7 @@ func openWebhook(s *settings) Channel {
 			Value: a.Value, Threshold: a.Threshold, RunID: a.RunID,
 			OpenedAt: a.OpenedAt, ClosedAt: a.ClosedAt, ClosedBy: a.ClosedBy,
 			Owner: post.Notice.Owner, RunbookURL: post.Notice.RunbookURL, DashboardURL: post.Notice.SourceURL,
-			Text: plainStyle.render(post.Message),
+			Findings: findingsOf(post, len(a.Findings())), Text: plainStyle.render(post.Message),
 		})
 		if err != nil {
 			return "", err

@@ -61,7 +61,6 @@ func Digest(notices []Notice) (Message, []Event) {
 			byRule[e.Alert.Rule]++
 		}
 	}
-	events = mergeCauses(events)
 	lines := []Line{{}}
 	for _, e := range events {
 		lines = append(lines, Line{Bold: e.Headline(), Text: text.Clip(e.Facts(), 200)})

@@ -51,19 +51,30 @@ func gists(lines []string) (kept []string) {
 	return distinct(kept)
 }
 
+// sendableAlert words the alert anew from its parts, since what may be kept of a text depends on its rule.
 func sendableAlert(a store.Alert) store.Alert {
-	for _, words := range []*string{&a.Title, &a.Message, &a.LastFailure, &a.Ending} {
+	a.Parts = slices.Clone(a.Findings())
+	for i, part := range a.Parts {
+		a.Parts[i] = sendablePart(a.Source, *part)
+	}
+	Summarise(&a)
+	a.Incident.Shared = sendableLikeness(a.Incident.Shared)
+	return a
+}
+
+func sendablePart(source string, p store.Part) *store.Part {
+	sendable := func(words string) string { return sendableWords(source, p.Rule, words) }
+	for _, words := range []*string{&p.Title, &p.Message, &p.LastFailure, &p.Ending} {
 		// The rule's own words may go on after the evidence, whose error would otherwise seem to take them in.
-		before, after, found := strings.Cut(*words, a.Evidence)
-		if found && a.Evidence != "" {
-			*words = sendableWords(&a, before) + sendableWords(&a, a.Evidence) + sendableWords(&a, after)
+		before, after, found := strings.Cut(*words, p.Evidence)
+		if found && p.Evidence != "" {
+			*words = sendable(before) + sendable(p.Evidence) + sendable(after)
 		} else {
-			*words = sendableWords(&a, *words)
+			*words = sendable(*words)
 		}
 	}
-	a.Evidence = sendableWords(&a, a.Evidence)
-	a.Shared, a.Incident.Shared = sendableLikeness(a.Shared), sendableLikeness(a.Incident.Shared)
-	return a
+	p.Evidence, p.Shared = sendable(p.Evidence), sendableLikeness(p.Shared)
+	return &p
 }
 
 func sendableLikeness(shared string) string {
@@ -86,18 +97,18 @@ var (
 	examples = text.Pattern(`(?s)[,;] such as .*?(; the limit is [\d.]+%)?(?:\.( ?))?$`)
 )
 
-func sendableWords(a *store.Alert, words string) string {
-	if a.Source == "" && a.Rule != "unreadable" {
+func sendableWords(source, rule, words string) string {
+	if source == "" && rule != "unreadable" {
 		return words // a fault of crawlwatch itself
 	}
-	if slices.Contains([]string{"null_share", "duplicates", "values"}, a.Rule) {
+	if slices.Contains([]string{"null_share", "duplicates", "values"}, rule) {
 		words = examples().ReplaceAllString(words, "${1}.${2}")
 	}
 	line := ""
 	if start := errorStart().FindStringIndex(words); start != nil {
 		words, line = words[:start[1]], words[start[1]:]
 	}
-	switch a.Rule {
+	switch rule {
 	case "values", "segment": // these quote only what many items share
 		return queryPart().ReplaceAllString(userInfo().ReplaceAllString(words, "://"), "${1}"+text.Gap) + text.Gist(line)
 	case "hung":

@@ -1,6 +1,7 @@
 package notice
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -133,6 +134,12 @@ func (i *Incident) example(events []Event) []Line {
 		}
 	}
 	return latest.Message(candidates).Lines
+}
+
+// byUrgency puts the most severe event first, and among equals the one that is the most news.
+func byUrgency(a, b Event) int {
+	kinds := []Kind{Worsened, Fired, Escalated, Reminder}
+	return cmp.Or(gravestFirst(a.Alert.Severity, b.Alert.Severity), slices.Index(kinds, a.Kind)-slices.Index(kinds, b.Kind))
 }
 
 func list(sources []string) string {

@@ -37,8 +37,6 @@ type Event struct {
 	Run string `json:"run,omitempty"`
 	// QuotesError says that the alert's evidence is an error line, so that the log's need not follow.
 	QuotesError bool `json:"quotes_error,omitempty"`
-	// Siblings are those that an ending leaves open.
-	Siblings []Sibling `json:"siblings,omitempty"`
 }
 
 // Notice is one source's news from one pass. It is stored in the outbox, so a retry has the same words.

@@ -14,10 +14,7 @@ import (
 // Headline is the bold start of an event's line. Only a real recovery uses the word "recovered".
 func (e *Event) Headline() string {
 	a := &e.Alert
-	name, subject := Name(a.Source), a.Rule
-	if a.Field != "" {
-		subject += " (" + a.Field + ")"
-	}
+	name := Name(a.Source)
 	switch {
 	case e.Kind == Worsened:
 		return name + ": much worse, " + a.Title + "."
@@ -31,8 +28,10 @@ func (e *Event) Headline() string {
 		return name + ": " + a.Title + ", and the alert has since closed."
 	case e.Kind != Closed:
 		return name + ": " + a.Title + "."
+	case endedDifferently(a.Findings()):
+		return name + ": " + subjects(a.Findings()) + " alert closed."
 	}
-	return name + ": " + subject + map[finding.ClosedBy]string{
+	return name + ": " + subjects(a.Findings()) + map[finding.ClosedBy]string{
 		finding.Recovered: " recovered.",
 		finding.NewNormal: " alert closed as the new normal.",
 		finding.Accepted:  " alert closed, because the new level was accepted.",
@@ -51,11 +50,11 @@ func (e *Event) Facts() string {
 	switch e.Kind {
 	case Closed:
 		if a.ClosedBy == finding.Forgotten || a.ClosedBy == finding.Merged { // the problem itself may not be over
-			return sentences(a.Ending, "It was open for "+text.Span(a.ClosedAt.Sub(a.OpenedAt))+".", e.stillFiring())
+			return sentences(a.Ending, "It was open for "+text.Span(a.ClosedAt.Sub(a.OpenedAt))+".")
 		}
-		return sentences(a.Ending, "It lasted "+lasted+".", e.stillFiring())
+		return sentences(a.Ending, "It lasted "+lasted+".")
 	case Blip:
-		return sentences(a.Message, "Now: "+cmp.Or(a.Ending, "it is over."), "It lasted "+lasted+".", e.stillFiring())
+		return sentences(a.Message, "Now: "+cmp.Or(a.Ending, "it is over."), "It lasted "+lasted+".")
 	case Reminder:
 		return sentences(a.Message, e.since())
 	case Escalated:
@@ -97,11 +96,20 @@ func sentences(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ")
 }
 
+// distinct keeps the first of each text.
+func distinct(texts []string) []string {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(texts, func(text string) bool {
+		repeated := seen[text]
+		seen[text] = true
+		return repeated
+	})
+}
+
 // Message words some of a notice's events in full.
 func (n *Notice) Message(events []Event) Message {
 	const maxEvents = 8
 	quoted := slices.ContainsFunc(events, func(e Event) bool { return e.QuotesError && !e.Kind.Ends() })
-	events = mergeCauses(events)
 	var lines []Line
 	said, open := map[string]bool{}, false
 	once := func(text string) string {

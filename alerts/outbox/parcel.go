@@ -34,7 +34,9 @@ func parcelOf(events []notice.Event, send func(context.Context) error) *parcel {
 	for _, e := range events {
 		p.sources = append(p.sources, e.Alert.Source)
 		p.alertIDs = append(p.alertIDs, e.Alert.ID)
-		p.subjects = append(p.subjects, subject{source: e.Alert.Source, rule: e.Alert.Rule, field: e.Alert.Field})
+		for _, part := range e.Alert.Findings() {
+			p.subjects = append(p.subjects, subject{source: e.Alert.Source, rule: part.Rule, field: part.Field})
+		}
 		p.urgent = p.urgent || e.Alert.Severity == finding.Critical && !e.Kind.Ends()
 	}
 	return p
@@ -43,8 +45,9 @@ func parcelOf(events []notice.Event, send func(context.Context) error) *parcel {
 // chatParcel has whole sources for subjects, since people read a source's messages as one story.
 func chatParcel(events []notice.Event, send func(context.Context) error) *parcel {
 	p := parcelOf(events, send)
-	for i, source := range p.sources {
-		p.subjects[i] = subject{source: source}
+	p.subjects = nil
+	for _, source := range p.sources {
+		p.subjects = append(p.subjects, subject{source: source})
 	}
 	return p
 }

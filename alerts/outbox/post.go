@@ -52,9 +52,6 @@ func (q *queue) divide(ctx context.Context, n *notice.Notice) (posts []channel.P
 
 // deliverEntry sends a chat its news of one source.
 func (q *queue) deliverEntry(ctx context.Context, e *entry) error {
-	if err := q.bequeathThreads(ctx, e.Events); err != nil {
-		return err
-	}
 	posts, err := q.divide(ctx, &e.Notice)
 	if err != nil {
 		return err

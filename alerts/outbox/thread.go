@@ -10,21 +10,6 @@ import (
 	"crawlwatch/internal/store"
 )
 
-// bequeathThreads gives an ending's thread to the siblings that have none, so that it is not marked resolved early.
-func (q *queue) bequeathThreads(ctx context.Context, events []notice.Event) error {
-	if q.outlet.Service.Manner != channel.Threaded {
-		return nil
-	}
-	for _, e := range events {
-		for _, sibling := range e.Siblings {
-			if err := q.db.ShareThread(ctx, e.Alert.ID, sibling.ID, q.outlet.Name); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
 // threadAfter says how a thread stands after some of its news, which is all that is left of a forgotten alert.
 func (q *queue) threadAfter(ctx context.Context, ref string, events []notice.Event) (channel.Thread, error) {
 	thread := channel.Thread{Ref: ref}
@@ -49,9 +34,6 @@ func closedUnrecovered(alert *store.Alert) bool {
 func (q *queue) endedThreads(ctx context.Context, events []notice.Event) (ended []channel.Thread, err error) {
 	if q.outlet.Service.Manner != channel.Threaded {
 		return nil, nil
-	}
-	if err := q.bequeathThreads(ctx, events); err != nil {
-		return nil, err
 	}
 	endings := slices.DeleteFunc(slices.Clone(events), func(e notice.Event) bool { return !e.Kind.Ends() })
 	byThread, err := q.divide(ctx, &notice.Notice{Events: endings})

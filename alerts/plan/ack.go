@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"crawlwatch/alerts/notice"
+	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/finding"
 	"crawlwatch/internal/store"
 	"crawlwatch/rules"
@@ -17,18 +18,18 @@ var silenceRules = []string{"stale", "hung"}
 func Acks(result *rules.Result, open []*store.Alert, waiting []store.FindingAck, now time.Time) []store.FindingAck {
 	s := sourcePlan{Planner: &Planner{now: now}, state: &result.State, alerts: open}
 	s.follow(result)
-	for _, ack := range waiting {
-		s.adopt(ack, result.Findings)
+	for _, given := range s.address(waiting, result.Findings) {
+		s.adopt(given)
 	}
 	var acks []store.FindingAck
 	for _, found := range result.Findings {
 		if found.State != finding.Firing {
 			continue
 		}
-		alert := s.openAlertOf(found)
+		alert, _ := s.firing(found.Rule, found.Field)
 		acks = append(acks, store.FindingAck{
 			Ack: alert.Ack(), Rule: found.Rule, Field: found.Field, Episode: s.episode(found),
-			Severity: alert.Severity, WorsenedAt: alert.WorsenedAt,
+			Severity: alert.Severity, WorsenedAt: alert.WorsenedAt, AlertID: alert.ID,
 		})
 	}
 	return acks
@@ -49,26 +50,50 @@ func (s *sourcePlan) episode(found finding.Finding) string {
 
 // settleAcks gives each waiting acknowledgement its one chance, so that none lies in wait for a later alert.
 func (s *sourcePlan) settleAcks(batch *store.Batch, findings []finding.Finding) {
-	for _, ack := range s.acks[s.source] {
-		alert := s.adopt(ack, findings)
-		if alert != nil {
-			batch.Acknowledge(alert.ID, ack.Ack)
+	for _, given := range s.address(s.acks[s.source], findings) {
+		if s.adopt(given) {
+			batch.Acknowledge(given.alert.ID, given.Ack)
 		}
+	}
+	for _, ack := range s.acks[s.source] {
 		batch.Settle(ack)
 	}
 }
 
-// adopt gives an acknowledgement to the alert that it was meant for, and returns that alert or nil.
-func (s *sourcePlan) adopt(ack store.FindingAck, findings []finding.Finding) *store.Alert {
-	i := slices.IndexFunc(findings, func(f finding.Finding) bool {
-		return f.State == finding.Firing && f.Rule == ack.Rule && f.Field == ack.Field
-	})
-	if i < 0 || s.episode(findings[i]) != ack.Episode {
-		return nil
+// alertAck is an acknowledgement of one alert, with the worst that was shown of it.
+type alertAck struct {
+	store.FindingAck
+	alert *store.Alert
+}
+
+// address finds the alerts that acknowledgements were meant for. Those given at once to one alert's findings are one.
+func (s *sourcePlan) address(waiting []store.FindingAck, findings []finding.Finding) (given []alertAck) {
+	for _, ack := range waiting {
+		i := slices.IndexFunc(findings, func(f finding.Finding) bool {
+			return f.State == finding.Firing && f.Rule == ack.Rule && f.Field == ack.Field
+		})
+		if i < 0 || s.episode(findings[i]) != ack.Episode {
+			continue
+		}
+		alert, _ := s.firing(ack.Rule, ack.Field)
+		i = slices.IndexFunc(given, func(other alertAck) bool { return other.alert == alert && other.At.Equal(ack.At) })
+		if i < 0 {
+			given = append(given, alertAck{FindingAck: ack, alert: alert})
+			continue
+		}
+		given[i].WorsenedAt = crawl.Latest(given[i].WorsenedAt, ack.WorsenedAt)
+		if notice.MoreSevere(ack.Severity, given[i].Severity) {
+			given[i].Severity = ack.Severity
+		}
 	}
-	alert := s.openAlertOf(findings[i])
+	return given
+}
+
+// adopt gives an alert its acknowledgement. It reports false if the alert has had a later one.
+func (s *sourcePlan) adopt(ack alertAck) bool {
+	alert := ack.alert
 	if alert.AckedAt.After(ack.At) || alert.LapsedAck.After(ack.At) {
-		return nil
+		return false
 	}
 	alert.SetAck(ack.Ack)
 	if alert.LapsedAck.Equal(ack.At) {
@@ -78,7 +103,7 @@ func (s *sourcePlan) adopt(ack store.FindingAck, findings []finding.Finding) *st
 		lapse(alert)
 	}
 	s.noteChanged(alert)
-	return alert
+	return true
 }
 
 func lapse(alert *store.Alert) {

@@ -17,8 +17,11 @@ import (
 func Farewells(source string, open []*store.Alert, unsent []store.Delivery, now time.Time) ([]store.Delivery, error) {
 	s := sourcePlan{Planner: &Planner{now: now}, source: source, news: endingsIn(unsent, source)}
 	for _, alert := range open {
-		alert.State, alert.ClosedBy = finding.Unknown, finding.Forgotten
-		alert.ClosedAt = crawl.Latest(now, alert.OpenedAt)
+		for _, part := range alert.Firing() {
+			part.State, part.ClosedBy = finding.Unknown, finding.Forgotten
+			part.ClosedAt = crawl.Latest(now, alert.OpenedAt)
+		}
+		notice.Summarise(alert)
 		s.tell(alert, alert.Heard, notice.Closed)
 	}
 	var deliveries []store.Delivery
@@ -44,7 +47,6 @@ func endingsIn(unsent []store.Delivery, source string) map[string][]notice.Event
 		n.Rename(source)
 		for _, e := range n.Events {
 			if e.Kind.Ends() {
-				e.Siblings = nil // they are being closed too
 				endings[delivery.Channel] = append(endings[delivery.Channel], e)
 			}
 		}

@@ -1,6 +1,10 @@
 package plan
 
-import "crawlwatch/internal/finding"
+import (
+	"slices"
+
+	"crawlwatch/internal/finding"
+)
 
 // settleMerge gives the true reason for the endings that a rename has caused. The rules see only that the
 // history or the settings have changed, and would blame a correction or an edit.
@@ -11,12 +15,15 @@ func (s *sourcePlan) settleMerge() {
 		}
 		alert.Merged = false
 		s.noteChanged(alert)
-		if alert.ClosedBy != finding.Corrected && alert.ClosedBy != finding.Edited {
-			continue
-		}
-		alert.ClosedBy = finding.Merged
-		if s.openAlertOf(alert.Finding) != nil {
-			alert.Ending = "The problem goes on, under the alert that the other name had for it."
+		for _, part := range alert.Parts {
+			blamed := part.ClosedBy == finding.Corrected || part.ClosedBy == finding.Edited
+			if !blamed || !slices.Contains(s.ended, part) {
+				continue
+			}
+			part.ClosedBy = finding.Merged
+			if other, _ := s.firing(part.Rule, part.Field); other != nil {
+				part.Ending = "The problem goes on, under the alert that the other name had for it."
+			}
 		}
 	}
 }

@@ -2,7 +2,6 @@
 package plan
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"maps"
@@ -12,8 +11,6 @@ import (
 	"crawlwatch/alerts/channel"
 	"crawlwatch/alerts/notice"
 	"crawlwatch/internal/config"
-	"crawlwatch/internal/crawl"
-	"crawlwatch/internal/finding"
 	"crawlwatch/internal/store"
 	"crawlwatch/rules"
 )
@@ -98,6 +95,7 @@ type sourcePlan struct {
 	alerts   []*store.Alert
 	changed  map[*store.Alert]bool
 	fresh    []*store.Alert            // opened in this pass
+	ended    []*store.Part             // closed in this pass
 	news     map[string][]notice.Event // by channel
 }
 
@@ -106,99 +104,6 @@ func (s *sourcePlan) noteChanged(alert *store.Alert) {
 		s.changed = map[*store.Alert]bool{}
 	}
 	s.changed[alert] = true
-}
-
-func (s *sourcePlan) openAlertOf(found finding.Finding) *store.Alert {
-	for _, alert := range s.alerts {
-		if alert.Open() && alert.Rule == found.Rule && alert.Field == found.Field {
-			return alert
-		}
-	}
-	return nil
-}
-
-// follow opens, changes and closes the alerts as a judgement calls for.
-func (s *sourcePlan) follow(result *rules.Result) {
-	for _, change := range result.Changes {
-		s.apply(change)
-	}
-	s.reconcile(result.Findings)
-	s.settleMerge()
-}
-
-func (s *sourcePlan) apply(change finding.Change) {
-	alert := s.openAlertOf(change.Finding)
-	switch {
-	case alert == nil && change.Kind == finding.Fired:
-		alert = &store.Alert{ID: crawl.NewID(), Source: s.source, Finding: change.Finding, OpenedAt: change.At}
-		s.alerts = append(s.alerts, alert)
-		s.fresh = append(s.fresh, alert)
-	case alert == nil:
-		return
-	case change.Kind == finding.Worsened:
-		alert.Finding, alert.WorsenedAt = change.Finding, change.At
-		worsen(alert)
-	case change.Kind == finding.Closed:
-		alert.State, alert.ClosedBy, alert.Ending = finding.OK, change.ClosedBy, change.Message
-		alert.Message = cmp.Or(alert.LastFailure, alert.Message)
-		alert.LastFailure = ""
-		alert.ClosedAt = crawl.Latest(change.At, alert.OpenedAt)
-	}
-	s.noteChanged(alert)
-}
-
-// worsen also ends an acknowledgement, which was given for something milder.
-func worsen(alert *store.Alert) {
-	alert.Untold = true
-	if !alert.AckedAt.IsZero() {
-		lapse(alert)
-	}
-}
-
-// reconcile makes the open alerts agree with the findings, for crawlwatch's own faults and after a lost state.
-func (s *sourcePlan) reconcile(findings []finding.Finding) {
-	var firing []*store.Alert
-	for _, found := range findings {
-		if found.State != finding.Firing {
-			continue
-		}
-		if s.openAlertOf(found) == nil {
-			s.apply(finding.Change{Kind: finding.Fired, At: cmp.Or(found.FiredAt, found.Since, s.now), Finding: found})
-		}
-		alert := s.openAlertOf(found)
-		firing = append(firing, alert)
-		if found.Severity == finding.Critical && alert.Severity != finding.Critical {
-			worsen(alert)
-		}
-		reworded := alert.Message != found.Message || alert.Diagnosis != found.Diagnosis
-		if reworded || alert.Severity != found.Severity {
-			alert.Finding = found
-			s.noteChanged(alert)
-		}
-	}
-	by := finding.Corrected
-	if s.source == "" {
-		by = finding.Mended
-	}
-	for _, alert := range s.alerts {
-		if alert.Open() && !slices.Contains(firing, alert) {
-			gone := finding.Finding{Rule: alert.Rule, Field: alert.Field}
-			if s.source == "" {
-				gone.Message = endingOf(alert, findings)
-			}
-			s.apply(finding.Change{Kind: finding.Closed, ClosedBy: by, At: s.now, Finding: gone})
-		}
-	}
-}
-
-// endingOf is what the findings say of an alert that no longer fires, if anything.
-func endingOf(alert *store.Alert, findings []finding.Finding) string {
-	for _, found := range findings {
-		if found.Rule == alert.Rule && found.Field == alert.Field {
-			return found.Message
-		}
-	}
-	return ""
 }
 
 func (s *sourcePlan) enqueue(ctx context.Context, batch *store.Batch) error {

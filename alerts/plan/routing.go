@@ -52,26 +52,33 @@ func (s *sourcePlan) route(alert *store.Alert) {
 		s.announce(alert, s.channels.FirstToHear(alert), notice.Fired)
 		s.escalate(alert)
 		alert.Untold = false
+		for _, part := range alert.Parts {
+			part.Untold = false
+		}
 	}
 	s.noteIfUnrouted(alert)
 }
 
 func (s *sourcePlan) routeEnd(alert *store.Alert, heard []string) {
 	if slices.Contains(s.fresh, alert) && !s.silenced {
-		knows := func(name string) bool { return s.knowsCause(name, alert) }
-		s.tell(alert, slices.DeleteFunc(s.channels.FirstToHear(alert), knows), notice.Blip)
+		s.tell(alert, s.channels.FirstToHear(alert), notice.Blip)
 	} else if len(heard) == 0 && len(alert.Heard) > 0 {
 		heard = s.channels.FirstToHear(alert) // its channels have been renamed or removed
 	}
 	s.tell(alert, heard, notice.Closed)
 }
 
-// explained reports whether another open alert of the source makes this one no news.
+// explained reports whether the source's other open alerts make every finding of this one no news.
 func (s *sourcePlan) explained(alert *store.Alert) bool {
-	return slices.ContainsFunc(s.alerts, func(other *store.Alert) bool {
-		repeated := len(other.Heard) > 0 && s.state.Repeats(other.Rule, alert.Rule)
-		return other.Open() && (repeated || rules.Explains(other.Rule, alert.Rule))
-	})
+	isNews := func(effect *store.Part) bool {
+		return !slices.ContainsFunc(s.alerts, func(other *store.Alert) bool {
+			return other != alert && slices.ContainsFunc(other.Parts, func(cause *store.Part) bool {
+				repeated := len(other.Heard) > 0 && s.state.Repeats(cause.Rule, effect.Rule)
+				return cause.Open() && (repeated || rules.Explains(cause.Rule, effect.Rule))
+			})
+		})
+	}
+	return !slices.ContainsFunc(alert.Firing(), isNews)
 }
 
 // unstampFuture corrects the times that a drill or a clock step has left, which would put off reminders.
@@ -92,11 +99,17 @@ func (s *sourcePlan) hasPassed(wait time.Duration, since time.Time) bool {
 
 // followUp tells those who have heard of an alert that it is worse, or that it is still open.
 func (s *sourcePlan) followUp(alert *store.Alert, heard []string) {
+	// A channel for critical alerts hears only the end of one whose critical findings have closed.
+	heard = slices.DeleteFunc(heard, func(name string) bool {
+		return s.source != "" && notice.MoreSevere(s.channels.Named(name).MinSeverity, alert.Severity)
+	})
+	// If all that the messages named has closed, no one knows why the alert is still open.
+	known := slices.ContainsFunc(alert.Parts, func(part *store.Part) bool { return part.Open() && !part.Unnamed })
 	switch {
 	case alert.Untold:
 		s.tell(alert, heard, notice.Worsened)
 		s.noteChanged(alert)
-	case alert.AckedAt.IsZero() && s.hasPassed(s.config.Source(s.source).RemindEvery, alert.ToldAt):
+	case alert.AckedAt.IsZero() && (!known || s.hasPassed(s.config.Source(s.source).RemindEvery, alert.ToldAt)):
 		isTracker := func(name string) bool { return s.channels.Named(name).Service.Manner == channel.Tracker }
 		s.tell(alert, slices.DeleteFunc(heard, isTracker), notice.Reminder)
 	}
@@ -111,15 +124,9 @@ func (s *sourcePlan) escalate(alert *store.Alert) {
 
 // announce tells those of the channels that have not heard of the alert.
 func (s *sourcePlan) announce(alert *store.Alert, names []string, kind notice.Kind) {
-	names = slices.DeleteFunc(names, func(name string) bool { return s.channels.HasHeard(name, alert) })
+	names = slices.DeleteFunc(names, func(name string) bool { return s.channels.HasHeard(name, alert) || s.heldBack(name, alert) })
 	if len(names) > 0 && alert.AnnouncedAt.IsZero() {
-		alert.AnnouncedAt = s.now // starts the escalation, even if every chat knows the cause already
-		alert.AnnouncedCause = alert.Cause
-		s.noteChanged(alert)
-	}
-	turnedWorse := alert.Untold && !slices.Contains(s.fresh, alert)
-	if !turnedWorse {
-		names = slices.DeleteFunc(names, func(name string) bool { return s.knowsCause(name, alert) })
+		alert.AnnouncedAt = s.now
 	}
 	alert.Heard = append(alert.Heard, names...)
 	s.tell(alert, names, kind)
@@ -133,8 +140,11 @@ func (s *sourcePlan) tell(alert *store.Alert, names []string, kind notice.Kind) 
 		s.news = map[string][]notice.Event{}
 	}
 	alert.ToldAt = s.now
+	for _, part := range alert.Parts {
+		part.Unnamed = false
+	}
 	s.noteChanged(alert)
-	event := notice.Event{ID: crawl.NewID(), Kind: kind, Alert: *alert, Siblings: s.outlasting(alert)}
+	event := notice.Event{ID: crawl.NewID(), Kind: kind, Alert: *alert}
 	for _, name := range names {
 		s.news[name] = append(s.news[name], event)
 	}

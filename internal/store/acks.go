@@ -43,9 +43,11 @@ type FindingAck struct {
 	Field string `json:"field"`
 	// Episode tells this time that the finding fires from any other.
 	Episode string `json:"episode"`
-	// Severity and WorsenedAt are how bad it was.
+	// Severity and WorsenedAt are how bad its alert was.
 	Severity   finding.Severity `json:"severity"`
 	WorsenedAt time.Time        `json:"worsened_at,omitzero"`
+	// AlertID is the same for the findings of one alert. It is not stored, since the pass names a new alert anew.
+	AlertID string `json:"-"`
 
 	id int64
 }
@@ -91,9 +93,10 @@ func (s *Store) FindingAcks(ctx context.Context) (map[string][]FindingAck, error
 	})
 }
 
-// AckedAlerts returns the open alerts that are acknowledged, have been, or may be after the next pass.
+// AckedAlerts returns the open alerts of each source that has one which is acknowledged, has been, or may be after the next pass.
 func (s *Store) AckedAlerts(ctx context.Context) ([]*Alert, error) {
-	return s.alerts(ctx, `closed_at = 0 AND (acked_at > 0 OR source IN (SELECT source FROM crawl_acks))
+	return s.alerts(ctx, `closed_at = 0 AND source IN
+		(SELECT source FROM crawl_alerts WHERE closed_at = 0 AND acked_at > 0 UNION SELECT source FROM crawl_acks)
 		ORDER BY opened_at, id`)
 }
 

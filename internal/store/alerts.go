@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	fastjson "github.com/segmentio/encoding/json" // it decodes in half the time, but cannot write omitzero
@@ -13,15 +14,19 @@ import (
 	"crawlwatch/internal/finding"
 )
 
-// Alert is one episode of a finding, and who has heard of it.
+// Alert is what broke together in one source, from its firing to its end, and who has heard of it.
 type Alert struct {
 	ID     string `json:"id"`
 	Source string `json:"source"` // empty for a fault of crawlwatch itself
+	// Finding is the leading part, with a title and a message that tell of them all.
 	finding.Finding
-	OpenedAt time.Time        `json:"opened_at"`
-	ClosedAt time.Time        `json:"closed_at,omitzero"`
-	ClosedBy finding.ClosedBy `json:"closed_by,omitempty"`
-	// Ending is the finding's message when it closed.
+	Parts []*Part `json:"findings"`
+	// OpenedRunID is the run on which it fired. It is empty for an alert that no other finding may join.
+	OpenedRunID string           `json:"opened_run_id,omitempty"`
+	OpenedAt    time.Time        `json:"opened_at"`
+	ClosedAt    time.Time        `json:"closed_at,omitzero"`
+	ClosedBy    finding.ClosedBy `json:"closed_by,omitempty"`
+	// Ending is what its findings said when they closed.
 	Ending  string    `json:"ending,omitempty"`
 	AckedAt time.Time `json:"acked_at,omitzero"`
 	AckedBy string    `json:"acked_by,omitempty"`
@@ -37,10 +42,38 @@ type Alert struct {
 	ToldAt      time.Time `json:"told_at,omitzero"` // the latest message, for reminders
 	// Untold marks a turn for the worse that a silence has held back.
 	Untold bool `json:"untold,omitempty"`
-	// AnnouncedCause is the cause that people were first told, which a later run may have changed.
+	// AnnouncedCause is the cause that people were first told. Only an earlier release has set it.
 	AnnouncedCause finding.Cause `json:"announced_cause,omitempty"`
 	// Merged says that two sources have become this one, and no pass has judged their runs together yet.
 	Merged bool `json:"merged,omitempty"`
+}
+
+// Part is one of an alert's findings. It stays in the alert once it has closed.
+type Part struct {
+	finding.Finding
+	ClosedAt time.Time        `json:"closed_at,omitzero"`
+	ClosedBy finding.ClosedBy `json:"closed_by,omitempty"`
+	Ending   string           `json:"ending,omitempty"`
+	// Untold marks a turn for the worse that no message has told yet.
+	Untold bool `json:"untold,omitempty"`
+	// Unnamed says that it has joined since the alert's latest message.
+	Unnamed bool `json:"unnamed,omitempty"`
+}
+
+// Open reports whether the finding is still firing.
+func (p *Part) Open() bool { return p.ClosedAt.IsZero() }
+
+// Findings returns the alert's parts. One that was stored without any is its own only part.
+func (a *Alert) Findings() []*Part {
+	if len(a.Parts) > 0 {
+		return a.Parts
+	}
+	return []*Part{{Finding: a.Finding, ClosedAt: a.ClosedAt, ClosedBy: a.ClosedBy, Ending: a.Ending, Untold: a.Untold}}
+}
+
+// Firing returns the parts that are still open.
+func (a *Alert) Firing() []*Part {
+	return slices.DeleteFunc(slices.Clone(a.Findings()), func(p *Part) bool { return !p.Open() })
 }
 
 // Open reports whether the alert is still firing.
@@ -76,6 +109,7 @@ func (s *Store) alerts(ctx context.Context, condition string, args ...any) ([]*A
 			return nil, fmt.Errorf("row %s of crawl_alerts: %w", alert.ID, err)
 		}
 		alert.Source = source // the body may be from before a rename
+		alert.Parts = alert.Findings()
 		ack.At = fromMicros(acked)
 		if ack.At.Equal(alert.LapsedAck) {
 			ack = Ack{}

@@ -2,14 +2,17 @@ package store
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"crawlwatch/internal/text"
 )
 
-// Matches reports whether the alert's source, rule, cause or words hold a text, whatever its case.
+// Matches reports whether the alert's source, words, or any finding's rule, cause or words hold a text, whatever its case.
 func (a *Alert) Matches(query string) bool {
-	return text.ContainsFold(query, a.Source, a.Rule, string(a.Cause), a.Title, a.Message)
+	return text.ContainsFold(query, a.Source, a.Title, a.Message) || slices.ContainsFunc(a.Parts, func(p *Part) bool {
+		return text.ContainsFold(query, p.Rule, string(p.Cause), p.Title, p.Message)
+	})
 }
 
 // ClosedAlerts returns up to limit of those that match a query, the latest first, after skipping some.

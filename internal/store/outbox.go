@@ -197,13 +197,6 @@ func (s *Store) SetThread(ctx context.Context, alertID, channel, ref string) err
 		ON CONFLICT (alert_id, channel) DO UPDATE SET ref = excluded.ref`, alertID, channel, ref)
 }
 
-// ShareThread puts an alert that has no thread in a channel into that of another.
-func (s *Store) ShareThread(ctx context.Context, fromAlertID, toAlertID, channel string) error {
-	return s.exec(ctx, `INSERT INTO crawl_threads (alert_id, channel, ref)
-		SELECT ?, channel, ref FROM crawl_threads WHERE alert_id = ? AND channel = ? ON CONFLICT DO NOTHING`,
-		toAlertID, fromAlertID, channel)
-}
-
 // ThreadAlerts returns the stored alerts of a thread, open or closed.
 func (s *Store) ThreadAlerts(ctx context.Context, channel, ref string) ([]*Alert, error) {
 	return s.alerts(ctx, `id IN (SELECT alert_id FROM crawl_threads WHERE channel = ? AND ref = ?)`, channel, ref)
