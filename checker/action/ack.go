@@ -72,12 +72,12 @@ func AcknowledgeShown(ctx context.Context, f *report.Fleet, name, shown, by, not
 	if err != nil {
 		return "", err
 	}
-	all := len(t.firing)
+	all := t.count()
 	if err := t.narrow(shown); err != nil {
 		return "", err
 	}
 	outcome, err = acknowledge(ctx, f, name, t, by, note)
-	if left := all - len(t.firing); left > 0 {
+	if left := all - t.count(); left > 0 {
 		outcome += " That does not cover " + text.Plural(left, "alert") + " that began or turned worse after the page was shown."
 	}
 	return outcome, err

@@ -1,6 +1,7 @@
 package action
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -47,11 +48,13 @@ func ownTrouble(ctx context.Context, f *report.Fleet) (*trouble, error) {
 	return &trouble{status: status, open: open, firing: firing}, nil
 }
 
+// count is of alerts, including those that no pass has opened yet.
 func (t *trouble) count() int {
-	if len(t.firing) > 0 {
-		return len(t.firing)
+	alerts := map[string]bool{}
+	for _, finding := range t.firing {
+		alerts[finding.AlertID] = true
 	}
-	return len(t.open)
+	return cmp.Or(len(alerts), len(t.open))
 }
 
 func (t *trouble) unannounced() bool {
@@ -60,11 +63,9 @@ func (t *trouble) unannounced() bool {
 	})
 }
 
-func isAlertOf(finding store.FindingAck, alert *store.Alert) bool {
-	return alert.Open() && alert.Rule == finding.Rule && alert.Field == finding.Field
-}
+func isAlertOf(finding store.FindingAck, alert *store.Alert) bool { return alert.ID == finding.AlertID }
 
-// nameOf stays the same, from a look to a pass too, until the finding ends or turns worse.
+// nameOf stays the same, from a look to a pass too, until the finding ends or its alert changes in severity or turns worse.
 func nameOf(finding store.FindingAck) string {
 	return fingerprint(finding.Rule, finding.Field, finding.Episode, finding.Severity, finding.WorsenedAt.IsZero())
 }

@@ -5,9 +5,10 @@ import (
 	"net/http"
 	"slices"
 
+	"crawlwatch/alerts/plan"
 	"crawlwatch/checker/report"
-	"crawlwatch/internal/finding"
 	"crawlwatch/internal/store"
+	"crawlwatch/rules"
 )
 
 const alertsListed = 50
@@ -19,44 +20,35 @@ type alertRow struct {
 	Deliveries     []store.Delivery
 }
 
-type findingKey struct{ source, rule, field string }
-
-func keyOf(source string, f *finding.Finding) findingKey {
-	return findingKey{source: source, rule: f.Rule, field: f.Field}
-}
-
-func firingIn(status *report.Report) map[findingKey]bool {
-	firing := map[findingKey]bool{}
-	for i := range status.Sources {
-		source := &status.Sources[i]
-		for j := range source.Findings {
-			if source.Findings[j].State == finding.Firing {
-				firing[keyOf(source.Name, &source.Findings[j])] = true
-			}
-		}
-	}
-	for i := range status.Faults {
-		firing[keyOf("", &status.Faults[i])] = true
-	}
-	return firing
-}
-
 // openRows makes the stored alerts, oldest first, agree with a report, and puts the latest first.
 func openRows(status *report.Report, stored []*store.Alert) (rows []alertRow) {
-	firing := firingIn(status)
+	unjudged := map[string][]*store.Alert{}
 	for _, alert := range stored {
-		key := keyOf(alert.Source, &alert.Finding)
-		rows = append(rows, alertRow{Alert: alert, Ending: !firing[key]})
-		delete(firing, key)
+		unjudged[alert.Source] = append(unjudged[alert.Source], alert)
 	}
+	var coming []alertRow
 	for i := range status.Sources {
 		source := &status.Sources[i]
-		for _, f := range source.Findings {
-			if firing[keyOf(source.Name, &f)] {
-				rows = append(rows, alertRow{Alert: &store.Alert{Source: source.Name, Finding: f, OpenedAt: f.FiredAt}, Coming: true})
+		open := unjudged[source.Name]
+		delete(unjudged, source.Name)
+		for _, alert := range plan.Preview(source.Name, source.Result(), open, status.Now)[len(open):] {
+			if alert.Open() {
+				coming = append(coming, alertRow{Alert: alert, Coming: true})
 			}
 		}
 	}
+	// What is left is crawlwatch itself, and the sources that are no longer watched.
+	for source, open := range unjudged {
+		var result rules.Result
+		if source == "" {
+			result.Findings = status.Faults
+		}
+		plan.Preview(source, &result, open, status.Now)
+	}
+	for _, alert := range stored {
+		rows = append(rows, alertRow{Alert: alert, Ending: !alert.Open()})
+	}
+	rows = append(rows, coming...)
 	slices.Reverse(rows)
 	return rows
 }

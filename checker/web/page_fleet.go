@@ -104,10 +104,13 @@ func incidentsOf(ctx context.Context, f *report.Fleet, status *report.Report) (m
 	if err != nil || len(open) == 0 {
 		return nil, err
 	}
-	firing := firingIn(status)
+	findings := map[string][]finding.Finding{}
+	for i := range status.Sources {
+		findings[status.Sources[i].Name] = status.Sources[i].Findings
+	}
 	byID, bySource := map[string]*group{}, map[string]*group{}
 	for _, alert := range open {
-		if !firing[keyOf(alert.Source, &alert.Finding)] || bySource[alert.Source] != nil {
+		if !stillInIncident(alert, findings[alert.Source]) || bySource[alert.Source] != nil {
 			continue
 		}
 		g := cmp.Or(byID[alert.Incident.ID], &group{Incident: &alert.Incident})
@@ -120,6 +123,15 @@ func incidentsOf(ctx context.Context, f *report.Fleet, status *report.Report) (m
 		}
 	}
 	return bySource, nil
+}
+
+// stillInIncident reports whether a finding that has put an alert into its incident is firing now.
+func stillInIncident(alert *store.Alert, findings []finding.Finding) bool {
+	return slices.ContainsFunc(alert.Firing(), func(part *store.Part) bool {
+		return part.Shared != "" && slices.ContainsFunc(findings, func(f finding.Finding) bool {
+			return f.State == finding.Firing && f.Rule == part.Rule && f.Field == part.Field
+		})
+	})
 }
 
 // grouped puts the incidents first, and keeps the order of the sources in each group.
