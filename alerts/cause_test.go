@@ -2,11 +2,9 @@ package alerts_test
 
 import (
 	"testing"
-	"time"
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/finding"
-	"crawlwatch/internal/store"
 	"crawlwatch/internal/testkit"
 )
 
@@ -34,14 +32,13 @@ var (
 	noPrices = finding.Finding{Rule: "null_share", Severity: finding.Warning, Title: "prices are missing", Message: "All."}
 )
 
-func TestFindingsOfOneCauseShareALine(t *testing.T) {
-	f := newFleet(t, opsChannel+webhookChannel+`
-		channels.pager = { type = "pagerduty", routing_key = "k", url = "HOOK/pager" }`)
-	f.fail(noItems, "products")
-	f.fail(blocked, "products")
+func TestFindingsOfOneCauseGiveTheirEvidenceOnce(t *testing.T) {
+	f := newFleet(t, opsChannel+webhookChannel+pagerChannel)
+	f.fail(inRun("r1", noItems), "products")
+	f.fail(inRun("r1", blocked), "products")
 	f.hears("*products: blocked by the site.* 0 items, usually 1,200. " + refusals + " " + refusalAdvice)
 	for _, channel := range []string{"events", "pager"} {
-		testkit.Equal(t, len(f.bodies(channel)), 2)
+		testkit.Equal(t, len(f.bodies(channel)), 1)
 		testkit.Contains(t, f.bodies(channel)[0].Body, `"cause":"blocked"`, "!incident_id")
 	}
 
@@ -50,100 +47,19 @@ func TestFindingsOfOneCauseShareALine(t *testing.T) {
 	testkit.Contains(t, f.bodies("events")[0].Body, `!"cause"`)
 }
 
-func TestTheMostSevereFindingLeadsItsCause(t *testing.T) {
+func TestTheMostSevereFindingLeads(t *testing.T) {
 	f := newFleet(t, opsChannel)
-	f.fail(noItems, "products")
-	f.fail(critical(refused("error_rate", "61 errors. ")), "products")
-	f.fail(noPrices, "products")
-	f.hears("*products: blocked by the site.* 61 errors. 0 items, usually 1,200. " + refusals + " " + refusalAdvice +
-		"\n*products: prices are missing.* All.")
+	f.fail(inRun("r1", noItems), "products")
+	f.fail(inRun("r1", critical(refused("error_rate", "61 errors. "))), "products")
+	f.fail(inRun("r1", noPrices), "products")
+	f.hears("*products: blocked by the site; prices are missing.* 61 errors. 0 items, usually 1,200. All. " + refusals + " " + refusalAdvice)
 }
 
-func TestADigestHasALineForEachCause(t *testing.T) {
+func TestADigestHasALineForEachAlert(t *testing.T) {
 	f := newFleet(t, opsChannel)
-	f.fail(noItems, shops(1, 11)...)
-	f.fail(blocked, shops(1, 11)...)
+	f.fail(inRun("r1", noItems), shops(1, 11)...)
+	f.fail(inRun("r1", blocked), shops(1, 11)...)
 	f.hearsOne("11 sources in trouble", "shop-11: blocked by the site.* 0 items", "!site.* 61 of")
-}
-
-func TestALaterAlertOfAKnownCause(t *testing.T) {
-	begin := func(t *testing.T) *fleet {
-		f := newFleet(t, opsChannel+webhookChannel)
-		f.fail(blocked, "products")
-		f.hearsOne("blocked by the site")
-		f.fail(noItems, "products")
-		f.hears()
-		f.heardOne("events", "0 items")
-		return f
-	}
-	t.Run("ends first, unseen", func(t *testing.T) {
-		f := begin(t)
-		f.mend("volume", "products")
-		f.hears()
-		f.heardOne("events", "volume recovered")
-		f.mend("blocked", "products")
-		f.hearsOne("blocked recovered", "!Still firing")
-	})
-	t.Run("is announced if it outlasts the first", func(t *testing.T) {
-		f := begin(t)
-		f.mend("blocked", "products")
-		f.hearsOne("blocked recovered", "Still firing for the same cause: volume.", "blocked by the site.* 0 items")
-		f.mend("volume", "products")
-		f.hearsOne("volume recovered")
-	})
-	t.Run("is named in a silence if it outlasts the first", func(t *testing.T) {
-		f := begin(t)
-		silence := store.Silence{ID: "s", Pattern: "*", StartsAt: f.now, EndsAt: f.now.Add(time.Hour)}
-		testkit.Check(t, f.db.AddSilence(t.Context(), silence))
-		f.mend("blocked", "products")
-		f.hearsOne("Still firing for the same cause: volume.", "!0 items")
-	})
-	t.Run("is announced if it turns much worse", func(t *testing.T) {
-		f := begin(t)
-		f.worsen(noItems, "products")
-		f.hearsOne("0 items")
-	})
-	t.Run("is announced if it is more severe", func(t *testing.T) {
-		f := begin(t)
-		f.fail(critical(refused("error_rate", "61 errors. ")), "products")
-		f.hearsOne("61 errors")
-	})
-	t.Run("comes and goes unseen", func(t *testing.T) {
-		f := begin(t)
-		f.blip(refused("error_rate", "61 errors. "), "products")
-		f.hears()
-		f.heardOne("events", "61 errors")
-	})
-}
-
-func TestACauseThatCameToLightLaterIsNews(t *testing.T) {
-	f := newFleet(t, opsChannel)
-	f.fail(finding.Finding{Rule: "volume", Severity: finding.Warning, Title: "volume collapsed"}, "products")
-	f.hearsOne("volume collapsed")
-	f.fail(noItems, "products")
-	f.fail(blocked, "products")
-	f.hearsOne(refusals)
-}
-
-func TestAnAlertOfAKnownCauseStillEscalates(t *testing.T) {
-	f := newFleet(t, opsChannel+`channels.pager = { type = "webhook", url = "HOOK/pager", escalate_after = "30m" }`)
-	f.fail(blocked, "products")
-	f.pass()
-	f.fail(noItems, "products")
-	f.quietFor(3 * passInterval)
-	f.heardOne("pager", "escalated", "0 items")
-}
-
-func TestAThreadIsResolvedOnlyWithItsCause(t *testing.T) {
-	f := newFleet(t, botChannel)
-	f.fail(blocked, "products")
-	f.botCalls("post: products: blocked by the site.")
-	f.fail(noItems, "products")
-	f.botCalls()
-	f.mend("blocked", "products")
-	f.botCalls("reply to 1: products: blocked recovered.")
-	f.mend("volume", "products")
-	f.botCalls("reply to 1: products: volume recovered.", "resolve 1")
 }
 
 func TestErrorLinesFollowOnlyEvidenceThatQuotesNone(t *testing.T) {

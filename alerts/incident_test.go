@@ -300,10 +300,10 @@ func TestAnIncidentHasAThread(t *testing.T) {
 		f := newFleetOn(t, database, botChannel)
 		noItems := proxyDown
 		noItems.Rule = "volume"
-		f.fail(proxyDown, "a")
+		f.fail(inRun("r1", proxyDown), "a")
 		f.botCalls("post: a: the proxy is failing.")
 		f.fail(proxyDown, "b")
-		f.fail(noItems, "a")
+		f.fail(inRun("r1", noItems), "a")
 		f.botCalls("post: Incident: a failing proxy.")
 		f.mend("failed", "a")
 		f.fail(critical(proxyDown), "c")

@@ -36,7 +36,7 @@ func (s *site) breakShop() string {
 	s.record(10, "shop --items 1000 --null price=0 --null title=0")
 	s.quiet(1)
 	id := s.record(2, "shop --items 600 --null price=600 --null title=300")
-	s.tells("volume dropped", "price is missing", "title is missing")
+	s.tells("volume dropped; 2 fields are missing: price, title.")
 	return id
 }
 
@@ -61,7 +61,7 @@ func TestAcceptOneFindingAndUndoIt(t *testing.T) {
 		contains(t, s.ok(acceptShop+" --rule null_share --field price"),
 			"Accepted null_share (price)", "Still firing: volume: 600", "Still firing: null_share (title)")
 		equal(t, s.firingInShop(), []string{"volume", "null_share title"})
-		s.tells("null_share (price) alert closed, because the new level was accepted", "!volume alert closed")
+		s.quiet(1) // the alert goes on for the other two
 		contains(t, s.ok(acceptShop+" --field price"), "already accepted")
 		run := s.latest("shop")
 		equal(t, run.Acceptance,
@@ -69,7 +69,8 @@ func TestAcceptOneFindingAndUndoIt(t *testing.T) {
 
 		contains(t, s.ok(acceptShop+" --undo --field price"), "no longer accepted", "Now firing: null_share (price)")
 		equal(t, s.findingsOfShop(), before)
-		s.tells("price is missing", "price missing in 600 of 600 items", "!accepted")
+		s.quiet(1) // the finding is back in its alert
+		contains(t, sql(t, s.db, "SELECT body FROM crawl_alerts"), "2 fields are missing: price, title", "!accepted")
 		equal(t, s.findingsOfShop(), before)
 		contains(t, s.fails(1, acceptShop+" --undo"), "nothing to undo")
 	})
@@ -81,8 +82,7 @@ func TestAcceptWholeAndUndoOneFinding(t *testing.T) {
 		contains(t, s.ok(acceptShop),
 			"Accepted volume", "Accepted null_share (price)", "Accepted null_share (title)", "!Still")
 		contains(t, s.ok("crawl-checker show --json", id), `"accepted":true`, "!accepted_findings")
-		s.tells("volume alert closed, because", "(price) alert closed, because",
-			"(title) alert closed, because", "!recovered")
+		s.tells("volume, null_share (price, title) alert closed, because the new level was accepted", "!recovered")
 		s.record(1, "shop --items 600 --null price=600 --null title=300")
 		s.quiet(1)
 

@@ -224,7 +224,7 @@ func TestWithheldFieldsAreStillJudged(t *testing.T) {
 	record(broken, nested("null"))
 	s.tells("offer.price is missing")
 	record(s, strings.NewReplacer(`"phone"`, `"fax"`, `"city"`, `"town"`).Replace(nested("#")))
-	s.tells("owner.phone is missing", "owner."+crawl.TagOf("owner.city")+" is missing", "!city", "!fax", "(offer.price) recovered")
+	s.tells("2 fields are missing: owner.phone, owner."+crawl.TagOf("owner.city"), "!city", "!fax", "(offer.price) recovered")
 }
 
 func TestAPrivateSourceKeepsThePhasesThatItsSettingsName(t *testing.T) {

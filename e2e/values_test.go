@@ -104,7 +104,7 @@ func TestTablesAreHeldToExpectations(t *testing.T) {
 		contains(t, words(s.ok("crawl-checker show", s.latest("goods").ID)), `price not as expected /2 "0`, "occurs 2 times /2")
 		sql(t, database, "DELETE FROM goods WHERE price = 0")
 		s.wrap("goods", "true").exits(0)
-		s.tells("duplicates recovered", "values (price) recovered")
+		s.tells("duplicates, values (price) recovered")
 	})
 }
 

@@ -3,6 +3,7 @@ package pass_test
 import (
 	"context"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"sync/atomic"
@@ -52,18 +53,22 @@ func TestLostFieldsHoldUpNoOtherPage(t *testing.T) {
 	pager := rig.NewReceiver(func(rig.Request) rig.Reply { return rig.Reply{Status: 202} })
 	t.Cleanup(pager.Close)
 	w := newWorld(t, filepath.Join(t.TempDir(), "ops.db"), fmt.Sprintf(
-		"defaults = { alert_after = 1, max_null_share = 0.1 }\nchannels.pager = { type = 'pagerduty', routing_key = 'k', url = %q }", pager.URL))
+		"defaults = { alert_after = 1, max_null_share = 0.1 }\n[sources.a]\n[channels]\npager = { type = 'pagerduty', routing_key = 'k', url = %q }", pager.URL))
+	testkit.Must(w.Run(t.Context(), pass.Options{})) // to the first pass, runs are history and not news
 	nulls := map[string]int64{}
-	for n := range 499 {
+	for n := range 30 { // each run loses one more field, which is an alert of its own
 		nulls[fmt.Sprint("field", n)] = 100
+		testkit.Must(w.DB.SaveRuns(t.Context(), crawl.Run{
+			ID: fmt.Sprint("a", n), Source: "a", Status: crawl.OK, StartedAt: w.now.Add(time.Duration(n-30) * time.Minute),
+			Figures: crawl.Figures{Items: new(int64(100)), Nulls: maps.Clone(nulls)},
+		}))
 	}
 	testkit.Must(w.DB.SaveRuns(t.Context(),
-		crawl.Run{ID: "1", Source: "a", Status: crawl.OK, StartedAt: w.now, Figures: crawl.Figures{Items: new(int64(100)), Nulls: nulls}},
 		crawl.Run{ID: "2", Source: "b", Status: crawl.OK, StartedAt: w.now, Figures: crawl.Figures{Items: new(int64(0))}}))
 	w.refuse(t, store.Refusal{Reason: store.RefusedToken}, "c")
 	testkit.Must(w.Run(t.Context(), pass.Options{}))
 	pages := pager.Take()
-	testkit.Equal(t, len(pages), 501)
+	testkit.Equal(t, len(pages), 32)
 	testkit.Contains(t, pages[0].Body, "b: volume collapsed")
 	testkit.Contains(t, pages[11:13], "crawlwatch: reports are refused") // found only after each source has had its share
 }

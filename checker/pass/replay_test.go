@@ -274,7 +274,9 @@ func (w *twin) agrees(live *report.SourceReport) {
 
 	var open, firing []string
 	for _, alert := range testkit.Must(w.DB.OpenAlerts(w.t.Context())) {
-		open = append(open, alert.Rule+" "+alert.Field)
+		for _, part := range alert.Firing() {
+			open = append(open, part.Rule+" "+part.Field)
+		}
 	}
 	for _, found := range afresh.Findings {
 		if found.State == finding.Firing {

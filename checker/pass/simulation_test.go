@@ -128,7 +128,9 @@ func TestLivePassesAgreeWithTheBacktest(t *testing.T) {
 
 				var live []string
 				for _, a := range testkit.Must(w.DB.Alerts(t.Context(), "", 1000)) {
-					live = append(live, fmt.Sprint(a.Source, " ", a.Rule, " ", a.Field, " ", a.OpenedAt.Unix(), " ", a.ClosedAt.Unix()))
+					for _, p := range a.Parts {
+						live = append(live, fmt.Sprint(a.Source, " ", p.Rule, " ", p.Field, " ", p.FiredAt.Unix(), " ", p.ClosedAt.Unix()))
+					}
 				}
 				slices.Sort(live)
 				replayed := w.episodes(t)
@@ -246,7 +248,7 @@ func TestThirtyDaysOfOutagesAndCrashes(t *testing.T) {
 		if alert.Source == "" {
 			continue
 		}
-		incidents++
+		incidents += len(alert.Parts)
 		for i := range hooks {
 			var kinds string
 			for _, e := range heard[i][alert.ID] {
