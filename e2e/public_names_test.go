@@ -60,7 +60,7 @@ func TestNoPublicNameDisappears(t *testing.T) {
 // publicValues gives the type whose constants are the values of each field.
 var publicValues = map[string]string{
 	"state": "finding.Condition", "severity": "finding.Severity", "basis": "finding.Basis",
-	"cause": "finding.Cause", "closed_by": "finding.ClosedBy", "event": "notice.Kind", "outcome": "fleet.outcome",
+	"cause": "finding.Cause", "closed_by": "finding.ClosedBy", "event": "notice.Kind", "outcome": "report.outcome",
 	"status": "crawl.Status", "reason": "crawl.Reason", "error.kind": "crawl.ErrorKind",
 }
 
