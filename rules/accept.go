@@ -4,12 +4,8 @@ import (
 	"slices"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/finding"
 )
-
-// accepts reports whether the user has made the run's level the new normal for this rule's finding about a field.
-func (v *runView) accepts(field string) bool {
-	return v.run.Accepts(crawl.Subject{Rule: v.rule.name, Field: field})
-}
 
 // newlyAccepted is all that has been accepted on the runs that no pass has seen as they are now.
 type newlyAccepted struct{ crawl.Acceptance }
@@ -24,8 +20,8 @@ func (n *newlyAccepted) note(run *crawl.Run, seen *Observation) {
 }
 
 // covers reports whether a finding has just been accepted, on any run.
-func (n *newlyAccepted) covers(f *Finding) bool {
-	return n.Accepts(crawl.Subject{Rule: f.Rule, Field: f.Field}) && ruleNamed(f.Rule).accepts
+func (n *newlyAccepted) covers(f *finding.Finding) bool {
+	return n.Accepts(crawl.Subject{Rule: f.Rule, Field: f.Field}) && ruleNamed(f.Rule).accepts()
 }
 
 // offer is a finding whose latest failure, on a finished run, an accept would end.
@@ -44,6 +40,6 @@ func (m *Memory) offers() (offers []offer) {
 }
 
 // Acceptable reports whether a finding names a finished run that failed it, under a limit that accept moves.
-func (s *Summary) Acceptable(f Finding) bool {
+func (s *Summary) Acceptable(f finding.Finding) bool {
 	return slices.Contains(s.Offers, offer{Subject: crawl.Subject{Rule: f.Rule, Field: f.Field}, RunID: f.RunID})
 }

@@ -1,110 +1,89 @@
 package rules
 
 import (
-	"math"
+	"cmp"
 	"slices"
 
 	"crawlwatch/internal/crawl"
-	"crawlwatch/rules/baseline"
+	"crawlwatch/internal/finding"
+	"crawlwatch/rules/check"
+	"crawlwatch/rules/metric"
+	"crawlwatch/rules/series"
 )
 
 // Assessment is what the rules made of one run, for those who show it.
 type Assessment struct {
-	Band
+	// Items has no figure if the run has no count, or the rule volume is off.
+	Items Measure
 	// Failed are the findings that it failed.
-	Failed []Finding
+	Failed []finding.Finding
 	// LastGood is the id of the last run, up to this one, that broke no rule.
 	LastGood string
+	// Measures are the figures that were asked for, in the order of the checks.
 	Measures []Measure
 }
 
-// Measure is one figure of a field in one run. Its limits are nil where there were none.
+// Measure is one figure of a run, beside what was expected of it. A nil number was not known.
 type Measure struct {
-	Name        string
-	Value       float64
-	Share       bool
-	Least, Most *float64
-	Failed      bool
+	Figure metric.Name
+	// Name is the figure's, for people. Category is the value that it is about, if it is about one and that is known.
+	Name, Field, Category string
+	Unit                  check.Unit
+	Value                 float64
+	Usual, Least, Most    *float64
+	// Count of Total is what a ratio was counted from.
+	Count, Total int64
+	// Changed says that it lies a change worth telling from the usual value, in either direction, or has failed.
+	Changed, Failed bool
+	// Trait is that of the field's example that shows a failure.
+	Trait crawl.Trait
 }
 
-// measureField must be called before the run is added, since the limits are those of the runs before it.
-func (m *Memory) measureField(settings *Settings, run *crawl.Run, field string) (measures []Measure) {
-	p := profileOf(run)
-	f := p.Field(field)
-	if field == "" || f == nil || f.Values == 0 {
-		return nil
-	}
-	expectation, expected := settings.Profiling.Expect[field]
-	if expected && f.Expected == expectation.ID() {
-		share := float64(f.Broken) / float64(f.Values)
-		measures = append(measures, Measure{
-			Name: "Not as expected", Value: share, Share: true, Most: &expectation.Allow, Failed: share > expectation.Allow,
-		})
-	}
-	view := &runView{Settings: settings, run: run, memory: m, rule: &values}
-	for i := range statistics {
-		j, known := judgeStatistic(view, &statistics[i], p, f)
-		isMedian := statistics[i].count == nil
-		if known && (!isMedian || !f.Withheld) {
-			measures = append(measures, j.asMeasure())
-		}
-	}
-	return measures
-}
-
-func (j *judgedStatistic) asMeasure() Measure {
-	shown := Measure{Name: j.label, Value: j.Value, Share: j.count != nil, Failed: j.Standing == baseline.Bad}
-	if !shown.Share {
-		shown.Value = math.Pow(10, j.Value)
-	}
-	switch {
-	case !j.Warm:
-	case shown.Share:
-		shown.Most = new(j.Limit.Line)
-	default:
-		shown.Least, shown.Most = j.sizeLimit(-1), j.sizeLimit(+1)
-	}
-	return shown
-}
-
-// sizeLimit is the limit for a size that lies on one side of the usual one.
-func (j *judgedStatistic) sizeLimit(side float64) *float64 {
-	history := j.history
-	if j.Moved {
-		history = &baseline.Baseline{Good: []float64{j.Value}}
-	}
-	limit := j.limits.Limit(history, baseline.Point{Value: j.Limit.Usual + side})
-	return new(math.Pow(10, limit.Line))
-}
-
-// conclude reads the verdicts on the run that has just been added.
-func (a *Assessment) conclude(settings *Settings, m *Memory, summary *Summary, field string) {
-	runID := summary.Last.ID
-	a.LastGood = summary.Good().ID
+// assess takes the measures of a field, or of the run and all its fields if that is Any.
+func (j *judgement) assess(settings *Settings, summary *Summary, field string) Assessment {
+	a := Assessment{LastGood: summary.Good().ID}
 	for _, f := range summary.Trouble {
-		if f.RunID == runID && f.LastFailure == "" {
+		if f.RunID == j.batch.Run.ID && f.LastFailure == "" {
 			settings.present(&f)
 			a.Failed = append(a.Failed, f)
 		}
 	}
-	counted := m.Trackers.Peek(volumeName, "")
-	if counted.RunID == runID {
-		a.Least = counted.Threshold
-	}
-	if field == "" {
-		return
-	}
-
-	ofValues := m.Trackers.Peek(valuesName, field)
-	if ofValues.RunID != runID || ofValues.State == Unknown { // the limits did not apply
-		for i, unjudged := range a.Measures {
-			a.Measures[i] = Measure{Name: unjudged.Name, Value: unjudged.Value, Share: unjudged.Share}
+	index := map[*metric.Figure]int{}
+	for _, r := range j.results {
+		if r.Figure.Name == metric.Items {
+			a.Items.add(r)
 		}
+		isWanted := field == Any || field != "" && r.Figure.Field == field
+		if !isWanted || r.Label == "" || r.IsPrivate() {
+			continue
+		}
+		i, seen := index[r.Figure]
+		if !seen {
+			i, index[r.Figure] = len(a.Measures), len(a.Measures)
+			a.Measures = append(a.Measures, Measure{})
+		}
+		a.Measures[i].add(r)
 	}
-	missing := m.Trackers.Peek(nullShare.name, field)
-	if missing.RunID == runID && missing.Value != nil {
-		failed := slices.ContainsFunc(a.Failed, func(f Finding) bool { return f.Rule == nullShare.name && f.Field == field })
-		shown := Measure{Name: "Missing", Value: *missing.Value, Share: true, Most: missing.Threshold, Failed: failed}
-		a.Measures = slices.Insert(a.Measures, 0, shown)
+	// A category that is not watched is of no interest.
+	a.Measures = slices.DeleteFunc(a.Measures, func(m Measure) bool { return m.Figure == metric.Category && m.Least == nil })
+	return a
+}
+
+// add takes in one of the checks of a figure. Of two floors the higher counts.
+func (m *Measure) add(r *check.Result) {
+	f := r.Figure
+	m.Figure, m.Name, m.Field, m.Category, m.Trait = f.Name, r.Label, f.Field, f.Label, r.Trait
+	m.Count, m.Total = f.Count, f.Total
+	value, usual, limit := r.Shown()
+	m.Unit, m.Value, m.Usual = r.ShownUnit(), value, cmp.Or(m.Usual, usual)
+	failed := r.Fails() && (r.Spoilt != check.Explained || r.IsSet)
+	m.Failed = m.Failed || failed
+	m.Changed = m.Changed || failed || r.Standing == series.Accepted || r.Changed()
+	switch {
+	case limit == nil:
+	case !r.Falls:
+		m.Most = limit
+	case m.Least == nil || *limit > *m.Least:
+		m.Least = limit
 	}
 }

@@ -1,31 +1,35 @@
 package rules
 
 import (
+	"fmt"
 	"strings"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/finding"
+	"crawlwatch/rules/incident"
+	"crawlwatch/rules/tracker"
 )
 
 const blindName = "blind"
 
 var blind = rule{
-	name: blindName, severity: Warning, onRun: judgeBlind,
+	name: blindName, severity: finding.Warning, onRun: judgeBlind,
 	advice: "Until this is mended the source's data is not checked. " +
 		"Correct the path, the rights or the format; crawl-ingest profile tries a feed.",
 }
 
-func judgeBlind(v *runView) []verdict {
+func judgeBlind(v runView) []tracker.Verdict {
 	run := v.run
 	causes := blindSpots(run)
 	if run.Status != crawl.OK || len(causes) == 0 && !v.memory.Trackers.Has(blindName, "") {
 		return nil
 	}
 	isEmpty := run.Items != nil && *run.Items == 0
-	if len(causes) == 0 && isEmpty && v.finding("").Failures > 0 {
-		return []verdict{notJudged("", "the run had no items to read")}
+	if len(causes) == 0 && isEmpty && v.memory.Trackers.Peek(blindName, "").Failures > 0 {
+		return []tracker.Verdict{{Message: "Not judged, because the run had no items to read"}}
 	}
 	if len(causes) == 0 {
-		return []verdict{{Outcome: pass, Text: say("All of the latest run's output was read")}}
+		return []tracker.Verdict{{Outcome: tracker.Pass, Message: "All of the latest run's output was read"}}
 	}
 	var places, said []string
 	for _, place := range crawl.Places {
@@ -33,17 +37,17 @@ func judgeBlind(v *runView) []verdict {
 			places, said = append(places, place), append(said, "the "+place+": "+causes[place])
 		}
 	}
-	result := verdict{
-		Outcome: fail, Title: "blind, its " + strings.Join(places, " and ") + " cannot be read",
-		Text: say("Could not read %s", strings.Join(said, "; ")),
+	result := tracker.Verdict{
+		Outcome: tracker.Fail, Title: "blind, its " + strings.Join(places, " and ") + " cannot be read",
+		Message: fmt.Sprintf("Could not read %s", strings.Join(said, "; ")),
 		// An empty run fires at once, and this is its likeliest cause.
-		Conclusive: isEmpty && !v.memory.Volume.Incremental(v.ofCounts()),
+		Conclusive: isEmpty && !v.memory.mayBeEmpty(v.Settings),
 	}
-	if isDamaged(run) && len(places) == 1 {
-		result.Title, result.Text = "its feed is damaged", say("Could not read all of %s", said[0])
+	if incident.IsDamaged(run) && len(places) == 1 {
+		result.Title, result.Message = "its feed is damaged", fmt.Sprintf("Could not read all of %s", said[0])
 		result.Advice = "Whatever reads the feed may fail, or lose items. Check how the scraper writes and closes it."
 	}
-	return []verdict{result}
+	return []tracker.Verdict{result}
 }
 
 // blindSpots are the causes, by place. A run that was stored with only the mark of a cut has one too.
@@ -52,10 +56,4 @@ func blindSpots(run *crawl.Run) map[string]string {
 		return map[string]string{crawl.PlaceFeed: "it is cut off"}
 	}
 	return run.Blind
-}
-
-// isDamaged reports whether some of a run's feed was counted, and some could not be read.
-func isDamaged(run *crawl.Run) bool {
-	hasItems := run.Profiled && run.Items != nil && *run.Items > 0 && !run.TableRead
-	return hasItems && blindSpots(run)[crawl.PlaceFeed] != ""
 }

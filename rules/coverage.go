@@ -2,19 +2,22 @@ package rules
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/finding"
 	"crawlwatch/internal/text"
+	"crawlwatch/rules/tracker"
 )
 
 const defaultCoverageLag = crawl.Day
 
 var coverage = rule{
-	name: "coverage", severity: Warning, onPass: judgeCoverage,
-	set:    func(s *Settings, _ string) bool { return s.CoverageWindow > 0 },
+	name: "coverage", severity: finding.Warning, onPass: judgeCoverage,
+	set:    func(s *Settings) bool { return s.CoverageWindow > 0 },
 	advice: "Run the scraper again for those dates; crawl-checker coverage lists them all.",
 }
 
@@ -25,7 +28,7 @@ func CoverageDays(settings *Settings, window time.Duration, now time.Time) crawl
 	return crawl.DaysBetween(last.Add(crawl.Day-max(window, crawl.Day)), last)
 }
 
-func judgeCoverage(v passView) []verdict {
+func judgeCoverage(v passView) []tracker.Verdict {
 	const listed = 5
 	if v.CoverageWindow == 0 {
 		return nil
@@ -35,11 +38,11 @@ func judgeCoverage(v passView) []verdict {
 	}
 	covered := append(slices.Clone(v.state.Covered), v.Covered...)
 	if len(covered) == 0 && (!v.owns("coverage_window") || v.state.LastOK.ID == "" && !v.ProbesCoverage) {
-		return []verdict{{Text: say("No date range has been reported yet")}}
+		return []tracker.Verdict{{Message: "No date range has been reported yet"}}
 	}
 	if len(covered) == 0 {
-		return []verdict{{Outcome: fail, Advice: noDataAdvice, Title: "coverage_window has no data",
-			Text: say("coverage_window is set, but no run has reported a date range")}}
+		return []tracker.Verdict{{Outcome: tracker.Fail, Advice: noDataAdvice, Title: "coverage_window has no data",
+			Message: "coverage_window is set, but no run has reported a date range"}}
 	}
 	window := CoverageDays(v.Settings, v.CoverageWindow, v.now)
 	missing, ranges := 0, []string{}
@@ -50,11 +53,11 @@ func judgeCoverage(v passView) []verdict {
 	if len(ranges) > listed {
 		ranges = append(ranges[:listed], "and "+text.Plural(len(ranges)-listed, "more range"))
 	}
-	result := verdict{Outcome: pass, Value: new(float64(missing)), Threshold: new(0.0), Text: say("Every day of %s came back", window)}
+	result := tracker.Verdict{Outcome: tracker.Pass, Value: new(float64(missing)), Threshold: new(0.0), Message: fmt.Sprintf("Every day of %s came back", window)}
 	if missing > 0 {
-		result.Outcome, result.Title = fail, "days are missing"
-		result.Text = say("%d of the %s in the window never came back: %s",
+		result.Outcome, result.Title = tracker.Fail, "days are missing"
+		result.Message = fmt.Sprintf("%d of the %s in the window never came back: %s",
 			missing, text.Plural(window.Len(), "day"), strings.Join(ranges, ", "))
 	}
-	return []verdict{result}
+	return []tracker.Verdict{result}
 }

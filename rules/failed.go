@@ -4,27 +4,32 @@ import (
 	"fmt"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/finding"
+	"crawlwatch/rules/incident"
+	"crawlwatch/rules/tracker"
 )
 
+const failedName = "failed"
+
 var failed = rule{
-	name: "failed", severity: Critical, onRun: judgeFailed,
+	name: failedName, severity: finding.Critical, onRun: judgeFailed,
 	advice: "Read the run's output with crawl-checker show, and fix the cause.",
 }
 
 const unfinishedAdvice = "See whether the job crashes or hangs, and whether it reports its end as well as its start."
 
-func judgeFailed(v *runView) []verdict {
+func judgeFailed(v runView) []tracker.Verdict {
 	run := v.run
 	if run.Status == crawl.OK {
-		return []verdict{{Outcome: pass, Text: say("The latest run succeeded")}}
+		return []tracker.Verdict{{Outcome: tracker.Pass, Message: "The latest run succeeded"}}
 	}
-	result := verdict{Outcome: fail, Title: "runs are failing"}
+	result := tracker.Verdict{Outcome: tracker.Fail, Title: "runs are failing"}
 	what := "failed"
 	switch run.Reason {
 	case crawl.ReasonKilled:
 		result.Title, what = "run was killed", "was killed: its wrapper died without closing it"
 		result.Advice = "Look for an out-of-memory kill, a reboot or a kill -9 on its host."
-		result.Shared = itsHost(run)
+		result.Shared = incident.OnHost(run.Host)
 	case crawl.ReasonStopped:
 		result.Title, what = "run was stopped", "was stopped by stop_on or crawl-checker stop"
 	case crawl.ReasonTimeout:
@@ -53,11 +58,11 @@ func judgeFailed(v *runView) []verdict {
 	if len(run.Attempts) > 1 {
 		what += fmt.Sprintf(" after %d attempts", len(run.Attempts))
 	}
-	inARow := v.finding("").Failures + 1
-	result.Value, result.Text = new(float64(inARow)), say("The latest run %s", what)
+	inARow := v.memory.Trackers.Peek(failedName, "").Failures + 1
+	result.Value, result.Message = new(float64(inARow)), fmt.Sprintf("The latest run %s", what)
 	if inARow > 1 {
-		result.Text = say("%d runs in a row have failed; the latest %s", inARow, what)
+		result.Message = fmt.Sprintf("%d runs in a row have failed; the latest %s", inARow, what)
 	}
-	v.explain(&result, 1)
-	return []verdict{result}
+	v.inquiry.ExplainLoss(&result, 1)
+	return []tracker.Verdict{result}
 }

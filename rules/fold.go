@@ -5,11 +5,10 @@ import (
 	"time"
 
 	"crawlwatch/internal/crawl"
-	"crawlwatch/rules/baseline"
-	"crawlwatch/rules/counts"
-	"crawlwatch/rules/rhythm"
-	"crawlwatch/rules/segments"
-	"crawlwatch/rules/stillness"
+	"crawlwatch/internal/finding"
+	"crawlwatch/rules/check"
+	"crawlwatch/rules/metric"
+	"crawlwatch/rules/series"
 	"crawlwatch/rules/tracker"
 )
 
@@ -25,45 +24,24 @@ type Memory struct {
 	// Checkpointed is the number of runs at the latest checkpoint.
 	Checkpointed int `json:"checkpointed,omitempty"`
 
-	Trackers tracker.Set     `json:"findings"`
-	Reported map[string]bool `json:"reported"`
+	Trackers tracker.Set  `json:"findings"`
+	Series   check.Memory `json:"series"`
+	Past     metric.Past  `json:"past,omitzero"`
+	Gaps     series.Gaps  `json:"gaps,omitzero"`
+	Habits   habitSeries  `json:"habits,omitzero"`
 	// Logged holds the figures whose latest value was counted from a logger's levels.
 	Logged map[string]bool `json:"logged,omitempty"`
-	// Baselines is keyed by rule, and then by field.
-	Baselines map[string]map[string]*baseline.Baseline `json:"baselines"`
-	Volume    counts.History                           `json:"volume,omitzero"`
-	Ceiling   baseline.Peaks                           `json:"ceiling,omitzero"`
-	Stillness stillness.History                        `json:"stillness,omitzero"`
-	Segments  map[string]*segments.History             `json:"segments,omitempty"`
-	Gaps      rhythm.History                           `json:"gaps,omitzero"`
-	// Identity counts, for each field, the latest good runs in a row whose items it told apart.
-	Identity map[string]int `json:"identity,omitempty"`
-	// Common holds, for each field, the ids of the last good run's common values.
-	Common map[string][]string `json:"common,omitempty"`
-	// LogsItems is as in habits.
-	LogsItems bool `json:"logs_items,omitempty"`
-	// SparseRuns counts the runs that named only the fields they missed.
-	SparseRuns      int `json:"sparse_runs,omitempty"`
-	UnwatchedFields int `json:"unwatched_fields,omitempty"`
-
-	// Fields is Baselines["null_share"], as of the latest Judge.
-	Fields map[string]*baseline.Baseline `json:"-"`
-	// Durations is a copy of the baseline of the rule duration, as of the latest Judge.
-	Durations baseline.Baseline `json:"-"`
+	// GoodAt has the times of the good runs that the limits rest on.
+	GoodAt []int64 `json:"good_at,omitempty"`
 }
 
 func newMemory(settings *Settings) *Memory {
-	return &Memory{
-		Version:        stateVersion,
-		RunFingerprint: settings.runFingerprint(),
-		Reported:       map[string]bool{},
-		Baselines:      map[string]map[string]*baseline.Baseline{},
-	}
+	return &Memory{Version: stateVersion, RunFingerprint: settings.runFingerprint(), Series: check.Memory{}}
 }
 
 // Encode returns the memory as it is stored.
 func (m *Memory) Encode() []byte {
-	m.Trackers.Findings(OK)
+	m.Trackers.Findings(finding.OK)
 	encoded, _ := json.Marshal(m) // what cannot be written reads as damaged, and is rebuilt
 	return encoded
 }
@@ -72,71 +50,104 @@ func (m *Memory) Encode() []byte {
 func DecodeMemory(settings *Settings, encoded []byte) *Memory {
 	m := &Memory{}
 	err := json.Unmarshal(encoded, m)
-	whole := err == nil && m.Reported != nil && m.Baselines != nil
+	whole := err == nil && m.Series != nil
 	if !whole || m.Version != stateVersion || m.RunFingerprint != settings.runFingerprint() {
 		return nil
 	}
 	return m
 }
 
-// opinion is one rule's verdicts on a run.
-type opinion struct {
-	rule     *rule
-	verdicts []verdict
-}
-
-// judge gives each rule's opinion of a run, and what there is to learn from it. It changes nothing.
-func (m *Memory) judge(settings *Settings, run *crawl.Run) (opinions []opinion, lessons []lesson) {
-	run, _ = m.toJudge(settings, run)
-	view := &runView{Settings: settings, run: run, memory: m, lessons: make([]lesson, 0, len(registry))}
-	opinions = make([]opinion, 0, len(registry))
-	for _, r := range registry {
-		if r.onRun == nil || settings.disabled(r) {
-			continue
-		}
-		view.rule = r
-		earlierLessons := len(view.lessons)
-		verdicts := r.onRun(view)
-		why := view.unsound()
-		if why != "" && r.ofItems {
-			view.takeBack(verdicts, why)
-			view.unlearn(earlierLessons)
-		}
-		view.noteFailures(verdicts)
-		opinions = append(opinions, opinion{rule: r, verdicts: verdicts})
-	}
-	view.learnHabits()
-	return opinions, view.lessons
-}
-
-// add judges a finished run and learns from it. It returns the steps that its findings took.
-func (m *Memory) add(settings *Settings, run *crawl.Run) (steps []Change) {
+// add judges a finished run and learns from it. It also returns the steps that its findings took.
+func (m *Memory) add(settings *Settings, run *crawl.Run) (j *judgement, steps []finding.Change) {
 	if !run.Counts() {
-		return nil
+		return &judgement{}, nil
 	}
-	opinions, lessons := m.judge(settings, run)
-	if run.Status == crawl.OK {
-		m.Summary.Unmeasured = m.unmeasured(settings, run)
+	if settings.firesOverdue() {
+		steps = m.Trackers.FireOverdue(run.At())
 	}
-	good := true
-	for _, o := range opinions {
-		for i := range o.verdicts {
-			v := &o.verdicts[i]
-			good = good && v.Outcome != fail
-			step := m.Trackers.Get(o.rule.name, v.Field).Step(settings.checkOfRun(o.rule, v, run))
-			if step != nil {
-				steps = append(steps, *step)
-			}
+	j = m.judge(settings, run)
+	step := func(o opinion) {
+		change := m.Trackers.Get(o.rule.name, o.Field).Step(settings.checkOfRun(o, run))
+		if change != nil {
+			steps = append(steps, *change)
 		}
 	}
-	for _, lesson := range lessons {
-		lesson.learn()
+	for _, o := range j.opinions {
+		step(o)
 	}
-	if run.Status == crawl.OK && !run.OnChange {
-		m.Gaps.Learn(m.Summary.LastOK.At, run.At())
+	for _, field := range m.learn(j) {
+		for _, o := range m.farewells(field, run) {
+			step(o)
+			j.ended = append(j.ended, crawl.Subject{Rule: o.rule.name, Field: field})
+		}
 	}
-	m.Summary.add(run, good)
-	return steps
+	for _, subject := range j.ended {
+		m.Trackers.Forget(subject.Rule, subject.Field)
+	}
+	return j, steps
+}
+
+// learn returns the fields that are gone for good.
+func (m *Memory) learn(j *judgement) (goneFields []string) {
+	run := j.batch.Run
+	for _, subject := range j.dropped {
+		m.Series.Drop(subject)
+	}
+	m.Series.Learn(j.results)
+	for _, gone := range m.Past.Learn(j.batch) {
+		m.Series.Forget(gone)
+		if gone.Part == "" {
+			goneFields = append(goneFields, gone.Field)
+		}
+	}
+	if !run.OnChange { // a run that failed keeps the rhythm too, or the gap that it leaves would be learned
+		m.Gaps.Note(run.At())
+	}
+	m.Summary.add(run, !j.fails())
+	if run.Status == crawl.OK {
+		m.learnFromSuccess(j)
+	}
+	return goneFields
+}
+
+func (m *Memory) learnFromSuccess(j *judgement) {
+	run := j.batch.Run
+	m.Summary.Unmeasured = j.unmeasured
+	if run.Items != nil && *run.Items > 0 {
+		m.Summary.UnwatchedFields = j.batch.Unwatched
+	}
+	if !j.fails(LiveRules()...) {
+		m.Habits.learn(run)
+	}
+	if !j.fails() {
+		m.GoodAt = series.Last(append(m.GoodAt, run.At().Unix()), series.Length)
+	}
+	for _, figure := range loggedFigures {
+		switch {
+		case *run.Count(figure) == nil:
+		case run.Origins[figure] != crawl.OriginLevels:
+			delete(m.Logged, figure)
+		case m.Logged == nil:
+			m.Logged = map[string]bool{figure: true}
+		default:
+			m.Logged[figure] = true
+		}
+	}
+}
+
+// farewells end the findings about a field whose absence is no longer news.
+func (m *Memory) farewells(field string, run *crawl.Run) (opinions []opinion) {
+	by := finding.NewNormal
+	if run.Accepts(crawl.Subject{Rule: "null_share", Field: field}) {
+		by = finding.Accepted
+	}
+	for _, t := range m.Trackers {
+		if t.Field == field {
+			verdict := &tracker.Verdict{Field: field, CloseAs: by, Message: "The field " + field + " is gone"}
+			opinions = append(opinions, opinion{rule: ruleNamed(t.Rule), Verdict: verdict})
+		}
+	}
+	return opinions
 }
 
 func (s *Summary) add(run *crawl.Run, good bool) {
@@ -153,7 +164,7 @@ func (s *Summary) add(run *crawl.Run, good bool) {
 	}
 	s.LastOK = s.Last
 	if run.Items != nil {
-		s.Trend = baseline.Last(append(s.Trend, *run.Items), trendLength)
+		s.Trend = series.Last(append(s.Trend, *run.Items), trendLength)
 	}
 	if len(run.Coverage) > 0 {
 		s.Covered = crawl.MergeDays(append(s.Covered, run.Coverage...))
@@ -180,14 +191,15 @@ func briefOf(run *crawl.Run) RunBrief {
 // summarise returns what passes need when there is no new run.
 func (m *Memory) summarise(settings *Settings) Summary {
 	s := m.Summary
-	s.Trouble = m.Trackers.Findings(Pending)
+	s.Trouble = m.Trackers.Findings(finding.Pending)
 	s.Offers = m.offers()
 	s.Rhythm = m.Gaps.After(s.LastOK.At)
-	s.DurationLimit = m.learnedDurationLimit()
 	s.Habits = m.habits(settings)
-	s.UnwatchedFields = m.UnwatchedFields
-	if len(m.Volume.Good) > 0 {
-		s.Usual = new(m.Volume.Median(settings.ofCounts()))
+	if duration := m.limitOf(check.Duration); duration.Known {
+		s.DurationLimit = series.Seconds(duration.Line)
+	}
+	if items := m.items(); len(items.Good) > 0 {
+		s.Usual = new(items.Usual(&series.Model{Window: settings.Window}))
 	}
 
 	s.KeepFrom = s.Last.At
@@ -198,48 +210,11 @@ func (m *Memory) summarise(settings *Settings) Summary {
 	}
 	keep(s.Good().At)
 	keep(s.LastOK.At)
-	keep(m.Volume.Oldest())
-	keep(m.Gaps.Waits.Oldest())
-	for _, fields := range m.Baselines {
-		for _, history := range fields {
-			keep(history.Oldest())
-		}
+	if len(m.GoodAt) > 0 {
+		keep(time.Unix(m.GoodAt[0], 0).UTC())
 	}
 	for _, trouble := range s.Trouble {
 		keep(trouble.Since)
 	}
 	return s
-}
-
-// Checkpoint is a memory as it was some runs ago. A replay may start from one that lies before the first changed run.
-type Checkpoint struct {
-	At     time.Time // of its last run
-	Memory []byte
-}
-
-const (
-	// checkpointRuns is the most that lie between two checkpoints. That is more than the longest chart shows.
-	checkpointRuns = 500
-	// A source with many findings is slow to replay, so its checkpoints lie about this many verdicts apart.
-	checkpointVerdicts   = 5000
-	fewestCheckpointRuns = 30
-)
-
-func (m *Memory) checkpointSpacing() int {
-	return min(max(checkpointVerdicts/max(len(m.Trackers), 1), fewestCheckpointRuns), checkpointRuns)
-}
-
-// checkpointsKept of one replay, so that one of them lies at least checkpointRuns back.
-func (m *Memory) checkpointsKept() int {
-	spacing := m.checkpointSpacing()
-	return 1 + (checkpointRuns+spacing-1)/spacing
-}
-
-// checkpointBefore returns a checkpoint if one is due. It never parts two runs of the same time.
-func (m *Memory) checkpointBefore(run *crawl.Run) (checkpoint Checkpoint, due bool) {
-	if m.Summary.Runs-m.Checkpointed < m.checkpointSpacing() || !run.At().After(m.Summary.Last.At) {
-		return checkpoint, false
-	}
-	m.Checkpointed = m.Summary.Runs
-	return Checkpoint{At: m.Summary.Last.At, Memory: m.Encode()}, true
 }

@@ -7,15 +7,15 @@ import (
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/finding"
-	"crawlwatch/rules/baseline"
+	"crawlwatch/rules/check"
+	"crawlwatch/rules/incident"
+	"crawlwatch/rules/series"
 )
 
-// habits is how a source's good runs go, which a cause and a run in progress are held against.
+// habits is how a source's good runs go, which a run in progress is held against.
 type habits struct {
-	// Mix is the usual share of the requests that fail for each cause. It leaves out those that are 0.
-	Mix      map[finding.Cause]float64 `json:"mix,omitempty"`
-	MixKnown bool                      `json:"mix_known,omitempty"`
-	// BlockedLimit is the learned one for a large run, or 0 until there is one.
+	incident.Mix
+	// BlockedLimit is the learned one for a large run.
 	BlockedLimit float64 `json:"blocked_limit,omitempty"`
 	// FirstItem is the longest that a recent run took to have an item. It is 0 if a run may well have none.
 	FirstItem time.Duration `json:"first_item,omitempty"`
@@ -23,53 +23,67 @@ type habits struct {
 	LogsItems bool `json:"logs_items,omitempty"`
 }
 
-// These are kept beside the rules' baselines. They set no limit, so their model is blank.
-const (
-	mixBaselines      = "mix"
-	firstItemBaseline = "first_item"
-)
+// habitSeries are what the habits are drawn from. They set no limit.
+type habitSeries struct {
+	Mix       map[finding.Cause]series.Series `json:"mix,omitempty"`
+	FirstItem series.Series                   `json:"first_item,omitzero"`
+	LogsItems bool                            `json:"logs_items,omitempty"`
+}
 
-var habitModel = &baseline.Model{}
-
-// learnHabits takes a run that is judged, if none of the rules that they serve has found fault with it.
-func (v *runView) learnHabits() {
-	run, served := v.run, []string{blockedName, http429Name, volumeName, errorRateName}
-	if run.Status != crawl.OK || slices.ContainsFunc(served, v.failsAnyField) {
-		return
-	}
-	add := func(name, field string, value float64) {
-		history := v.baselineIn(name, field)
-		v.learn(func() { history.Add(habitModel, run.At(), value) })
-	}
-	for _, c := range causes {
-		if c.ofRequests() && attemptsOf(run) > 0 {
-			add(mixBaselines, string(c.name), c.shareIn(run))
+func (h *habitSeries) learn(run *crawl.Run) {
+	for cause, share := range incident.MixOf(run) {
+		if h.Mix == nil {
+			h.Mix = map[finding.Cause]series.Series{}
 		}
+		history := h.Mix[cause]
+		history.Add(share)
+		h.Mix[cause] = history
 	}
 	took, known := run.Duration()
 	if known && run.Items != nil && *run.Items > 0 {
 		firstItem := float64(run.FirstItem)
-		add(firstItemBaseline, "", cmp.Or(firstItem, took.Seconds()))
-		v.learn(func() { v.memory.LogsItems = firstItem > 0 && firstItem < took.Seconds()/2 })
+		h.FirstItem.Add(cmp.Or(firstItem, took.Seconds()))
+		h.LogsItems = firstItem > 0 && firstItem < took.Seconds()/2
 	}
 }
 
-func (m *Memory) habits(settings *Settings) (usual habits) {
-	for name, history := range m.Baselines[mixBaselines] {
-		usual.MixKnown = true
-		if history.Usual() == 0 {
+func (h *habitSeries) mix() (usual incident.Mix) {
+	usual.Known = len(h.Mix) > 0
+	for cause, history := range h.Mix {
+		share := history.Usual(nil)
+		if share == 0 {
 			continue
 		}
-		if usual.Mix == nil {
-			usual.Mix = map[finding.Cause]float64{}
+		if usual.Shares == nil {
+			usual.Shares = map[finding.Cause]float64{}
 		}
-		usual.Mix[finding.Cause(name)] = history.Usual()
-	}
-	usual.BlockedLimit = m.learnedBlockedLimit()
-	waits := m.Baselines[firstItemBaseline][""]
-	if waits != nil && len(waits.Good) >= baseline.MinRuns && !m.Volume.Incremental(settings.ofCounts()) {
-		usual.FirstItem = max(time.Second, seconds(slices.Max(waits.Good)))
-		usual.LogsItems = m.LogsItems
+		usual.Shares[cause] = share
 	}
 	return usual
+}
+
+func (m *Memory) habits(settings *Settings) habits {
+	usual := habits{Mix: m.Habits.mix(), BlockedLimit: m.limitOf(check.Blocked).Line}
+	waits := m.Habits.FirstItem.Good
+	if len(waits) >= series.Few && !m.mayBeEmpty(settings) {
+		usual.FirstItem, usual.LogsItems = max(time.Second, series.Seconds(slices.Max(waits))), m.Habits.LogsItems
+	}
+	return usual
+}
+
+func (m *Memory) mayBeEmpty(settings *Settings) bool {
+	return settings.mayBeEmpty() || settings.MinItems == nil && m.limitOf(check.Floor).Basis == series.OftenZero
+}
+
+// limitOf is the learned limit of a check on the run as a whole, with no noise and at no special time.
+func (m *Memory) limitOf(c *check.Check) series.Limit {
+	return m.Series.Series(c, "").Limit(&c.Model, series.Point{})
+}
+
+// UsualDuration is 0 if there is no memory, or it holds no good run that had both a start and an end.
+func (m *Memory) UsualDuration() time.Duration {
+	if m == nil {
+		return 0
+	}
+	return series.Seconds(m.Series.Series(check.Duration, "").Usual(nil))
 }

@@ -2,26 +2,28 @@ package rules
 
 import (
 	"cmp"
+	"fmt"
 	"time"
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/finding"
 	"crawlwatch/internal/text"
+	"crawlwatch/rules/tracker"
 )
 
 const defaultMaxSilence = 6 * time.Hour
 
 var hung = rule{
-	name: "hung", severity: Critical, onPass: judgeHung,
-	set:    func(s *Settings, _ string) bool { return s.MaxSilence > 0 || s.MaxPhase != nil },
+	name: "hung", severity: finding.Critical, onPass: judgeHung,
+	set:    func(s *Settings) bool { return s.MaxSilence > 0 || s.MaxPhase != nil },
 	advice: "See what the process is waiting for, stop it, and give the job a timeout.",
 }
 
-func judgeHung(v passView) []verdict {
+func judgeHung(v passView) []tracker.Verdict {
 	if v.Watched != "" && len(v.Live) == 0 && (v.Glance || len(v.ProbeFailures) > 0) {
 		return v.unprobed()
 	}
-	var results []verdict
+	var results []tracker.Verdict
 	for _, live := range v.Live {
 		subject := "The run is alive but"
 		if live.Beat.PulseAt.IsZero() {
@@ -40,8 +42,8 @@ func judgeHung(v passView) []verdict {
 		results = append(results, judgeBeat(v, *beat, "The scraper"))
 	}
 	for _, result := range results {
-		if result.Outcome == fail {
-			return []verdict{result}
+		if result.Outcome == tracker.Fail {
+			return []tracker.Verdict{result}
 		}
 	}
 
@@ -49,17 +51,17 @@ func judgeHung(v passView) []verdict {
 	endedInFailure := last.Failed && last.At.After(v.state.LastOK.At)
 	switch {
 	case previous.Firing() && endedInFailure && (last.ID == previous.RunID || len(results) == 0):
-		return []verdict{{Outcome: marginal, Threshold: previous.Threshold, RunID: last.ID,
-			Text: say("The hung run ended in failure, and no run has succeeded since")}}
+		return []tracker.Verdict{{Outcome: tracker.Marginal, Threshold: previous.Threshold, RunID: last.ID,
+			Message: "The hung run ended in failure, and no run has succeeded since"}}
 	case len(results) > 0:
 		return results[:1]
 	case previous.Idle():
 		return nil
 	}
-	return []verdict{{Outcome: pass, Threshold: previous.Threshold, Text: say("No run is stuck now")}}
+	return []tracker.Verdict{{Outcome: tracker.Pass, Threshold: previous.Threshold, Message: "No run is stuck now"}}
 }
 
-func judgeBeat(v passView, beat crawl.Heartbeat, subject string) verdict {
+func judgeBeat(v passView, beat crawl.Heartbeat, subject string) tracker.Verdict {
 	silence, limit := max(v.now.Sub(beat.UpdatedAt), 0), cmp.Or(v.MaxSilence, defaultMaxSilence)
 	where := ""
 	if beat.Phase != "" {
@@ -71,17 +73,17 @@ func judgeBeat(v passView, beat crawl.Heartbeat, subject string) verdict {
 	phaseLimit, limited := lookUp(v.MaxPhase, beat.Phase)
 	inPhase := v.now.Sub(cmp.Or(beat.PhaseSince, beat.UpdatedAt))
 	if limited && beat.Phase != "" && inPhase > phaseLimit {
-		return verdict{
-			Outcome: fail, Title: "hung " + finding.InPhase + beat.Phase, Value: new(inPhase.Seconds()), Threshold: new(phaseLimit.Seconds()),
-			Text: say("Stuck%s for %s; the limit is %s", where, text.Span(inPhase), text.Span(phaseLimit)),
+		return tracker.Verdict{
+			Outcome: tracker.Fail, Title: "hung " + finding.InPhase + beat.Phase, Value: new(inPhase.Seconds()), Threshold: new(phaseLimit.Seconds()),
+			Message: fmt.Sprintf("Stuck%s for %s; the limit is %s", where, text.Span(inPhase), text.Span(phaseLimit)),
 		}
 	}
-	result := verdict{
-		Outcome: failsIf(silence > limit), Title: "hung", Value: new(silence.Seconds()), Threshold: new(limit.Seconds()),
-		Text: say("The last progress%s was %s ago; the limit is %s", where, text.Span(silence), text.Span(limit)),
+	result := tracker.Verdict{
+		Outcome: tracker.FailsIf(silence > limit), Title: "hung", Value: new(silence.Seconds()), Threshold: new(limit.Seconds()),
+		Message: fmt.Sprintf("The last progress%s was %s ago; the limit is %s", where, text.Span(silence), text.Span(limit)),
 	}
-	if result.Outcome == fail {
-		result.Text = say("%s has made no progress%s for %s; the limit is %s", subject, where, text.Span(silence), text.Span(limit))
+	if result.Outcome == tracker.Fail {
+		result.Message = fmt.Sprintf("%s has made no progress%s for %s; the limit is %s", subject, where, text.Span(silence), text.Span(limit))
 	}
 	return result
 }

@@ -3,10 +3,12 @@ package rules
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"crawlwatch/internal/crawl"
-	"crawlwatch/rules/baseline"
+	"crawlwatch/internal/finding"
+	"crawlwatch/rules/series"
 	"crawlwatch/rules/tracker"
 )
 
@@ -36,7 +38,7 @@ func Judge(settings *Settings, earlier State, seen *Observation, now time.Time) 
 	accepted := &newlyAccepted{}
 	transition := &tracker.Transition{
 		JustAccepted: accepted.covers,
-		Before:       slices.Concat(earlier.Trouble, earlier.Clock.Findings(Firing)),
+		Before:       slices.Concat(earlier.Trouble, earlier.Clock.Findings(finding.Firing)),
 		New:          seen.New,
 		Edited:       earlier.Fingerprint != state.Fingerprint,
 		Now:          now,
@@ -48,14 +50,20 @@ func Judge(settings *Settings, earlier State, seen *Observation, now time.Time) 
 	ofRuns := state.Trouble
 	if state.Memory != nil {
 		result.Checkpoints = state.addRuns(settings, seen, transition, accepted)
-		ofRuns = state.Memory.Trackers.Findings(OK)
+		ofRuns = state.Memory.Trackers.Findings(finding.OK)
 	}
 	// New rules may see old runs differently, which is no news until a run bears it out.
-	upgraded := earlier.Inherited || earlier.Runs > 0 && earlier.Version != stateVersion
-	state.Inherited = upgraded && seen.New == nil && !transition.Edited
-	if state.Inherited {
-		state.Trouble = earlier.Trouble
+	if earlier.Last.ID != "" && earlier.Version != stateVersion {
+		state.UpgradedAt, transition.Upgraded = now, true
+	}
+	transition.Upgraded = transition.Upgraded || earlier.Inherited
+	state.Inherited = transition.Upgraded && seen.New == nil && !transition.Edited
+	switch {
+	case state.Inherited:
+		state.Trouble, state.Rhythm = earlier.Trouble, cmp.Or(earlier.Rhythm, state.Rhythm)
 		ofRuns = slices.Concat(earlier.Trouble, slices.DeleteFunc(slices.Clone(ofRuns), inTrouble))
+	case settings.firesOverdue():
+		state.Trouble, ofRuns = withOverdue(state.Trouble, now), withOverdue(ofRuns, now)
 	}
 	user := userChanges{edited: transition.Edited, accepted: *accepted}
 	ofMoment, clockSteps := state.addPass(settings, registry, seen, now, user)
@@ -72,7 +80,24 @@ func Judge(settings *Settings, earlier State, seen *Observation, now time.Time) 
 	return result
 }
 
-func inTrouble(f Finding) bool { return f.State.Weight() >= Pending.Weight() }
+// withOverdue fires what has been pending for too long. The memory does the same when it gets its next run.
+func withOverdue(findings []finding.Finding, now time.Time) []finding.Finding {
+	findings = slices.Clone(findings)
+	for i := range findings {
+		tracker.FireOverdue(&findings[i], now)
+	}
+	return findings
+}
+
+// mergeFindings sorts findings, and keeps the worse where a rule judged both runs and the moment.
+func mergeFindings(findings []finding.Finding) []finding.Finding {
+	slices.SortStableFunc(findings, func(a, b finding.Finding) int {
+		return cmp.Or(Rank(a.Rule)-Rank(b.Rule), strings.Compare(a.Field, b.Field), b.State.Weight()-a.State.Weight())
+	})
+	return slices.CompactFunc(findings, func(a, b finding.Finding) bool { return a.Rule == b.Rule && a.Field == b.Field })
+}
+
+func inTrouble(f finding.Finding) bool { return f.State.Weight() >= finding.Pending.Weight() }
 
 // addRuns folds the observed runs into the memory, and notes what happened on the way.
 func (s *State) addRuns(
@@ -84,10 +109,11 @@ func (s *State) addRuns(
 			run := &runs[i]
 			checkpoint, due := m.checkpointBefore(run)
 			if due {
-				checkpoints = baseline.Last(append(checkpoints, checkpoint), m.checkpointsKept())
+				checkpoints = series.Last(append(checkpoints, checkpoint), m.checkpointsKept())
 			}
 			accepted.note(run, seen)
-			transition.RunSteps = append(transition.RunSteps, m.add(settings, run)...)
+			_, steps := m.add(settings, run)
+			transition.RunSteps = append(transition.RunSteps, steps...)
 		}
 		return true
 	}
@@ -96,8 +122,6 @@ func (s *State) addRuns(
 		seen.Pages(addPage)
 	}
 	s.Version, s.RunFingerprint, s.Summary = m.Version, m.RunFingerprint, m.summarise(settings)
-	m.Fields = m.Baselines[missingShare.name]
-	m.Durations = *cmp.Or(m.Baselines[finishedDuration.name][""], &baseline.Baseline{})
 	return checkpoints
 }
 
@@ -110,7 +134,7 @@ type userChanges struct {
 // addPass has these rules judge the present moment.
 func (s *State) addPass(
 	settings *Settings, rules []*rule, seen *Observation, now time.Time, user userChanges,
-) (findings []Finding, steps []Change) {
+) (findings []finding.Finding, steps []finding.Change) {
 	var current tracker.Set
 	inProgress := s.followRun(seen, now)
 	for _, r := range rules {
@@ -118,19 +142,19 @@ func (s *State) addPass(
 		for _, v := range view.verdicts(inProgress) {
 			t := s.Clock.Get(r.name, v.Field)
 			current = append(current, t)
-			if v.Outcome == pass && !v.Live && user.accepted.covers(&t.Finding) {
-				v.CloseAs = Accepted // the alert began while a run was in progress
+			if v.Outcome == tracker.Pass && !v.Live && user.accepted.covers(&t.Finding) {
+				v.CloseAs = finding.Accepted // the alert began while a run was in progress
 			}
-			if user.edited && v.Outcome != fail && !sameNumber(v.Threshold, t.Threshold) {
-				v.CloseAs = Edited
+			if user.edited && v.Outcome != tracker.Fail && !sameNumber(v.Threshold, t.Threshold) {
+				v.CloseAs = finding.Edited
 			}
-			check := settings.check(r, &v, now)
+			c := settings.check(r, &v, now)
 			// A stamp in the future, left by a drill or a clock step, must not stop the count.
-			check.Repeat = seen.Glance || v.Unchanged || now.Sub(t.CountedAt).Abs() < minPassGap
-			if !check.Repeat || v.Outcome == fail && t.Failures == 0 {
+			c.Repeat = seen.Glance || v.Unchanged || now.Sub(t.CountedAt).Abs() < minPassGap
+			if !c.Repeat || v.Outcome == tracker.Fail && t.Failures == 0 {
 				t.CountedAt = now
 			}
-			step := t.Step(check)
+			step := t.Step(c)
 			if step != nil {
 				steps = append(steps, *step)
 			}
@@ -141,7 +165,7 @@ func (s *State) addPass(
 			current = append(current, t) // a look between passes runs no probes, so the last pass still stands
 		}
 	}
-	findings = current.Findings(OK)
+	findings = current.Findings(finding.OK)
 	s.Clock = nil
 	for _, t := range current {
 		if !t.Idle() {
@@ -151,9 +175,9 @@ func (s *State) addPass(
 	return findings, steps
 }
 
-func (v passView) verdicts(inProgress *progress) []verdict {
+func (v passView) verdicts(inProgress *progress) []tracker.Verdict {
 	switch {
-	case v.disabled(v.rule):
+	case v.Disabled(v.rule.name):
 	case v.rule.live != nil:
 		return judgeLive(v, inProgress)
 	case v.rule.onPass != nil:

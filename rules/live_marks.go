@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/rules/check"
 )
 
 // marks are a run's totals at the last two passes between which it made enough requests.
@@ -46,7 +47,7 @@ func (s *State) followRun(seen *Observation, now time.Time) *progress {
 	if latest.RunID != run.ID || added < 0 { // a retry counts from 0 again
 		latest, added = marks{RunID: run.ID}, requestsOf(&run.Figures)
 	}
-	advanced := added >= enoughRequests && now.Sub(latest.At).Abs() >= minPassGap
+	advanced := added >= check.EnoughRequests && now.Sub(latest.At).Abs() >= minPassGap
 	if advanced {
 		latest = marks{RunID: run.ID, At: now, Earlier: latest.Later, Later: run.Figures}
 	}

@@ -1,19 +1,22 @@
 package rules
 
 import (
+	"fmt"
 	"math"
 	"strings"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/finding"
 	"crawlwatch/internal/text"
+	"crawlwatch/rules/tracker"
 )
 
 var parity = rule{
-	name: "parity", severity: Warning, onRun: judgeParity,
+	name: "parity", severity: finding.Warning, onRun: judgeParity,
 	advice: "Run crawl-checker parity --verify to list the differences, and look for write errors in the run's output.",
 }
 
-func judgeParity(v *runView) []verdict {
+func judgeParity(v runView) []tracker.Verdict {
 	run := v.run
 	if len(v.Sinks) == 0 || run.Status != crawl.OK {
 		return nil
@@ -23,7 +26,7 @@ func judgeParity(v *runView) []verdict {
 	for _, name := range v.Sinks {
 		rows, counted := run.Sinks[name]
 		if !counted {
-			return []verdict{{Text: say("The sinks were not counted after this run")}}
+			return []tracker.Verdict{{Message: "The sinks were not counted after this run"}}
 		}
 		fewest, most = min(fewest, rows.Total), max(most, rows.Total)
 		counts = append(counts, name+" has "+text.Plural(rows.Total, "row"))
@@ -37,14 +40,14 @@ func judgeParity(v *runView) []verdict {
 		}
 	}
 	totals := strings.Join(counts, ", ")
-	result := verdict{Outcome: pass, Value: new(float64(most - fewest)), Threshold: new(0.0), Text: say("%s", totals)}
+	result := tracker.Verdict{Outcome: tracker.Pass, Value: new(float64(most - fewest)), Threshold: new(0.0), Message: totals}
 	switch {
 	case most > fewest:
-		result.Outcome, result.Title = fail, "sinks disagree"
-		result.Text = say("%s: a spread of %s, where 0 is allowed", totals, text.Number(most-fewest))
+		result.Outcome, result.Title = tracker.Fail, "sinks disagree"
+		result.Message = fmt.Sprintf("%s: a spread of %s, where 0 is allowed", totals, text.Number(most-fewest))
 	case unstored > 0:
-		result.Outcome, result.Title, result.Value = fail, "items were not stored", new(float64(unstored))
-		result.Text = say("The run scraped %s, but %s", text.Plural(*run.Items, "item"), strings.Join(short, " and "))
+		result.Outcome, result.Title, result.Value = tracker.Fail, "items were not stored", new(float64(unstored))
+		result.Message = fmt.Sprintf("The run scraped %s, but %s", text.Plural(*run.Items, "item"), strings.Join(short, " and "))
 	}
-	return []verdict{result}
+	return []tracker.Verdict{result}
 }

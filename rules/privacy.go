@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"crawlwatch/internal/crawl"
-	"crawlwatch/internal/text"
 )
 
 // Privacy is what these settings let be stored and shown of a scraper's text.
@@ -28,7 +27,7 @@ func (m *Memory) toJudge(settings *Settings, stored *crawl.Run) (run *crawl.Run,
 	}
 	// Some of its fields have tags, by which those of earlier runs are known again.
 	known := map[string]string{}
-	for _, field := range slices.Concat(slices.Sorted(maps.Keys(m.Baselines[missingShare.name])), privacy.Names) {
+	for _, field := range slices.Concat(slices.Sorted(maps.Keys(m.Past.Fields)), privacy.Names) {
 		known[crawl.TagOf(field)] = field
 	}
 	fields := len(run.Nulls)
@@ -43,17 +42,4 @@ func (m *Memory) toJudge(settings *Settings, stored *crawl.Run) (run *crawl.Run,
 		return name
 	})
 	return run, fields - len(run.Nulls)
-}
-
-// unmeasured lists what a run was not checked for.
-func (m *Memory) unmeasured(settings *Settings, stored *crawl.Run) []string {
-	run, nameless := stored, 0
-	if stored.FiguresOnly {
-		run, nameless = m.toJudge(settings, stored)
-	}
-	keys := unmeasured(settings, run)
-	if nameless > 0 {
-		keys = append(keys, text.Plural(nameless, "field")+", since its wrapper could not read the settings")
-	}
-	return keys
 }

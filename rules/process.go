@@ -7,8 +7,10 @@ import (
 	"time"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/finding"
 	"crawlwatch/internal/text"
-	"crawlwatch/rules/baseline"
+	"crawlwatch/rules/series"
+	"crawlwatch/rules/tracker"
 )
 
 const (
@@ -18,14 +20,14 @@ const (
 )
 
 var processDown = rule{
-	name: "process_down", severity: Critical, onPass: judgeProcessDown,
-	set:    func(s *Settings, _ string) bool { return s.MaxDown > 0 },
+	name: "process_down", severity: finding.Critical, onPass: judgeProcessDown,
+	set:    func(s *Settings) bool { return s.MaxDown > 0 },
 	advice: "Read its supervisor's log and start it again.",
 }
 
 var restartStorm = rule{
-	name: "restart_storm", severity: Warning, onPass: judgeRestartStorm,
-	set:    func(s *Settings, _ string) bool { return s.MaxRestarts != nil },
+	name: "restart_storm", severity: finding.Warning, onPass: judgeRestartStorm,
+	set:    func(s *Settings) bool { return s.MaxRestarts != nil },
 	advice: "It crashes soon after starting: read the log of one start, and check the latest deploy.",
 }
 
@@ -60,7 +62,7 @@ func (v passView) memoryOf(process *Process) *processMemory {
 	return &v.state.Process
 }
 
-func judgeProcessDown(v passView) []verdict {
+func judgeProcessDown(v passView) []tracker.Verdict {
 	process := v.Process
 	if !v.Supervised {
 		return nil
@@ -69,33 +71,33 @@ func judgeProcessDown(v passView) []verdict {
 		return v.unprobed()
 	}
 	memory, limit := v.memoryOf(process), cmp.Or(v.MaxDown, defaultMaxDown)
-	result := verdict{Outcome: pass, Title: "process is down", Immediate: true, Value: new(0.0), Threshold: new(limit.Seconds())}
+	result := tracker.Verdict{Outcome: tracker.Pass, Title: "process is down", Immediate: true, Value: new(0.0), Threshold: new(limit.Seconds())}
 	if process.Up {
 		memory.DownSince = time.Time{}
-		result.Text = say("%s is %s", process.Name, process.Condition)
-		return []verdict{result}
+		result.Message = fmt.Sprintf("%s is %s", process.Name, process.Condition)
+		return []tracker.Verdict{result}
 	}
 	if process.Unsure {
-		return []verdict{{Threshold: result.Threshold, Text: say("%s is %s", process.Name, process.Condition)}}
+		return []tracker.Verdict{{Threshold: result.Threshold, Message: fmt.Sprintf("%s is %s", process.Name, process.Condition)}}
 	}
 	if memory.DownSince.IsZero() || memory.DownSince.After(v.now) {
 		memory.DownSince = cmp.Or(process.DownSince, v.now)
 	}
 	down := v.now.Sub(memory.DownSince)
-	result.Value, result.Outcome = new(down.Seconds()), unknown
+	result.Value, result.Outcome = new(down.Seconds()), tracker.Unknown
 	if down > limit {
-		result.Outcome = fail
+		result.Outcome = tracker.Fail
 	}
-	result.Text = say("%s is %s, and has been down for at least %s; the limit is %s",
+	result.Message = fmt.Sprintf("%s is %s, and has been down for at least %s; the limit is %s",
 		process.Name, process.Condition, text.Span(down), text.Span(limit))
-	return []verdict{result}
+	return []tracker.Verdict{result}
 }
 
 // withCrash keeps the starts of the failed runs that lie within one storm window.
 func withCrash(crashes []time.Time, run *crawl.Run) []time.Time {
 	const most = 200
 	crashes = slices.DeleteFunc(crashes, func(at time.Time) bool { return run.StartedAt.Sub(at) > stormWindow })
-	return baseline.Last(append(crashes, run.StartedAt), most)
+	return series.Last(append(crashes, run.StartedAt), most)
 }
 
 // restartsLately records the counter and returns the restarts since the last reading that
@@ -118,7 +120,7 @@ func restartsLately(v passView) (restarts int64, over time.Duration) {
 	return total - counts[0].Total, v.now.Sub(counts[0].At)
 }
 
-func judgeRestartStorm(v passView) []verdict {
+func judgeRestartStorm(v passView) []tracker.Verdict {
 	limit := float64(defaultMaxRestarts)
 	if v.MaxRestarts != nil {
 		limit = float64(*v.MaxRestarts)
@@ -151,16 +153,16 @@ func judgeRestartStorm(v passView) []verdict {
 			return nil
 		}
 	}
-	result := verdict{
-		Outcome: failsIf(rate > limit), Title: "restart storm", Immediate: true, Value: &rate, Threshold: &limit,
-		Text: say("%s; the limit is %s in 10m", measured, text.Number(limit)),
+	result := tracker.Verdict{
+		Outcome: tracker.FailsIf(rate > limit), Title: "restart storm", Immediate: true, Value: &rate, Threshold: &limit,
+		Message: fmt.Sprintf("%s; the limit is %s in 10m", measured, text.Number(limit)),
 	}
 	if rate > 2*limit {
-		result.Severity = Critical
+		result.Severity = finding.Critical
 	}
 	gaveUp := counted && !v.Process.Up || !counted && v.state.Last.Failed
-	if result.Outcome == pass && gaveUp {
-		result.Outcome = marginal // it stopped restarting because it stopped
+	if result.Outcome == tracker.Pass && gaveUp {
+		result.Outcome = tracker.Marginal // it stopped restarting because it stopped
 	}
-	return []verdict{result}
+	return []tracker.Verdict{result}
 }

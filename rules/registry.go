@@ -2,43 +2,79 @@ package rules
 
 import (
 	"slices"
+	"time"
 
 	"crawlwatch/internal/finding"
+	"crawlwatch/rules/check"
+	"crawlwatch/rules/tracker"
 )
 
 // rule is one kind of finding. It judges finished runs, the moment of a pass, or both.
 type rule struct {
 	name     string
-	severity Severity
+	rank     int
+	severity finding.Severity
 	advice   string
-	onRun    func(*runView) []verdict
-	onPass   func(passView) []verdict
+	// Finished runs are judged by the rule's checks, or else by onRun.
+	checks []*check.Check
+	onRun  func(runView) []tracker.Verdict
+	onPass func(passView) []tracker.Verdict
 	// live judges the totals of a run in progress, in place of onPass.
-	live func(liveView) (result verdict, judged bool)
-
-	// set reports whether the user has chosen the limit. It is nil for a rule that has none to choose.
-	set func(s *Settings, field string) bool
-	// The rest is optional.
-	key     Key
-	metric  Metric
-	suggest func(*proposal)
-	// accepts says that accept moves the rule's learned limit.
-	accepts bool
-	// ofItems says that repeated items distort what the rule measures.
-	ofItems bool
+	live func(liveView) (result tracker.Verdict, judged bool)
+	// set reports whether the user has chosen the limit of a rule that has no checks.
+	set func(*Settings) bool
 }
 
+// passView is what a rule sees of the present moment.
+type passView struct {
+	*Settings
+	*Observation
+	state *State
+	now   time.Time
+	rule  *rule
+}
+
+func (v passView) finding() *tracker.Tracker { return v.state.Clock.Peek(v.rule.name, "") }
+
 // registry lists the rules, the likeliest cause of the others first.
-var registry = []*rule{
-	&processDown, &restartStorm, &failed, &hung, &stale, &blind, &http429, &blocked, &duplicates, &volume, &errorRate,
-	dropped.rule(), &nullShare, &values, &segment, &frozen, &duration, memory.rule(), &coverage, &parity, &probe, &unreadable,
+var registry = ranked(
+	[]*rule{&processDown, &restartStorm, &failed, &hung, &stale, &blind},
+	rulesOf(check.Table),
+	[]*rule{&coverage, &parity, &probe, &unreadable},
+)
+
+func ranked(lists ...[]*rule) []*rule {
+	all := slices.Concat(lists...)
+	for i, r := range all {
+		r.rank = i
+	}
+	return all
+}
+
+func rulesOf(table []*check.Check) (rules []*rule) {
+	for _, c := range table {
+		if len(rules) == 0 || rules[len(rules)-1].name != c.Rule {
+			rules = append(rules, &rule{name: c.Rule, severity: finding.Warning, advice: c.Advice, live: liveRules[c]})
+		}
+		r := rules[len(rules)-1]
+		r.checks = append(r.checks, c)
+		if c == check.Duration {
+			r.onPass = judgeLiveDuration
+		}
+	}
+	return rules
+}
+
+// accepts reports whether accept moves the rule's learned limit.
+func (r *rule) accepts() bool {
+	return slices.ContainsFunc(r.checks, func(c *check.Check) bool { return c.Default == nil })
 }
 
 // Names lists the rules, the likeliest cause of the others first.
 func Names() []string { return namesWhere(func(*rule) bool { return true }) }
 
 // Accepting lists the rules whose learned limits accept moves.
-func Accepting() []string { return namesWhere(func(r *rule) bool { return r.accepts }) }
+func Accepting() []string { return namesWhere((*rule).accepts) }
 
 // LiveRules lists the rules that judge the totals of a run in progress, which stop_on may name.
 func LiveRules() []string { return namesWhere(func(r *rule) bool { return r.live != nil }) }
@@ -66,52 +102,37 @@ func ruleNamed(name string) *rule {
 	return registry[rank]
 }
 
-// Key is a config key that sets a learned limit. Its value goes into Settings.Limits.
-type Key struct {
-	Name string
-	Unit Unit
-}
-
-// Keys lists the config keys that the rules declare.
-func Keys() (keys []Key) {
-	for _, r := range registry {
-		if r.key.Name != "" {
-			keys = append(keys, r.key)
+// Keys lists the config keys that set one limit of a check.
+func Keys() (keys []check.Key) {
+	for _, c := range check.Table {
+		if c.Key.Name != "" && !c.Key.PerField {
+			keys = append(keys, c.Key)
 		}
 	}
 	return keys
 }
 
-// Metric is the gauge for the value of a rule's findings.
-type Metric struct{ Name, Help string }
+// GaugeOf returns a rule's metric, whose name is empty if it has none.
+func GaugeOf(rule string) check.Gauge {
+	checks := ruleNamed(rule).checks
+	if len(checks) == 0 {
+		return check.Gauge{}
+	}
+	return checks[0].Gauge
+}
 
-// MetricOf returns a rule's gauge, whose name is empty if it has none.
-func MetricOf(rule string) Metric { return ruleNamed(rule).metric }
-
-// Basis says where a finding's limit comes from: "learned", "set" or "default".
-func Basis(settings *Settings, f Finding) string {
-	set := ruleNamed(f.Rule).set
+// basisOf says where a finding's limit comes from.
+func (s *Settings) basisOf(f *finding.Finding) finding.Basis {
+	r := ruleNamed(f.Rule)
+	isSet := func(c *check.Check) bool {
+		_, set := s.Limit(c.Key, f.Field)
+		return set || c == check.Floor && s.MinVolume != nil
+	}
 	switch {
 	case f.Basis == finding.Learned:
-		return string(finding.Learned)
-	case set != nil && set(settings, f.Field):
-		return string(finding.Set)
+		return finding.Learned
+	case r.set != nil && r.set(s), slices.ContainsFunc(r.checks, isSet):
+		return finding.Set
 	}
-	return string(finding.Default)
-}
-
-// Explains reports whether an alert of one rule makes an alert of another no news.
-func Explains(cause, effect string) bool {
-	return effect == stale.name && (cause == failed.name || cause == hung.name || cause == processDown.name)
-}
-
-// Repeats reports whether an alert of a later rule would only repeat one of an earlier rule that people have heard.
-func (s *State) Repeats(earlier, later string) bool {
-	switch later {
-	case failed.name:
-		return s.Last.Unfinished && (earlier == stale.name || earlier == hung.name)
-	case blind.name:
-		return earlier == probe.name && s.LastOK.TableUnread
-	}
-	return false
+	return finding.Default
 }

@@ -6,7 +6,8 @@ import (
 	"slices"
 
 	"crawlwatch/internal/crawl"
-	"crawlwatch/rules/counts"
+	"crawlwatch/internal/finding"
+	"crawlwatch/rules/check"
 	"crawlwatch/rules/tracker"
 )
 
@@ -46,19 +47,15 @@ type Objection struct {
 func (r *Review) Objections(acceptance crawl.Acceptance) (objections []Objection) {
 	run := r.run
 	run.Acceptance = acceptance
-	opinions, _ := r.before.judge(r.settings, &run)
-	for _, o := range opinions {
-		for i := range o.verdicts {
-			v := &o.verdicts[i]
-			trial := tracker.Set{new(*r.before.Trackers.Peek(o.rule.name, v.Field))}
-			trial[0].Step(r.settings.checkOfRun(o.rule, v, &run))
-			for _, trouble := range trial.Findings(Pending) {
-				objections = append(objections, Objection{
-					Subject: crawl.Subject{Rule: o.rule.name, Field: v.Field}, Message: trouble.Message,
-					Failed: v.Outcome == fail, SetLimit: v.SetLimit,
-					Acceptable: v.Outcome == fail && trial[0].Acceptable,
-				})
-			}
+	for _, o := range r.before.judge(r.settings, &run).opinions {
+		trial := tracker.Set{new(*r.before.Trackers.Peek(o.rule.name, o.Field))}
+		trial[0].Step(r.settings.checkOfRun(o, &run))
+		failed := o.Outcome == tracker.Fail
+		for _, trouble := range trial.Findings(finding.Pending) {
+			objections = append(objections, Objection{
+				Subject: crawl.Subject{Rule: o.rule.name, Field: o.Field}, Message: trouble.Message,
+				Failed: failed, SetLimit: o.SetLimit, Acceptable: failed && trial[0].Acceptable,
+			})
 		}
 	}
 	return objections
@@ -87,12 +84,9 @@ func (r *Review) EndedByWhole() (ended []Objection) {
 
 // AcceptsCollapse reports whether an acceptance would make no items, or a small part of the usual ones, the level.
 func (r *Review) AcceptsCollapse(acceptance crawl.Acceptance) bool {
-	if r.run.Items == nil || !acceptance.Accepts(crawl.Subject{Rule: volumeName}) || r.settings.disabled(&volume) {
+	volume := check.Floor.Rule
+	if r.run.Items == nil || !acceptance.Accepts(crawl.Subject{Rule: volume}) || r.settings.Disabled(volume) {
 		return false
 	}
-	items, history := float64(*r.run.Items), &r.before.Volume
-	if items == 0 {
-		return true
-	}
-	return len(history.Good) > 0 && items < counts.CollapseShare*history.Median(r.settings.ofCounts())
+	return check.IsCollapse(float64(*r.run.Items), r.before.items().Usual(nil))
 }

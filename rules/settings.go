@@ -34,10 +34,10 @@ const Any = "*"
 type Settings struct {
 	Listed bool `json:",omitzero"` // the config names this source
 	// Own lists the keys set on the source itself, as opposed to in [defaults].
-	Own        []string            `json:",omitzero"`
-	Disable    []string            `json:",omitzero"`
-	AlertAfter int                 `json:",omitzero"`
-	Severity   map[string]Severity `json:",omitzero"`
+	Own        []string                    `json:",omitzero"`
+	Disable    []string                    `json:",omitzero"`
+	AlertAfter int                         `json:",omitzero"`
+	Severity   map[string]finding.Severity `json:",omitzero"`
 
 	MaxAge   time.Duration `json:",omitzero"`
 	Schedule Schedule      `json:"-"`
@@ -75,9 +75,11 @@ func (s *Settings) owns(key string) bool {
 	return slices.Contains(s.Own, key)
 }
 
-func (s *Settings) disabled(r *rule) bool {
-	return slices.Contains(s.Disable, r.name)
-}
+// Disabled reports whether a rule is off.
+func (s *Settings) Disabled(rule string) bool { return slices.Contains(s.Disable, rule) }
+
+// firesOverdue is false if the user has said how many failures it takes.
+func (s *Settings) firesOverdue() bool { return s.AlertAfter == 0 }
 
 // fingerprint changes with any edit.
 func (s *Settings) fingerprint() string {
@@ -105,7 +107,7 @@ func (s *Settings) runFingerprint() string {
 		}
 	}
 	for _, r := range registry {
-		if r.onRun != nil && s.disabled(r) {
+		if (r.onRun != nil || r.checks != nil) && s.Disabled(r.name) {
 			ofRuns.Disable = append(ofRuns.Disable, r.name)
 		}
 	}
@@ -119,16 +121,16 @@ var keysOfTheMoment = []string{
 }
 
 // present gives a finding what is not stored with it, because it follows from the settings alone.
-func (s *Settings) present(f *Finding) {
+func (s *Settings) present(f *finding.Finding) {
 	severity, set := lookUp(s.Severity, f.Rule)
 	if set && f.Severity != "" {
 		f.Severity = severity
 	}
-	f.Basis = finding.Basis(Basis(s, *f))
+	f.Basis = s.basisOf(f)
 }
 
 // check puts a verdict into its circumstances.
-func (s *Settings) check(r *rule, v *verdict, at time.Time) tracker.Check {
+func (s *Settings) check(r *rule, v *tracker.Verdict, at time.Time) tracker.Check {
 	v.Advice = cmp.Or(v.Advice, r.advice)
 	v.Severity = cmp.Or(v.Severity, r.severity)
 	_, fixed := lookUp(s.Severity, r.name)
@@ -136,12 +138,11 @@ func (s *Settings) check(r *rule, v *verdict, at time.Time) tracker.Check {
 }
 
 // checkOfRun is check for a verdict on a finished run.
-func (s *Settings) checkOfRun(r *rule, v *verdict, run *crawl.Run) tracker.Check {
-	v.RunID = run.ID
-	check := s.check(r, v, run.At())
-	check.OfRun = true
-	check.Acceptable = r.accepts && v.Outcome == fail && !v.SetLimit
-	return check
+func (s *Settings) checkOfRun(o opinion, run *crawl.Run) tracker.Check {
+	o.RunID = run.ID
+	c := s.check(o.rule, o.Verdict, run.At())
+	c.OfRun, c.Acceptable = true, o.Outcome == tracker.Fail && !o.SetLimit && o.rule.accepts()
+	return c
 }
 
 func lookUp[V any](table map[string]V, name string) (V, bool) {

@@ -2,11 +2,16 @@ package rules
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/finding"
 	"crawlwatch/internal/text"
+	"crawlwatch/rules/incident"
+	"crawlwatch/rules/series"
+	"crawlwatch/rules/tracker"
 )
 
 const (
@@ -17,8 +22,8 @@ const (
 )
 
 var stale = rule{
-	name: "stale", severity: Critical, onPass: judgeStale, suggest: suggestMaxAge,
-	set:    func(s *Settings, _ string) bool { return s.MaxAge > 0 || s.Schedule != nil },
+	name: "stale", severity: finding.Critical, onPass: judgeStale,
+	set:    func(s *Settings) bool { return s.MaxAge > 0 || s.Schedule != nil },
 	advice: "Check that its timer or cron entry exists and that its host is up.",
 }
 
@@ -28,7 +33,7 @@ type deadline struct {
 	limit time.Duration
 	slot  time.Time // set if the limit comes from the schedule
 	// One of these explains a limit that is not set.
-	learned, provisional func() string
+	learned, provisional string
 }
 
 func staleDeadline(s *Settings, state *State, lastSuccess time.Time) (deadline, bool) {
@@ -42,10 +47,14 @@ func staleDeadline(s *Settings, state *State, lastSuccess time.Time) (deadline, 
 			d.slot, d.limit = slot, bySchedule
 		}
 	case s.MaxAge > 0:
-	case state.Rhythm.Limit > 0:
-		d.limit, d.learned = state.Rhythm.Limit, state.Rhythm.Explain
-	case s.Listed:
-		d.limit, d.provisional = defaultMaxAge, say("Until its rhythm is learned, the limit is %s", text.Span(defaultMaxAge))
+	case state.Rhythm.Limit > 0 && !state.Rhythm.Provisional:
+		d.limit, d.learned = state.Rhythm.Limit, explainRhythm(state.Rhythm)
+	case s.Listed, state.Rhythm.Provisional:
+		d.limit = max(defaultMaxAge, state.Rhythm.Limit)
+		if !s.Listed && state.UpgradedAt.After(d.from) { // an earlier version had no limit, and an upgrade sends nothing
+			d.limit += state.UpgradedAt.Sub(d.from)
+		}
+		d.provisional = "Until its rhythm is learned, the limit is " + text.Span(d.limit)
 	}
 	return d, d.limit > 0
 }
@@ -56,7 +65,7 @@ func NextExpected(settings *Settings, state *State) time.Time {
 	if !d.slot.IsZero() {
 		return d.slot
 	}
-	if state.Rhythm.Limit > 0 {
+	if state.Rhythm.Limit > 0 && !state.Rhythm.Provisional {
 		return state.LastOK.At.Add(max(state.Rhythm.Usual, state.Rhythm.Pause))
 	}
 	return time.Time{}
@@ -85,7 +94,7 @@ func slotIsBeingRun(v passView, d deadline, age time.Duration) bool {
 	return slices.ContainsFunc(v.Live, func(live LiveRun) bool { return !live.StartedAt.After(due) })
 }
 
-func judgeStale(v passView) []verdict {
+func judgeStale(v passView) []tracker.Verdict {
 	if v.Watched != "" && v.state.Last.ID == "" && (v.Glance || len(v.ProbeFailures) > 0) {
 		return v.unprobed()
 	}
@@ -96,21 +105,21 @@ func judgeStale(v passView) []verdict {
 	}
 	// No zone is a day ahead. Such a stamp would hide every later silence.
 	if v.state.Last.ID == "" && last.Sub(v.now) > crawl.Day {
-		return []verdict{{
-			Outcome: fail, Title: "stamped in the future", Advice: "Correct that time, and the clock or the code that wrote it.",
-			Text: say("The last %s is stamped %s, so its age cannot be told", what, text.Moment(last)),
+		return []tracker.Verdict{{
+			Outcome: tracker.Fail, Title: "stamped in the future", Advice: "Correct that time, and the clock or the code that wrote it.",
+			Message: fmt.Sprintf("The last %s is stamped %s, so its age cannot be told", what, text.Moment(last)),
 		}}
 	}
 	age := max(v.now.Sub(d.from), 0)
-	result := verdict{
-		Outcome: failsIf(age > d.limit), Title: "stale", Learned: d.learned, Provisional: d.provisional,
+	result := tracker.Verdict{
+		Outcome: tracker.FailsIf(age > d.limit), Title: "stale", Learned: d.learned, Provisional: d.provisional,
 		Value: new(age.Seconds()), Threshold: new(d.limit.Seconds()),
 	}
-	if last.IsZero() && result.Outcome == pass {
-		result.Outcome = unknown
+	if last.IsZero() && result.Outcome == tracker.Pass {
+		result.Outcome = tracker.Unknown
 	}
-	if result.Outcome == fail && slotIsBeingRun(v, d, age) {
-		return []verdict{{Threshold: result.Threshold, Text: say("A run is in progress")}}
+	if result.Outcome == tracker.Fail && slotIsBeingRun(v, d, age) {
+		return []tracker.Verdict{{Threshold: result.Threshold, Message: "A run is in progress"}}
 	}
 	unfinished := len(v.Live) + v.Overtaken
 	if unfinished > 0 {
@@ -120,7 +129,7 @@ func judgeStale(v passView) []verdict {
 	if neverStarted {
 		result.Title = "stale, never started"
 	}
-	result.Text = func() string {
+	result.Message = func() string {
 		message := "The last " + what + " was " + text.Span(age) + " ago, at " + text.Moment(last)
 		switch {
 		case neverStarted && v.Watched != "":
@@ -138,35 +147,34 @@ func judgeStale(v passView) []verdict {
 			return message + "; the limit is " + text.Span(d.limit)
 		}
 		return message + "; its slot is " + text.Moment(d.slot) + ", with " + text.Span(d.from.Add(d.limit).Sub(d.slot)) + " of grace"
-	}
-	if result.Outcome == fail && unfinished == 0 {
+	}()
+	if result.Outcome == tracker.Fail && unfinished == 0 {
 		explainStale(v.state, &result)
 	}
-	return []verdict{result}
+	return []tracker.Verdict{result}
 }
 
 // explainStale tells of a single failed run, which has raised no alert of its own.
-func explainStale(state *State, result *verdict) {
+func explainStale(state *State, result *tracker.Verdict) {
 	if !state.Last.Failed {
-		result.Shared = named("the host ", state.Last.Host)
+		result.Shared = incident.OnHost(state.Last.Host)
 		return
 	}
 	failure := state.troubleWith(failed.name)
 	result.Diagnosis, result.Advice = failure.Diagnosis, cmp.Or(failure.Advice, failed.advice)
-	restate(result, result.Text)
+	incident.Restate(result, result.Message)
 }
 
-func suggestMaxAge(p *proposal) {
-	r := p.memory.Gaps.AtAnyTime()
-	if r.Limit == 0 {
-		return
+func explainRhythm(r series.Rhythm) string {
+	message := "it usually runs every " + text.Span(r.Usual)
+	switch {
+	case r.Pause > r.Long:
+		message += ", with a pause of " + text.Span(r.Pause) + " at this point of the day or week"
+	case text.Span(r.Long) != text.Span(r.Usual):
+		message += ", and at times only after " + text.Span(r.Long)
 	}
-	limit := Seconds.roundUp(r.Limit.Seconds())
-	p.MaxAge = seconds(limit)
-	usual, longest := text.Span(r.Usual), text.Span(max(r.Long, r.Pause))
-	why := "it runs every " + usual
-	if longest != usual {
-		why += ", and at times after " + longest
+	if r.FirstWeekend {
+		message += ". It has not been watched over a weekend yet, so the limit allows for one without runs"
 	}
-	p.add(Suggestion{Key: "max_age", Value: Seconds.literal(limit), Why: why})
+	return message
 }

@@ -5,13 +5,14 @@ import (
 	"time"
 
 	"crawlwatch/internal/crawl"
-	"crawlwatch/rules/rhythm"
+	"crawlwatch/internal/finding"
+	"crawlwatch/rules/series"
 	"crawlwatch/rules/tracker"
 )
 
 // stateVersion names the shape and the meaning of what is stored. State of another version is rebuilt from the runs.
 // Raise the number with any change to either; a new rule changes the version by itself.
-var stateVersion = "8." + (&Settings{Own: Names()}).fingerprint()
+var stateVersion = "9." + (&Settings{Own: Names()}).fingerprint()
 
 // State is what one pass leaves for the next about a source. It is small, since every pass reads it.
 type State struct {
@@ -22,10 +23,12 @@ type State struct {
 	RunFingerprint string `json:"run_settings"`
 	Summary
 	// Inherited says that Trouble is still as an earlier version left it, because no run has come since the upgrade.
-	Inherited bool          `json:"inherited,omitempty"`
-	Clock     tracker.Set   `json:"clock,omitempty"`
-	Process   processMemory `json:"process,omitzero"`
-	Marks     *marks        `json:"marks,omitempty"`
+	Inherited bool `json:"inherited,omitempty"`
+	// UpgradedAt is the first pass of this version, if an earlier one had judged the source.
+	UpgradedAt time.Time     `json:"upgraded_at,omitzero"`
+	Clock      tracker.Set   `json:"clock,omitempty"`
+	Process    processMemory `json:"process,omitzero"`
+	Marks      *marks        `json:"marks,omitempty"`
 	// Memory is stored apart, and needed only to judge runs and to list healthy findings.
 	Memory *Memory `json:"-"`
 }
@@ -43,12 +46,12 @@ type Summary struct {
 	// KeepFrom is the oldest run that a baseline or an open finding rests on.
 	KeepFrom time.Time `json:"keep_from,omitzero"`
 
-	Trouble       []Finding     `json:"trouble,omitempty"` // the run findings that are pending or firing
-	Rhythm        rhythm.Rhythm `json:"rhythm,omitzero"`
-	DurationLimit time.Duration `json:"duration_limit,omitempty"`
-	Habits        habits        `json:"habits,omitzero"`
-	Crashes       []time.Time   `json:"crashes,omitempty"`
-	Covered       []crawl.Days  `json:"covered,omitempty"`
+	Trouble       []finding.Finding `json:"trouble,omitempty"` // the run findings that are pending or firing
+	Rhythm        series.Rhythm     `json:"rhythm,omitzero"`
+	DurationLimit time.Duration     `json:"duration_limit,omitempty"`
+	Habits        habits            `json:"habits,omitzero"`
+	Crashes       []time.Time       `json:"crashes,omitempty"`
+	Covered       []crawl.Days      `json:"covered,omitempty"`
 	// Offers are the findings in Trouble that can be accepted.
 	Offers []offer `json:"offers,omitempty"`
 	// UnwatchedFields counts the latest run's fields for which there was no room.
@@ -123,8 +126,8 @@ type LiveRun struct {
 // Result is the outcome of judging a source.
 type Result struct {
 	State    State
-	Findings []Finding
-	Changes  []Change
+	Findings []finding.Finding
+	Changes  []finding.Change
 	// Checkpoints are the latest that the runs passed, oldest first.
 	Checkpoints []Checkpoint
 	// Stop is set if stop_on asks for the end of a run.

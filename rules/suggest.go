@@ -1,12 +1,16 @@
 package rules
 
 import (
+	"maps"
 	"math"
 	"slices"
+	"strconv"
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/text"
-	"crawlwatch/rules/baseline"
+	"crawlwatch/rules/check"
+	"crawlwatch/rules/metric"
+	"crawlwatch/rules/series"
 )
 
 // Suggestion is one line of a config.
@@ -23,8 +27,9 @@ type Suggestion struct {
 // proposal is what the rules have learned from a source's runs, and the settings that they draw from that.
 type proposal struct {
 	Settings
-	runs        []crawl.Run
-	memory      *Memory
+	memory *Memory
+	// latest holds each check's latest result, by field.
+	latest      map[*check.Check]map[string]*check.Result
 	suggestions []Suggestion
 }
 
@@ -32,42 +37,36 @@ type proposal struct {
 // It also returns the settings that they stand for.
 func Suggest(runs []crawl.Run) ([]Suggestion, *Settings) {
 	unset := &Settings{}
-	p := &proposal{runs: runs, memory: newMemory(unset)}
-	p.Listed, p.Limits = true, map[string]float64{}
-	for i := range runs {
-		p.memory.add(unset, &runs[i])
+	p := &proposal{memory: newMemory(unset), latest: map[*check.Check]map[string]*check.Result{}}
+	p.Listed, p.Limits, p.MaxNullShare = true, map[string]float64{}, map[string]float64{}
+	for _, c := range check.Table {
+		p.latest[c] = map[string]*check.Result{}
 	}
-	for _, r := range registry {
-		if r.suggest != nil {
-			r.suggest(p)
+	for i := range runs {
+		j, _ := p.memory.add(unset, &runs[i])
+		for _, r := range j.results {
+			p.latest[r.Check][r.Figure.Field] = r
 		}
 	}
-	p.noteMisses("max_age", p.missedByMaxAge())
-	p.noteMisses("max_error_rate", p.missedByMaxErrorRate())
+	p.suggestMaxAge()
+	for _, c := range check.Table {
+		switch {
+		case c == check.Floor:
+			p.suggestFloor()
+		case c.Figure == metric.Missing:
+			p.suggestNullShares(c)
+		case c.Figure == metric.NoNumber:
+			p.suggestExpectations(c)
+		case c.Figure == metric.Category:
+			p.suggestSegments()
+		case c.Figure == metric.Repeats:
+			p.suggestKey()
+			p.suggestLimit(c)
+		case c.Key.Name != "" && c.Figure != metric.Quiet:
+			p.suggestLimit(c)
+		}
+	}
 	return p.suggestions, &p.Settings
-}
-
-func (p *proposal) noteMisses(key, misses string) {
-	i := slices.IndexFunc(p.suggestions, func(s Suggestion) bool { return s.Key == key })
-	if i >= 0 {
-		p.suggestions[i].Misses = misses
-	}
-}
-
-// missedByMaxAge is not empty if the limit spans a pause, for which the learned one allows only at its time.
-func (p *proposal) missedByMaxAge() string {
-	r := p.memory.Gaps.AtAnyTime()
-	if r.Pause <= r.Long {
-		return ""
-	}
-	return "a stop of up to " + text.Span(p.MaxAge) + " outside its usual pauses"
-}
-
-func (p *proposal) missedByMaxErrorRate() string {
-	if p.MaxErrorRate == nil || *p.MaxErrorRate <= defaultMaxErrorRate {
-		return ""
-	}
-	return "error rates from " + text.Percent(defaultMaxErrorRate) + " to " + text.Percent(*p.MaxErrorRate)
 }
 
 func (p *proposal) add(s Suggestion) {
@@ -77,33 +76,113 @@ func (p *proposal) add(s Suggestion) {
 	}
 }
 
-func (p *proposal) usualItems() float64 {
-	if len(p.memory.Volume.Good) == 0 {
-		return 0
+func (p *proposal) suggestLimit(c *check.Check) {
+	r := p.latest[c][""]
+	if r == nil {
+		return
 	}
-	return p.memory.Volume.Usual()
+	limit, why, known := r.Propose()
+	if !known {
+		return
+	}
+	p.setLimit(c.Key, "", limit)
+	s := Suggestion{Key: c.Key.Name, Value: c.Key.Unit.Literal(limit), Why: why}
+	_, _, present := r.Shown()
+	if (c.Default != nil || r.Fails()) && limit > *present {
+		s.Misses = "values from " + r.ShownUnit().Format(*present) + " to " + r.ShownUnit().Format(limit)
+	}
+	p.add(s)
 }
 
-// A limit that has a default, and so no baseline, is suggested at headroom times the value that highShare of the runs keep to.
-const (
-	highShare = 0.9
-	headroom  = 2
-)
+func (p *proposal) suggestMaxAge() {
+	r := p.memory.Gaps.AtAnyTime()
+	if r.Provisional {
+		return
+	}
+	limit := check.Seconds.RoundUp(r.Limit.Seconds())
+	p.MaxAge = series.Seconds(limit)
+	usual, longest := text.Span(r.Usual), text.Span(max(r.Long, r.Pause))
+	s := Suggestion{Key: "max_age", Value: check.Seconds.Literal(limit), Why: "it runs every " + usual}
+	if longest != usual {
+		s.Why += ", and at times after " + longest
+	}
+	if r.Pause > r.Long { // the learned limit allows for a pause only at its time
+		s.Misses = "a stop of up to " + text.Span(p.MaxAge) + " outside its usual pauses"
+	}
+	p.add(s)
+}
 
-// high looks at each of the latest ok runs, since a source that always has a few faults has no good ones.
-func (p *proposal) high(figure func(*crawl.Run) (float64, bool)) (value float64, known bool) {
-	const latest = 100
-	var values []float64
-	for i := range p.runs {
-		value, known := figure(&p.runs[i])
-		if known && p.runs[i].Status == crawl.OK {
-			values = append(values, value)
+func (p *proposal) suggestFloor() {
+	items, limit := p.memory.items(), p.memory.limitOf(check.Floor)
+	leaveLearned := func(why string) { p.add(Suggestion{Key: "min_volume", Why: why}) }
+	switch {
+	case limit.Runs == 0:
+	case limit.Basis == series.OftenZero:
+		p.MinItems = new(int64(0))
+		p.add(Suggestion{
+			Key: "min_items", Value: "0", Why: "runs that find nothing are normal for it",
+			Misses: "an empty run, even once the source has stopped having them",
+		})
+	case limit.Basis == series.Provisional:
+		leaveLearned("it has too few good runs to show how it varies")
+	case items.HasDipped():
+		leaveLearned("it has had dips, which may follow the calendar as one share cannot")
+	case limit.Basis != series.Learned:
+		leaveLearned("its level moves, which one share cannot follow")
+	default:
+		p.MinVolume = new(math.Round(100*limit.Line/limit.Usual) / 100)
+		p.add(Suggestion{
+			Key: "min_volume", Value: check.Share.Literal(*p.MinVolume), Misses: "a slow decline",
+			Why: "of the median, which is " + text.Number(limit.Usual) + "; its good runs had at least " + text.Number(limit.Worst),
+		})
+	}
+}
+
+func (p *proposal) suggestNullShares(c *check.Check) {
+	const loosest = 0.8 // a field that is missing nearly this often is not worth a limit
+	s := Suggestion{Key: c.Key.Name, Fields: map[string]string{}, Why: "each field's learned limit"}
+	for field := range p.memory.Past.Fields {
+		r := p.latest[c][field]
+		limit, _, known := r.Propose()
+		if known && limit <= loosest {
+			p.setLimit(c.Key, field, limit)
+			s.Fields[field] = check.Share.Literal(limit)
 		}
 	}
-	if len(values) == 0 {
-		return 0, false
+	if len(s.Fields) > 0 {
+		p.add(s)
 	}
-	values = baseline.Last(values, latest)
-	slices.Sort(values)
-	return values[int(math.Round(highShare*float64(len(values)-1)))], true
+}
+
+// suggestExpectations pins down the fields that have held nothing but numbers.
+func (p *proposal) suggestExpectations(noNumber *check.Check) {
+	fields := map[string]string{}
+	for field := range p.memory.Past.Fields {
+		good := p.memory.Series.Series(noNumber, field).Good
+		if len(good) >= series.Window && slices.Max(good) == 0 {
+			fields[field] = `{ type = "number" }`
+		}
+	}
+	if len(fields) > 0 {
+		p.add(Suggestion{Key: "expect", Fields: fields, Why: "these have held only numbers; past runs cannot be tried against it"})
+	}
+}
+
+func (p *proposal) suggestKey() {
+	identity := p.memory.Past.Identifying()
+	if len(identity) > 0 {
+		p.add(Suggestion{Key: "key", Why: "its items are told apart by " + check.List(identity, " and ")})
+	}
+}
+
+func (p *proposal) suggestSegments() {
+	var fields []string
+	for _, field := range slices.Sorted(maps.Keys(p.memory.Past.Fields)) {
+		if p.memory.Trackers.Has("segment", field) {
+			fields = append(fields, strconv.Quote(field))
+		}
+	}
+	if len(fields) > 0 {
+		p.add(Suggestion{Key: "segment_by", Why: "the steady categories of " + check.List(fields, ", ") + " are watched"})
+	}
 }

@@ -2,10 +2,11 @@ package rules
 
 import (
 	"fmt"
-	"strings"
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/text"
+	"crawlwatch/rules/check"
+	"crawlwatch/rules/metric"
 )
 
 // Unchecked says what keeps a source's data from being checked although no rule fails.
@@ -18,23 +19,23 @@ type Unchecked struct {
 func (s *State) Unchecked(settings *Settings) *Unchecked {
 	switch {
 	case s.LastOK.ID == "":
-	case s.LastOK.Items == nil && !settings.disabled(&volume):
+	case s.LastOK.Items == nil && !settings.Disabled("volume"):
 		return s.uncounted(settings)
-	case s.UnwatchedFields > 0 && !settings.disabled(&nullShare):
+	case s.UnwatchedFields > 0 && !settings.Disabled("null_share"):
 		return &Unchecked{
 			Reason: fmt.Sprintf("%s not checked, past the limit of %s",
-				text.Plural(s.UnwatchedFields, "field"), text.Number(maxLearnedFields)),
+				text.Plural(s.UnwatchedFields, "field"), text.Number(metric.MaxFields)),
 			Remedy: "Name the fields that matter in max_null_share, or move the keys that are data into a list. " +
 				`To check no field, set disable = ["null_share"].`,
 		}
 	case len(s.Unmeasured) > 0:
 		return &Unchecked{
-			Reason: "not counted in its latest run: " + text.Clip(strings.Join(s.Unmeasured, ", "), listBytes),
+			Reason: "not counted in its latest run: " + check.List(s.Unmeasured, ", "),
 			Remedy: "A new setting is counted from the next run, " +
 				"if crawl-ingest reads the same config or reports to a server that does. " +
 				"Exact counts stop at 10 million items, and at 1,000 categories a field.",
 		}
-	case s.LastOK.Unprofiled > 0 && !settings.disabled(&values):
+	case s.LastOK.Unprofiled > 0 && !settings.Disabled("values"):
 		return &Unchecked{
 			Reason: fmt.Sprintf("the values of %s not checked, past the limit of %d",
 				text.Plural(s.LastOK.Unprofiled, "field"), crawl.MaxProfiledFields),

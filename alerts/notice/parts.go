@@ -202,6 +202,7 @@ var reasons = map[finding.ClosedBy]string{
 	finding.NewNormal: "The new normal",
 	finding.Accepted:  "Closed because the new level was accepted",
 	finding.Edited:    "Closed by a config edit",
+	finding.Upgraded:  "Closed by the upgrade",
 	finding.Corrected: "Closed because its runs have changed",
 	finding.Merged:    "Closed because a rename merged two sources",
 	finding.Forgotten: "Closed because the source was forgotten",

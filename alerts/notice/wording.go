@@ -36,6 +36,7 @@ func (e *Event) Headline() string {
 		finding.NewNormal: " alert closed as the new normal.",
 		finding.Accepted:  " alert closed, because the new level was accepted.",
 		finding.Edited:    " alert closed by a config edit.",
+		finding.Upgraded:  " alert closed, because this version of crawlwatch would not have raised it.",
 		finding.Corrected: " alert closed, because a run came late, was corrected or excluded, or is no longer accepted.",
 		finding.Mended:    " fault is over.",
 		finding.Merged:    " alert closed, because a rename merged two sources.",

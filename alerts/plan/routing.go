@@ -10,7 +10,7 @@ import (
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/store"
 	"crawlwatch/internal/text"
-	"crawlwatch/rules"
+	"crawlwatch/rules/incident"
 )
 
 // Silenced says why a source's alerts are held back, or "" if they are not.
@@ -73,8 +73,10 @@ func (s *sourcePlan) explained(alert *store.Alert) bool {
 	isNews := func(effect *store.Part) bool {
 		return !slices.ContainsFunc(s.alerts, func(other *store.Alert) bool {
 			return other != alert && slices.ContainsFunc(other.Parts, func(cause *store.Part) bool {
-				repeated := len(other.Heard) > 0 && s.state.Repeats(cause.Rule, effect.Rule)
-				return cause.Open() && (repeated || rules.Explains(cause.Rule, effect.Rule))
+				moment := incident.Moment{
+					Heard: len(other.Heard) > 0, Unfinished: s.state.Last.Unfinished, TableUnread: s.state.LastOK.TableUnread,
+				}
+				return cause.Open() && incident.Explains(cause.Rule, effect.Rule, moment)
 			})
 		})
 	}

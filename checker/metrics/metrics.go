@@ -122,7 +122,7 @@ func (g gauges) addFindings(source *report.SourceReport) {
 	slices.SortStableFunc(findings, report.WorstFirst) // so that the fields in trouble are among those kept
 	fields := map[string]int{}                         // by rule
 	for _, finding := range findings {
-		declared := rules.MetricOf(finding.Rule)
+		declared := rules.GaugeOf(finding.Rule)
 		metric, labels := ofSource(declared.Name, declared.Help), []string{source.Name}
 		if finding.Field != "" {
 			fields[finding.Rule]++

@@ -303,7 +303,7 @@ func TestAVerdictDependsOnTheRunsAndTheSettingsAlone(t *testing.T) {
 					live, _ := w.pass()
 					w.agrees(live)
 				}
-				want, _ := rules.Backtest(&w.Setup.Config.Source("shop").Rules, w.runs, w.now)
+				want := rules.Backtest(&w.Setup.Config.Source("shop").Rules, w.runs, w.now)
 				var got []rules.Episode
 				testkit.Check(t, w.Backtest(t.Context(), "shop", func(replay report.Replay) error {
 					got = replay.Episodes

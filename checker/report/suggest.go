@@ -23,7 +23,7 @@ func (r *Replay) Suggest() string {
 	}
 	suggestions, settings := rules.Suggest(r.Runs)
 	first, last := r.Runs[0].At(), r.Runs[len(r.Runs)-1].At()
-	suggested, _ := rules.Backtest(settings, r.Runs, last)
+	suggested := rules.Backtest(settings, r.Runs, last)
 	present := slices.DeleteFunc(slices.Clone(r.Episodes), func(e rules.Episode) bool { return e.FiredAt.After(last) })
 
 	block := fmt.Sprintf("# Over %s in %s this would have alerted %s; the present rules, %s.\n%s%s",

@@ -77,7 +77,7 @@ func (s *Survey) judge(ctx context.Context, source *Source) (*Judgement, error) 
 	if err == nil && !s.BetweenPasses {
 		err = j.encode()
 	}
-	j.UsualDuration = usualDuration(j.State.Memory)
+	j.UsualDuration = j.State.Memory.UsualDuration()
 	j.State.Memory = nil // thousands of them need not stay in memory
 	return j, err
 }

@@ -14,6 +14,7 @@ import (
 	"crawlwatch/internal/finding"
 	"crawlwatch/internal/text"
 	"crawlwatch/rules"
+	"crawlwatch/rules/check"
 )
 
 func (n node) str() (string, error) {
@@ -121,15 +122,15 @@ func (n node) share() (float64, error) {
 	return share, nil
 }
 
-func (n node) limitIn(unit rules.Unit) (float64, error) {
+func (n node) limitIn(unit check.Unit) (float64, error) {
 	switch unit {
-	case rules.Seconds:
+	case check.Seconds:
 		span, err := n.duration()
 		return span.Seconds(), err
-	case rules.Count:
+	case check.Count:
 		count, err := n.count()
 		return float64(count), err
-	case rules.Bytes:
+	case check.Bytes:
 		count, err := text.ParseBytes(fmt.Sprint(n.raw))
 		if err != nil {
 			return 0, n.errorf("%v", err)

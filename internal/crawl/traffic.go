@@ -130,6 +130,20 @@ func (r *Run) Responses() (count int64, known bool) {
 	return listed, r.Items == nil || *r.Items == 0
 }
 
+// Tries counts the run's requests with their retries. It is 0 if that is unknown.
+func (r *Run) Tries() int64 {
+	responses, known := r.Responses()
+	if !known {
+		return 0
+	}
+	return responses + Total(r.NetworkErrors)
+}
+
+// LostNoRequest is false if that is unknown. Event lines count only the errors that were logged at that level.
+func (r *Run) LostNoRequest() bool {
+	return r.Errors != nil && *r.Errors == 0 && r.Origins[FigureErrors] != OriginEvents
+}
+
 // DescribeCounts writes the counts of statuses or of network errors: "1,190 × 200, 61 × 403".
 func DescribeCounts[K ~string](counts map[K]int64) string {
 	var parts []string

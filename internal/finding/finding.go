@@ -117,6 +117,7 @@ const (
 	NewNormal ClosedBy = "new_normal"
 	Accepted  ClosedBy = "accepted"
 	Edited    ClosedBy = "edit"
+	Upgraded  ClosedBy = "upgrade"   // an earlier version raised it, and this one would not have
 	Mended    ClosedBy = "mended"    // a fault of crawlwatch itself is over
 	Corrected ClosedBy = "corrected" // the runs that it rested on were excluded or changed
 	Merged    ClosedBy = "merged"    // a rename has joined its source's runs with another's

@@ -16,8 +16,9 @@ type Transition struct {
 	New map[string]bool
 	// JustAccepted reports whether a finding has been accepted, on any run, since the last pass.
 	JustAccepted func(*finding.Finding) bool
-	Edited       bool
-	Now          time.Time
+	// Edited says that the settings have changed, and Upgraded that Before is as an earlier version left it.
+	Edited, Upgraded bool
+	Now              time.Time
 }
 
 // News returns the changes that are worth a message. A replay goes through old episodes again,
@@ -125,6 +126,8 @@ func (t *Transition) closure(opened *finding.Finding) finding.Change {
 		change.ClosedBy = finding.Edited
 	} else if t.JustAccepted(opened) {
 		change.ClosedBy = finding.Accepted // the level has moved before it could fire, so in the replay it never does
+	} else if t.Upgraded {
+		change.ClosedBy = finding.Upgraded
 	}
 	current := t.current(opened)
 	change.State, change.RunID = finding.OK, current.RunID

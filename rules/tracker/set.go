@@ -2,6 +2,7 @@ package tracker
 
 import (
 	"slices"
+	"time"
 
 	"crawlwatch/internal/finding"
 )
@@ -56,4 +57,18 @@ func (s Set) Findings(atLeast finding.Condition) []finding.Finding {
 		}
 	}
 	return findings
+}
+
+// FireOverdue fires those that have been pending for too long.
+func (s Set) FireOverdue(now time.Time) (steps []finding.Change) {
+	for _, t := range s {
+		if t.State != finding.Pending {
+			continue
+		}
+		t.worded()
+		if step := FireOverdue(&t.Finding, now); step != nil {
+			steps = append(steps, *step)
+		}
+	}
+	return steps
 }

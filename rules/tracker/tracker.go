@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"crawlwatch/internal/finding"
+	"crawlwatch/internal/text"
 )
 
 // LivePasses is how many passes in a row must fail a run in progress, whatever alert_after says.
@@ -15,68 +16,57 @@ const LivePasses = 2
 
 const (
 	defaultAlertAfter = 2
-	// This many failures among the last eight runs fire, even if no two were consecutive.
-	intermittentFailures = 4
-	// A finding that fires for the third time, each within relapseWithin checks of its last
-	// recovery, is flapping and needs flappingCleanRuns good checks in a row to recover.
-	relapseWithin     = 10
-	flappingRelapses  = 2
-	flappingCleanRuns = 5
-	// A loss that has grown by this much since the finding fired is announced, once.
-	muchWorse = 0.3
+	// A failure that no run has followed for this long fires without a second. A daily job has run again by then.
+	patience = 26 * time.Hour
+	// A finding that fails for the third time among ten checks comes and goes. It fires, and takes steadyChecks to recover.
+	flappingOnsets = 3
+	recentChecks   = 10
+	steadyChecks   = 5
 )
 
 // Tracker is one finding, with the counts that decide when it fires and closes.
 type Tracker struct {
 	finding.Finding
-	Failures  int       `json:"failures,omitempty"`  // consecutive
-	Clean     int       `json:"clean,omitempty"`     // consecutive passes while firing
-	Recent    uint8     `json:"recent,omitempty"`    // one bit per check, set for a failure
-	Probation int       `json:"probation,omitempty"` // checks left in which firing is a relapse
-	Relapses  int       `json:"relapses,omitempty"`
-	Loss      float64   `json:"loss,omitempty"`     // when it fired
-	Worsened  bool      `json:"worsened,omitempty"` // its loss has grown much
-	Raised    bool      `json:"raised,omitempty"`   // it has turned critical
+	Failures int `json:"failures,omitempty"` // consecutive
+	Clean    int `json:"clean,omitempty"`    // consecutive passes while firing
+	// Onsets has a bit for each recent check, set for a failure. Failures in a row take one bit together.
+	Onsets    uint16    `json:"onsets,omitempty"`
+	Flapping  bool      `json:"flapping,omitempty"`
 	Tolerated bool      `json:"tolerated,omitempty"`
 	CountedAt time.Time `json:"counted_at,omitzero"`
 	// Acceptable is that of the check that the finding shows.
 	Acceptable bool `json:"acceptable,omitempty"`
 
-	text, learned, provisional func() string
+	unworded *Verdict
 }
 
 // Firing reports whether an alert is open.
 func (t *Tracker) Firing() bool { return t.State == finding.Firing }
 
-// Flapping reports whether the finding comes and goes.
-func (t *Tracker) Flapping() bool { return t.Relapses >= flappingRelapses }
+// Failing reports whether the finding fires, or is on its way to that.
+func (t *Tracker) Failing() bool { return t.Firing() || t.Failures > 0 }
 
 // Idle reports whether the tracker holds nothing that the next verdict would not give it.
-func (t *Tracker) Idle() bool { return t.Failures == 0 && t.Probation == 0 && !t.Firing() }
+func (t *Tracker) Idle() bool { return !t.Failing() && t.Onsets == 0 }
 
 // worded returns the finding with the latest verdict's words.
 func (t *Tracker) worded() finding.Finding {
-	if t.text == nil {
+	v := t.unworded
+	if v == nil {
 		return t.Finding
 	}
-	t.Message = t.text() + "."
+	if v.Facts != nil {
+		v.Facts.Word(v)
+	}
+	t.Value, t.Threshold, t.Message = v.Value, v.Threshold, v.Message+"."
 	t.Learned, t.Basis = "", ""
-	if t.learned != nil {
-		t.Learned, t.Basis = "Learned: "+t.learned()+".", finding.Learned
-	} else if t.provisional != nil {
-		t.Learned = t.provisional() + "."
+	if v.Learned != "" {
+		t.Learned, t.Basis = "Learned: "+v.Learned+".", finding.Learned
+	} else if v.Provisional != "" {
+		t.Learned = v.Provisional + "."
 	}
-	// A finding outlives its verdict, and must not keep the run behind that in memory.
-	t.text, t.learned, t.provisional = nil, nil, nil
-	t.Value, t.Threshold = copyOf(t.Value), copyOf(t.Threshold)
+	t.unworded = nil // a finding outlives its verdict, and must not keep the run behind that in memory
 	return t.Finding
-}
-
-func copyOf(number *float64) *float64 {
-	if number == nil {
-		return nil
-	}
-	return new(*number)
 }
 
 // Step applies a check and returns the change that it caused, or nil.
@@ -90,12 +80,10 @@ func (t *Tracker) Step(c Check) *finding.Change {
 	if c.Live && (c.Outcome != Fail || c.RunID != t.RunID) {
 		t.Failures = 0
 	}
-	t.Value, t.Threshold, t.RunID, t.Evidence = c.Value, c.Threshold, c.RunID, c.Evidence
-	t.Acceptable = c.Acceptable
-	t.text, t.learned, t.provisional = c.Text, c.Learned, c.Provisional
+	t.unworded, t.RunID, t.Evidence, t.Acceptable = c.Verdict, c.RunID, c.Evidence, c.Acceptable
 	switch {
-	case t.Firing() && c.CloseAs != "":
-		t.Relapses = 0
+	case c.CloseAs != "" && t.Firing():
+		t.Onsets = 0
 		return t.close(c.CloseAs, c.At)
 	case c.Outcome == Unknown:
 		t.State = finding.Unknown
@@ -103,68 +91,92 @@ func (t *Tracker) Step(c Check) *finding.Change {
 		return t.fail(c)
 	case t.Firing():
 		return t.improve(c)
+	case t.Failing() && c.Excuse != "":
+		t.leaveUnjudged(c.Excuse)
 	default:
 		t.pass(c)
 	}
 	return nil
 }
 
+func (t *Tracker) noteCheck(failed bool) {
+	t.Onsets <<= 1
+	if failed {
+		t.Onsets |= 1
+	}
+	t.Onsets &= 1<<recentChecks - 1
+}
+
 func (t *Tracker) pass(c Check) {
 	t.State, t.Failures = finding.OK, 0
 	t.forgetFailure()
-	if !c.Repeat {
-		t.Recent <<= 1
-		t.Probation = max(0, t.Probation-1)
+	if c.CloseAs != "" {
+		t.Onsets = 0
+	} else if !c.Repeat {
+		t.noteCheck(false)
 	}
 }
 
+func (t *Tracker) leaveUnjudged(excuse string) {
+	t.State, t.unworded, t.Acceptable = finding.Unknown, &Verdict{Message: "Not judged, because " + excuse}, false
+}
+
 func (t *Tracker) fail(c Check) *finding.Change {
+	if t.Failures == 0 || t.Clean > 0 {
+		t.noteCheck(true)
+	}
 	if !c.Repeat || t.Failures == 0 {
 		t.Failures++
-		t.Recent = t.Recent<<1 | 1
 	}
 	if t.Since.IsZero() {
 		t.Since, t.SinceRunID = c.At, c.RunID
 	}
 	t.Clean, t.Tolerated, t.LastFailure = 0, false, ""
 	t.Title, t.Advice, t.Diagnosis = c.Title, c.Advice, c.Diagnosis
+	comesAndGoes := bits.OnesCount16(t.Onsets) >= flappingOnsets
+	t.Flapping = comesAndGoes || t.Flapping && t.Firing()
 	if t.Firing() {
 		return t.worsen(c)
+	}
+	if c.Excuse != "" { // it is counted all the same, so that it is dated rightly if it outlasts the other fault
+		t.leaveUnjudged(c.Excuse)
+		return nil
 	}
 
 	t.State, t.Severity = finding.Pending, c.Severity
 	atOnce := c.Immediate || c.Conclusive && !c.OwnAlertAfter
-	intermittent := c.OfRun && c.AlertAfter == 0 && bits.OnesCount8(t.Recent) >= intermittentFailures
 	switch {
-	case intermittent:
-		t.Relapses = flappingRelapses
-		t.Message = t.worded().Message + " This is at least the 4th such run among the last 8."
-	case !atOnce && t.Failures < cmp.Or(c.AlertAfter, defaultAlertAfter), c.Live && t.Failures < LivePasses:
+	case c.Live && t.Failures < LivePasses:
 		return nil
-	case t.Probation > 0:
-		t.Relapses++
+	case atOnce || t.Failures >= cmp.Or(c.AlertAfter, defaultAlertAfter):
+	case comesAndGoes && c.OfRun && c.AlertAfter == 0:
+		t.Message = t.worded().Message + " This is the third such run among the last ten."
 	default:
-		t.Relapses = 0
+		return nil
 	}
-	t.State, t.FiredAt, t.Loss = finding.Firing, c.At, c.Loss
+	t.State, t.FiredAt = finding.Firing, c.At
 	return &finding.Change{Kind: finding.Fired, At: c.At, Finding: t.worded()}
+}
+
+// FireOverdue fires a finding about a run that has been pending for too long, and returns that change or nil.
+// It is dated at its run, since when anyone looked must not matter.
+func FireOverdue(f *finding.Finding, now time.Time) *finding.Change {
+	if f.State != finding.Pending || now.Sub(f.Since) < patience {
+		return nil
+	}
+	f.State, f.FiredAt = finding.Firing, f.Since
+	f.Message += " Nothing showed otherwise in the next " + text.Span(patience) + "."
+	return &finding.Change{Kind: finding.Fired, At: f.FiredAt, Finding: *f}
 }
 
 // worsen handles a failure while the finding fires.
 func (t *Tracker) worsen(c Check) *finding.Change {
 	turnsCritical := c.Severity == finding.Critical && t.Severity != finding.Critical
-	losesMore := !t.Worsened && c.Loss >= t.Loss+muchWorse
 	if turnsCritical {
-		t.Severity, t.Raised = finding.Critical, true
+		t.Severity = finding.Critical
 	}
-	if losesMore {
-		t.Worsened = true
-	}
-	news := turnsCritical || losesMore && !t.Raised
-	if c.FixedSeverity {
-		news = losesMore
-	}
-	if !news {
+	isNews := c.Worse && c.Excuse == "" || turnsCritical && !c.FixedSeverity
+	if !isNews {
 		return nil
 	}
 	return &finding.Change{Kind: finding.Worsened, At: c.At, Finding: t.worded()}
@@ -172,21 +184,22 @@ func (t *Tracker) worsen(c Check) *finding.Change {
 
 // improve handles a check within the limit while the finding fires.
 func (t *Tracker) improve(c Check) *finding.Change {
-	if c.Outcome == Marginal {
+	if c.Outcome == Marginal || c.Excuse != "" {
 		t.Clean = 0
-		t.holdOpen("it is not clearly back to normal")
+		t.holdOpen(cmp.Or(c.Excuse, "it is not clearly back to normal"))
 		return nil
 	}
 	if !c.Repeat || t.Clean == 0 {
 		t.Clean++
+		t.noteCheck(false)
 	}
-	needed := max(1, c.CleanRuns)
-	if t.Flapping() {
-		needed = flappingCleanRuns
+	needed, why := max(1, c.CleanRuns), ""
+	if t.Flapping {
+		needed, why = steadyChecks, "it comes and goes, so "
 		t.Tolerated = t.Tolerated || c.Tolerated
 	}
 	if t.Clean < needed {
-		t.holdOpen(fmt.Sprintf("it comes and goes, so it takes %d good checks in a row (%d so far)", needed, t.Clean))
+		t.holdOpen(fmt.Sprintf("%sit takes %d good checks in a row (%d so far)", why, needed, t.Clean))
 		return nil
 	}
 	if t.Tolerated {
@@ -197,12 +210,11 @@ func (t *Tracker) improve(c Check) *finding.Change {
 
 // holdOpen puts the reason first, since the latest check alone would contradict the title.
 func (t *Tracker) holdOpen(reason string) {
-	latest := t.text
-	t.text = func() string { return "Still open: " + reason + ". Now: " + latest() }
+	t.Message = "Still open: " + reason + ". Now: " + t.worded().Message
 }
 
 func (t *Tracker) forgetFailure() {
-	t.Title, t.Advice, t.Severity, t.LastFailure = "", "", "", ""
+	t.Title, t.Advice, t.Severity, t.LastFailure, t.Flapping = "", "", "", "", false
 	t.Diagnosis = finding.Diagnosis{}
 	t.Since, t.SinceRunID, t.FiredAt = time.Time{}, "", time.Time{}
 }
@@ -210,7 +222,7 @@ func (t *Tracker) forgetFailure() {
 func (t *Tracker) close(by finding.ClosedBy, at time.Time) *finding.Change {
 	t.State = finding.OK
 	change := &finding.Change{Kind: finding.Closed, ClosedBy: by, At: at, Finding: t.worded()}
-	*t = Tracker{Finding: t.Finding, Relapses: t.Relapses, Probation: relapseWithin, CountedAt: t.CountedAt}
+	*t = Tracker{Finding: t.Finding, Onsets: t.Onsets, CountedAt: t.CountedAt}
 	t.forgetFailure()
 	return change
 }

@@ -19,30 +19,39 @@ const (
 )
 
 // Verdict is a rule's opinion of one run or one moment.
-// Most verdicts of a replay are never shown, so their words are put together on demand.
 type Verdict struct {
 	Field            string
 	Outcome          Outcome
 	Value, Threshold *float64
-	Title            string
-	Text             func() string
-	// Learned says what a learned limit rests on. Provisional explains one that holds until enough is known.
-	Learned, Provisional func() string
-	Advice               string
-	Severity             finding.Severity
-	RunID                string
+	Severity         finding.Severity
+	RunID            string
+
+	// Message lacks its last full stop. Learned says what a learned limit rests on,
+	// and Provisional explains one that holds until enough is known.
+	Title, Message, Learned, Provisional, Advice string
+	// Facts, if not nil, can word a pass. Most passes of a replay are never shown, so that waits until one is.
+	Facts interface{ Word(*Verdict) }
 	finding.Diagnosis
 
+	// Excuse names another fault that explains this failure, or that makes this pass prove nothing.
+	Excuse     string
 	Conclusive bool             // fires at once, unless the source sets alert_after
 	Immediate  bool             // carries its own waiting time, so it always fires at once
 	Live       bool             // is about a run in progress, which it must fail on LivePasses in a row
 	Unchanged  bool             // rests on nothing new, so it adds to no count
-	Firm       bool             // stands even if the run's items repeat
 	SetLimit   bool             // goes by a limit that the user has set, which accept does not move
-	Loss       float64          // from 0 to 1; a large rise is announced
+	Worse      bool             // is news even under an open alert
 	CleanRuns  int              // passes needed to recover, if more than one
 	Tolerated  bool             // passes only because such runs have become usual
 	CloseAs    finding.ClosedBy // ends an alert at once, for this reason
+}
+
+// FailsIf is Fail or Pass.
+func FailsIf(broken bool) Outcome {
+	if broken {
+		return Fail
+	}
+	return Pass
 }
 
 // Check is a verdict with its circumstances.

@@ -12,6 +12,7 @@ import (
 	"crawlwatch/internal/finding"
 	"crawlwatch/internal/text"
 	"crawlwatch/rules"
+	"crawlwatch/rules/check"
 )
 
 // Every chart is one unit wide for each run and 100 high, and is stretched by the page. So they all line up.
@@ -230,9 +231,9 @@ func ItemsChart(h *report.History) *Chart {
 	points := make([]point, len(h.Runs))
 	for i := range h.Runs {
 		assessment := h.Assessments[h.Runs[i].ID]
-		p := point{value: asFloat(h.Runs[i].Items), usual: assessment.Usual}
+		p := point{value: asFloat(h.Runs[i].Items), usual: assessment.Items.Usual}
 		p.bad = slices.ContainsFunc(assessment.Failed, func(f finding.Finding) bool { return f.Rule == ruleVolume })
-		limit := *cmp.Or(assessment.Least, new(0.0))
+		limit := *cmp.Or(assessment.Items.Least, new(0.0))
 		if p.bad && p.value != nil && *p.value > limit && limit > 0 { // it failed for having too many
 			p.most = &limit
 		} else if limit > 0 {
@@ -264,7 +265,7 @@ func FieldCharts(h *report.History) (charts []*Chart, steady []string) {
 		own := points[kind.Name]
 		lowest, highest := extent(own)
 		a := shareAxis(highest)
-		if !kind.Share {
+		if kind.Unit != check.Share {
 			a = sizeAxis(lowest, highest)
 		}
 		moved := func(p point) bool { return p.value != nil && *p.value != kind.Value }
@@ -273,7 +274,7 @@ func FieldCharts(h *report.History) (charts []*Chart, steady []string) {
 			charts = append(charts, newChart(kind.Name, h.Runs, own, a))
 		case slices.ContainsFunc(own, moved):
 			calm = append(calm, newChart(kind.Name, h.Runs, own, a))
-		case !kind.Share || kind.Value < 1: // of a text, it is no news that it is never a number
+		case kind.Unit != check.Share || kind.Value < 1: // of a text, it is no news that it is never a number
 			steady = append(steady, strings.ToLower(kind.Name)+" ("+a.write(kind.Value)+")")
 		}
 	}

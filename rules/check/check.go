@@ -1,0 +1,257 @@
+// Package check is the table of what is checked about a run: which figure, which way is bad, and in which words.
+// It leaves it to the series how a limit is learned.
+package check
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"crawlwatch/internal/crawl"
+	"crawlwatch/rules/metric"
+	"crawlwatch/rules/series"
+)
+
+// A Check holds one figure to a limit. Its config key, metric, chart, suggestion, accept and backtest follow from it.
+type Check struct {
+	Rule   string
+	Figure metric.Name
+	Unit   Unit
+	series.Model
+
+	// Key sets the limit. Default stands in for it, and then nothing is learned. With OnlySet there is no other limit.
+	Key     Key
+	Default *float64
+	OnlySet bool
+	// Also is another key that has no use without the figure.
+	Also string
+	// Expected says that a run without the figure is worth a mention.
+	Expected bool
+
+	// AtOnce says that one failure is an alert, and Grave which failures are that and critical too.
+	AtOnce bool
+	Grave  func(*Result) bool
+	// CleanRuns is how many good runs in a row end an alert, if more than one.
+	CleanRuns int
+
+	// Title is a format for the field. Label names the figure in a table or a chart, and Lacks where a run has none.
+	Title, Label, Lacks string
+	Says                func(*Result) string
+	// Usually is a format for the usual and the worst of the good values.
+	Usually string
+	Advice  string
+	// Trait is that of the example that shows a failure.
+	Trait crawl.Trait
+	Gauge Gauge
+	// Amend changes what a finding of this check would otherwise show.
+	Amend func(*Result, *verdict)
+
+	id string
+}
+
+// Key is a config key. One that is PerField takes a table.
+type Key struct {
+	Name     string
+	Unit     Unit
+	PerField bool
+}
+
+// Gauge is the metric for the value of a rule's findings.
+type Gauge struct{ Name, Help string }
+
+// Set is a limit that the user has set. A ratio's may be on its count.
+type Set struct {
+	Value   float64
+	OnCount bool
+}
+
+// Source is what a check needs to know of the source.
+type Source interface {
+	// Limit gives the value of a key.
+	Limit(key Key, field string) (Set, bool)
+	// Adapt puts the other settings into a check's model.
+	Adapt(c *Check, m *series.Model)
+	Disabled(rule string) bool
+	Firing(rule, field string) bool
+}
+
+// Memory is a source's series, by field and then by check.
+type Memory map[string]map[string]*series.Series
+
+// Result is one figure held against one check.
+type Result struct {
+	*Check
+	Figure *metric.Figure
+	Batch  *metric.Batch
+	series.Verdict
+	// IsSet says that the limit is the user's, and OnCount that it is shown as a count.
+	IsSet, OnCount bool
+	// Spoilt says what another fault of the run makes of this result, and Excuse names that fault.
+	Spoilt Spoilt
+	Excuse string
+	// Beside are all the results of its rule and field, itself among them.
+	Beside []*Result
+
+	model   series.Model
+	history *series.Series
+}
+
+// Spoilt is how far a result is to be believed, beside another fault.
+type Spoilt int
+
+// Each includes those before it.
+const (
+	// Skewed teaches nothing.
+	Skewed Spoilt = iota + 1
+	// Unsound ends no alert.
+	Unsound
+	// Explained raises none.
+	Explained
+)
+
+// Fails reports whether the figure is out of line beyond doubt.
+func (r *Result) Fails() bool { return r.Standing == series.Bad && !r.doubted() }
+
+func (r *Result) doubted() bool {
+	return r.Figure.Doubt != "" && (!r.IsSet || r.Figure.Name == metric.Memory)
+}
+
+// Judge holds each figure of a batch against its checks, and changes nothing. The results are in the order of the table.
+func (m Memory) Judge(batch *metric.Batch, source Source) []*Result {
+	results, room := make([]*Result, 0, len(batch.Figures)), make([]Result, 0, len(batch.Figures))
+	for _, c := range Table {
+		if source.Disabled(c.Rule) {
+			continue
+		}
+		for i := range batch.Figures {
+			if batch.Figures[i].Name != c.Figure {
+				continue
+			}
+			room = append(room, Result{Check: c, Figure: &batch.Figures[i], Batch: batch})
+			r := &room[len(room)-1]
+			if r.chooseLimit(source) {
+				r.judge(m, source)
+				results = append(results, r)
+			}
+		}
+	}
+	return results
+}
+
+// chooseLimit reports false if the check does not apply.
+func (r *Result) chooseLimit(source Source) bool {
+	f := r.Figure
+	r.model, r.OnCount = r.Model, r.Key.Unit == Count && f.Of > 0
+	source.Adapt(r.Check, &r.model)
+	set, isSet := source.Limit(r.Key, f.Field)
+	switch {
+	case isSet && set.OnCount && f.Of > 0:
+		r.IsSet, r.model.Fixed = true, new(set.Value/f.Of)
+	case isSet:
+		r.IsSet, r.OnCount, r.model.Fixed = true, false, &set.Value
+		return f.Of == 0 || f.Total > 0 || f.Count == 0 // a share of an unknown total cannot be told
+	case r.Default != nil:
+		r.model.Fixed = new(max(*r.Default, f.Allow))
+	}
+	if f.Young {
+		r.model.WarmUp = math.MaxInt
+	}
+	return isSet || !r.OnlySet
+}
+
+func (r *Result) judge(m Memory, source Source) {
+	f, run := r.Figure, r.Batch.Run
+	r.history = m[f.Field][r.seriesID()]
+	if r.history == nil {
+		r.history = &series.Series{Good: make([]float64, min(f.Zeros, series.Length))}
+	}
+	point := series.Point{
+		At: run.At(), Value: f.Value, Of: f.Of, Allow: f.Allow, Growing: f.Growing, Ended: f.Ended,
+		Accepted: run.Accepts(crawl.Subject{Rule: r.Rule, Field: f.Field}),
+		Firing:   r.history.OutOfLine() && source.Firing(r.Rule, f.Field),
+	}
+	if f.Bounds[0] > 0 {
+		point.Chance = f.Value / f.Bounds[0]
+		if r.Falls {
+			point.Chance = f.Bounds[1] / f.Value
+		}
+	}
+	r.Verdict = r.history.Judge(&r.model, point)
+}
+
+func (r *Result) seriesID() string {
+	if r.Figure.Part == "" {
+		return r.id
+	}
+	return r.id + "/" + r.Figure.Part
+}
+
+// Learn takes in a run's results, and gives each figure its fate.
+func (m Memory) Learn(results []*Result) {
+	for _, r := range results {
+		f := r.Figure
+		if m[f.Field] == nil {
+			m[f.Field] = map[string]*series.Series{}
+		}
+		m[f.Field][r.seriesID()] = r.history
+
+		trusted := r.Spoilt == 0 && !slices.ContainsFunc(r.Beside, (*Result).Fails)
+		moved := r.Standing == series.Accepted || r.Standing == series.Settled && r.Spoilt < Unsound
+		switch {
+		case moved:
+		case r.Standing != series.Good || !trusted:
+			f.Fate = metric.Unfit
+		case r.Odd:
+			f.Fate = max(f.Fate, metric.Odd)
+		}
+		if moved || r.Fails() || r.Spoilt < Unsound && r.Standing != series.Bad {
+			r.history.Learn(&r.model, &r.Verdict, trusted)
+		}
+	}
+}
+
+// Of returns the series of a rule and a field, by their ids.
+func (m Memory) Of(rule, field string) map[string]*series.Series {
+	found := map[string]*series.Series{}
+	for id, history := range m[field] {
+		if strings.HasPrefix(id, rule+".") {
+			found[id] = history
+		}
+	}
+	return found
+}
+
+// Unanswered reports whether a series of a finding is out of line, and has no result among these.
+func (m Memory) Unanswered(group []*Result) bool {
+	for _, history := range m.Of(group[0].Rule, group[0].Figure.Field) {
+		if history.OutOfLine() && !slices.ContainsFunc(group, func(r *Result) bool { return r.history == history }) {
+			return true
+		}
+	}
+	return false
+}
+
+// Drop forgets the series of a finding. Those that a run has a figure for come back as it is learned.
+func (m Memory) Drop(subject crawl.Subject) {
+	for id := range m.Of(subject.Rule, subject.Field) {
+		delete(m[subject.Field], id)
+	}
+}
+
+// Series returns that of a check, which is blank if there is none.
+func (m Memory) Series(c *Check, field string) *series.Series {
+	return cmp.Or(m[field][c.id], &series.Series{})
+}
+
+// Forget drops the series of a field, or of one of its parts.
+func (m Memory) Forget(gone metric.Gone) {
+	if gone.Part == "" {
+		delete(m, gone.Field)
+	}
+	for id := range m[gone.Field] {
+		if strings.HasSuffix(id, "/"+gone.Part) {
+			delete(m[gone.Field], id)
+		}
+	}
+}

@@ -1,0 +1,203 @@
+package check
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"crawlwatch/internal/crawl"
+	"crawlwatch/rules/metric"
+	"crawlwatch/rules/series"
+)
+
+const (
+	// A larger loss than this stays open until it is mended or accepted.
+	mildLoss = 0.25
+	// A size needs this many good runs, since a job's first ones are often trials.
+	trialRuns = 10
+	// A wait needs this many that have ended.
+	fewWaits = 6
+	// Only large changes of a field's values count, so that many fields raise no more false alerts than few.
+	valuesRise = 0.25
+
+	acceptIt    = " If the change is real, run crawl-checker accept."
+	checkValues = "Check that field's selector and parsing against the examples."
+	checkPaging = "Check the filters and the pagination."
+)
+
+var anyChange = math.Inf(1)
+
+// badShare is the model of a share that is better the smaller it is.
+func badShare(least, mild float64) series.Model {
+	return series.Model{Kind: series.Share, Least: least, Mild: mild, WarmUp: series.Few}
+}
+
+// cost is the model of what a run takes. Slack keeps small jobs from alerting.
+func cost(slack float64) series.Model {
+	const times, mild = 3, 6
+	return series.Model{Kind: series.Size, Times: times, Least: slack, Mild: mild, WarmUp: trialRuns}
+}
+
+// These have uses beyond the table.
+var (
+	Floor = &Check{
+		Rule: "volume", Figure: metric.Items, Unit: Count, Also: "min_volume", Expected: true,
+		Model: series.Model{Kind: series.Count, Falls: true, Times: 1 / 0.78, Mild: 1 / (1 - mildLoss), Drifts: true},
+		Grave: collapsed, Title: "volume dropped", Label: "Items", Lacks: "its items", Says: saysFew, Amend: amendFew,
+		Usually: "it usually has %s items, and had at least %s",
+		Advice:  "Check the list selector and pagination. If the site really has less, run crawl-checker accept.",
+	}
+	Blocked = &Check{
+		Rule: "blocked", Figure: metric.Refused, Key: Key{Name: "max_blocked"},
+		// A scraper that rotates proxies lives with many refusals.
+		Model: series.Model{Kind: series.Share, Least: 0.05, Mild: mildLoss, WarmUp: series.Few, Provisional: 0.9},
+		Grave: mostlyLost, Label: "Refused", Lacks: "its HTTP statuses", Says: saysRefused,
+		Usually: "usually %s of its responses are refusals or server errors, and at most %s",
+		Gauge:   Gauge{"source_blocked_ratio", "Share of the responses that were refusals or server errors."},
+	}
+	RateLimited = &Check{
+		Rule: "http_429", Figure: metric.RateLimited, Key: Key{Name: "max_429", Unit: Count}, Expected: true,
+		Model: series.Model{Kind: series.Share, Mild: 0.01, Wary: true},
+		Label: "429s", Lacks: "its 429s", Says: saysRateLimited,
+		Usually: "usually %s of its requests get status 429, and at most %s",
+	}
+	Errors = &Check{
+		Rule: "error_rate", Figure: metric.Errors, Key: Key{Name: "max_error_rate"}, Default: new(0.05), Expected: true,
+		Model: series.Model{Kind: series.Size, Times: 2, Least: 0.01},
+		Title: "too many errors", Label: "Errors", Lacks: "its errors together with items or requests", Says: saysErrors,
+		Usually: "its errors are usually %s of its items, and at most %s",
+		Advice:  "Read the errors in the run's output with crawl-checker show.",
+		Gauge:   Gauge{"source_error_ratio", "Errors divided by items in the latest ok run."},
+	}
+	Duration = &Check{
+		Rule: "duration", Figure: metric.Duration, Unit: Seconds, Key: Key{Name: "max_duration", Unit: Seconds},
+		Model: cost((5 * time.Minute).Seconds()),
+		Title: "runs are too slow", Label: "Duration", Lacks: "both its start and its end", Says: saying("The run took %s"),
+		Usually: "it usually takes %s, and at most %s",
+		Advice:  "Look for a slow site, retries or a growing queue. If the job really takes longer now, run crawl-checker accept.",
+	}
+)
+
+// Table lists the checks: the likeliest cause of the others first, and in a rule the more telling first.
+var Table = identified([]*Check{
+	RateLimited,
+	Blocked,
+	{
+		Rule: "duplicates", Figure: metric.Repeats, Key: Key{Name: "max_duplicates"}, Also: "key", Model: badShare(0.2, mildLoss),
+		Title: "items repeat", Label: "Repeated", Lacks: "its values, which takes a feed or a table", Says: saysRepeats,
+		Usually: "usually %s of its items repeat, and at most %s",
+		Advice: "Check the pagination: the site may answer each page with the same one. " +
+			"If the repeats are real, run crawl-checker accept.",
+		Gauge: Gauge{"source_duplicate_ratio", "Share of items that repeat another in the latest ok run."},
+	},
+	Floor,
+	{
+		Rule: "volume", Figure: metric.Items, Unit: Count, Key: Key{Name: "min_items", Unit: Count}, OnlySet: true,
+		Model: series.Model{Kind: series.Count, Falls: true}, AtOnce: true,
+		Grave: collapsed, Title: "volume dropped", Label: "Items", Lacks: "its items", Says: saysFew, Amend: amendFew,
+		Advice: "Check the list selector and pagination. If the site really has less, lower min_items.",
+	},
+	{
+		Rule: "volume", Figure: metric.Items, Unit: Count, Key: Key{Name: "max_items", Unit: Count},
+		// It leaves room for a live list that swells fivefold. A small source may be a trial that is about to be let loose.
+		Model: series.Model{Kind: series.Count, Times: 7, Mild: anyChange, WarmUp: trialRuns, Smallest: 20},
+		Title: "far more items than usual", Label: "Items", Lacks: "its items", Says: saysMany, Amend: amendMany,
+		Usually: "it usually has %s items, and had at most %s", Advice: checkPaging + acceptIt,
+	},
+	{
+		Rule: "volume", Figure: metric.Quiet, Unit: Seconds, Key: Key{Name: "max_quiet", Unit: Seconds},
+		Model: series.Model{
+			Kind: series.Size, Wait: 3, Times: 10, Least: crawl.Day.Seconds(),
+			WarmUp: fewWaits, Provisional: 30 * crawl.Day.Seconds(),
+		},
+		Title: "nothing new for too long", Lacks: "its items", Says: saying("0 items, and none for %s"), Amend: amendQuiet,
+		Usually: "it usually finds something every %s, and waited at most %s",
+		Advice:  "Check that the site has really published nothing, and that the list selector still matches.",
+	},
+	Errors,
+	{
+		// A dropped item is lost whole, so a smaller rise matters than for one missing field.
+		Rule: "dropped", Figure: metric.Dropped, Key: Key{Name: "max_dropped"}, Model: badShare(0.05, mildLoss),
+		Title: "items are being dropped", Label: "Dropped", Lacks: "its dropped items", Says: saysDropped,
+		Usually: "it usually drops %s of its items, and at most %s",
+		Advice: "See why the pipeline rejects them: a selector that it depends on may have broken. " +
+			"If that is as it should be, run crawl-checker accept.",
+	},
+	{
+		Rule: "null_share", Figure: metric.Missing, Key: Key{Name: "max_null_share", PerField: true},
+		Model: badShare(0.15, mildLoss),
+		Title: "%s is missing", Label: "Missing", Says: saysMissing,
+		Usually: "it is usually missing in %s of items, and in at most %s",
+		Advice:  "Check that field's selector. If the site really dropped it, run crawl-checker accept.",
+		Gauge:   Gauge{"source_null_ratio", "Share of items that lack a field."},
+	},
+	{
+		Rule: "values", Figure: metric.Broken, Key: Key{Name: "expect", PerField: true}, OnlySet: true,
+		Title: "%s is not as expected", Label: "Not as expected", Says: saysBroken, Trait: crawl.TraitBroken,
+		Advice: checkValues + " If such values are right, change expect.",
+	},
+	ofValues(metric.Markup, badShare(valuesRise, mildLoss), crawl.TraitMarkup, "%s holds markup", "With markup", "hold markup"),
+	// Few words have an accent, and a healthy feed has next to no garbled ones.
+	ofValues(metric.Garbled, badShare(0.05, 0), crawl.TraitGarbled, "%s is garbled", "Garbled", "have garbled characters"),
+	ofValues(metric.NoNumber, badShare(valuesRise, mildLoss), crawl.TraitNoNumber,
+		"%s is no longer a number", "Not a number", "are not numbers"),
+	ofValues(metric.NoAmount, badShare(valuesRise, mildLoss), crawl.TraitNoNumber,
+		"%s is no longer an amount", "Not an amount", "are not amounts"),
+	ofValues(metric.Commonest, badShare(valuesRise, mildLoss), crawl.TraitCommonest,
+		"one value has taken over %s", "Share of the commonest value", "are the same"),
+	ofScale(false),
+	ofScale(true),
+	{
+		Rule: "segment", Figure: metric.Category, Also: "segment_by",
+		Model: series.Model{Kind: series.Share, Falls: true, Times: 5, Mild: mildLoss, WarmUp: 1},
+		Title: "a value of %s is gone or has collapsed", Label: "Category", Says: saysLost, Amend: amendLost,
+		Usually: "it usually has %s of the items, and had at least %s",
+		Advice: "Check the part of the scraper, or of the site, that supplies that category. " +
+			"If it is gone for good, run crawl-checker accept.",
+		Gauge: Gauge{"source_segment_lost_ratio", "Share of the usual items that a field's lost categories held."},
+	},
+	{
+		Rule: "frozen", Figure: metric.Unchanged, Unit: Seconds, Key: Key{Name: "max_unchanged", Unit: Seconds},
+		Model: series.Model{Kind: series.Size, Wait: 2.5, WarmUp: fewWaits}, AtOnce: true,
+		Title: "content is frozen", Lacks: "its values, which takes a feed or a table", Says: saysFrozen,
+		Usually: "its content usually stands still for %s, and did for at most %s",
+		Advice: "Check for a cache, a proxy or an old address between the scraper and the site. " +
+			"If the site really stands still, run crawl-checker accept.",
+		Gauge: Gauge{"source_unchanged_seconds", "How long the content had stood still at the latest ok run."},
+	},
+	Duration,
+	{
+		Rule: "memory", Figure: metric.Memory, Unit: Bytes, Key: Key{Name: "max_memory", Unit: Bytes}, Model: cost(100 << 20),
+		Title: "memory use is too high", Label: "Peak memory", Lacks: "its peak memory", Says: saysMemory, Amend: amendBound,
+		Usually: "it usually peaks at %s or less, and at most at %s",
+		Advice:  "Look for a leak. If the job really needs more now, run crawl-checker accept, or raise max_memory if it is set.",
+		Gauge:   Gauge{"source_peak_memory_bytes", "Peak memory of the latest ok run that reported it."},
+	},
+})
+
+func ofValues(figure metric.Name, model series.Model, trait crawl.Trait, title, label, says string) *Check {
+	return &Check{
+		Rule: "values", Figure: figure, Model: model, Trait: trait, Title: title, Label: label,
+		Says: saysShare(says), Amend: amendValues, Usually: "it is usually %s, and was at most %s", Advice: checkValues + acceptIt,
+	}
+}
+
+func ofScale(falls bool) *Check {
+	model := series.Model{Kind: series.Size, Falls: falls, Times: 8, WarmUp: series.Few}
+	c := ofValues(metric.Scale, model, crawl.TraitUsualSize, "%s has changed scale", "Median size", "")
+	c.Unit, c.Says, c.Usually = Amount, saysScale, ""
+	return c
+}
+
+// identified names each check's series.
+func identified(checks []*Check) []*Check {
+	seen := map[string]int{}
+	for _, c := range checks {
+		c.id = c.Rule + "." + string(c.Figure)
+		seen[c.id]++
+		if seen[c.id] > 1 {
+			c.id = fmt.Sprint(c.id, seen[c.id])
+		}
+	}
+	return checks
+}

@@ -1,0 +1,40 @@
+package rules
+
+import (
+	"time"
+
+	"crawlwatch/internal/crawl"
+)
+
+// Checkpoint is a memory as it was some runs ago. A replay may start from one that lies before the first changed run.
+type Checkpoint struct {
+	At     time.Time // of its last run
+	Memory []byte
+}
+
+const (
+	// checkpointRuns is the most that lie between two checkpoints. That is more than the longest chart shows.
+	checkpointRuns = 500
+	// A source with many findings is slow to replay, so its checkpoints lie about this many verdicts apart.
+	checkpointVerdicts   = 5000
+	fewestCheckpointRuns = 30
+)
+
+func (m *Memory) checkpointSpacing() int {
+	return min(max(checkpointVerdicts/max(len(m.Trackers), 1), fewestCheckpointRuns), checkpointRuns)
+}
+
+// checkpointsKept of one replay, so that one of them lies at least checkpointRuns back.
+func (m *Memory) checkpointsKept() int {
+	spacing := m.checkpointSpacing()
+	return 1 + (checkpointRuns+spacing-1)/spacing
+}
+
+// checkpointBefore returns a checkpoint if one is due. It never parts two runs of the same time.
+func (m *Memory) checkpointBefore(run *crawl.Run) (checkpoint Checkpoint, due bool) {
+	if m.Summary.Runs-m.Checkpointed < m.checkpointSpacing() || !run.At().After(m.Summary.Last.At) {
+		return checkpoint, false
+	}
+	m.Checkpointed = m.Summary.Runs
+	return Checkpoint{At: m.Summary.Last.At, Memory: m.Encode()}, true
+}

@@ -1,0 +1,125 @@
+// Package incident says which findings explain which, what their cause is, and which of them are one alert.
+package incident
+
+import (
+	"slices"
+
+	"crawlwatch/internal/crawl"
+	"crawlwatch/rules/check"
+	"crawlwatch/rules/metric"
+)
+
+// inhibition is what one fault of a run does to the other figures.
+type inhibition struct {
+	// by are the figures whose failure is the fault. With falls, only a failure for being too low is.
+	by    []metric.Name
+	falls bool
+	// sameField says that it reaches only the figures of its own field.
+	sameField bool
+	of        []metric.Name
+	// only, if not nil, says which results of those figures it reaches.
+	only   func(*check.Result) bool
+	makes  check.Spoilt
+	excuse string
+}
+
+// damaged stands for a feed of which only a part could be read.
+const damaged metric.Name = "damaged"
+
+var (
+	ofValues = []metric.Name{metric.Markup, metric.Garbled, metric.NoNumber, metric.NoAmount, metric.Commonest, metric.Scale}
+	// ofWork are those that go with how much of its work a run has done.
+	ofWork = slices.Concat(ofValues, []metric.Name{metric.Category, metric.Unchanged, metric.Duration, metric.Memory})
+	// ofItems are wrong in such a run too, but too few items or missing values are never for that reason.
+	ofItems = []metric.Name{metric.Items, metric.Quiet, metric.Missing, metric.Broken}
+)
+
+// inhibitions is applied once, from the top. A failure that has been explained explains no other.
+var inhibitions = []inhibition{
+	{by: []metric.Name{damaged}, of: append([]metric.Name{metric.Missing}, ofWork...), makes: check.Explained, excuse: "the run's feed is damaged"},
+	{by: []metric.Name{damaged}, of: ofItems, makes: check.Unsound, excuse: "the run's feed is damaged"},
+	{by: []metric.Name{metric.Repeats}, of: ofWork, makes: check.Explained, excuse: "the run's items repeat"},
+	{by: []metric.Name{metric.Repeats}, of: ofItems, makes: check.Unsound, excuse: "the run's items repeat"},
+	{by: []metric.Name{metric.Repeats}, of: []metric.Name{metric.Items}, only: isCeiling, makes: check.Explained, excuse: "the run's items repeat"},
+	{by: []metric.Name{metric.Items}, falls: true, of: []metric.Name{metric.Duration, metric.Memory}, makes: check.Skewed},
+	{
+		by: []metric.Name{metric.Items}, falls: true, of: []metric.Name{metric.Commonest}, only: isLeftOver,
+		makes: check.Explained, excuse: "the items that are left may be of one kind",
+	},
+	{
+		by: []metric.Name{metric.Missing}, sameField: true, of: append([]metric.Name{metric.Category}, ofValues...),
+		makes: check.Explained, excuse: "too many of its values are missing",
+	},
+	{
+		by: append([]metric.Name{metric.Broken}, ofValues...), sameField: true, of: []metric.Name{metric.Category},
+		makes: check.Explained, excuse: "its values are wrong",
+	},
+	{
+		by: append([]metric.Name{metric.Missing}, ofValues...), of: []metric.Name{metric.Unchanged},
+		makes: check.Explained, excuse: "the field that changes may be the one that is broken",
+	},
+}
+
+func isCeiling(r *check.Result) bool { return !r.Falls }
+
+// isLeftOver reports whether a share has risen only because other items were lost.
+func isLeftOver(r *check.Result) bool {
+	return r.Fails() && r.Value*float64(*r.Batch.Run.Items) < r.Clear*r.Batch.UsualItems
+}
+
+// Inhibit marks the results that another fault of their run has spoilt.
+func Inhibit(run *crawl.Run, results []*check.Result) {
+	if !IsDamaged(run) && !slices.ContainsFunc(results, (*check.Result).Fails) {
+		return
+	}
+	for _, in := range inhibitions {
+		fields := in.faultyFields(run, results)
+		for _, r := range results {
+			reached := fields[r.Figure.Field] || len(fields) > 0 && !in.sameField
+			if reached && in.makes > r.Spoilt && slices.Contains(in.of, r.Figure.Name) && (in.only == nil || in.only(r)) {
+				r.Spoilt, r.Excuse = in.makes, in.excuse
+			}
+		}
+	}
+}
+
+func (in *inhibition) faultyFields(run *crawl.Run, results []*check.Result) map[string]bool {
+	fields := map[string]bool{}
+	if in.by[0] == damaged && IsDamaged(run) {
+		fields[""] = true
+	}
+	for _, r := range results {
+		isFault := r.Fails() && r.Spoilt != check.Explained && r.Figure.Doubt == "" && (r.Falls || !in.falls)
+		if isFault && slices.Contains(in.by, r.Figure.Name) {
+			fields[r.Figure.Field] = true
+		}
+	}
+	return fields
+}
+
+// IsDamaged reports whether some of a run's feed was counted, and some could not be read.
+func IsDamaged(run *crawl.Run) bool {
+	hasItems := run.Profiled && run.Items != nil && *run.Items > 0 && !run.TableRead
+	return hasItems && (run.Blind[crawl.PlaceFeed] != "" || run.FeedCutOff && len(run.Blind) == 0)
+}
+
+// Moment is what is known of a source beyond its findings.
+type Moment struct {
+	// Heard says that people have heard of the earlier alert.
+	Heard bool
+	// Unfinished says that the latest run is only a start with no end, and TableUnread that the latest ok one's table was not read.
+	Unfinished, TableUnread bool
+}
+
+// Explains reports whether an open alert of one rule makes an alert of another no news.
+func Explains(cause, effect string, m Moment) bool {
+	switch effect {
+	case "stale":
+		return cause == "failed" || cause == "hung" || cause == "process_down"
+	case "failed":
+		return m.Heard && m.Unfinished && (cause == "stale" || cause == "hung")
+	case "blind":
+		return m.Heard && m.TableUnread && cause == "probe"
+	}
+	return false
+}

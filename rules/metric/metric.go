@@ -1,0 +1,129 @@
+// Package metric turns a run, and what is kept of the last good one, into named figures. It knows no limits.
+package metric
+
+import (
+	"time"
+
+	"crawlwatch/internal/crawl"
+)
+
+// Name says what a figure measures.
+type Name string
+
+// A Figure is one number about a batch, such as the share of items that lack a price.
+type Figure struct {
+	Name  Name
+	Field string
+	// Part is the id of the field's category that it is about, and Label that category's value, if it is known.
+	Part, Label string
+
+	Value float64
+	// Of is how many it was counted from, which sets its noise. With 0 it is exact.
+	Of float64
+	// Count and Total are what a ratio is made of.
+	Count, Total int64
+	// Bounds are the least and the most that chance could have made of a size, or 0.
+	Bounds [2]float64
+
+	// Allow is a value that this batch shows to be harmless, or 0.
+	Allow float64
+	// Doubt says why the value may be too high, if it may.
+	Doubt string
+	// Young marks a figure that has not lasted long enough to be missed.
+	Young bool
+	// Zeros counts the earlier runs in which it is known to have been 0, although they did not say so.
+	Zeros int
+	// Growing marks a wait that goes on. Ended is the length of one that this batch has ended.
+	Growing bool
+	Ended   float64
+
+	// Fate is set by the judge, for Past.Learn.
+	Fate Fate
+}
+
+// Fate is what the judge has made of a figure.
+type Fate int
+
+// The fates.
+const (
+	Usual Fate = iota
+	// Odd is allowed, but is not how things usually are.
+	Odd
+	// Unfit is out of line, or is spoilt by another fault.
+	Unfit
+)
+
+func ratio(name Name, field string, count, total int64) Figure {
+	return Figure{
+		Name: name, Field: field, Count: count, Total: total,
+		Value: float64(count) / float64(total), Of: float64(total),
+	}
+}
+
+// Options are what the settings, and the judge, say about a source.
+type Options struct {
+	*crawl.Profiling
+	// Named are the fields that have a limit of their own on missing values, and AllNamed says that every field has one.
+	Named    []string
+	AllNamed bool
+	// UsualItems and UsualGap are 0 until they are known.
+	UsualItems float64
+	UsualGap   time.Duration
+}
+
+// Batch is a measured run.
+type Batch struct {
+	Options
+	Run *crawl.Run
+	// Profile is nil unless the run has items, and a profile that can be read.
+	Profile *crawl.Profile
+	Figures []Figure
+
+	// Newcomers are the common fields that have come since the fields were last as usual.
+	Newcomers []string
+	// Unwatched counts the fields for which there is no room.
+	Unwatched int
+	// Repeats counts the runs before this one that had its content, and Stamps are the fields that differ all the same.
+	Repeats int
+	Stamps  []string
+
+	past     *Past
+	replaced []string
+}
+
+func (b *Batch) add(figure Figure) { b.Figures = append(b.Figures, figure) }
+
+// IsEmpty reports whether the run is known to have no items.
+func (b *Batch) IsEmpty() bool { return b.Run.Items != nil && *b.Run.Items == 0 }
+
+// Measure gives the figures of a finished run, and changes nothing. Only one that succeeded says anything of the data.
+func (p *Past) Measure(run *crawl.Run, options Options) *Batch {
+	const figuresOfRun, figuresOfField = 12, 6
+	b := &Batch{Options: options, Run: run, Profile: ProfileOf(run), past: p}
+	b.Figures = make([]Figure, 0, figuresOfRun+figuresOfField*len(run.Nulls))
+	if run.Status != crawl.OK {
+		return b
+	}
+	b.measureItems()
+	b.measureTraffic()
+	b.measureCosts()
+	if run.Items != nil && *run.Items > 0 {
+		b.measureFields()
+	}
+	if b.Profile != nil {
+		b.measureRepeats()
+		b.measureContent()
+		b.measureValues()
+		b.measureCategories()
+	}
+	return b
+}
+
+// ProfileOf is nil unless the run is ok, has items, and has a profile of this version.
+func ProfileOf(run *crawl.Run) *crawl.Profile {
+	p := run.Profile
+	if run.Status != crawl.OK || p == nil || p.Version != crawl.ProfileVersion || p.Items == 0 {
+		return nil
+	}
+	return p
+}

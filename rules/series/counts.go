@@ -1,0 +1,78 @@
+package series
+
+import (
+	"math"
+	"slices"
+)
+
+// A count is held to a part of its usual value from the first, and more tightly as it gets known.
+const (
+	firstFactor = 10
+	looseFactor = 2
+	earlyRuns   = 10
+	// countLength good values are kept, since a count's falls are rare.
+	countLength = 2 * Length
+
+	// A count may fall by this many of its mean steps, on top of the least change.
+	steps = 3
+	// One whose steps are this large is wild, and its limit may be looser than loosestFactor.
+	wildStep      = 0.45
+	loosestFactor = 2.5
+	// A count is steady while it keeps within this factor.
+	steadyWithin = 1.4
+)
+
+// countSpread is the factor by which counts like these may fall. A short history has not shown its falls yet, but its steps.
+func countSpread(counts []float64, least float64) float64 {
+	var sum, fall float64
+	for i := 1; i < len(counts); i++ {
+		sum += min(1, math.Abs(math.Log(max(counts[i], 1)/max(counts[i-1], 1)))) // a leap is one large step
+		if i > Few {
+			// It takes two runs in a row to alert, so a single low one needs no room.
+			fall = max(fall, Median(Last(counts[:i-1], Window))/max(counts[i], counts[i-1], 1))
+		}
+	}
+	step := sum / float64(max(len(counts)-1, 1))
+	spread := least * math.Exp(steps*step)
+	if step > wildStep {
+		return spread
+	}
+	if len(counts) >= Length {
+		spread = min(spread, looseFactor)
+	}
+	if fall > steadyWithin {
+		spread = max(spread, least*fall)
+	}
+	return min(spread, loosestFactor)
+}
+
+// shapeFloor allows for a count that is new, or that has only lately risen. It returns the spread to go by.
+func (s *Series) shapeFloor(l *Limit, spread float64) float64 {
+	lasting := Median(Last(s.Good, Length))
+	if lasting*math.Sqrt(steadyWithin) < l.Usual {
+		l.Usual, l.Basis = lasting, BeforeRise
+	}
+	switch {
+	case l.Runs < Few:
+		l.Basis = Provisional
+		return firstFactor
+	case l.Runs < earlyRuns && spread < looseFactor:
+		l.Basis = Provisional
+		return looseFactor
+	}
+	return spread
+}
+
+// limitZero sees to it that nothing at all fails, unless the count is known to reach it.
+func (s *Series) limitZero(m *Model, p Point, l *Limit) {
+	recent := Last(s.Good, Length)
+	hasBeenZero := slices.Contains(recent, 0) && m.Fraction == nil
+	nearZero := len(recent) > 0 && l.Line < 1 && slices.Max(recent) >= looseFactor*l.Worst
+	switch {
+	case l.Basis.OfCalendar() && l.Usual == 0:
+	case hasBeenZero, nearZero, m.MayBeZero && p.Value == 0:
+		l.Line, l.Basis = 0, OftenZero
+	default:
+		l.Line = max(l.Line, 1)
+	}
+}

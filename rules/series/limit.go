@@ -1,0 +1,93 @@
+package series
+
+// Basis says what a limit rests on.
+type Basis int
+
+// The bases.
+const (
+	// Learned is the usual value, and how far the good ones stray.
+	Learned Basis = iota
+	Fixed
+	// Provisional holds until enough is known.
+	Provisional
+	// BeforeRise is the level from before a rise that has not lasted yet.
+	BeforeRise
+	// BeforeDrift is the level from before a slow decline.
+	BeforeDrift
+	// OftenZero is no limit at all.
+	OftenZero
+	// These are what is usual at this time of the day, the week or the month.
+	Daily
+	Weekly
+	Monthly
+)
+
+// OfCalendar reports whether the limit holds only at this time.
+func (b Basis) OfCalendar() bool { return b >= Daily }
+
+// Limit is what a point is held against.
+type Limit struct {
+	// Known says that there is one.
+	Known bool
+	// A value beyond Line fails. One beyond Clear does not end an alert.
+	Line, Clear float64
+	// Usual is the level that the line is measured from, and Worst the worst of the Runs good values.
+	Usual, Worst float64
+	Runs         int
+	Basis        Basis
+	// Noisy says that one clear value may be luck.
+	Noisy bool
+}
+
+// Limit returns the one for a point.
+func (s *Series) Limit(m *Model, p Point) Limit {
+	l := Limit{Known: true, Usual: s.Usual(m), Runs: min(len(s.Good), Length)}
+	if l.Runs > 0 {
+		l.Worst = m.worst(Last(s.Good, Length))
+	}
+	switch {
+	case m.Fixed != nil:
+		l.Line, l.Basis = *m.Fixed, Fixed
+	case m.Fraction != nil && l.Runs >= Few:
+		l.Line, l.Basis = short(*m.Fraction*l.Usual), Fixed
+	case m.Wary && l.Worst == 0:
+		l.Basis = Provisional
+	case l.Runs < m.WarmUp || l.Usual < m.Smallest:
+		l.Known, l.Line, l.Basis = m.Provisional > 0, m.looser(m.Provisional, p.Allow), Provisional
+	default:
+		s.learnLimit(m, p, &l)
+	}
+	if m.isFloor() && m.Fixed == nil {
+		s.limitZero(m, p, &l)
+	}
+	l.Clear = l.Line
+	if l.Basis != Fixed && m.Wait == 0 && m.worse(l.Line, l.Usual) {
+		l.Clear = (l.Line + l.Usual) / 2
+	}
+	return l
+}
+
+func (s *Series) learnLimit(m *Model, p Point, l *Limit) {
+	spread := m.spread(s.Good)
+	if m.isFloor() {
+		spread = s.shapeFloor(l, spread)
+		l.Noisy = spread >= looseFactor && l.Basis != Provisional
+	}
+	before, drifts := s.Drift.before(m)
+	if drifts && spread <= steadyWithin && m.worse(l.Usual, before) {
+		l.Usual, l.Basis = before, BeforeDrift
+	}
+	l.Line = m.line(l.Usual, spread, p)
+	if m.Wait > 0 {
+		l.Line = max(l.Line, m.Wait*l.Worst)
+	}
+
+	// A few dips say less about their level than many good runs do about theirs.
+	level, basis := s.Calendar.expected(m, p.At)
+	if m.Kind != Share {
+		spread = looseFactor
+	}
+	if line := m.line(level, spread, p); basis.OfCalendar() && m.worse(line, l.Line) && m.worse(level, l.Usual) {
+		l.Usual, l.Line, l.Basis = level, line, basis
+	}
+}

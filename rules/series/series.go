@@ -1,0 +1,240 @@
+// Package series learns what is usual for a number, and judges the next one. It knows nothing of runs, fields or words.
+package series
+
+import (
+	"slices"
+	"time"
+)
+
+const (
+	// Window is how many of the latest good values make the usual one, and Length how many show how it varies.
+	Window = 7
+	Length = 30
+	// Few good values are the least that show a level.
+	Few = 3
+	// A mild change is the new level once it has lasted for both of these.
+	SettleRuns = 2 * Window
+	settleTime = 3 * day
+)
+
+// Series is the history of one figure. The zero value has none.
+type Series struct {
+	Good []float64 `json:"good,omitempty"`
+	// Last is the time of the latest point.
+	Last     int64    `json:"last,omitempty"`
+	Spell    spell    `json:"spell,omitzero"`
+	Calendar calendar `json:"calendar,omitzero"`
+	Drift    drift    `json:"drift,omitzero"`
+	// Former are the good values from before an accept, and Back counts the points in a row at their level.
+	Former []float64 `json:"former,omitempty"`
+	Back   int       `json:"back,omitempty"`
+}
+
+// spell is the present stretch of values that are out of line. They make the level beside the usual one.
+type spell struct {
+	Values []float64 `json:"values,omitempty"`
+	Since  int64     `json:"since,omitempty"`
+	// Further says that the latest is out of line even with that level.
+	Further bool `json:"further,omitempty"`
+}
+
+// Point is one value.
+type Point struct {
+	At    time.Time
+	Value float64
+	// Of is how many a share was counted from, which sets its noise. With 0 it has none.
+	Of float64
+	// Chance is the factor by which a size could be milder by chance, or 0.
+	Chance float64
+	// Allow is a value that is known to be fine, whatever has been learned. With 0 there is none.
+	Allow float64
+	// Growing marks a wait that goes on, and Ended is the length of one that is over.
+	// Only that is learned, or a wait would carry its own limit along.
+	Growing bool
+	Ended   float64
+	// Accepted makes the value the new level, if it is out of line.
+	Accepted bool
+	// Firing says that an alert is open.
+	Firing bool
+}
+
+// Standing is how a point compares with its limit.
+type Standing int
+
+// The standings.
+const (
+	Good Standing = iota
+	// Marginal is within the limit, but too near it to end an alert.
+	Marginal
+	Bad
+	// Settled ends a long and mild spell, whose level is the usual one from now on.
+	Settled
+	// Accepted is a value that was out of line, and that the user has made the level.
+	Accepted
+)
+
+// Verdict is what Judge finds, and what Learn needs.
+type Verdict struct {
+	Point
+	Limit
+	Standing Standing
+	// Worse says that the spell has taken a turn for the worse.
+	Worse bool
+	// Odd says that the value is worse than usual by a change worth telling, even if it is allowed.
+	Odd bool
+	// SettledRuns is how long a level that has settled has lasted at least.
+	SettledRuns int
+
+	level   float64
+	further bool
+}
+
+// OutOfLine reports whether the latest value was not good.
+func (s *Series) OutOfLine() bool { return len(s.Spell.Values) > 0 }
+
+// Judge holds a point against the series, and changes nothing.
+func (s *Series) Judge(m *Model, p Point) Verdict {
+	v := Verdict{Point: p, Limit: s.Limit(m, p)}
+	v.Odd = len(s.Good) > 0 && m.worse(p.Value, m.line(s.Usual(m), 0, p))
+	holdsAlert := p.Firing && s.OutOfLine()
+	switch {
+	case !v.Known:
+	case m.worse(p.Value, v.Line):
+		v.Standing = Bad
+	case holdsAlert && (m.worse(p.Value, v.Clear) || v.Odd && v.Basis.OfCalendar()):
+		v.Standing = Marginal
+	}
+	if v.Standing == Good {
+		return v
+	}
+	if p.Accepted && m.Fixed == nil {
+		moved := Series{Good: m.moved(s.Good, p.Value)}
+		return Verdict{Point: p, Limit: moved.Limit(m, p), Standing: Accepted}
+	}
+	s.judgeBeside(m, &v)
+	if holdsAlert {
+		s.settle(m, &v)
+	}
+	return v
+}
+
+// judgeBeside holds a value that is out of line against the level of its spell.
+// As with a first failure, it takes two to be news, or one that is nothing at all.
+func (s *Series) judgeBeside(m *Model, v *Verdict) {
+	before := s.Spell.Values
+	if s.Spell.Further {
+		before = before[:len(before)-1]
+	}
+	if len(before) == 0 || v.Growing {
+		return
+	}
+	recent := Last(before, Window)
+	level := Median(recent)
+	spread := max(m.spread(s.Good), m.spread(before))
+	v.further = m.worse(v.Value, m.line(level, spread, v.Point))
+	v.Worse = v.further && s.Spell.Further
+	if m.Falls && v.Value == 0 {
+		v.Worse = !slices.Contains(Last(s.Spell.Values, Window), 0)
+	}
+}
+
+func (s *Series) settle(m *Model, v *Verdict) {
+	lasted := len(s.Spell.Values)+1 >= SettleRuns && v.At.Sub(time.Unix(s.Spell.Since, 0)) >= settleTime
+	if m.Wary {
+		lasted = len(s.Spell.Values) >= Window
+	}
+	if !lasted || m.Fixed != nil || m.Fraction != nil {
+		return
+	}
+	recent := slices.Concat(Last(s.Spell.Values, Window-1), []float64{v.Value})
+	if m.mild(v.Usual, m.worst(recent)) {
+		v.Standing, v.SettledRuns, v.level, v.Worse = Settled, len(s.Spell.Values), Median(recent), false
+	}
+}
+
+// Learn takes in a judged point. A good one joins the usual values only if it is trusted.
+func (s *Series) Learn(m *Model, v *Verdict, trusted bool) {
+	switch v.Standing {
+	case Accepted:
+		s.moveTo(m, v.Value, s.Good)
+	case Settled:
+		s.moveTo(m, v.level, nil)
+	case Good:
+		s.noteCalendar(m, v)
+		expected := v.Odd && v.Basis.OfCalendar()
+		endsFault := m.Wait > 0 && s.OutOfLine()
+		s.endSpell(m, v)
+		if trusted && !expected && !endsFault && !v.Growing {
+			s.learnGood(m, v)
+		}
+	default:
+		s.noteCalendar(m, v)
+		s.Spell.add(v)
+		s.Back = 0
+	}
+	s.Last = v.At.Unix()
+}
+
+func (s *spell) add(v *Verdict) {
+	if len(s.Values) == 0 {
+		s.Since = v.At.Unix()
+	}
+	s.Values = Last(append(s.Values, short(v.Value)), SettleRuns)
+	if v.further && s.Further {
+		s.Values, s.Since = Last(s.Values, 2), v.At.Unix()
+	}
+	s.Further = v.further && !s.Further
+}
+
+func (s *Series) endSpell(m *Model, v *Verdict) {
+	if m.Wary && v.Firing && s.OutOfLine() && m.mild(v.Usual, m.worst(s.Spell.Values)) {
+		s.Add(m.worst(s.Spell.Values))
+	}
+	s.Spell = spell{}
+}
+
+func (s *Series) learnGood(m *Model, v *Verdict) {
+	if s.Former != nil && s.lapses(m, v.Point) {
+		return
+	}
+	length := Length
+	if m.isFloor() {
+		length = max(countLength, m.Window)
+	}
+	s.Good = Last(append(s.Good, short(max(v.Value, v.Ended))), length)
+	if m.Drifts {
+		s.Drift.note(v.At, s.Usual(m))
+	}
+}
+
+// lapses reports whether a point is back at the level from before an accept. A few in a row end the accept.
+func (s *Series) lapses(m *Model, p Point) bool {
+	former := Series{Good: s.Former}
+	if m.worse(p.Value, former.Limit(m, Point{At: p.At, Of: p.Of}).Clear) {
+		s.Back = 0
+		return false
+	}
+	s.Back++
+	if s.Back == Few {
+		s.Good, s.Former, s.Back, s.Drift = s.Former, nil, 0, drift{}
+	}
+	return true
+}
+
+func (s *Series) moveTo(m *Model, level float64, former []float64) {
+	if m.Wait > 0 || len(former) == 0 { // a wait that ends is not thereby back at an old level
+		former = nil
+	}
+	*s = Series{Good: m.moved(s.Good, level), Calendar: calendar{Past: s.Calendar.Past}, Former: former}
+}
+
+// Add takes a value as good, with no judgement.
+func (s *Series) Add(value float64) { s.Good = Last(append(s.Good, short(value)), Length) }
+
+// Usual is the median of the latest good values, or 0 if there are none. The model may be nil.
+func (s *Series) Usual(m *Model) float64 {
+	if m != nil && m.Window > 0 {
+		return Median(Last(s.Good, m.Window))
+	}
+	return Median(Last(s.Good, Window))
+}
