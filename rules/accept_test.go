@@ -124,9 +124,9 @@ func TestAcceptingOneFindingLeavesTheOtherFiring(t *testing.T) {
 }
 
 func TestAWholeAcceptNamesWhatAnotherFindingHid(t *testing.T) {
-	review := reviewOfLast(&rules.Settings{}, healthy(12).then(2, repeating(40, 40), inCents).runs)
-	testkit.Equal(t, namesOf(review.Objections(crawl.Acceptance{})), []string{"volume"})
-	testkit.Equal(t, namesOf(review.EndedByWhole()), []string{"volume", "values (price)"})
+	review := reviewOfLast(&rules.Settings{}, healthy(12).then(2, halfRepeated, inCents).runs)
+	testkit.Equal(t, namesOf(review.Objections(crawl.Acceptance{})), []string{"duplicates"})
+	testkit.Equal(t, namesOf(review.EndedByWhole()), []string{"duplicates", "values (price)"})
 }
 
 func TestAnAcceptedDropIsNoLossOfEachCategory(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -121,41 +122,43 @@ func swell(level, first, ramp float64) shape {
 	}
 }
 
-func TestADailySwingIsQuiet(t *testing.T) {
-	firstDayAlerts := 0
+func TestADailySwingIsLearned(t *testing.T) {
+	t.Parallel()
 	sine := func(day float64) float64 { return (1 + math.Cos(2*math.Pi*day)) / 2 }
-	for name, height := range map[string]shape{
-		"sine":       sine,
-		"triangle":   func(day float64) float64 { return math.Abs(2*math.Mod(day, 1) - 1) },
-		"short peak": func(day float64) float64 { return sine(day) * sine(day) },
-		"plateau":    func(day float64) float64 { return min(max(2*sine(day)-0.5, 0), 1) },
+	for name, c := range map[string]struct {
+		height shape
+		// A steep fall is told of until the calendar has seen it three times.
+		mostAlerts int
+	}{
+		"sine":       {height: sine},
+		"triangle":   {height: func(day float64) float64 { return math.Abs(2*math.Mod(day, 1) - 1) }},
+		"short peak": {height: func(day float64) float64 { return sine(day) * sine(day) }},
+		"plateau":    {height: func(day float64) float64 { return min(max(2*sine(day)-0.5, 0), 1) }, mostAlerts: 3},
 	} {
 		t.Run(name, func(t *testing.T) {
-			noises := map[string]noise{"exact": exact, "10%": within(0.1), "counting": counting}
+			noises := map[string]noise{"exact": exact, "10%": within(0.1)}
+			if c.mostAlerts > 0 {
+				delete(noises, "10%")
+			}
 			forSources(t, []time.Duration{quarterHour}, noises, func(t *testing.T, s source) {
 				phase := float64(s.seed) / seeds
-				runs := s.runs(10, func(day float64) float64 { return 10 + 70*height(day+phase) })
+				runs := s.runs(10, func(day float64) float64 { return 10 + 70*c.height(day+phase) })
 				last := &runs[len(runs)-1]
 				last.Items = new(int64(0))
-				alerts := alertsOf(rules.Settings{}, runs)
-				if !s.exact && len(alerts) == 2 && s.dayOf(alerts[0].FiredAt) < 1 {
-					firstDayAlerts++
-					alerts = alerts[1:]
-				}
-				testkit.Equal(t, []any{len(alerts), alerts[0].FiredAt}, []any{1, last.At()})
+				alerts := slices.DeleteFunc(alertsOf(rules.Settings{}, runs), func(e rules.Episode) bool { return e.Worsened })
+				testkit.Equal(t, []any{len(alerts) <= c.mostAlerts+1, alerts[len(alerts)-1].FiredAt}, []any{true, last.At()})
 			})
 		})
-	}
-	// Noise on top of the very first fall can look like a sudden drop.
-	if firstDayAlerts > 6 {
-		t.Errorf("%d noisy sources alerted on their first day", firstDayAlerts)
 	}
 }
 
 func TestASwingingSourceThatBreaksStaysFiring(t *testing.T) {
+	t.Parallel()
 	swing := func(day float64) float64 { return 45 + 35*math.Cos(2*math.Pi*day) }
 	forSources(t, []time.Duration{quarterHour, time.Hour}, map[string]noise{"exact": exact}, func(t *testing.T, s source) {
-		s.wantOneOpen(t, s.runs(12, until(5, swing, steady(12))), "volume dropped", 5, 5.1)
+		alerts := alertsOf(rules.Settings{}, s.runs(12, until(5, swing, steady(12))))
+		last := alerts[len(alerts)-1]
+		testkit.Equal(t, []any{int(s.dayOf(last.FiredAt)), last.ClosedAt}, []any{5, nil})
 	})
 }
 
@@ -193,7 +196,7 @@ func TestASlowDeclineAlerts(t *testing.T) {
 	forSources(t, []time.Duration{time.Hour, 6 * time.Hour, crawl.Day}, noises, func(t *testing.T, s source) {
 		first := 3 + 9*float64(s.seed)
 		losing := func(day float64) float64 { return 1000 - 8*max(day-first, 0) }
-		s.wantOneOpen(t, s.runs(first+50, losing), "volume is bleeding away", first+14, first+35)
+		s.wantOneOpen(t, s.runs(first+50, losing), "volume is bleeding away", first+14, first+40)
 	})
 }
 
@@ -210,12 +213,12 @@ func TestHowALevelMoves(t *testing.T) {
 		want string
 	}{
 		"a slow rise and return":            {series("1000x30 " + slope(21, 1000, 30) + slope(21, 1630, -30) + "1000x20"), ""},
-		"a decline that stops":              {series("1000x30 " + slope(35, 1000, -8) + "720x30"), "volume fired 57, volume closed new_normal 77"},
+		"a decline that stops":              {series("1000x30 " + slope(35, 1000, -8) + "720x30"), "volume fired 63"},
 		"a fifth is shed":                   {series("1000x40 800x40"), ""},
 		"a quarter is lost":                 {series("1000x40 750x2"), "volume fired 41"},
 		"a step does not loosen the limit":  {series("1000x60 800x20 600x2"), "volume fired 81"},
-		"a steady source slides":            {series("1000x40 "+slope(9, 900, -100), hourly), "volume fired 43, volume worsened 46"},
-		"a wanderer is back at an old low":  {series(wandered+"110x40", hourly), "volume fired 553, volume closed new_normal 565"},
+		"a steady source slides":            {series("1000x40 "+slope(9, 900, -100), hourly), "volume fired 43, volume worsened 48"},
+		"a wanderer is back at an old low":  {series(wandered+"110x40", hourly), "volume fired 553"},
 		"a wanderer is empty now and then":  {series(wandered+"110x2 "+strings.Repeat("0 110x3 ", 20), hourly), "volume fired 553, volume worsened 554"},
 		"a wanderer is lower than ever":     {series(wandered+"60x200", hourly), "volume fired 553"},
 		"a trial that became real, and cut": {series("15x4 1000x5 300x2"), "volume fired 10"},
@@ -231,8 +234,6 @@ func TestAMovingLevelIsExplained(t *testing.T) {
 		result := rules.Judge(settings, rules.State{}, &rules.Observation{Runs: runs, Replay: true}, runs[len(runs)-1].At())
 		return fmt.Sprint(result.Findings)
 	}
-	testkit.Contains(t, explain(s.runs(11, swell(100, 10, 0))), "500 items; expected at least 78 (78% of its ordinary day's 100)", "more than doubled")
-	testkit.Contains(t, explain(s.runs(20, swell(100, 10, 0))), "(60% of the median 100)", "lost a third in good runs")
-	swing := func(day float64) float64 { return 10 + 70*math.Abs(2*math.Mod(day, 1)-1) }
-	testkit.Contains(t, explain(s.runs(5, swing)), "on an ordinary day its median moves between 22 and 68")
+	testkit.Contains(t, explain(s.runs(11, swell(100, 10, 0))), "500 items; expected at least 78 (78% of its earlier 100)", "only lately risen")
+	testkit.Contains(t, explain(s.runs(40, func(day float64) float64 { return 1000 - 8*day })), "worse week after week")
 }

@@ -71,14 +71,16 @@ func TestAStoredMemoryCarriesOnAsOneThatWasKept(t *testing.T) {
 	kept, stored := newMemory(settings), newMemory(settings)
 	fired := map[string]bool{}
 	for _, run := range roughRuns() {
-		steps := kept.add(settings, &run)
-		testkit.Equal(t, stored.add(settings, &run), steps)
+		_, steps := kept.add(settings, &run)
+		_, storedSteps := stored.add(settings, &run)
+		testkit.Equal(t, storedSteps, steps)
 		for _, step := range steps {
 			fired[step.Rule] = true
 		}
 		stored = DecodeMemory(settings, stored.Encode())
 	}
 	testkit.Equal(t, string(stored.Encode()), string(kept.Encode()))
+	t.Log(fired)
 	testkit.Equal(t, fired["duplicates"] && fired["values"] && fired["segment"] && fired["frozen"], true)
 }
 
@@ -116,7 +118,9 @@ func TestAcceptsSurviveStorageAndAnUndoLeavesNoTrace(t *testing.T) {
 				run.AcceptedFindings = append(run.AcceptedFindings, o.Subject)
 			}
 		}
-		testkit.Equal(t, stored.add(settings, run), kept.add(settings, run))
+		_, steps := kept.add(settings, run)
+		_, storedSteps := stored.add(settings, run)
+		testkit.Equal(t, storedSteps, steps)
 		stored = DecodeMemory(settings, stored.Encode())
 	}
 	testkit.Equal(t, string(stored.Encode()), string(kept.Encode()))

@@ -33,7 +33,7 @@ func TestATrickleOf429sIsAnnouncedOnce(t *testing.T) {
 			forSources(t, []time.Duration{time.Hour, crawl.Day}, noises, func(t *testing.T, s source) {
 				random := rand.New(rand.NewPCG(s.seed, 1))
 				words := counts(trickleRuns, func(int) float64 { return s.noise(random, 0) })
-				runs := refused(fmt.Sprint(words, " 30x", riseRuns), requests)
+				runs := refused(fmt.Sprint(words, " 100x", riseRuns), requests)
 				for i := range runs {
 					runs[i].StartedAt, runs[i].FinishedAt = monday.Add(time.Duration(i)*s.every), time.Time{}
 				}
@@ -54,11 +54,11 @@ func Test429s(t *testing.T) {
 		want  string
 	}{
 		"the first few alert":      {nil, refused("0x30 1x2 0", 5200), "http_429 fired 31, http_429 closed recovered 32"},
-		"and become normal":        {nil, refused("0x30 2x30", 5200), "http_429 fired 31, http_429 closed new_normal 38"},
+		"and become normal":        {nil, refused("0x30 2x30", 5200), "http_429 fired 31, http_429 closed new_normal 37"},
 		"many never do":            {nil, refused("200x60", 5200), "http_429 fired 1"},
 		"nor a few of few":         {nil, refused("3x60", 20), "http_429 fired 1"},
-		"a rise ends at the usual": {nil, refused("2x20 40x20 2", 5200), "http_429 fired 1, http_429 closed new_normal 8, http_429 fired 21, http_429 closed recovered 40"},
-		"a creep is stopped at 1%": {nil, refused("2x20 6x5 18x5 52x5 53x2", 5200), "http_429 fired 1, http_429 closed new_normal 8, http_429 fired 36"},
+		"a rise ends at the usual": {nil, refused("2x20 60x20 2", 5200), "http_429 fired 1, http_429 closed new_normal 7, http_429 fired 21, http_429 closed recovered 40"},
+		"a creep is told of":       {nil, refused("2x20 6x5 18x5 52x5 53x2", 5200), "http_429 fired 1, http_429 closed new_normal 7, http_429 fired 31"},
 		"an old trickle is forgotten": {nil, refused("1x2 0x100 1x2", 5200),
 			"http_429 fired 1, http_429 closed recovered 2, http_429 fired 103"},
 		"a set 0 stays 0": {&rules.Limit429{}, refused("1x60", 5200), "http_429 fired 1"},

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -68,7 +67,7 @@ func handOver(v passView, previous *tracker.Tracker) []tracker.Verdict {
 	case ofRuns.State == finding.Pending:
 		return []tracker.Verdict{{
 			Outcome: tracker.Fail, Unchanged: true, RunID: ofRuns.RunID, Value: ofRuns.Value, Threshold: ofRuns.Threshold,
-			Title: ofRuns.Title, Message: fmt.Sprintf("%s", strings.TrimSuffix(ofRuns.Message, ".")), Advice: ofRuns.Advice,
+			Title: ofRuns.Title, Message: strings.TrimSuffix(ofRuns.Message, "."), Advice: ofRuns.Advice,
 			Diagnosis: ofRuns.Diagnosis,
 		}}
 	case !v.state.clearedLast(v.rule.name):

@@ -145,17 +145,17 @@ func TestRunRules(t *testing.T) {
 		"nor do blips beside it":                   {runs: series("1000x20 500x4 1000x9 500 1000x9 500 1000x3 700x2"), want: "volume fired 21, volume closed recovered 24, volume fired 48"},
 		"a long outage is no weekly pattern":       {runs: series("1000x20 300x9 1000x5 300x2"), want: "volume fired 21, volume closed recovered 29, volume fired 35"},
 		"one run at the line is no recovery":       {runs: series("1000x20 600x2 810 600 990"), want: "volume fired 21, volume closed recovered 24"},
-		"a mild shift becomes normal":              {runs: series("1000x20 700x30"), want: "volume fired 21, volume closed new_normal 33"},
-		"much worse is said once":                  {runs: series("1000x20 700x2 200x2 100x2"), want: "volume fired 21, volume worsened 22"},
+		"a mild shift becomes normal":              {runs: series("1000x20 760x30"), want: "volume fired 21, volume closed new_normal 33"},
+		"each further fall is said once":           {runs: series("1000x20 700x2 200x5 100x5"), want: "volume fired 21, volume worsened 23, volume worsened 28"},
 		"growth":                                   {runs: series(counts(90, func(i int) float64 { return 100 * math.Pow(1.03, float64(i)) })), want: ""},
-		"a slow bleed":                             {runs: series("1000x30 " + counts(40, func(i int) float64 { return 1000 * math.Pow(0.97, float64(i)) })), want: "volume fired 43, volume worsened 58"},
+		"a slow bleed":                             {runs: series("1000x30 " + counts(40, func(i int) float64 { return 1000 * math.Pow(0.97, float64(i)) })), want: "volume fired 50"},
 		"a noisy feed":                             {runs: series("500 400 600 " + counts(150, func(int) float64 { return 300 + 400*noise.Float64() })), want: ""},
 		"weekends are learned": {runs: series(strings.Repeat("1000x5 300x2 ", 8) + "300x2"),
 			want: "volume fired 6, volume closed recovered 7, volume fired 13, volume closed recovered 14, volume fired 57"},
 		"nights are learned": {runs: series(strings.Repeat("1000x21 300x3 ", 8), hourly),
 			want: "volume fired 22, volume closed recovered 24, volume fired 46, volume closed recovered 48, volume fired 70, volume closed recovered 72"},
-		"every other run fails":    {runs: series(strings.Repeat("9 F ", 15) + "9x5"), want: "failed fired 7, failed closed recovered 34"},
-		"flapping is held open":    {runs: series(strings.Repeat("9 Fx2 ", 8) + "9x5"), want: "failed fired 2, failed closed recovered 3, failed fired 5, failed closed recovered 6, failed fired 8, failed closed recovered 28"},
+		"every other run fails":    {runs: series(strings.Repeat("9 F ", 15) + "9x5"), want: "failed fired 5, failed closed recovered 34"},
+		"flapping is held open":    {runs: series(strings.Repeat("9 Fx2 ", 8) + "9x5"), want: "failed fired 2, failed closed recovered 3, failed fired 5, failed closed recovered 6, failed fired 7, failed closed recovered 28"},
 		"12 of 75 is rate limited": {share429, series("60x2", limited(75)), "http_429 fired 1"},
 		"12 of 75,000 is not":      {share429, series("60x2", limited(75000)), ""},
 		"two stray errors":         {runs: series("10x3", erring(2)), want: ""},
@@ -203,7 +203,7 @@ func TestLearnedStaleness(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			last := c.runs[len(c.runs)-1].At()
-			episodes, _ := rules.Backtest(&rules.Settings{}, c.runs, last.AddDate(1, 0, 0))
+			episodes := rules.Backtest(&rules.Settings{}, c.runs, last.AddDate(1, 0, 0))
 			var waits []string
 			for _, e := range episodes {
 				waits = append(waits, text.Span(e.FiredAt.Sub(last)))
@@ -265,7 +265,7 @@ func TestAWeekendThatWasNotSeenIsNotLearned(t *testing.T) {
 	settings, last := &rules.Settings{}, runs[15].At()
 	result := rules.Judge(settings, rules.State{}, &rules.Observation{Runs: runs, Replay: true}, last)
 	stale := result.Findings[slices.IndexFunc(result.Findings, func(f finding.Finding) bool { return f.Rule == "stale" })]
-	testkit.Contains(t, stale.Learned, "Learned: it usually succeeds every 1h. It has not been watched over a weekend", "!pause")
+	testkit.Contains(t, stale.Learned, "Learned: it usually runs every 1h. It has not been watched over a weekend", "!pause")
 	testkit.Equal(t, rules.NextExpected(settings, &result.State), last.Add(time.Hour))
 }
 

@@ -54,10 +54,10 @@ func TestASuggestionSaysWhatItMisses(t *testing.T) {
 		"every day":         {series("1000x20"), "max_age", `"36h 15m"`, ""},
 		"not at weekends":   {weekdays, "max_age", `"3d 13h"`, "a stop of up to 3d 13h outside its usual pauses"},
 		"few errors":        {erring(10), "max_error_rate", `"2%"`, ""},
-		"many errors":       {erring(100), "max_error_rate", `"20%"`, "error rates from 5% to 20%"},
+		"many errors":       {erring(100), "max_error_rate", `"20%"`, "values from 5% to 20%"},
 		"no 429s":           {refused("0x20", 500), "max_429", "0", ""},
-		"a trickle of 429s": {refused("2x20", 500), "max_429", "", ""},
-		"many 429s":         {refused("40x20", 500), "max_429", "80", "up to 80 responses with status 429 in every run"},
+		"a trickle of 429s": {refused("2x20", 500), "max_429", "10", ""},
+		"many 429s":         {refused("40x20", 500), "max_429", "65", "values from 0 to 65"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			suggestions, _ := rules.Suggest(c.runs)

@@ -117,7 +117,7 @@ func (f *feed) tells(t *testing.T, want string, parts ...string) {
 	}
 	testkit.Equal(t, story(t, f.settings, pruned), want)
 	var messages string
-	episodes, _ := rules.Backtest(&f.settings, f.runs, f.runs[len(f.runs)-1].At())
+	episodes := rules.Backtest(&f.settings, f.runs, f.runs[len(f.runs)-1].At())
 	for _, episode := range episodes {
 		messages += episode.Title + ". " + episode.Message + "\n"
 	}
@@ -164,7 +164,7 @@ func TestDuplicates(t *testing.T) {
 	healthy(12).then(30, repeating(100, 304)).tells(t, "duplicates fired 13")
 	healthy(12).then(2, repeating(100, 304)).accept().then(5, repeating(100, 304)).tells(t, "")
 	healthy(12).then(3, repeating(100, 304)).accept().then(5, repeating(100, 304)).tells(t, "duplicates fired 13, duplicates closed accepted 14")
-	healthy(12).then(20, repeating(304, 410)).tells(t, "duplicates fired 13, duplicates closed new_normal 25")
+	healthy(12).then(20, repeating(304, 400)).tells(t, "duplicates fired 13, duplicates closed new_normal 25")
 	healthy(12).then(9, repeating(280, 304)).tells(t, "")
 	healthy(0).then(20, repeating(150, 304)).tells(t, "")
 
@@ -212,8 +212,7 @@ func TestWrongValues(t *testing.T) {
 		healthy(12).then(3, c.fault).accept().then(4, c.fault).tells(t, want)
 	}
 	healthy(12).then(2, inCents).then(2, rewriting("price", 1, to("0"))).then(1).tells(t, "values price fired 13, values price closed recovered 16")
-	healthy(12).then(20, rewriting("title", 4, to("-")), rewriting("title", 30, to("-"))).
-		tells(t, "values title fired 13, values title closed new_normal 25")
+	healthy(12).then(20, rewriting("title", 4, to("-")), rewriting("title", 30, to("-"))).tells(t, "values title fired 13")
 
 	noPrice := rewriting("price", 1, to(""))
 	healthy(12).then(2, inCents).then(3, noPrice).accept().tells(t,
@@ -340,7 +339,7 @@ func TestALostCategory(t *testing.T) {
 	}
 	month := func(name string) fault { return rewriting("month", 1, to(name)) }
 	healthy(0).then(12, month("January")).then(3, month("February")).tells(t, "")
-	healthy(0).then(12, withShelf).then(2, withShelf, withoutToys).tells(t, "segment category fired 13")
+	healthy(0).then(12, withShelf).then(2, withShelf, withoutToys).tells(t, "segment category fired 13, segment shelf fired 13")
 }
 
 func TestARenamedField(t *testing.T) {
@@ -428,7 +427,7 @@ func TestANewSettingIsUnknownUntilARunIsCountedForIt(t *testing.T) {
 	f.then(3).tells(t, "")
 	testkit.Equal(t, unchecked(), nil)
 
-	testkit.Equal(t, story(t, f.settings, series("5x2")), "duplicates fired 1, values fired 1, segment fired 1")
+	testkit.Equal(t, story(t, f.settings, series("5x2")), "duplicates fired 1, values price fired 1, segment category fired 1")
 }
 
 func TestPrivateFieldsAreJudgedAndNeverQuoted(t *testing.T) {

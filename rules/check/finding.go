@@ -66,7 +66,7 @@ func Lead(group []*Result) *Result {
 // Conclude gives the verdict on the finding that a result leads.
 func (r *Result) Conclude() *tracker.Verdict {
 	v := &verdict{Field: r.Figure.Field, Outcome: tracker.Pass, CleanRuns: r.CleanRuns, Facts: r}
-	if r.Noisy {
+	if r.Noisy && r.Firing {
 		v.CleanRuns = 2
 	}
 	if r.Spoilt >= Unsound && (!r.Fails() || r.Spoilt == Explained && !r.IsSet) {
@@ -84,7 +84,7 @@ func (r *Result) Conclude() *tracker.Verdict {
 	case r.Standing == series.Settled && r.Spoilt < Unsound:
 		v.CloseAs = finding.NewNormal
 	default:
-		v.Tolerated = slices.ContainsFunc(r.Beside, func(r *Result) bool { return r.Odd && r.Basis.OfCalendar() })
+		v.Tolerated = slices.ContainsFunc(r.Beside, func(r *Result) bool { return r.ByCalendar })
 	}
 	return v
 }
@@ -183,7 +183,7 @@ func (c *Check) restsOn(l *series.Limit) string {
 	case l.Basis == series.OftenZero:
 		return "it may well be empty, so any count is normal"
 	case l.Basis == series.BeforeRise:
-		return "it has only lately risen, so it is held to the median of its last " + runs
+		return "it has only lately risen, so it is held to the " + usual + " that it had for longer"
 	case c.Usually == "": // the values may be private
 		return "going by its last " + runs + ", it may move by a factor of " + text.Amount(max(l.Line/l.Usual, l.Usual/l.Line), 2)
 	case l.Runs == 0:

@@ -42,7 +42,7 @@ func cost(slack float64) series.Model {
 var (
 	Floor = &Check{
 		Rule: "volume", Figure: metric.Items, Unit: Count, Also: "min_volume", Expected: true,
-		Model: series.Model{Kind: series.Count, Falls: true, Times: 1 / 0.78, Mild: 1 / (1 - mildLoss), Drifts: true},
+		Model: series.Model{Kind: series.Count, Falls: true, Times: 1 / 0.78, Mild: 1 / (1 - mildLoss)},
 		Grave: collapsed, Title: "volume dropped", Label: "Items", Lacks: "its items", Says: saysFew, Amend: amendFew,
 		Usually: "it usually has %s items, and had at least %s",
 		Advice:  "Check the list selector and pagination. If the site really has less, run crawl-checker accept.",

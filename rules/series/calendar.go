@@ -8,6 +8,8 @@ import (
 const (
 	day  = 24 * time.Hour
 	week = 7 * day
+	// The turn of a month reaches this far to either side.
+	turnOfMonth = 3 * day
 	// A calendar keeps this many dips, for at most three turns of the month.
 	dipsKept = 64
 	keptFor  = 14 * week
@@ -102,7 +104,7 @@ func (c *calendar) expected(m *Model, at time.Time) (level float64, basis Basis)
 }
 
 func (c *calendar) due(cycle *cycle, at time.Time) (level float64, isDue bool) {
-	if cycle.basis == Monthly && at.Sub(cycle.turn(at)).Abs() > week {
+	if cycle.basis == Monthly && at.Sub(cycle.turn(at)).Abs() > turnOfMonth {
 		return 0, false
 	}
 	var matches []int

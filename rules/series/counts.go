@@ -22,17 +22,29 @@ const (
 	steadyWithin = 1.4
 )
 
-// countSpread is the factor by which counts like these may fall. A short history has not shown its falls yet, but its steps.
-func countSpread(counts []float64, least float64) float64 {
-	var sum, fall float64
+// meanStep is how far a count moves from one value to the next, as a logarithm.
+func meanStep(counts []float64) float64 {
+	var sum float64
 	for i := 1; i < len(counts); i++ {
 		sum += min(1, math.Abs(math.Log(max(counts[i], 1)/max(counts[i-1], 1)))) // a leap is one large step
-		if i > Few {
-			// It takes two runs in a row to alert, so a single low one needs no room.
-			fall = max(fall, Median(Last(counts[:i-1], Window))/max(counts[i], counts[i-1], 1))
-		}
 	}
-	step := sum / float64(max(len(counts)-1, 1))
+	return sum / float64(max(len(counts)-1, 1))
+}
+
+// deepestFall is the factor by which counts have been under an earlier level.
+// It takes two in a row to alert, so a single low one needs no room.
+func deepestFall(counts []float64) (fall float64) {
+	var high float64
+	for i := Few + 1; i < len(counts); i++ {
+		high = max(high, Median(Last(counts[:i-1], Window)))
+		fall = max(fall, high/max(counts[i], counts[i-1], 1))
+	}
+	return fall
+}
+
+// countSpread is the factor by which counts like these may fall. A short history has not shown its falls yet, but its steps.
+func countSpread(counts []float64, least float64) float64 {
+	step := meanStep(counts)
 	spread := least * math.Exp(steps*step)
 	if step > wildStep {
 		return spread
@@ -40,17 +52,25 @@ func countSpread(counts []float64, least float64) float64 {
 	if len(counts) >= Length {
 		spread = min(spread, looseFactor)
 	}
-	if fall > steadyWithin {
+	if fall := deepestFall(counts); fall > steadyWithin {
 		spread = max(spread, least*fall)
 	}
 	return min(spread, loosestFactor)
 }
 
-// shapeFloor allows for a count that is new, or that has only lately risen. It returns the spread to go by.
-func (s *Series) shapeFloor(l *Limit, spread float64) float64 {
+// shapeFloor allows for a count that is new, has only lately risen, or is in a slow decline. It returns the spread to go by.
+func (s *Series) shapeFloor(m *Model, l *Limit, spread float64) float64 {
 	lasting := Median(Last(s.Good, Length))
-	if lasting*math.Sqrt(steadyWithin) < l.Usual {
+	if swollenFrom := s.Days.lasting(); swollenFrom > 0 && looseFactor*swollenFrom < lasting {
+		lasting = swollenFrom
+	}
+	before, drifts := s.Days.beforeDrift(m)
+	switch {
+	case lasting*math.Sqrt(steadyWithin) < l.Usual:
 		l.Usual, l.Basis = lasting, BeforeRise
+	case drifts && l.Usual*m.Times < before && math.Exp(steps*meanStep(s.Good)) < steadyWithin:
+		l.Usual, l.Basis = before, BeforeDrift
+		return m.Times // weeks of values leave no room for chance
 	}
 	switch {
 	case l.Runs < Few:

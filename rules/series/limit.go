@@ -1,5 +1,7 @@
 package series
 
+import "math"
+
 // Basis says what a limit rests on.
 type Basis int
 
@@ -37,6 +39,14 @@ type Limit struct {
 	Basis        Basis
 	// Noisy says that one clear value may be luck.
 	Noisy bool
+
+	// plain is what holds when the calendar expects nothing.
+	plain plainLimit
+}
+
+type plainLimit struct {
+	Usual, Line float64
+	Basis       Basis
 }
 
 // Limit returns the one for a point.
@@ -60,9 +70,12 @@ func (s *Series) Limit(m *Model, p Point) Limit {
 	if m.isFloor() && m.Fixed == nil {
 		s.limitZero(m, p, &l)
 	}
-	l.Clear = l.Line
-	if l.Basis != Fixed && m.Wait == 0 && m.worse(l.Line, l.Usual) {
-		l.Clear = (l.Line + l.Usual) / 2
+	if !l.Basis.OfCalendar() {
+		l.plain = plainLimit{l.Usual, l.Line, l.Basis}
+	}
+	l.Clear = l.plain.Line // a dip that is due ends no alert
+	if l.Basis != Fixed && m.Wait == 0 && m.worse(l.Clear, l.plain.Usual) {
+		l.Clear = (l.Clear + l.plain.Usual) / 2
 	}
 	return l
 }
@@ -70,14 +83,13 @@ func (s *Series) Limit(m *Model, p Point) Limit {
 func (s *Series) learnLimit(m *Model, p Point, l *Limit) {
 	spread := m.spread(s.Good)
 	if m.isFloor() {
-		spread = s.shapeFloor(l, spread)
+		spread = s.shapeFloor(m, l, spread)
 		l.Noisy = spread >= looseFactor && l.Basis != Provisional
 	}
-	before, drifts := s.Drift.before(m)
-	if drifts && spread <= steadyWithin && m.worse(l.Usual, before) {
-		l.Usual, l.Basis = before, BeforeDrift
-	}
 	l.Line = m.line(l.Usual, spread, p)
+	if l.Noisy && spread > loosestFactor { // a wild count's lows are small numbers themselves
+		l.Line = short(max(0, l.Line-countSigmas*math.Sqrt(l.Line)))
+	}
 	if m.Wait > 0 {
 		l.Line = max(l.Line, m.Wait*l.Worst)
 	}
@@ -88,6 +100,7 @@ func (s *Series) learnLimit(m *Model, p Point, l *Limit) {
 		spread = looseFactor
 	}
 	if line := m.line(level, spread, p); basis.OfCalendar() && m.worse(line, l.Line) && m.worse(level, l.Usual) {
+		l.plain = plainLimit{l.Usual, l.Line, l.Basis}
 		l.Usual, l.Line, l.Basis = level, line, basis
 	}
 }

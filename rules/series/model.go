@@ -31,8 +31,6 @@ type Model struct {
 	Provisional float64
 	// Smallest is the least usual value that has a limit.
 	Smallest float64
-	// Drifts says that a slow and steady change for the worse is a fault too.
-	Drifts bool
 	// Wait marks the time since something happened, which may be this many times its longest.
 	Wait float64
 	// Wary allows none at all, until a mild amount has been told of once.
@@ -135,9 +133,6 @@ func (m *Model) line(level, spread float64, p Point) float64 {
 	}
 	if m.isFloor() && (level < smallCount || spread > steadyWithin) {
 		line = min(line, max(0, level-countSigmas*math.Sqrt(level)))
-	}
-	if m.isFloor() && spread > loosestFactor && spread != firstFactor {
-		line = max(0, line-countSigmas*math.Sqrt(line))
 	}
 	if p.Allow > 0 {
 		line = m.looser(line, p.Allow)

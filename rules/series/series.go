@@ -24,7 +24,7 @@ type Series struct {
 	Last     int64    `json:"last,omitempty"`
 	Spell    spell    `json:"spell,omitzero"`
 	Calendar calendar `json:"calendar,omitzero"`
-	Drift    drift    `json:"drift,omitzero"`
+	Days     days     `json:"days,omitzero"`
 	// Former are the good values from before an accept, and Back counts the points in a row at their level.
 	Former []float64 `json:"former,omitempty"`
 	Back   int       `json:"back,omitempty"`
@@ -82,6 +82,8 @@ type Verdict struct {
 	Worse bool
 	// Odd says that the value is worse than usual by a change worth telling, even if it is allowed.
 	Odd bool
+	// ByCalendar says that the value would fail at any other time.
+	ByCalendar bool
 	// SettledRuns is how long a level that has settled has lasted at least.
 	SettledRuns int
 
@@ -96,12 +98,13 @@ func (s *Series) OutOfLine() bool { return len(s.Spell.Values) > 0 }
 func (s *Series) Judge(m *Model, p Point) Verdict {
 	v := Verdict{Point: p, Limit: s.Limit(m, p)}
 	v.Odd = len(s.Good) > 0 && m.worse(p.Value, m.line(s.Usual(m), 0, p))
+	v.ByCalendar = v.Basis.OfCalendar() && m.worse(p.Value, v.plain.Line)
 	holdsAlert := p.Firing && s.OutOfLine()
 	switch {
 	case !v.Known:
 	case m.worse(p.Value, v.Line):
 		v.Standing = Bad
-	case holdsAlert && (m.worse(p.Value, v.Clear) || v.Odd && v.Basis.OfCalendar()):
+	case holdsAlert && m.worse(p.Value, v.Clear):
 		v.Standing = Marginal
 	}
 	if v.Standing == Good {
@@ -143,11 +146,11 @@ func (s *Series) settle(m *Model, v *Verdict) {
 	if m.Wary {
 		lasted = len(s.Spell.Values) >= Window
 	}
-	if !lasted || m.Fixed != nil || m.Fraction != nil {
+	if !lasted || m.Fixed != nil || m.Fraction != nil || v.plain.Basis == BeforeDrift {
 		return
 	}
 	recent := slices.Concat(Last(s.Spell.Values, Window-1), []float64{v.Value})
-	if m.mild(v.Usual, m.worst(recent)) {
+	if m.mild(v.plain.Usual, m.worst(recent)) {
 		v.Standing, v.SettledRuns, v.level, v.Worse = Settled, len(s.Spell.Values), Median(recent), false
 	}
 }
@@ -161,10 +164,9 @@ func (s *Series) Learn(m *Model, v *Verdict, trusted bool) {
 		s.moveTo(m, v.level, nil)
 	case Good:
 		s.noteCalendar(m, v)
-		expected := v.Odd && v.Basis.OfCalendar()
 		endsFault := m.Wait > 0 && s.OutOfLine()
 		s.endSpell(m, v)
-		if trusted && !expected && !endsFault && !v.Growing {
+		if trusted && !v.ByCalendar && !endsFault && !v.Growing {
 			s.learnGood(m, v)
 		}
 	default:
@@ -202,8 +204,8 @@ func (s *Series) learnGood(m *Model, v *Verdict) {
 		length = max(countLength, m.Window)
 	}
 	s.Good = Last(append(s.Good, short(max(v.Value, v.Ended))), length)
-	if m.Drifts {
-		s.Drift.note(v.At, s.Usual(m))
+	if m.isFloor() {
+		s.Days.note(v.At, v.Value)
 	}
 }
 
@@ -216,7 +218,7 @@ func (s *Series) lapses(m *Model, p Point) bool {
 	}
 	s.Back++
 	if s.Back == Few {
-		s.Good, s.Former, s.Back, s.Drift = s.Former, nil, 0, drift{}
+		s.Good, s.Former, s.Back, s.Days = s.Former, nil, 0, days{}
 	}
 	return true
 }
