@@ -2,14 +2,21 @@ package rules
 
 import (
 	"cmp"
+	"math"
 	"slices"
+	"strings"
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/finding"
+	"crawlwatch/internal/text"
 	"crawlwatch/rules/check"
 	"crawlwatch/rules/metric"
 	"crawlwatch/rules/series"
 )
+
+// Overview asks for the measures of the run as a whole, and of its fields for Missing and those that have changed.
+// No field has this name.
+const Overview = "\x00overview"
 
 // Assessment is what the rules made of one run, for those who show it.
 type Assessment struct {
@@ -35,11 +42,15 @@ type Measure struct {
 	Count, Total int64
 	// Changed says that it lies a change worth telling from the usual value, in either direction, or has failed.
 	Changed, Failed bool
+	// Excuse says why it has not failed although it is beyond its limit.
+	Excuse string
+	// AtMost says that Value is only a bound. Private says that the numbers would give values away, and are left out.
+	AtMost, Private bool
 	// Trait is that of the field's example that shows a failure.
 	Trait crawl.Trait
 }
 
-// assess takes the measures of a field, or of the run and all its fields if that is Any.
+// assess takes the measures of a field, or those of Overview, or all for Any.
 func (j *judgement) assess(settings *Settings, summary *Summary, field string) Assessment {
 	a := Assessment{LastGood: summary.Good().ID}
 	for _, f := range summary.Trouble {
@@ -53,8 +64,7 @@ func (j *judgement) assess(settings *Settings, summary *Summary, field string) A
 		if r.Figure.Name == metric.Items {
 			a.Items.add(r)
 		}
-		isWanted := field == Any || field != "" && r.Figure.Field == field
-		if !isWanted || r.Label == "" || r.IsPrivate() {
+		if !isWanted(r, field) {
 			continue
 		}
 		i, seen := index[r.Figure]
@@ -64,21 +74,49 @@ func (j *judgement) assess(settings *Settings, summary *Summary, field string) A
 		}
 		a.Measures[i].add(r)
 	}
-	// A category that is not watched is of no interest.
-	a.Measures = slices.DeleteFunc(a.Measures, func(m Measure) bool { return m.Figure == metric.Category && m.Least == nil })
 	return a
+}
+
+func isWanted(r *check.Result, field string) bool {
+	f := r.Figure
+	isUnwatched := f.Name == metric.Category && !r.Known
+	switch {
+	case field == "" || r.Label == "" || isUnwatched:
+		return false
+	case field != Overview:
+		return field == Any || field == f.Field
+	case f.Field == "" || f.Name == metric.Missing:
+		return true
+	}
+	// All the checks of a figure make its measure, or none.
+	return slices.ContainsFunc(r.Beside, func(other *check.Result) bool { return other.Figure == f && hasChanged(other) })
+}
+
+func hasFailed(r *check.Result) bool { return r.Fails() && (r.Spoilt != check.Explained || r.IsSet) }
+
+func hasChanged(r *check.Result) bool {
+	return hasFailed(r) || r.Standing == series.Accepted || r.Value != r.Usual && r.Changed()
 }
 
 // add takes in one of the checks of a figure. Of two floors the higher counts.
 func (m *Measure) add(r *check.Result) {
 	f := r.Figure
-	m.Figure, m.Name, m.Field, m.Category, m.Trait = f.Name, r.Label, f.Field, f.Label, r.Trait
-	m.Count, m.Total = f.Count, f.Total
+	m.Figure, m.Name, m.Field, m.Unit, m.Trait = f.Name, r.Label, f.Field, r.ShownUnit(), r.Trait
+	m.Failed, m.Changed = m.Failed || hasFailed(r), m.Changed || hasChanged(r)
+	if r.Standing == series.Bad && !hasFailed(r) {
+		m.Excuse = cmp.Or(f.Doubt, r.Excuse)
+	}
+	m.Private = f.Field != "" && r.IsPrivate()
+	if m.Private {
+		return
+	}
 	value, usual, limit := r.Shown()
-	m.Unit, m.Value, m.Usual = r.ShownUnit(), value, cmp.Or(m.Usual, usual)
-	failed := r.Fails() && (r.Spoilt != check.Explained || r.IsSet)
-	m.Failed = m.Failed || failed
-	m.Changed = m.Changed || failed || r.Standing == series.Accepted || r.Changed()
+	m.Value, m.Usual, m.Count, m.Total = value, cmp.Or(m.Usual, usual), f.Count, f.Total
+	m.AtMost = f.Name == metric.Memory && f.Doubt != ""
+	if f.Name == metric.Category {
+		m.Category = f.Label
+		m.AtMost = f.Count > 0 && r.Batch.Profile.Field(f.Field).CommonByID()[f.Part] == 0
+	}
 	switch {
 	case limit == nil:
 	case !r.Falls:
@@ -86,4 +124,89 @@ func (m *Measure) add(r *check.Result) {
 	case m.Least == nil || *limit > *m.Least:
 		m.Least = limit
 	}
+}
+
+// Changes lists the measures of the fields that have changed, those that failed first.
+func (a Assessment) Changes() []Measure {
+	var failed, others []Measure
+	for _, m := range a.Measures {
+		switch {
+		case m.Field == "":
+		case m.Failed:
+			failed = append(failed, m)
+		case m.Changed:
+			others = append(others, m)
+		}
+	}
+	return append(failed, others...)
+}
+
+// OfRun lists the measures of the run as a whole, the items first.
+func (a Assessment) OfRun() (measures []Measure) {
+	for _, m := range a.Measures {
+		if m.Figure == metric.Items {
+			measures = slices.Insert(measures, 0, m)
+		} else if m.Field == "" {
+			measures = append(measures, m)
+		}
+	}
+	return measures
+}
+
+// Wording is a measure as people read it. What is not known is empty.
+type Wording struct{ Name, Value, Usual, Expected, Verdict string }
+
+// Words leaves out the field.
+func (m Measure) Words() Wording {
+	w := Wording{Name: strings.ToLower(m.Name), Value: m.Unit.Format(m.Value), Expected: m.expected(), Verdict: m.verdict()}
+	if m.Category != "" {
+		w.Name += " “" + m.Category + "”"
+	}
+	if m.Usual != nil {
+		w.Usual = m.Unit.Format(*m.Usual)
+	}
+	if m.Unit == check.Share && m.Count > 0 && m.Total > 0 {
+		w.Value += " (" + text.Number(m.Count) + " of " + text.Number(m.Total) + ")"
+	}
+	if m.AtMost {
+		w.Value = "at most " + w.Value
+	}
+	if m.Private {
+		w.Value = "private"
+	}
+	return w
+}
+
+func (m Measure) verdict() string {
+	switch {
+	case m.Failed:
+		return "failed"
+	case m.Excuse != "":
+		return "excused: " + m.Excuse
+	case m.Changed:
+		return "changed"
+	}
+	return ""
+}
+
+func (m Measure) expected() string {
+	var least, most string
+	if m.Least != nil && *m.Least > 0 {
+		least = m.Unit.Format(*m.Least)
+		if m.Unit == check.Count {
+			least = m.Unit.Format(math.Ceil(*m.Least))
+		}
+	}
+	if m.Most != nil {
+		most = m.Unit.Format(*m.Most)
+	}
+	switch {
+	case least != "" && most != "":
+		return least + " to " + most
+	case least != "":
+		return "at least " + least
+	case most != "":
+		return "at most " + most
+	}
+	return ""
 }
