@@ -77,12 +77,12 @@ func (f *Fleet) Latest(ctx context.Context, source *SourceReport, runs int, fiel
 }
 
 // Between is a history that takes in a source's runs from one time to another, and may begin earlier.
-func (f *Fleet) Between(ctx context.Context, name string, from, until time.Time) (*History, error) {
+func (f *Fleet) Between(ctx context.Context, name string, from, until time.Time, field string) (*History, error) {
 	queue, checkpoint, err := f.replayStart(ctx, name, from, time.Time{})
 	if err != nil {
 		return nil, err
 	}
-	return f.replay(ctx, queue, stretch{source: name, from: checkpoint, until: until})
+	return f.replay(ctx, queue, stretch{source: name, from: checkpoint, until: until, field: field})
 }
 
 // replayStart reads a source's queue, with the horizon of Store.Queue, and its last checkpoint before a time.
@@ -108,7 +108,7 @@ func (f *Fleet) checkpoint(ctx context.Context, name string, queue *store.Queue,
 
 // Assess returns what the rules make of a run, and the last run before it that broke no rule, or nil if none is stored.
 func (f *Fleet) Assess(ctx context.Context, run *crawl.Run) (assessment rules.Assessment, good *crawl.Run, err error) {
-	h, err := f.Between(ctx, run.Source, run.At(), run.At())
+	h, err := f.Between(ctx, run.Source, run.At(), run.At(), rules.Overview)
 	if err != nil {
 		return assessment, nil, err
 	}

@@ -2,7 +2,6 @@ package web
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -55,9 +54,10 @@ func fieldView(f *report.Fleet, r *http.Request) (content, error) {
 		return content{}, fmt.Errorf("the field %q of %s: %w", p.Name, source.Name, store.ErrNotFound)
 	}
 	p.listFindings(source)
-	p.Charts, p.Steady = dashboard.FieldCharts(history)
-	p.Segments = dashboard.NewSegments(history.Runs, p.Name, fieldCategories)
-	err = errors.Join(p.describe(ctx, f, source, history), p.readOffenders(ctx, f, history))
+	p.Charts, p.Steady = dashboard.FieldCharts(history, p.Name)
+	p.Segments = dashboard.NewSegments(history, p.Name, fieldCategories)
+	p.listOffenders(history)
+	err = p.describe(ctx, f, source, history)
 	return content{title: p.Name + " · " + source.Name, data: p, status: status}, err
 }
 
@@ -86,28 +86,25 @@ func (p *fieldPage) listFindings(source *report.SourceReport) {
 func (p *fieldPage) describe(ctx context.Context, f *report.Fleet, source *report.SourceReport, h *report.History) (err error) {
 	p.Run = dashboard.LatestWithFields(h.Runs)
 	if p.Run != nil {
-		p.Now = dashboard.DescribeField(p.Run, p.Name, fieldValues)
+		p.Now = dashboard.DescribeField(h, p.Run, p.Name, fieldValues)
 	}
 	if len(p.Problems) > 0 {
 		p.Good, err = f.StoredRun(ctx, source.State.Good().ID)
 	}
 	if p.Good != nil {
-		p.Before = dashboard.DescribeField(p.Good, p.Name, fieldValues)
+		p.Before = dashboard.DescribeField(h, p.Good, p.Name, fieldValues)
 	}
 	return err
 }
 
-// readOffenders takes them from the latest run in which the field broke a rule.
-func (p *fieldPage) readOffenders(ctx context.Context, f *report.Fleet, h *report.History) error {
+// listOffenders takes them from the latest run in which the field broke a rule.
+func (p *fieldPage) listOffenders(h *report.History) {
 	for i := len(h.Runs) - 1; i >= 0; i-- {
 		assessment := h.Assessments[h.Runs[i].ID]
-		failed := p.own(assessment.Failed)
-		if len(failed) > 0 {
-			good, err := f.StoredRun(ctx, assessment.LastGood)
+		if len(p.own(assessment.Failed)) > 0 {
 			p.OffendingRun = &h.Runs[i]
-			p.Offenders = dashboard.Offenders(p.OffendingRun, good, failed)
-			return err
+			p.Offenders = dashboard.Offenders(p.OffendingRun, assessment.Measures)
+			return
 		}
 	}
-	return nil
 }

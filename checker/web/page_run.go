@@ -95,7 +95,7 @@ func runsView(f *report.Fleet, r *http.Request) (content, error) {
 		p.Older = linkWith(r, "before", runs[len(runs)-1].At().Format(time.RFC3339Nano))
 	}
 	if len(runs) > 0 {
-		history, err := f.Between(ctx, source.Name, runs[len(runs)-1].At(), runs[0].At())
+		history, err := f.Between(ctx, source.Name, runs[len(runs)-1].At(), runs[0].At(), "")
 		if err != nil {
 			return content{}, err
 		}
@@ -146,14 +146,14 @@ func runView(f *report.Fleet, r *http.Request) (content, error) {
 	p := &runPage{
 		runRow:       newRunRow(&run, assessment, run.Counts()),
 		MoreProblems: max(len(assessment.Failed)-sourceProblems, 0),
-		Offenders:    dashboard.Offenders(&run, good, assessment.Failed),
+		Offenders:    dashboard.Offenders(&run, assessment.Measures),
 		Stages:       dashboard.Stages(phases, run.StartedAt, cmp.Or(run.FinishedAt, f.Clock())),
 	}
 	// Accepting is left to the source's page, which shows what has come since.
 	never := func(finding.Finding) bool { return false }
 	p.Problems = dashboard.Problems(assessment.Failed[:len(assessment.Failed)-p.MoreProblems], never)
 	if progress == nil {
-		p.Comparison = dashboard.Compare(&run, good, assessment.Failed, runChanges)
+		p.Comparison = dashboard.Compare(&run, good, assessment, runChanges)
 	} else {
 		p.Progress = []*report.Progress{progress}
 	}

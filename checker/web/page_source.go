@@ -11,6 +11,7 @@ import (
 	"crawlwatch/checker/web/dashboard"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/finding"
+	"crawlwatch/rules"
 )
 
 // How much of each list a source's page has. The rest is a link away.
@@ -29,9 +30,11 @@ type sourcePage struct {
 
 	Problems     []dashboard.Problem
 	MoreProblems int
-	FirstBad     *dashboard.Comparison
-	Waiting      string
-	Holds        []report.Hold
+	// Bad is the run FirstBadID, unless that lies before the runs that the page has judged.
+	Bad        *dashboard.Comparison
+	FirstBadID string
+	Waiting    string
+	Holds      []report.Hold
 	// Shown names what is firing, for the form that acknowledges it.
 	Shown string
 	// JustAccepted is the part of Accepted that is of the runs listed.
@@ -63,32 +66,34 @@ func sourceView(f *report.Fleet, r *http.Request) (content, error) {
 	}
 	var runs int
 	runs, p.Windows = chooseWindow(r, source, shortWindow, usualWindow, longWindow)
-	history, err := f.Latest(ctx, source, runs, "")
+	history, err := f.Latest(ctx, source, runs, rules.Overview)
 	if err != nil {
 		return content{}, err
 	}
 	p.draw(history)
 	p.Coverage, p.CoverageError = f.Coverage(ctx, source, 0)
-	err = errors.Join(p.readProblems(ctx, f), p.readRuns(ctx, f, history), p.readAlerts(ctx, f, status), p.readActions(ctx, f))
+	err = errors.Join(
+		p.readProblems(ctx, f, history), p.readRuns(ctx, f, history), p.readAlerts(ctx, f, status), p.readActions(ctx, f),
+	)
 	return content{title: source.Name, data: p, status: status}, err
 }
 
 func (p *sourcePage) draw(history *report.History) {
-	p.Items, p.Figures = dashboard.ItemsChart(history), dashboard.NewFigures(history.Runs)
+	p.Items, p.Figures = dashboard.ItemsChart(history), dashboard.NewFigures(history)
 	p.Fields = dashboard.NewFieldTable(history, p.SourceReport.Problems(), p.FieldQuery)
 	for _, field := range dashboard.SegmentedFields(p.Findings, p.Config.Rules.Profiling.SegmentBy != nil) {
 		if len(p.Segments) == sourceSegments {
 			break
 		}
-		segments := dashboard.NewSegments(history.Runs, field, sourceCategories)
+		segments := dashboard.NewSegments(history, field, sourceCategories)
 		if segments != nil {
 			p.Segments = append(p.Segments, segments)
 		}
 	}
 }
 
-// readProblems also sets the first run that broke any of the worst beside the last good one.
-func (p *sourcePage) readProblems(ctx context.Context, f *report.Fleet) error {
+// readProblems also sets the first run that broke any of the worst beside what was expected.
+func (p *sourcePage) readProblems(ctx context.Context, f *report.Fleet, history *report.History) error {
 	problems := p.SourceReport.Problems()
 	p.MoreProblems = max(len(problems)-sourceProblems, 0)
 	p.Problems = dashboard.Problems(problems[:len(problems)-p.MoreProblems], p.Acceptable)
@@ -103,12 +108,17 @@ func (p *sourcePage) readProblems(ctx context.Context, f *report.Fleet) error {
 			first = problem
 		}
 	}
-	bad, err := f.StoredRun(ctx, first.SinceRunID)
+	p.FirstBadID = first.SinceRunID
+	shown := first.SinceRunID
+	if _, judged := history.Assessments[shown]; !judged { // it would take a replay of its own
+		shown = first.RunID
+	}
+	bad, err := f.StoredRun(ctx, shown)
 	if bad == nil || err != nil || !bad.Counts() { // one in progress has its own place
 		return err
 	}
 	good, err := f.StoredRun(ctx, p.State.Good().ID)
-	p.FirstBad = dashboard.Compare(bad, good, problems, sourceChanges).Brief()
+	p.Bad = dashboard.Compare(bad, good, history.Assessments[shown], sourceChanges).Brief()
 	return err
 }
 

@@ -3,13 +3,14 @@ package dashboard
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
 	"strings"
-	"time"
 
+	"crawlwatch/checker/report"
 	"crawlwatch/internal/crawl"
-	"crawlwatch/internal/text"
+	"crawlwatch/rules"
+	"crawlwatch/rules/check"
+	"crawlwatch/rules/metric"
 )
 
 // drawBars draws a bar for each known value, from a column on. Even a value of 0 shows.
@@ -36,62 +37,25 @@ func sparkline(counts []int64) string {
 	return drawBars(values, top, slots-len(counts))
 }
 
-// Series is a small bar chart of one figure.
-type Series struct {
-	Name, Latest, Peak, Bars string
-	// known counts the runs that have the figure.
-	known       int
-	lowest, top float64
-}
+// Series is a small bar chart of one figure. Bad shades the runs in which it failed.
+type Series struct{ Name, Latest, Peak, Bars, Bad string }
 
-func newSeries(name string, runs []crawl.Run, write func(float64) string, figure func(*crawl.Run) *float64) Series {
-	s, values := Series{Name: name, Latest: "unknown", lowest: math.Inf(1)}, make([]*float64, len(runs))
-	for i := range runs {
-		values[i] = figure(&runs[i])
-		if values[i] != nil {
-			s.known++
-			s.lowest, s.top = min(s.lowest, *values[i]), max(s.top, *values[i])
+// newSeries takes a measure for each run, or nil.
+func newSeries(name string, unit check.Unit, measures []*rules.Measure) Series {
+	s, values, top := Series{Name: name}, make([]*float64, len(measures)), 0.0
+	var bad path
+	for i, m := range measures {
+		if m == nil {
+			s.Latest = "unknown"
+			continue
+		}
+		s.Latest, values[i], top = unit.Format(m.Value), &m.Value, max(top, m.Value)
+		if m.Failed {
+			bad.box(float64(i), 1, 0, height)
 		}
 	}
-	latest := values[len(values)-1]
-	if latest != nil {
-		s.Latest = write(*latest)
-	}
-	s.Peak, s.Bars = write(s.top), drawBars(values, s.top, 0)
+	s.Peak, s.Bars, s.Bad = unit.Format(top), drawBars(values, top, 0), bad.String()
 	return s
-}
-
-// figures are those that get a small chart.
-var figures = []struct {
-	name  string
-	write func(float64) string
-	of    func(*crawl.Run) *float64
-	// rare says that it is no news if a scraper does not report it.
-	rare bool
-}{
-	{name: "errors", write: text.Number[float64], of: func(r *crawl.Run) *float64 { return asFloat(r.Errors) }},
-	{name: "429s", write: text.Number[float64], of: func(r *crawl.Run) *float64 { return asFloat(r.HTTP429) }},
-	{name: "dropped", write: text.Number[float64], of: func(r *crawl.Run) *float64 { return asFloat(r.Dropped) }, rare: true},
-	{name: "duration", write: writeDuration, of: durationOf},
-	{name: "memory", write: writeBytes, of: memoryOf, rare: true},
-}
-
-func writeDuration(nanoseconds float64) string { return text.Span(time.Duration(nanoseconds)) }
-func writeBytes(bytes float64) string          { return text.Bytes(int64(bytes)) }
-
-func durationOf(run *crawl.Run) *float64 {
-	took, known := run.Duration()
-	if !known {
-		return nil
-	}
-	return new(float64(took))
-}
-
-func memoryOf(run *crawl.Run) *float64 {
-	if run.PeakMemory == 0 {
-		return nil
-	}
-	return asFloat(&run.PeakMemory)
 }
 
 // Figures are the small charts under the items. One with nothing to show is only named.
@@ -99,24 +63,29 @@ type Figures struct {
 	Timeline
 	Series             []Series
 	Statuses           []Layer
-	Steady, Unreported []string
+	Steady, Unmeasured []string
 }
 
 // NewFigures is nil if there are no runs.
-func NewFigures(runs []crawl.Run) *Figures {
-	if len(runs) == 0 {
+func NewFigures(h *report.History) *Figures {
+	if len(h.Runs) == 0 {
 		return nil
 	}
-	f := &Figures{Timeline: timelineOf(runs), Statuses: statusMix(runs)}
-	for _, figure := range figures {
-		s := newSeries(figure.name, runs, figure.write, figure.of)
+	f := &Figures{Timeline: timelineOf(h.Runs), Statuses: statusMix(h.Runs)}
+	measured := map[metric.Name]bool{metric.Items: true}
+	for _, t := range tracksOf(h, "") {
+		measured[t.Figure] = true
 		switch {
-		case s.top > s.lowest:
-			f.Series = append(f.Series, s)
-		case s.known > 0:
-			f.Steady = append(f.Steady, s.Name+" ("+s.Peak+")")
-		case !figure.rare:
-			f.Unreported = append(f.Unreported, s.Name)
+		case t.Figure == metric.Items: // it has the large chart
+		case t.moved || t.failed:
+			f.Series = append(f.Series, newSeries(strings.ToLower(t.Name), t.Unit, t.measures))
+		default:
+			f.Steady = append(f.Steady, t.steady)
+		}
+	}
+	for _, c := range check.Table {
+		if c.Expected && !measured[c.Figure] {
+			f.Unmeasured = append(f.Unmeasured, strings.ToLower(c.Label))
 		}
 	}
 	if len(f.Statuses) == 1 && f.Statuses[0].Class == statusClasses[0].class {
@@ -200,8 +169,8 @@ type Segments struct {
 }
 
 // NewSegments draws at most this many categories. It is nil for a field that has none.
-func NewSegments(runs []crawl.Run, field string, most int) *Segments {
-	totals := map[string]int64{}
+func NewSegments(h *report.History, field string, most int) *Segments {
+	runs, totals := h.Runs, map[string]int64{}
 	for i := range runs {
 		for name, count := range categoriesIn(&runs[i], field) {
 			totals[name] += count
@@ -215,8 +184,11 @@ func NewSegments(runs []crawl.Run, field string, most int) *Segments {
 	})
 	s := &Segments{Timeline: timelineOf(runs), Field: field, More: max(len(names)-most, 0)}
 	for _, name := range names[:len(names)-s.More] {
-		count := func(run *crawl.Run) *float64 { return categoryCount(run, field, name) }
-		s.Series = append(s.Series, newSeries(name, runs, text.Number[float64], count))
+		counts := make([]*rules.Measure, len(runs))
+		for i := range runs {
+			counts[i] = categoryCount(&runs[i], h.Assessments[runs[i].ID], field, name)
+		}
+		s.Series = append(s.Series, newSeries(name, check.Count, counts))
 	}
 	return s
 }
@@ -229,19 +201,19 @@ func categoriesIn(run *crawl.Run, field string) map[string]int64 {
 	return f.Common
 }
 
-// categoryCount is unknown for a category that may be among those that were not counted.
-func categoryCount(run *crawl.Run, field, name string) *float64 {
-	categories := categoriesIn(run, field)
+// categoryCount is the judge's, or the run's own for a category that the judge has nothing to say of.
+// It is nil for one that may be among those that were not counted.
+func categoryCount(run *crawl.Run, assessment rules.Assessment, field, name string) *rules.Measure {
+	for i := range assessment.Measures {
+		m := &assessment.Measures[i]
+		if m.Figure == metric.Category && m.Field == field && m.Category == name && (m.Failed || !m.AtMost) {
+			return &rules.Measure{Value: float64(m.Count), Failed: m.Failed}
+		}
+	}
+	f, categories := run.Profile.Field(field), categoriesIn(run, field)
 	count, listed := categories[name]
-	if listed {
-		return asFloat(&count)
-	}
-	if categories == nil {
-		return nil
-	}
-	f := run.Profile.Field(field)
-	if f.AllCounted || int64(len(categories)) >= f.Distinct {
-		return new(0.0)
+	if listed || categories != nil && (f.AllCounted || int64(len(categories)) >= f.Distinct) {
+		return &rules.Measure{Value: float64(count)}
 	}
 	return nil
 }

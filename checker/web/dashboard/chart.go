@@ -1,7 +1,6 @@
 package dashboard
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -9,7 +8,6 @@ import (
 
 	"crawlwatch/checker/report"
 	"crawlwatch/internal/crawl"
-	"crawlwatch/internal/finding"
 	"crawlwatch/internal/text"
 	"crawlwatch/rules"
 	"crawlwatch/rules/check"
@@ -32,7 +30,7 @@ func (p *path) level(column int, y float64) { fmt.Fprintf(p, "M%d %.3gh1", colum
 type axis struct {
 	bottom, top float64
 	logarithmic bool
-	write       func(float64) string
+	unit        check.Unit
 }
 
 func (a axis) y(value float64) float64 {
@@ -49,19 +47,43 @@ func (a axis) ticks() []string {
 	if a.logarithmic {
 		middle = math.Sqrt(a.top * a.bottom)
 	}
-	return []string{a.write(a.top), a.write(middle), a.write(a.bottom)}
+	return []string{a.unit.Format(a.top), a.unit.Format(middle), a.unit.Format(a.bottom)}
+}
+
+// axisFor has room for the measures, and for their limits.
+func axisFor(t track) axis {
+	lowest, highest := math.Inf(1), 0.0
+	for _, m := range t.known() {
+		numbers := []*float64{&m.Value, m.Usual, m.Least, m.Most}
+		if t.Unit == check.Count && m.Least != nil { // a count's ceiling is so far up that it would flatten the line
+			numbers = numbers[:len(numbers)-1]
+		}
+		for _, number := range numbers {
+			if number != nil {
+				lowest, highest = min(lowest, *number), max(highest, *number)
+			}
+		}
+	}
+	switch t.Unit {
+	case check.Share:
+		return shareAxis(highest)
+	case check.Amount:
+		return sizeAxis(lowest, highest)
+	default:
+		return countAxis(highest, t.Unit)
+	}
 }
 
 // countAxis ends on an even number, so that its half is a round one too.
-func countAxis(highest float64) axis {
+func countAxis(highest float64, unit check.Unit) axis {
 	const headroom = 1.05
 	step := 2 * math.Pow(10, max(0, math.Floor(math.Log10(max(highest, 1)))-1))
-	return axis{top: max(math.Ceil(highest*headroom/step)*step, 2), write: text.Number[float64]}
+	return axis{top: max(math.Ceil(highest*headroom/step)*step, 2), unit: unit}
 }
 
 func shareAxis(highest float64) axis {
 	const steps = 5
-	return axis{top: min(math.Floor(highest*steps+1)/steps, 1), write: text.Percent}
+	return axis{top: min(math.Floor(highest*steps+1)/steps, 1), unit: check.Share}
 }
 
 // sizeAxis spans an even number of powers of ten, so that its middle is one too.
@@ -70,13 +92,7 @@ func sizeAxis(lowest, highest float64) axis {
 	power := func(value float64) float64 { return min(max(math.Log10(value), -furthest), furthest) }
 	bottom := math.Floor(power(lowest))
 	powers := 2 * math.Ceil(max(power(highest)-bottom, 1)/2)
-	return axis{bottom: math.Pow(10, bottom), top: math.Pow(10, bottom+powers), logarithmic: true, write: size}
-}
-
-// size writes a median, which is stored as a rounded power of ten.
-func size(value float64) string {
-	const digits = 4
-	return text.Amount(value, digits)
+	return axis{bottom: math.Pow(10, bottom), top: math.Pow(10, bottom+powers), logarithmic: true, unit: check.Amount}
 }
 
 // amount keeps a price's cents, and every digit of a large number.
@@ -86,25 +102,6 @@ func amount(value float64) string {
 		return text.Number(value)
 	}
 	return text.Amount(value, digits)
-}
-
-// point is one run's value, and what was expected of it. Whatever is unknown is nil.
-type point struct {
-	value, least, most, usual *float64
-	bad                       bool
-}
-
-// extent returns the lowest and the highest number in the points.
-func extent(points []point) (lowest, highest float64) {
-	lowest = math.Inf(1)
-	for _, p := range points {
-		for _, number := range []*float64{p.value, p.least, p.most, p.usual} {
-			if number != nil {
-				lowest, highest = min(lowest, *number), max(highest, *number)
-			}
-		}
-	}
-	return lowest, highest
 }
 
 // Span is a stretch of runs, which links to the first of them.
@@ -133,24 +130,25 @@ type Chart struct {
 	Alerts, Columns          []Span
 }
 
-func newChart(title string, runs []crawl.Run, points []point, a axis) *Chart {
+func newChart(runs []crawl.Run, t track) *Chart {
 	const mostDots = 40 // with more runs, only the bad ones get a dot
-	c := &Chart{Timeline: timelineOf(runs), Title: title, Ticks: a.ticks()}
+	a := axisFor(t)
+	c := &Chart{Timeline: timelineOf(runs), Title: t.Name, Ticks: a.ticks()}
 	var line, dots, bad, failed path
 	pen := 'M'
-	for i, p := range points {
+	for i, m := range t.measures {
 		run := &runs[i]
-		c.Columns = append(c.Columns, Span{X: i, Width: 1, RunID: run.ID, Label: describePoint(run, p, a)})
+		c.Columns = append(c.Columns, Span{X: i, Width: 1, RunID: run.ID, Label: describePoint(run, m)})
 		if run.Status == crawl.Failed {
 			fmt.Fprintf(&failed, "M%d.5 %dv-12", i, height)
 			continue
 		}
-		if p.value == nil {
+		if m == nil {
 			continue
 		}
-		y := a.y(*p.value)
+		y := a.y(m.Value)
 		fmt.Fprintf(&line, "%c%d.5 %.3g", pen, i, y)
-		if p.bad {
+		if m.Failed {
 			fmt.Fprintf(&bad, "M%d.5 %.3gh0", i, y)
 		} else if len(runs) <= mostDots || pen == 'M' {
 			fmt.Fprintf(&dots, "M%d.5 %.3gh0", i, y)
@@ -158,47 +156,45 @@ func newChart(title string, runs []crawl.Run, points []point, a axis) *Chart {
 		pen = 'L'
 	}
 	c.Line, c.Dots, c.Bad, c.Failed = line.String(), dots.String(), bad.String(), failed.String()
-	c.drawExpected(points, a)
+	c.drawExpected(t, a)
 	return c
 }
 
-func (c *Chart) drawExpected(points []point, a axis) {
+func (c *Chart) drawExpected(t track, a axis) {
 	var band, limit, usual path
-	for i, p := range points {
+	for i, m := range t.known() {
 		top, bottom := 0.0, float64(height)
-		if p.least != nil {
-			bottom = a.y(*p.least)
+		if m.Least != nil && *m.Least > 0 {
+			bottom = a.y(*m.Least)
 			limit.level(i, bottom)
 		}
-		if p.most != nil {
-			top = a.y(*p.most)
+		if m.Most != nil && *m.Most <= a.top {
+			top = a.y(*m.Most)
 			limit.level(i, top)
 		}
-		if p.least != nil || p.most != nil {
+		if m.Least != nil || m.Most != nil {
 			band.box(float64(i), 1, top, bottom)
 		}
-		if p.usual != nil {
-			usual.level(i, a.y(*p.usual))
+		if m.Usual != nil {
+			usual.level(i, a.y(*m.Usual))
 		}
 	}
 	c.Band, c.Limit, c.Usual = band.String(), limit.String(), usual.String()
 }
 
-func describePoint(run *crawl.Run, p point, a axis) string {
+func describePoint(run *crawl.Run, m *rules.Measure) string {
 	when := text.Moment(run.At()) + ": "
 	switch {
 	case run.Status == crawl.Failed:
 		return when + run.Outcome()
-	case p.value == nil:
+	case m == nil:
 		return when + "unknown"
-	case p.least != nil && p.most != nil:
-		return when + a.write(*p.value) + ", expected " + a.write(*p.least) + " to " + a.write(*p.most)
-	case p.least != nil:
-		return when + a.write(*p.value) + ", at least " + a.write(*p.least) + " expected"
-	case p.most != nil:
-		return when + a.write(*p.value) + ", at most " + a.write(*p.most) + " expected"
 	}
-	return when + a.write(*p.value)
+	words := m.Words()
+	if words.Expected == "" {
+		return when + words.Value
+	}
+	return when + words.Value + ", expected " + words.Expected
 }
 
 // shadeAlerts marks the runs during which an alert was open.
@@ -228,54 +224,31 @@ func ItemsChart(h *report.History) *Chart {
 	if !slices.ContainsFunc(h.Runs, showsSomething) {
 		return nil
 	}
-	points := make([]point, len(h.Runs))
+	t := track{Name: check.Floor.Label, Unit: check.Count, measures: make([]*rules.Measure, len(h.Runs))}
 	for i := range h.Runs {
-		assessment := h.Assessments[h.Runs[i].ID]
-		p := point{value: asFloat(h.Runs[i].Items), usual: assessment.Items.Usual}
-		p.bad = slices.ContainsFunc(assessment.Failed, func(f finding.Finding) bool { return f.Rule == ruleVolume })
-		limit := *cmp.Or(assessment.Items.Least, new(0.0))
-		if p.bad && p.value != nil && *p.value > limit && limit > 0 { // it failed for having too many
-			p.most = &limit
-		} else if limit > 0 {
-			p.least = new(math.Ceil(limit))
+		if h.Runs[i].Items != nil {
+			m := h.Assessments[h.Runs[i].ID].Items
+			m.Value, m.Unit = float64(*h.Runs[i].Items), t.Unit // the count is drawn with the rule off too
+			t.measures[i] = &m
 		}
-		points[i] = p
 	}
-	_, highest := extent(points)
-	c := newChart("Items", h.Runs, points, countAxis(highest))
+	c := newChart(h.Runs, t)
 	c.shadeAlerts(h)
 	return c
 }
 
 // FieldCharts has a chart for each of a field's measures that has moved or failed, the failed ones first.
 // It also describes the others.
-func FieldCharts(h *report.History) (charts []*Chart, steady []string) {
-	var kinds []rules.Measure // the first of each name
-	points := map[string][]point{}
-	for i := range h.Runs {
-		for _, m := range h.Assessments[h.Runs[i].ID].Measures {
-			if points[m.Name] == nil {
-				kinds, points[m.Name] = append(kinds, m), make([]point, len(h.Runs))
-			}
-			points[m.Name][i] = point{value: &m.Value, least: m.Least, most: m.Most, bad: m.Failed}
-		}
-	}
+func FieldCharts(h *report.History, field string) (charts []*Chart, steady []string) {
 	var calm []*Chart
-	for _, kind := range kinds {
-		own := points[kind.Name]
-		lowest, highest := extent(own)
-		a := shareAxis(highest)
-		if kind.Unit != check.Share {
-			a = sizeAxis(lowest, highest)
-		}
-		moved := func(p point) bool { return p.value != nil && *p.value != kind.Value }
+	for _, t := range tracksOf(h, field) {
 		switch {
-		case slices.ContainsFunc(own, func(p point) bool { return p.bad }):
-			charts = append(charts, newChart(kind.Name, h.Runs, own, a))
-		case slices.ContainsFunc(own, moved):
-			calm = append(calm, newChart(kind.Name, h.Runs, own, a))
-		case kind.Unit != check.Share || kind.Value < 1: // of a text, it is no news that it is never a number
-			steady = append(steady, strings.ToLower(kind.Name)+" ("+a.write(kind.Value)+")")
+		case t.failed:
+			charts = append(charts, newChart(h.Runs, t))
+		case t.moved:
+			calm = append(calm, newChart(h.Runs, t))
+		default:
+			steady = append(steady, t.steady)
 		}
 	}
 	return append(charts, calm...), steady

@@ -8,6 +8,8 @@ import (
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/finding"
 	"crawlwatch/internal/text"
+	"crawlwatch/rules"
+	"crawlwatch/rules/metric"
 )
 
 // Problem is findings that are told as one: those with one cause, or else a single one.
@@ -43,64 +45,33 @@ func Problems(findings []finding.Finding, acceptable func(finding.Finding) bool)
 // Offender is an item that shows what is wrong with a run.
 type Offender struct{ Item, Field, Value, Why string }
 
-// faultyTraits are those that an item may be blamed for, if the field has more of them than in a good run.
-var faultyTraits = []struct {
-	trait crawl.Trait
-	why   string
-	count func(*crawl.FieldProfile) int64
-}{
-	{trait: crawl.TraitMarkup, why: "holds markup", count: func(f *crawl.FieldProfile) int64 { return f.Markup }},
-	{trait: crawl.TraitGarbled, why: "is garbled", count: func(f *crawl.FieldProfile) int64 { return f.Garbled }},
-	{trait: crawl.TraitNoNumber, why: "is no number", count: func(f *crawl.FieldProfile) int64 { return f.Values - f.Numbers }},
-	{trait: crawl.TraitCommonest, why: "has taken over", count: (*crawl.FieldProfile).Top},
-}
-
-// Offenders lists the examples that a run kept of the findings that it failed. The good run may be nil.
-func Offenders(run, good *crawl.Run, failed []finding.Finding) (offenders []Offender) {
+// Offenders lists the examples that a run kept of the measures that it failed.
+func Offenders(run *crawl.Run, measures []rules.Measure) (offenders []Offender) {
 	const most = 30
-	for _, f := range failed {
-		switch f.Rule {
-		case ruleNullShare:
-			for _, item := range run.Examples[f.Field] {
-				offenders = append(offenders, Offender{Item: item, Field: f.Field, Why: "is missing"})
-			}
-		case ruleValues:
-			offenders = append(offenders, wrongValues(run.Profile, cmp.Or(good, &crawl.Run{}).Profile, f.Field)...)
-		case ruleDuplicates:
-			if run.Profile != nil && run.Profile.Repeats.Item != "" {
-				repeats := run.Profile.Repeats
-				offenders = append(offenders, Offender{Item: repeats.Item, Why: "occurs " + text.Plural(repeats.Most, "time")})
-			}
+	for _, m := range measures {
+		if m.Failed {
+			offenders = append(offenders, offendersOf(run, m)...)
 		}
 	}
+	// One value may be wrong in several ways.
+	offenders = slices.CompactFunc(offenders, func(a, b Offender) bool {
+		return a.Value != "" && a.Value == b.Value && a.Field == b.Field
+	})
 	return offenders[:min(len(offenders), most)]
 }
 
-func wrongValues(p, good *crawl.Profile, name string) (offenders []Offender) {
-	const leastRise = 0.04
-	f, before := p.Field(name), good.Field(name)
-	if f == nil || f.Values == 0 {
-		return nil
-	}
-	add := func(trait crawl.Trait, why string) {
-		example, kept := f.Examples[trait]
-		repeated := slices.ContainsFunc(offenders, func(o Offender) bool { return o.Value == example.Value })
-		if kept && !repeated {
-			offenders = append(offenders, Offender{Item: cmp.Or(example.Item, p.Item), Field: name, Value: example.Value, Why: why})
+func offendersOf(run *crawl.Run, m rules.Measure) (offenders []Offender) {
+	p, why := run.Profile, m.Words().Name
+	example, kept := cmp.Or(p.Field(m.Field), &crawl.FieldProfile{}).Examples[m.Trait]
+	switch {
+	case kept:
+		return []Offender{{Item: cmp.Or(example.Item, p.Item), Field: m.Field, Value: example.Value, Why: why}}
+	case m.Figure == metric.Repeats && p != nil && p.Repeats.Item != "":
+		return []Offender{{Item: p.Repeats.Item, Why: "occurs " + text.Plural(p.Repeats.Most, "time")}}
+	case m.Figure == metric.Missing:
+		for _, item := range run.Examples[m.Field] {
+			offenders = append(offenders, Offender{Item: item, Field: m.Field, Why: why})
 		}
-	}
-	add(crawl.TraitBroken, "is not as expected")
-	if before == nil || before.Values == 0 {
-		return offenders
-	}
-	for _, t := range faultyTraits {
-		rise := shareIn(f, t.count(f)) - shareIn(before, t.count(before))
-		if rise >= leastRise && (t.trait != crawl.TraitCommonest || compareCommonest(f, before).Changed) {
-			add(t.trait, t.why)
-		}
-	}
-	if compareMedians(f, before).Changed {
-		add(crawl.TraitUsualSize, "is of the new size")
 	}
 	return offenders
 }

@@ -11,22 +11,16 @@ import (
 	"crawlwatch/internal/finding"
 	"crawlwatch/internal/text"
 	"crawlwatch/rules"
+	"crawlwatch/rules/metric"
 )
 
-// The rules that the pages show in a way of their own.
-const (
-	ruleVolume     = "volume"
-	ruleDuplicates = "duplicates"
-	ruleNullShare  = "null_share"
-	ruleValues     = "values"
-	ruleSegment    = "segment"
-)
+const ruleSegment = "segment"
 
 const nothing = "–"
 
 // AboutField reports whether a finding's field is one of the items', and not a probe or a sink.
 func AboutField(f finding.Finding) bool {
-	return f.Field != "" && slices.Contains([]string{ruleNullShare, ruleValues, ruleSegment}, f.Rule)
+	return f.Field != "" && slices.Contains([]string{"null_share", "values", ruleSegment}, f.Rule)
 }
 
 // Field is one field of one run.
@@ -42,9 +36,13 @@ type Field struct {
 type Value struct{ Text, Share string }
 
 // DescribeField gives at most this many typical values.
-func DescribeField(run *crawl.Run, name string, typical int) Field {
-	field := Field{Name: name, Kind: nothing, Fill: percent(fillOf(run, name)), Distinct: nothing}
-	f := run.Profile.Field(name)
+func DescribeField(h *report.History, run *crawl.Run, name string, typical int) Field {
+	return describeField(fillsOf(run, h.Assessments[run.ID]), name, typical)
+}
+
+func describeField(fills fills, name string, typical int) Field {
+	field := Field{Name: name, Kind: nothing, Fill: percent(fills.of(name)), Distinct: nothing}
+	f := fills.run.Profile.Field(name)
 	if f == nil || f.Values == 0 {
 		return field
 	}
@@ -109,16 +107,34 @@ func distinctShare(f *crawl.FieldProfile) *float64 {
 	return new(float64(f.Distinct) / float64(f.Values))
 }
 
-// fillOf is the share of a run's items that have a field, or nil if the run does not reveal it.
-func fillOf(run *crawl.Run, field string) *float64 {
-	missing, listed := run.Nulls[field]
-	switch {
-	case run.Items == nil || *run.Items == 0 || !listed && !run.Profiled:
-		return nil
-	case !listed:
-		return new(0.0)
+// fills tells the share of a run's items that have each field.
+type fills struct {
+	run     *crawl.Run
+	missing map[string]float64
+}
+
+func fillsOf(run *crawl.Run, assessment rules.Assessment) fills {
+	f := fills{run: run, missing: make(map[string]float64, len(assessment.Measures))}
+	for i := range assessment.Measures {
+		m := &assessment.Measures[i]
+		if m.Figure == metric.Missing {
+			f.missing[m.Field] = m.Value
+		}
 	}
-	return new(1 - float64(missing)/float64(*run.Items))
+	return f
+}
+
+// of goes by the run's own count for a field that the judge does not watch. It is nil if that is unknown too.
+func (f fills) of(field string) *float64 {
+	share, judged := f.missing[field]
+	count, listed := f.run.Nulls[field]
+	switch {
+	case judged:
+		return new(1 - share)
+	case listed && f.run.Items != nil && *f.run.Items > 0:
+		return new(1 - float64(count)/float64(*f.run.Items))
+	}
+	return nil
 }
 
 func percent(share *float64) string {
@@ -187,11 +203,15 @@ func NewFieldTable(h *report.History, problems []finding.Finding, query string) 
 	table := &FieldTable{Run: run, Total: len(names)}
 	names = slices.DeleteFunc(names, func(name string) bool { return !text.ContainsFold(query, name) })
 	table.More = max(len(names)-listed, 0)
+	latest, history := fillsOf(run, h.Assessments[run.ID]), make([]fills, len(runs))
+	for i := range runs {
+		history[i] = fillsOf(&runs[i], h.Assessments[runs[i].ID])
+	}
 	var rows []FieldRow
 	for _, name := range names[:len(names)-table.More] {
 		const typical = 2
-		row := FieldRow{Field: DescribeField(run, name, typical), Problem: worst[name], Runs: len(runs)}
-		row.drawHistory(runs, h.Assessments)
+		row := FieldRow{Field: describeField(latest, name, typical), Problem: worst[name], Runs: len(runs)}
+		row.drawHistory(history, h.Assessments)
 		rows = append(rows, row)
 	}
 	fold := max(shown, troubled)
@@ -207,30 +227,30 @@ func leastNestedFirst(a, b string) int {
 }
 
 // drawHistory joins neighbours of one height, which keeps a table of steady fields light.
-func (r *FieldRow) drawHistory(runs []crawl.Run, assessments map[string]rules.Assessment) {
+func (r *FieldRow) drawHistory(runs []fills, assessments map[string]rules.Assessment) {
 	const step, lowestTop = 5, 95
 	tops := make([]int, len(runs))
 	for i := range runs {
 		tops[i] = height
-		fill := fillOf(&runs[i], r.Name)
+		fill := runs[i].of(r.Name)
 		if fill != nil {
 			tops[i] = min(int(axis{top: 1}.y(*fill)+step/2)/step*step, lowestTop)
 		}
-		for _, f := range assessments[runs[i].ID].Failed {
+		for _, f := range assessments[runs[i].run.ID].Failed {
 			if AboutField(f) && f.Field == r.Name {
-				r.Bad = extend(r.Bad, Span{X: i, Width: 1, RunID: runs[i].ID, Label: f.Title})
+				r.Bad = extend(r.Bad, Span{X: i, Width: 1, RunID: runs[i].run.ID, Label: f.Title})
 				break
 			}
 		}
 	}
-	var fills path
+	var boxes path
 	for from, to := 0, 1; to <= len(tops); to++ {
 		if to == len(tops) || tops[to] != tops[from] {
-			fills.box(float64(from), float64(to-from), float64(tops[from]), height)
+			boxes.box(float64(from), float64(to-from), float64(tops[from]), height)
 			from = to
 		}
 	}
-	r.Fills = fills.String()
+	r.Fills = boxes.String()
 }
 
 // SegmentedFields lists the fields that have lost a category, and then those that are named or else one that is watched.
