@@ -12,13 +12,14 @@ import (
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/text"
+	"crawlwatch/rules"
 )
 
 func showCommand(app *cli.App) *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
 		Use: "show RUN_ID", Args: cobra.ExactArgs(1),
-		Short: "Show one run: its figures, its fields beside the last good run's, examples, and its output",
+		Short: "Show one run: its figures and their limits, its fields beside the last good run's, examples, and its output",
 		RunE: withFleet(app, func(ctx context.Context, f *report.Fleet, args []string) error {
 			run, err := f.Run(ctx, args[0])
 			if err != nil {
@@ -31,7 +32,7 @@ func showCommand(app *cli.App) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			_, good, err := f.Assess(ctx, &run)
+			assessment, good, err := f.Assess(ctx, &run)
 			if err != nil {
 				return err
 			}
@@ -39,14 +40,14 @@ func showCommand(app *cli.App) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return printRun(&run, good, phases, progress)
+			return printRun(&run, good, assessment, phases, progress)
 		}),
 	}
 	cli.JSONFlag(command, &asJSON)
 	return command
 }
 
-func printRun(run, good *crawl.Run, phases []crawl.Phase, progress *report.Progress) error {
+func printRun(run, good *crawl.Run, assessment rules.Assessment, phases []crawl.Phase, progress *report.Progress) error {
 	t := newTable()
 	from := func(figure string) string {
 		if origin := run.Origins[figure]; origin != "" {
@@ -109,12 +110,15 @@ func printRun(run, good *crawl.Run, phases []crawl.Phase, progress *report.Progr
 		t.row("note", note)
 	}
 	err := t.Flush()
+	if err == nil {
+		err = printMeasures(assessment)
+	}
 	if err == nil && len(run.Nulls) > 0 {
 		fmt.Println()
 		err = cli.PrintFields(os.Stdout, run, good)
 	}
 	if err == nil {
-		err = printExamples(run, good)
+		err = printExamples(run, assessment)
 	}
 	if err != nil || run.Output == "" {
 		return err

@@ -6,6 +6,7 @@ import (
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/text"
+	"crawlwatch/rules"
 )
 
 // exampleKinds lists the faults first.
@@ -21,11 +22,17 @@ var exampleKinds = []struct {
 	{crawl.TraitUsualSize, "usual size"},
 }
 
-// printExamples names the items and quotes the values that a message may not. The good run may be nil.
-func printExamples(run, good *crawl.Run) error {
+// printExamples names the items and quotes the values that a message may not.
+func printExamples(run *crawl.Run, assessment rules.Assessment) error {
 	p := run.Profile
 	if p == nil {
 		return nil
+	}
+	lostNumbers := map[string]bool{}
+	for _, m := range assessment.Changes() {
+		if m.Trait == crawl.TraitNoNumber {
+			lostNumbers[m.Field] = true
+		}
 	}
 	var rows [][]string
 	if p.Repeats.Item != "" {
@@ -33,7 +40,7 @@ func printExamples(run, good *crawl.Run) error {
 	}
 	for i := range p.Fields {
 		f := &p.Fields[i]
-		isNumeric := holdsAmounts(f) || good != nil && holdsAmounts(good.Profile.Field(f.Name))
+		isNumeric := f.Numbers+f.Formatted > 0 || lostNumbers[f.Name]
 		for _, kind := range exampleKinds {
 			example, kept := f.Examples[kind.trait]
 			if kept && (kind.trait != crawl.TraitNoNumber || isNumeric) {
@@ -52,5 +59,3 @@ func printExamples(run, good *crawl.Run) error {
 	}
 	return t.Flush()
 }
-
-func holdsAmounts(f *crawl.FieldProfile) bool { return f != nil && f.Numbers+f.Formatted > 0 }

@@ -1,0 +1,27 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+
+	"crawlwatch/rules"
+)
+
+// printMeasures lists the figures of the run as a whole, and those of its fields that have changed.
+func printMeasures(assessment rules.Assessment) error {
+	measures := append(assessment.OfRun(), assessment.Changes()...)
+	if len(measures) == 0 {
+		return nil
+	}
+	fmt.Println()
+	t := newTable()
+	t.row("FIGURE", "THIS RUN", "USUAL", "EXPECTED", "VERDICT")
+	for _, m := range measures {
+		words := m.Words()
+		if m.Field != "" {
+			words.Name = m.Field + ": " + words.Name
+		}
+		t.row(words.Name, words.Value, cmp.Or(words.Usual, "-"), cmp.Or(words.Expected, "-"), cmp.Or(words.Verdict, "-"))
+	}
+	return t.Flush()
+}
