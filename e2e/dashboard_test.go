@@ -44,17 +44,17 @@ func TestFromAWrongValuesAlertToItsEvidence(t *testing.T) {
 	contains(t, b.open(address+link), "Log in", "!goods")
 	contains(t, b.enter("#token", token), "price has changed scale", "!private.example")
 	contains(t, b.text("#first-bad"), "Last good run", "items 60 60")
-	equal(t, b.text("#first-bad .changed"), "price: median size 39.5 3,950 × 100")
-	equal(t, b.eval("document.querySelectorAll('#first-bad thead a')[1].search"), "?id="+s.runs("goods")[1].ID)
+	equal(t, b.text("#first-bad .changed"), "price: median size 39.5 3,950 failed 4.11 to 384")
+	equal(t, b.eval("document.querySelector('#first-bad .measures thead a').search"), "?id="+s.runs("goods")[1].ID)
 	contains(t, b.text("#fields"), "price values number 100% 100% median 3,950, from 1,050 to 6,950",
 		"category text 100% 5% c0 33.3%", "email text 100% 100% private")
 	equal(t, b.text("#runs .what"), "price has changed scale price has changed scale ok ok ok ok")
 	contains(t, b.text("#checks"), "checks passed", "!the limit is")
 
 	contains(t, b.follow(".evidence"), "median 39.5, from 10.5 to 69.5 median 3,950", "Median size")
-	contains(t, b.text("#offenders"), "/p/", "price is of the new size", "50")
-	contains(t, b.eval("document.querySelector('.chart a:last-of-type').textContent"), "3,950, expected 4.93", " to 316")
-	contains(t, b.follow(".chart a:last-of-type rect"), "bad", "price is of the new size", "× 100")
+	contains(t, b.text("#offenders"), "/p/", "price (median size)", "50")
+	contains(t, b.eval("document.querySelector('.chart a:last-of-type').textContent"), "3,950, expected 4.11 to 384")
+	contains(t, b.follow(".chart a:last-of-type rect"), "bad", "price (median size)", "3,950 failed")
 	contains(t, b.open(address+"/field?source=goods&name=email"), "private", "!private.example")
 
 	contains(t, b.follow("#logout"), "You have logged out", "!goods", "!Log out")
@@ -91,10 +91,14 @@ func TestAcceptAndUndoOnThePages(t *testing.T) {
 	scrape(1, 600, 300)
 	b.open(address + "/source?name=shop")
 	contains(t, b.text("#problems"), "price is missing", "!volume")
-	contains(t, b.text("#alerts"), "over shop: volume", "The next pass closes the alert")
+	contains(t, b.text("#alerts"), "firing shop: price is missing", "No longer firing: volume")
 	contains(t, b.follow("[value=undo]"), "is no longer accepted", "!Accepted:")
 	contains(t, b.text("#problems"), "price is missing", "600 items; expected at least")
 	equal(t, s.runs("shop")[2].AcceptsAny(), false)
+
+	scrape(2, 1000, 0)
+	b.open(address + "/source?name=shop")
+	contains(t, b.text("#alerts"), "over shop:", "The next pass closes the alert")
 }
 
 func TestStopARunFromItsPage(t *testing.T) {
@@ -148,7 +152,7 @@ func TestChoresOnThePages(t *testing.T) {
 	contains(t, b.enter("[name=note]", "<b>on it"), "Acknowledged by <i>on call", ": <b>on it")
 	contains(t, s.ok("crawl-checker status"), "<i>on call", "<b>on it")
 	s.tells("is missing")
-	contains(t, b.follow("#problems .run"), "−40 points", "<script>alert(1)</script>", "listing")
+	contains(t, b.follow("#problems .run"), "missing 0% 40% (24 of 60) failed", "<script>alert(1)</script>", "listing")
 	contains(t, b.follow("#figures tbody a"), "field <script>f", "Missing")
 	b.follow("h1 a")
 

@@ -171,7 +171,7 @@ func TestASourceOfManyFieldsStaysShort(t *testing.T) {
 	page := get(t, source, "").body
 	equal(t, len(page) < 300_000, true)
 	unfolded, _, _ := strings.Cut(page, "<details")
-	contains(t, unfolded, "field899", "field008", "!field009", "errors (0)", "Not reported: 429s, duration", `!class="bars"`)
+	contains(t, unfolded, "field899", "field008", "!field009", "errors (0%)", "Not measured: 429s.", `!class="bars"`)
 	contains(t, page, "90 more fields, none in trouble", "Search to reach the other 800", "!field555")
 	contains(t, readPage(t, source+"&field=FIELD555"), "field555", "!field008")
 }
@@ -193,5 +193,6 @@ func TestALostCategoryIsShownOverTime(t *testing.T) {
 		s.write("goods.jsonl", feed)
 		s.record(1, "goods --feed goods.jsonl")
 	}
-	contains(t, readPage(t, s.dashboard()+"/source?name=goods"), "Items by category", "c2 0, peak 20", "items in “c2” 20 0 −20")
+	contains(t, readPage(t, s.dashboard()+"/source?name=goods"), "Items by category", "c2 0, peak 20",
+		"category “c2” 33.3% 0% failed")
 }

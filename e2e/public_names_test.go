@@ -34,8 +34,8 @@ func TestNoPublicNameDisappears(t *testing.T) {
 	names.add("rule", rules.Names()...)
 	names.add("channel", config.ChannelTypes...)
 	for _, rule := range rules.Names() { // a metric is served only while some source has a value for it
-		if rules.MetricOf(rule).Name != "" {
-			names.add("metric", "crawlwatch_"+rules.MetricOf(rule).Name)
+		if rules.GaugeOf(rule).Name != "" {
+			names.add("metric", "crawlwatch_"+rules.GaugeOf(rule).Name)
 		}
 	}
 	names.addOptionalFields()
