@@ -73,8 +73,7 @@ func forSources(t *testing.T, cadences []time.Duration, noises map[string]noise,
 
 func alertsOf(settings rules.Settings, runs []crawl.Run) []rules.Episode {
 	settings.Disable = append(settings.Disable, "stale")
-	episodes, _ := rules.Backtest(&settings, runs, runs[len(runs)-1].At())
-	return episodes
+	return rules.Backtest(&settings, runs, runs[len(runs)-1].At())
 }
 
 // wantOneOpen checks that the only alert fired between two days, and is still open.
@@ -234,6 +233,6 @@ func TestAMovingLevelIsExplained(t *testing.T) {
 		result := rules.Judge(settings, rules.State{}, &rules.Observation{Runs: runs, Replay: true}, runs[len(runs)-1].At())
 		return fmt.Sprint(result.Findings)
 	}
-	testkit.Contains(t, explain(s.runs(11, swell(100, 10, 0))), "500 items; expected at least 78 (78% of its earlier 100)", "only lately risen")
+	testkit.Contains(t, explain(s.runs(11, swell(100, 10, 0))), "500 items; expected at least 75 (74% of its earlier 100)", "only lately risen")
 	testkit.Contains(t, explain(s.runs(40, func(day float64) float64 { return 1000 - 8*day })), "worse week after week")
 }

@@ -23,7 +23,7 @@ func roughRuns() (runs []crawl.Run) {
 		at := time.Date(2026, 1, 1, 6*i, 0, 0, 0, time.UTC)
 		run := crawl.Run{ID: fmt.Sprint(i), Status: crawl.OK, StartedAt: at.Add(-time.Duration(level) * time.Second), FinishedAt: at}
 		run.Items, run.Errors, run.Dropped, run.HTTP429 = new(level), new(random.Int64N(20)), new(level%50), new(level%7)
-		run.Profiled, run.Nulls = true, map[string]int64{"price": level % 300, fmt.Sprint("key", i/50): 0}
+		run.Profiled, run.Nulls = true, map[string]int64{"kind": 0, "price": level % 300, fmt.Sprint("key", i/50): 0}
 		run.PeakMemory, run.Accepted = level<<20, random.IntN(100) == 0
 		run.Profile = roughProfile(level, i, i/25)
 		if random.IntN(30) == 0 {
@@ -80,7 +80,6 @@ func TestAStoredMemoryCarriesOnAsOneThatWasKept(t *testing.T) {
 		stored = DecodeMemory(settings, stored.Encode())
 	}
 	testkit.Equal(t, string(stored.Encode()), string(kept.Encode()))
-	t.Log(fired)
 	testkit.Equal(t, fired["duplicates"] && fired["values"] && fired["segment"] && fired["frozen"], true)
 }
 
@@ -138,7 +137,7 @@ func TestAcceptsSurviveStorageAndAnUndoLeavesNoTrace(t *testing.T) {
 
 // If this fails with the same version, what is stored has changed: raise the number in stateVersion. Then put the new line here.
 func TestStoredStateChangesOnlyWithItsVersion(t *testing.T) {
-	const want = "8.112ydlzoykrcb 3313f28acd65"
+	const want = "9.112ydlzoykrcb 1ea724954edc"
 	lastDigits := regexp.MustCompile(`(\.\d\d)\d+`) // which differ between processors
 	settings, sum := &Settings{}, sha256.New()
 	m := newMemory(settings)

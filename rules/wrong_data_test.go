@@ -224,7 +224,7 @@ func TestWrongValues(t *testing.T) {
 	for _, size := range []int{9, 3, 12, 5, 8} {
 		handfuls.then(1, repeating(size, size))
 	}
-	handfuls.then(2, repeating(7, 7), inCents).tells(t, "")
+	handfuls.then(2, repeating(7, 7), inCents).tells(t, "values price fired 6")
 
 	withSymbol := rewriting("price", 1, func(price string) string { return "£" + price })
 	healthy(0).then(5, withSymbol).then(2, inCents, withSymbol).tells(t, "values price fired 6", "the median is 4,599")
