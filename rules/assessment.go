@@ -103,7 +103,7 @@ func (m *Measure) add(r *check.Result) {
 	if r.Standing == series.Bad && !hasFailed(r) {
 		m.Excuse = cmp.Or(f.Doubt, r.Excuse)
 	}
-	m.Private = f.Field != "" && r.IsPrivate()
+	m.Private = r.IsPrivate()
 	if m.Private {
 		return
 	}

@@ -9,6 +9,7 @@ import (
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/finding"
 	"crawlwatch/internal/text"
+	"crawlwatch/rules/metric"
 	"crawlwatch/rules/series"
 	"crawlwatch/rules/tracker"
 )
@@ -138,7 +139,7 @@ func (r *Result) Changed() bool {
 }
 
 // IsPrivate reports whether the figure would give a private field's values away.
-func (r *Result) IsPrivate() bool { return r.Unit == Amount && r.field().Withheld }
+func (r *Result) IsPrivate() bool { return r.Figure.Name == metric.Scale && r.field().Withheld }
 
 // ShownUnit is that of Shown.
 func (r *Result) ShownUnit() Unit {

@@ -33,7 +33,10 @@ func (r *Result) andLimit() string {
 
 // saying takes a format for the value.
 func saying(format string) func(*Result) string {
-	return func(r *Result) string { return fmt.Sprintf(format, r.Unit.Format(r.Value)) + r.andLimit() }
+	return func(r *Result) string {
+		value, _, _ := r.Shown()
+		return fmt.Sprintf(format, r.ShownUnit().Format(value)) + r.andLimit()
+	}
 }
 
 // outOf writes "480 of 1,200 items".

@@ -28,8 +28,9 @@ const damaged metric.Name = "damaged"
 
 var (
 	ofValues = []metric.Name{metric.Markup, metric.Garbled, metric.NoNumber, metric.NoAmount, metric.Commonest, metric.Scale}
+	ofCosts  = []metric.Name{metric.Duration, metric.Memory}
 	// ofWork are those that go with how much of its work a run has done.
-	ofWork = slices.Concat(ofValues, []metric.Name{metric.Category, metric.Unchanged, metric.Duration, metric.Memory})
+	ofWork = slices.Concat(ofValues, ofCosts, []metric.Name{metric.Category, metric.Unchanged})
 	// ofItems are wrong in such a run too, but too few items or missing values are never for that reason.
 	ofItems = []metric.Name{metric.Items, metric.Quiet, metric.Missing, metric.Broken}
 )
@@ -41,7 +42,7 @@ var inhibitions = []inhibition{
 	{by: []metric.Name{metric.Repeats}, of: ofWork, makes: check.Explained, excuse: "the run's items repeat"},
 	{by: []metric.Name{metric.Repeats}, of: ofItems, makes: check.Unsound, excuse: "the run's items repeat"},
 	{by: []metric.Name{metric.Repeats}, of: []metric.Name{metric.Items}, only: isCeiling, makes: check.Explained, excuse: "the run's items repeat"},
-	{by: []metric.Name{metric.Items}, falls: true, of: []metric.Name{metric.Duration, metric.Memory}, makes: check.Skewed},
+	{by: []metric.Name{metric.Items}, falls: true, of: ofCosts, makes: check.Skewed},
 	{
 		by: []metric.Name{metric.Items}, falls: true, of: []metric.Name{metric.Commonest}, only: isLeftOver,
 		makes: check.Explained, excuse: "the items that are left may be of one kind",
