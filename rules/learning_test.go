@@ -43,6 +43,28 @@ func TestMemory(t *testing.T) {
 	}
 }
 
+func TestRequests(t *testing.T) {
+	making := func(first int, requests int64) func(int, *crawl.Run) {
+		return from(first, func(run *crawl.Run) { run.Requests = &requests })
+	}
+	set := rules.Settings{Limits: map[string]float64{"max_requests": 2400}}
+	for name, c := range map[string]struct {
+		settings rules.Settings
+		runs     []crawl.Run
+		want     string
+	}{
+		"for the same items":     {runs: series("1000x40", making(0, 120), making(5, 2400), making(39, 125)), want: "requests fired 6, requests closed recovered 39"},
+		"with no item count":     {runs: series("-x7", making(0, 120), making(5, 2400)), want: "requests fired 6"},
+		"for as many more items": {runs: series("1000x5 6000x9", making(0, 1000), making(5, 6000))},
+		"a small job":            {runs: series("1000x9", making(0, 5), making(5, 100))},
+		"for fewer items":        {runs: series("1000x5 100x12", making(0, 500), accepted(8)), want: "volume fired 6, volume closed accepted 8"},
+		"accepted":               {runs: series("1000x20", making(0, 120), making(5, 2400), accepted(8)), want: "requests fired 6, requests closed accepted 8"},
+		"a set limit":            {set, series("7 1000x3 13x2", making(0, 2400), making(4, 2401), accepted(4)), "requests fired 5"},
+	} {
+		t.Run(name, func(t *testing.T) { testkit.Equal(t, story(t, c.settings, c.runs), c.want) })
+	}
+}
+
 func TestSuggestedLimitsAreTheLearnedOnes(t *testing.T) {
 	runs := series("1000x20", peak(0, 200), nulls(0, map[string]int64{"price": 100, "fax": 990}))
 	suggestions, settings := rules.Suggest(runs)

@@ -165,6 +165,14 @@ var Table = identified([]*Check{
 			"If the site really stands still, run crawl-checker accept.",
 		Gauge: Gauge{"source_unchanged_seconds", "How long the content had stood still at the latest ok run."},
 	},
+	{
+		Rule: "requests", Figure: metric.Requests, Unit: Amount, Key: Key{Name: "max_requests", Unit: Count},
+		Model: series.Model{Kind: series.Size, Times: 3, Least: 100, Mild: 6, WarmUp: series.Few},
+		Title: "far more requests than usual", Label: "Requests", Lacks: "its requests", Says: saying("The run made %s requests"),
+		Usually: "it usually makes %s requests for each item, and made at most %s",
+		Advice:  "Look for a loop in the pagination, a calendar or filter that links without end, or retries." + acceptIt,
+		Gauge:   Gauge{"source_requests", "Requests of the latest ok run that reported them."},
+	},
 	Duration,
 	{
 		Rule: "memory", Figure: metric.Memory, Unit: Bytes, Key: Key{Name: "max_memory", Unit: Bytes}, Model: cost(100 << 20),

@@ -28,7 +28,7 @@ const damaged metric.Name = "damaged"
 
 var (
 	ofValues = []metric.Name{metric.Markup, metric.Garbled, metric.NoNumber, metric.NoAmount, metric.Commonest, metric.Scale}
-	ofCosts  = []metric.Name{metric.Duration, metric.Memory}
+	ofCosts  = []metric.Name{metric.Requests, metric.Duration, metric.Memory}
 	// ofWork are those that go with how much of its work a run has done.
 	ofWork = slices.Concat(ofValues, ofCosts, []metric.Name{metric.Category, metric.Unchanged})
 	// ofItems are wrong in such a run too, but too few items or missing values are never for that reason.

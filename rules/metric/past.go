@@ -8,6 +8,8 @@ type Past struct {
 	Content content           `json:"content,omitzero"`
 	// FoundAt is when a run last had items, or else when the first one ended.
 	FoundAt int64 `json:"found_at,omitempty"`
+	// Requests are those of the last run that made a usual number.
+	Requests int64 `json:"requests,omitempty"`
 	// SparseRuns counts the runs that named only the fields they missed.
 	SparseRuns int `json:"sparse_runs,omitempty"`
 }
@@ -93,6 +95,8 @@ func (p *Past) learnFields(b *Batch) (gone []Gone) {
 			if b.Profile != nil && !itemsRepeat && !unfit[figure.Field] {
 				field.learnIdentity(b.Profile, b.Profile.Field(figure.Field))
 			}
+		case figure.Name == Requests && figure.Fate == Usual:
+			p.Requests = figure.Count
 		case field == nil || figure.Fate != Usual:
 		case figure.Name == NoNumber:
 			field.Numbers = true

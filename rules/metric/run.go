@@ -18,7 +18,9 @@ const (
 	Refused     Name = "refused"
 	RateLimited Name = "rate_limited"
 	// Errors is their number for each item or, with no items, for each request.
-	Errors   Name = "errors"
+	Errors Name = "errors"
+	// Requests is their number for each item, or for each usual one if the run has fewer.
+	Requests Name = "requests"
 	Duration Name = "duration"
 	Memory   Name = "memory"
 )
@@ -49,6 +51,14 @@ func (b *Batch) measureCosts() {
 	took, known := run.Duration()
 	if known {
 		b.add(Figure{Name: Duration, Value: took.Seconds()})
+	}
+	if run.Requests != nil {
+		const aboutAsMany = 1.5 // as before, which a site that has fewer items now may well take
+		items := max(float64(countOf(run.Items)), b.UsualItems, 1)
+		b.add(Figure{
+			Name: Requests, Value: float64(*run.Requests) / items, Of: items, Count: *run.Requests,
+			Allow: aboutAsMany * float64(b.past.Requests) / items,
+		})
 	}
 	if run.PeakMemory > 0 {
 		b.add(Figure{Name: Memory, Value: float64(run.PeakMemory)})
