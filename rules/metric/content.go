@@ -1,6 +1,7 @@
 package metric
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
 
@@ -20,6 +21,8 @@ const (
 type content struct {
 	Digest string            `json:"digest,omitempty"`
 	Fields map[string]string `json:"fields,omitempty"`
+	// First is when the first content was seen.
+	First int64 `json:"first,omitempty"`
 	// Since and Until are the first and the latest run that had it, and Repeats the runs after the first.
 	Since   int64 `json:"since,omitempty"`
 	Until   int64 `json:"until,omitempty"`
@@ -51,6 +54,9 @@ func (b *Batch) measureContent() {
 	if b.Repeats < c.unlikelyRepeats() { // a long wait between two runs is no stall
 		figure.Allow = max(figure.Allow, figure.Value)
 	}
+	if night := crawl.Day.Seconds(); c.Repeated != 0 && float64(c.Since-c.First) < night {
+		figure.Allow = max(figure.Allow, night) // it rests at times, and has not been watched for a whole day
+	}
 	b.add(figure)
 }
 
@@ -63,7 +69,7 @@ func (c *content) learn(b *Batch) {
 	}
 	c.Digest, c.Until, c.Repeats = p.Digest, b.Run.At().Unix(), b.Repeats
 	if c.Repeats == 0 {
-		c.Since = c.Until
+		c.First, c.Since = cmp.Or(c.First, c.Until), c.Until
 	}
 	c.Fields = make(map[string]string, len(p.Fields))
 	for i := range p.Fields {
