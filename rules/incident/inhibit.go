@@ -42,7 +42,7 @@ var inhibitions = []inhibition{
 	{by: []metric.Name{metric.Repeats}, of: ofWork, makes: check.Explained, excuse: "the run's items repeat"},
 	{by: []metric.Name{metric.Repeats}, of: ofItems, makes: check.Unsound, excuse: "the run's items repeat"},
 	{by: []metric.Name{metric.Repeats}, of: []metric.Name{metric.Items}, only: isCeiling, makes: check.Explained, excuse: "the run's items repeat"},
-	{by: []metric.Name{metric.Items}, falls: true, of: ofCosts, makes: check.Skewed},
+	{by: []metric.Name{metric.Items}, falls: true, of: slices.Concat(ofValues, ofCosts, []metric.Name{metric.Category, metric.Missing}), makes: check.Skewed},
 	{
 		by: []metric.Name{metric.Items}, falls: true, of: []metric.Name{metric.Commonest}, only: isLeftOver,
 		makes: check.Explained, excuse: "the items that are left may be of one kind",

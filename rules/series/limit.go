@@ -77,6 +77,10 @@ func (s *Series) Limit(m *Model, p Point) Limit {
 	if l.Basis != Fixed && m.Wait == 0 && m.worse(l.Clear, l.plain.Usual) {
 		l.Clear = (l.Clear + l.plain.Usual) / 2
 	}
+	if m.Kind == Share && p.Of > 0 && s.OutOfLine() && !m.Wary { // too few to show a fault cannot show that it is over
+		p.Of = 0
+		l.Clear = s.Limit(m, p).Clear
+	}
 	return l
 }
 
