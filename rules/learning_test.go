@@ -1,6 +1,7 @@
 package rules_test
 
 import (
+	"fmt"
 	"testing"
 	"time"
 
@@ -62,6 +63,35 @@ func TestRequests(t *testing.T) {
 		"a set limit":            {set, series("7 1000x3 13x2", making(0, 2400), making(4, 2401), accepted(4)), "requests fired 5"},
 	} {
 		t.Run(name, func(t *testing.T) { testkit.Equal(t, story(t, c.settings, c.runs), c.want) })
+	}
+}
+
+func TestTheCountOfFields(t *testing.T) {
+	having := func(first, count int, missing int64) func(int, *crawl.Run) {
+		return from(first, func(run *crawl.Run) {
+			run.Profiled, run.Nulls = true, map[string]int64{"url": 0, "title": 0}
+			for n := range count - 2 {
+				run.Nulls[fmt.Sprint("f", n)] = missing
+			}
+		})
+	}
+	onlyMissing := func(i int, run *crawl.Run) {
+		run.Nulls = map[string]int64{}
+		for n := range 1 + 20*(i/5) {
+			run.Nulls[fmt.Sprint("f", n)] = 1
+		}
+	}
+	for name, c := range map[string]struct {
+		runs []crawl.Run
+		want string
+	}{
+		"2 become 30":                 {series("100x20", having(0, 2, 0), having(5, 30, 0)), "fields fired 6, fields closed new_normal 18"},
+		"two are new":                 {series("100x9", having(0, 2, 0), having(5, 4, 0)), ""},
+		"40 become 50":                {series("100x9", having(0, 40, 0), having(5, 50, 0)), ""},
+		"few items have the new ones": {series("100x9", having(0, 2, 0), having(5, 30, 90)), ""},
+		"only gaps are reported":      {series("100x9", onlyMissing), ""},
+	} {
+		t.Run(name, func(t *testing.T) { testkit.Equal(t, story(t, rules.Settings{}, c.runs), c.want) })
 	}
 }
 

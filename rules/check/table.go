@@ -132,6 +132,13 @@ var Table = identified([]*Check{
 		Gauge:   Gauge{"source_null_ratio", "Share of items that lack a field."},
 	},
 	{
+		Rule: "fields", Figure: metric.Fields, Unit: Count,
+		Model: series.Model{Kind: series.Size, Times: 1.5, Least: 4, Mild: anyChange, WarmUp: series.Few},
+		Title: "far more fields than usual", Label: "Fields", Lacks: "its fields", Says: saysFields,
+		Usually: "its items usually have %s fields, and had at most %s",
+		Advice:  "Check that the scraper still reads the same list, in the same form." + acceptIt,
+	},
+	{
 		Rule: "values", Figure: metric.Broken, Key: Key{Name: "expect", PerField: true}, OnlySet: true,
 		Title: "%s is not as expected", Label: "Not as expected", Says: saysBroken, Trait: crawl.TraitBroken,
 		Advice: checkValues + " If such values are right, change expect.",

@@ -191,6 +191,14 @@ func saysMissing(r *Result) string {
 	return message + r.andLimit()
 }
 
+func saysFields(r *Result) string {
+	message := "Most items have " + text.Plural(int(r.Value), "field") + r.andLimit()
+	if r.Fails() && len(r.Batch.Newcomers) > 0 {
+		message += ". New: " + List(r.Batch.Newcomers, ", ")
+	}
+	return message
+}
+
 func saysFrozen(r *Result) string {
 	b := r.Batch
 	if b.Repeats == 0 {

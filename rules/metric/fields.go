@@ -10,8 +10,12 @@ import (
 	"crawlwatch/internal/finding"
 )
 
-// Missing is the share of the items that lack a field.
-const Missing Name = "missing"
+const (
+	// Missing is the share of the items that lack a field.
+	Missing Name = "missing"
+	// Fields counts those that most items have.
+	Fields Name = "fields"
+)
 
 // MaxFields bounds what is kept of a feed whose keys are data. Fields with a set limit do not wait for room.
 const MaxFields = 1000
@@ -34,6 +38,21 @@ func (b *Batch) measureFields() {
 			continue
 		}
 		b.measureMissing(name, field)
+	}
+	b.countFields()
+}
+
+// countFields needs a run that lists its fields even when they are complete.
+func (b *Batch) countFields() {
+	figure, listsAll := Figure{Name: Fields}, b.Run.Profiled
+	for name, missing := range b.Run.Nulls {
+		listsAll = listsAll || missing == 0
+		if 2*missing < *b.Run.Items && name != "*" && !b.Ignore.Match(name) {
+			figure.Value++
+		}
+	}
+	if listsAll && !isSparse(b.Run) {
+		b.add(figure)
 	}
 }
 

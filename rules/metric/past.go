@@ -78,7 +78,7 @@ func (p *Past) learnFields(b *Batch) (gone []Gone) {
 		figure := &b.Figures[i]
 		if figure.Fate == Unfit {
 			unfit[figure.Field] = true
-			fieldsAsUsual = fieldsAsUsual && figure.Name != Missing
+			fieldsAsUsual = fieldsAsUsual && figure.Name != Missing && figure.Name != Fields
 			itemsRepeat = itemsRepeat || figure.Name == Repeats && figure.Doubt == ""
 		}
 	}
