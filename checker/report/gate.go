@@ -63,7 +63,7 @@ type gate struct {
 }
 
 // Gate judges a source's latest run as a pass would, but one failure is enough. It stores nothing.
-// Unless within is 0, the run must have ended no longer ago than that.
+// The run must have ended no longer ago than within or, if that is 0, than makes the source stale.
 func (f *Fleet) Gate(ctx context.Context, name string, within time.Duration) (*GateResult, error) {
 	g, err := f.readGate(ctx, name, within)
 	if err != nil {
@@ -165,8 +165,14 @@ func (g *gate) unfit() (outcome, string) {
 	case g.within > 0 && age > g.within:
 		return outcomeTooOld, fmt.Sprintf("The latest run, %s, ended %s ago; the limit is %s.",
 			run.ID, text.Span(age), text.Span(g.within))
+	case g.within == 0 && run.Status == crawl.OK && slices.ContainsFunc(g.judged.Findings, isStale):
+		return outcomeTooOld, fmt.Sprintf("The latest run, %s, ended %s ago, and the source is stale.", run.ID, text.Span(age))
 	}
 	return "", ""
+}
+
+func isStale(f finding.Finding) bool {
+	return f.Rule == "stale" && (f.State == finding.Pending || f.State == finding.Firing && f.LastFailure == "")
 }
 
 // addFindings goes by the findings about runs. Those about the present moment, such as stale, are not among them.
@@ -231,7 +237,7 @@ func (g *gate) verdict(found *GateResult) (outcome, string) {
 	return outcomeGood, message
 }
 
-// lacksFloor is true for a source's first runs. They must pass, or a job that keeps only good runs would never learn.
+// lacksFloor is true for a source's first run. That must pass, or a job that keeps only good runs would never learn.
 func lacksFloor(f finding.Finding) bool {
-	return f.Rule == "volume" && f.Threshold != nil && *f.Threshold == 0
+	return f.Rule == "volume" && f.Threshold != nil && *f.Threshold <= 1
 }
