@@ -46,7 +46,7 @@ func BacktestFrom(
 	}
 	for i := range runs {
 		run := &runs[i]
-		if !run.Counts() {
+		if !run.IsHistory() {
 			continue
 		}
 		state.FirstSeen = cmp.Or(state.FirstSeen, run.At())
@@ -76,11 +76,11 @@ func (s *State) passesUntil(settings *Settings, until time.Time) (steps []findin
 	due := d.from.Add(d.limit)
 	passAfter := func(at time.Time) time.Time { return at.Truncate(passInterval).Add(passInterval) }
 	// While it is fresh, passes matter only as long as they wind down an earlier failure.
-	for at := passAfter(s.Last.At); at.Before(until) && !at.After(due) && len(s.Clock) > 0; at = passAfter(at) {
+	for at := passAfter(s.Through); at.Before(until) && !at.After(due) && len(s.Clock) > 0; at = passAfter(at) {
 		steps = append(steps, s.passAt(settings, at)...)
 	}
 	firing := func() bool { return s.Clock.Peek(stale.name, "").Firing() }
-	for at := passAfter(crawl.Latest(due, s.Last.At)); at.Before(until) && !firing(); at = passAfter(at) {
+	for at := passAfter(crawl.Latest(due, s.Through)); at.Before(until) && !firing(); at = passAfter(at) {
 		steps = append(steps, s.passAt(settings, at)...)
 	}
 	return steps

@@ -32,9 +32,9 @@ func (m *Memory) checkpointsKept() int {
 
 // checkpointBefore returns a checkpoint if one is due. It never parts two runs of the same time.
 func (m *Memory) checkpointBefore(run *crawl.Run) (checkpoint Checkpoint, due bool) {
-	if m.Summary.Runs-m.Checkpointed < m.checkpointSpacing() || !run.At().After(m.Summary.Last.At) {
+	if m.Summary.Runs-m.Checkpointed < m.checkpointSpacing() || !run.At().After(m.Summary.Through) {
 		return checkpoint, false
 	}
 	m.Checkpointed = m.Summary.Runs
-	return Checkpoint{At: m.Summary.Last.At, Memory: m.Encode()}, true
+	return Checkpoint{At: m.Summary.Through, Memory: m.Encode()}, true
 }

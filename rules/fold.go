@@ -59,7 +59,7 @@ func DecodeMemory(settings *Settings, encoded []byte) *Memory {
 
 // add judges a finished run and learns from it. It also returns the steps that its findings took.
 func (m *Memory) add(settings *Settings, run *crawl.Run) (j *judgement, steps []finding.Change) {
-	if !run.Counts() {
+	if !run.IsHistory() {
 		return &judgement{}, nil
 	}
 	if settings.firesOverdue() {
@@ -99,6 +99,10 @@ func (m *Memory) learn(j *judgement) (goneFields []string) {
 		if gone.Part == "" {
 			goneFields = append(goneFields, gone.Field)
 		}
+	}
+	m.Summary.Through = run.At()
+	if !run.Counts() {
+		return goneFields
 	}
 	if !run.OnChange { // a run that failed keeps the rhythm too, or the gap that it leaves would be learned
 		m.Gaps.Note(run.At())

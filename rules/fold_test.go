@@ -30,6 +30,8 @@ func roughRuns() (runs []crawl.Run) {
 			run.Items, run.Nulls, run.Profile = new(int64(0)), nil, nil
 		} else if random.IntN(30) == 0 {
 			run.Status = crawl.Failed
+		} else if i%100 > 95 {
+			run.Status = crawl.Skipped
 		}
 		runs = append(runs, run)
 	}
@@ -80,7 +82,7 @@ func TestAStoredMemoryCarriesOnAsOneThatWasKept(t *testing.T) {
 		stored = DecodeMemory(settings, stored.Encode())
 	}
 	testkit.Equal(t, string(stored.Encode()), string(kept.Encode()))
-	testkit.Equal(t, fired["duplicates"] && fired["values"] && fired["segment"] && fired["frozen"], true)
+	testkit.Equal(t, fired["duplicates"] && fired["values"] && fired["segment"] && fired["frozen"] && fired["overlap"], true)
 }
 
 func TestWhatIsOfferedCanBeAcceptedAlone(t *testing.T) {
@@ -137,7 +139,7 @@ func TestAcceptsSurviveStorageAndAnUndoLeavesNoTrace(t *testing.T) {
 
 // If this fails with the same version, what is stored has changed: raise the number in stateVersion. Then put the new line here.
 func TestStoredStateChangesOnlyWithItsVersion(t *testing.T) {
-	const want = "9.bbzjhypuncq5 9d1b71548e5b"
+	const want = "9.1g0ipbnywguul 562649f6c266"
 	lastDigits := regexp.MustCompile(`(\.\d\d)\d+`) // which differ between processors
 	settings, sum := &Settings{}, sha256.New()
 	m := newMemory(settings)

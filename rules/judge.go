@@ -15,14 +15,9 @@ import (
 // Passes closer together than this count once.
 const minPassGap = time.Minute
 
-// NeedsReplay reports whether these new runs, oldest first, cannot simply be added to the state:
-// it is of another version, an edit has changed how runs are judged, or a run belongs before one that was judged.
-func NeedsReplay(settings *Settings, earlier *State, runs []crawl.Run) bool {
-	if earlier.Version != stateVersion || earlier.RunFingerprint != settings.runFingerprint() {
-		return true
-	}
-	first := slices.IndexFunc(runs, func(run crawl.Run) bool { return run.Counts() })
-	return first >= 0 && !runs[first].At().After(earlier.Last.At)
+// Outdated reports whether the state is of another version, or an edit has changed how runs are judged.
+func (s *State) Outdated(settings *Settings) bool {
+	return s.Version != stateVersion || s.RunFingerprint != settings.runFingerprint()
 }
 
 // Judge applies the rules to a source. Of the earlier state it changes only the Memory,
@@ -53,7 +48,7 @@ func Judge(settings *Settings, earlier State, seen *Observation, now time.Time) 
 		ofRuns = state.Memory.Trackers.Findings(finding.OK)
 	}
 	// New rules may see old runs differently, which is no news until a run bears it out.
-	if earlier.Last.ID != "" && earlier.Version != stateVersion {
+	if !earlier.FirstSeen.IsZero() && !state.Through.IsZero() && earlier.Version != stateVersion {
 		state.UpgradedAt, transition.Upgraded = now, true
 	}
 	transition.Upgraded = transition.Upgraded || earlier.Inherited

@@ -95,6 +95,21 @@ func TestTheCountOfFields(t *testing.T) {
 	}
 }
 
+func TestOverlap(t *testing.T) {
+	for words, want := range map[string]string{
+		"9x5 Sx2 9x9 Sx2":       "",
+		"Sx9":                   "overlap fired 2",
+		"9x5 Sx4 9x20":          "overlap fired 7, overlap closed recovered 11",
+		"9 S 9 S 9 S 9 S 9 S 9": "overlap fired 5",
+		"1000x9 100 S 100":      "volume fired 11",
+		"F S F":                 "failed fired 2",
+	} {
+		testkit.Equal(t, []string{words, story(t, rules.Settings{}, series(words))}, []string{words, want})
+	}
+	testkit.Equal(t, story(t, rules.Settings{Disable: []string{"overlap"}}, series("Sx9")), "")
+	testkit.Equal(t, story(t, rules.Settings{}, series("Sx9", from(0, func(run *crawl.Run) { run.Excluded = true }))), "")
+}
+
 func TestSuggestedLimitsAreTheLearnedOnes(t *testing.T) {
 	runs := series("1000x20", peak(0, 200), nulls(0, map[string]int64{"price": 100, "fax": 990}))
 	suggestions, settings := rules.Suggest(runs)

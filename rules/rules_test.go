@@ -19,7 +19,8 @@ import (
 
 var monday = time.Date(2026, 1, 5, 6, 0, 0, 0, time.UTC)
 
-// series makes one ok run a day from words such as "1000x7 0 -": counts, repeats, "-" for no count and "F" for a failure.
+// series makes one ok run a day from words such as "1000x7 0 -": counts, repeats, "-" for no count,
+// "F" for a failure and "S" for a run that was skipped.
 func series(words string, changes ...func(i int, run *crawl.Run)) (runs []crawl.Run) {
 	for _, word := range strings.Fields(words) {
 		times := 1
@@ -32,6 +33,8 @@ func series(words string, changes ...func(i int, run *crawl.Run)) (runs []crawl.
 				run.Items = &count
 			} else if value == "F" {
 				run.Status = crawl.Failed
+			} else if value == "S" {
+				run.Status = crawl.Skipped
 			}
 			for _, change := range changes {
 				change(len(runs), &run)

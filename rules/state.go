@@ -35,9 +35,11 @@ type State struct {
 
 // Summary is what the runs judged so far amount to.
 type Summary struct {
-	Runs   int      `json:"runs,omitempty"` // that count
-	Last   RunBrief `json:"last,omitzero"`
-	LastOK RunBrief `json:"last_ok,omitzero"`
+	Runs int `json:"runs,omitempty"` // that count
+	// Through is the time of the latest run, which may have been skipped.
+	Through time.Time `json:"through,omitzero"`
+	Last    RunBrief  `json:"last,omitzero"`
+	LastOK  RunBrief  `json:"last_ok,omitzero"`
 	// LastGood is the last ok run that broke no rule, if that is not LastOK.
 	LastGood *RunBrief `json:"last_good,omitempty"`
 	Usual    *float64  `json:"usual_items,omitempty"`

@@ -14,6 +14,16 @@ type Replay struct {
 	Source   string
 	Runs     []crawl.Run // those that count, oldest first
 	Episodes []rules.Episode
+	// replayed has the skipped runs too.
+	replayed []crawl.Run
+}
+
+func (r *Replay) setSkippedAside() {
+	skipped := func(run crawl.Run) bool { return !run.Counts() }
+	r.replayed = r.Runs
+	if slices.ContainsFunc(r.Runs, skipped) {
+		r.Runs = slices.DeleteFunc(slices.Clone(r.Runs), skipped)
+	}
 }
 
 // During reports whether a run fell inside an episode of one of these rules, or of any if none is named.

@@ -42,7 +42,7 @@ func (f *Fleet) replay(ctx context.Context, queue *store.Queue, s stretch) (*His
 		}
 		for i := range runs {
 			run := &runs[i]
-			if run.Counts() && !tooLate(run) {
+			if run.IsHistory() && !tooLate(run) {
 				h.Runs = append(h.Runs, privacy.Withhold(*run))
 			}
 		}
@@ -52,6 +52,7 @@ func (f *Fleet) replay(ctx context.Context, queue *store.Queue, s stretch) (*His
 	}
 	settings := &f.Setup.Config.Source(s.source).Rules
 	h.Episodes, h.Assessments = rules.BacktestFrom(settings, s.from, h.Runs, cmp.Or(s.until, f.Clock()), s.field)
+	h.setSkippedAside()
 	return h, nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/BurntSushi/toml"
 
@@ -23,16 +24,26 @@ func (r *Replay) Suggest() string {
 	}
 	suggestions, settings := rules.Suggest(r.Runs)
 	first, last := r.Runs[0].At(), r.Runs[len(r.Runs)-1].At()
-	suggested := rules.Backtest(settings, r.Runs, last)
-	present := slices.DeleteFunc(slices.Clone(r.Episodes), func(e rules.Episode) bool { return e.FiredAt.After(last) })
+	suggested := rules.Backtest(settings, r.replayed, last)
 
 	block := fmt.Sprintf("# Over %s in %s this would have alerted %s; the present rules, %s.\n%s%s",
 		text.Plural(len(r.Runs), "run"), text.Span(last.Sub(first)),
-		text.Plural(len(suggested), "time"), text.Plural(len(present), "time"), fixedNote, header)
+		timesUntil(suggested, last), timesUntil(r.Episodes, last), fixedNote, header)
 	for _, s := range suggestions {
 		block += configLine(s)
 	}
 	return block
+}
+
+// timesUntil counts what fires at one moment once, since that is one alert.
+func timesUntil(episodes []rules.Episode, last time.Time) string {
+	moments := map[int64]bool{}
+	for _, e := range episodes {
+		if !e.FiredAt.After(last) {
+			moments[e.FiredAt.UnixNano()] = true
+		}
+	}
+	return text.Plural(len(moments), "time")
 }
 
 func configLine(s rules.Suggestion) string {

@@ -93,7 +93,7 @@ func (s *Survey) startingPoint(ctx context.Context, source *Source, queue *store
 	switch {
 	case source.Outdated:
 		return start{replay: true}, nil
-	case changed && !queue.ChangedFrom.After(source.State.Last.At):
+	case changed && !queue.ChangedFrom.After(source.State.Through):
 		encoded, err := s.db.Checkpoint(ctx, source.Name, queue.ChangedFrom)
 		return start{memory: rules.DecodeMemory(&source.Config.Rules, encoded), replay: true}, err
 	case !changed && !s.AllFindings:
@@ -112,7 +112,7 @@ func After(memory *rules.Memory) time.Time {
 	if memory == nil {
 		return time.Time{}
 	}
-	return memory.Summary.Last.At
+	return memory.Summary.Through
 }
 
 // UntilError gives the rules, which know no errors, the pages before the first. That is left in failure.

@@ -97,7 +97,7 @@ func (s *Source) decode() {
 	if json.Unmarshal(s.stored, &s.State) != nil {
 		s.State = rules.State{}
 	}
-	s.Outdated = rules.NeedsReplay(&s.Config.Rules, &s.State, nil)
+	s.Outdated = s.State.Outdated(&s.Config.Rules)
 }
 
 // Backlog is about how many runs it takes to judge the source.

@@ -209,6 +209,9 @@ func (r *Run) Counts() bool {
 	return !r.Excluded && (r.Status == OK || r.Status == Failed)
 }
 
+// IsHistory reports whether a verdict can depend on this run. One that was skipped counts for nothing else.
+func (r *Run) IsHistory() bool { return r.Counts() || !r.Excluded && r.Status == Skipped }
+
 // NoteBlind records why a place could not be read, for the rules and as a note. Its first cause stands.
 func (r *Run) NoteBlind(place, cause string) {
 	if r.Blind[place] == "" {

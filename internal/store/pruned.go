@@ -69,7 +69,7 @@ func pack(week []prunedRun) ([]byte, error) {
 	return body.Bytes(), err
 }
 
-// keepFigures prepares the step that adds the runs that count to their weeks in crawl_pruned.
+// keepFigures prepares the step that adds the runs that are history to their weeks in crawl_pruned.
 // It replaces only the rows that it has read, so two prunings at once lose nothing.
 func (s *Store) keepFigures(ctx context.Context, source string, runIDs []string) (step, error) {
 	rows, err := s.rowsWithIDs(ctx, runIDs...)
@@ -78,7 +78,7 @@ func (s *Store) keepFigures(ctx context.Context, source string, runIDs []string)
 	}
 	byWeek := map[int64][]Row{}
 	for _, row := range rows {
-		if row.Unreadable == nil && row.Source == source && row.Counts() {
+		if row.Unreadable == nil && row.Source == source && row.IsHistory() {
 			end := weekEnd(row.At())
 			byWeek[end] = append(byWeek[end], row)
 		}

@@ -157,7 +157,7 @@ func (q *Queue) Finish(e *Entry) {
 		a.run = &e.Run
 	}
 	q.Finished, q.done = append(q.Finished, a), append(q.done, e.id)
-	if e.Counts() {
+	if e.IsHistory() {
 		q.noteChange(a.At)
 	}
 	if a.Judged {

@@ -182,6 +182,12 @@ var Table = identified([]*Check{
 	},
 	Duration,
 	{
+		Rule: "overlap", Figure: metric.Skips, Unit: Count, Default: new(2.0), Model: series.Model{Kind: series.Size},
+		AtOnce: true, CleanRuns: 3, Title: "runs keep being skipped", Says: saysSkipped,
+		Advice: "An earlier run still holds the lock: see whether it hangs, or give the job more time between starts. " +
+			`If it is meant to run back to back, set disable = ["overlap"].`,
+	},
+	{
 		Rule: "memory", Figure: metric.Memory, Unit: Bytes, Key: Key{Name: "max_memory", Unit: Bytes}, Model: cost(100 << 20),
 		Title: "memory use is too high", Label: "Peak memory", Lacks: "its peak memory", Says: saysMemory, Amend: amendBound,
 		Usually: "it usually peaks at %s or less, and at most at %s",

@@ -10,6 +10,7 @@ import (
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/finding"
 	"crawlwatch/internal/text"
+	"crawlwatch/rules/metric"
 	"crawlwatch/rules/series"
 	"crawlwatch/rules/tracker"
 )
@@ -144,6 +145,13 @@ func saysErrors(r *Result) string {
 
 func saysDropped(r *Result) string {
 	return r.outOf("item") + " dropped (" + text.Percent(r.Value) + ")" + r.andLimit()
+}
+
+func saysSkipped(r *Result) string {
+	if r.Value == 0 {
+		return "The latest run was not skipped"
+	}
+	return fmt.Sprintf("The latest run was skipped, which makes %.0f among the last %d", r.Value, metric.SkipsAmong) + r.andLimit()
 }
 
 func saysMemory(r *Result) string {

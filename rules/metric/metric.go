@@ -101,6 +101,7 @@ func (p *Past) Measure(run *crawl.Run, options Options) *Batch {
 	const figuresOfRun, figuresOfField = 12, 6
 	b := &Batch{Options: options, Run: run, Profile: ProfileOf(run), past: p}
 	b.Figures = make([]Figure, 0, figuresOfRun+figuresOfField*len(run.Nulls))
+	b.measureSkips()
 	if run.Status != crawl.OK {
 		return b
 	}

@@ -8,6 +8,7 @@ type Past struct {
 	Content content           `json:"content,omitzero"`
 	// FoundAt is when a run last had items, or else when the first one ended.
 	FoundAt int64 `json:"found_at,omitempty"`
+	Skips   skips `json:"skips,omitzero"`
 	// Requests are those of the last run that made a usual number.
 	Requests int64 `json:"requests,omitempty"`
 	// SparseRuns counts the runs that named only the fields they missed.
@@ -48,6 +49,7 @@ type Gone struct{ Field, Part string }
 // Learn takes in a batch whose figures have their fates.
 func (p *Past) Learn(b *Batch) (gone []Gone) {
 	run := b.Run
+	p.Skips = p.Skips.with(run)
 	if run.Status != crawl.OK {
 		return nil
 	}
