@@ -115,6 +115,8 @@ func TestRunsInProgress(t *testing.T) {
 		{script: "200:400,403:200 200:400,403:200 ok 200:800,403:400 ok good", want: "blocked fired 2, blocked closed recovered 6"},
 		{script: "200:1,403:99 403:100 failed 200:900 good", want: "blocked fired 2, blocked closed recovered 5"},
 		{script: "200:1,403:29 403:30 200:200 200:1000", want: "blocked fired 2, blocked closed recovered 4"},
+		// A worker that never ends recovers by its latest requests, however many were refused before.
+		{script: "200:1,403:999 403:1000 200:100 200:100", want: "blocked fired 2, blocked closed recovered 4"},
 
 		{script: "200:1,403:99 403:100", settings: stopping, want: "blocked fired 2, stop 2"},
 		{script: "200:50,429:50 200:50,429:50", settings: stopping, want: "http_429 fired 2"},

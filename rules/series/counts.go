@@ -7,7 +7,7 @@ import (
 
 // A count is held to a part of its usual value from the first, and more tightly as it gets known.
 const (
-	firstFactor = 10
+	firstFactor = 5
 	looseFactor = 2
 	earlyRuns   = 10
 	// countLength good values are kept, since a count's falls are rare.
