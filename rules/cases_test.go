@@ -55,6 +55,7 @@ func TestAWeeklyJobThatCrashesOnceIsToldOf(t *testing.T) {
 	runs := series("9x8 F", every(7*crawl.Day))
 	testkit.Equal(t, findingsAfter(runs, 25*time.Hour)["failed"].State, finding.Pending)
 	testkit.Equal(t, findingsAfter(runs, 26*time.Hour)["failed"].State, finding.Firing)
+	testkit.Equal(t, story(t, rules.Settings{}, series("9x8 F 9", every(7*crawl.Day))), "failed fired 9, failed closed recovered 9")
 }
 
 func TestAYoungSourceThatStopsTurnsStale(t *testing.T) {

@@ -132,18 +132,17 @@ func TestAnOldAcceptOutlivesAnEdit(t *testing.T) {
 	s := newShop(t, "", "")
 	s.scrape(30, time.Hour, 1000)
 	s.quiet()
-	s.scrape(1, time.Hour, 0)
-	s.tells("volume collapsed")
+	s.scrape(2, time.Hour, 400)
+	s.tells("volume dropped")
 	testkit.Must(action.Accept(t.Context(), s.Fleet, action.Acceptance{Source: "shop"}))
 	s.tells("accepted")
-	s.scrape(1150, time.Hour, 1000)
+	s.scrape(1150, time.Hour, 400)
 	s.quiet()
 	testkit.Equal(t, s.prune() > 31, true)
 	s.edit("alert_after = 1")
 	s.quiet()
-	s.scrape(1, time.Hour, 0)
-	s.quiet()
-	testkit.Equal(t, s.episodes(t), []string(nil))
+	s.scrape(1, time.Hour, 400)
+	testkit.Equal(t, s.quiet().Condition(), finding.OK)
 }
 
 func TestARuleThatWasOffAcrossAPruningStillFires(t *testing.T) {

@@ -50,6 +50,9 @@ func newWorld(t *testing.T, database, settings string) *world {
 func (w *world) episodes(t *testing.T) (all []string) {
 	testkit.Check(t, w.Backtest(t.Context(), "", func(replay report.Replay) error {
 		for _, e := range replay.Episodes {
+			if e.Worsened {
+				continue
+			}
 			closed := time.Time{}
 			if e.ClosedAt != nil {
 				closed = *e.ClosedAt

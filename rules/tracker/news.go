@@ -32,7 +32,7 @@ func (t *Transition) News() []finding.Change {
 		}
 	}
 	for _, step := range t.RunSteps {
-		if t.New[step.RunID] && !t.heldOpen(&step) {
+		if (t.New[step.RunID] || t.cameDue(&step)) && !t.heldOpen(&step) {
 			n.tell(step)
 		}
 	}
@@ -99,6 +99,12 @@ func (t *Transition) current(f *finding.Finding) *finding.Finding {
 		return &finding.Finding{}
 	}
 	return &t.After[i]
+}
+
+// cameDue reports whether a step fires a failure that was pending at the last pass, and overdue by the next run.
+func (t *Transition) cameDue(step *finding.Change) bool {
+	i := indexOf(t.Before, &step.Finding)
+	return len(t.New) > 0 && step.Kind == finding.Fired && i >= 0 && t.Before[i].State == finding.Pending && t.Before[i].RunID == step.RunID
 }
 
 // heldOpen reports whether a step closes a finding that its other half, about runs or about
