@@ -136,7 +136,7 @@ func TestAcceptRefusals(t *testing.T) {
 			"--run " + s.record(1, "shop --status failed"):   "is failed, so it sets no level",
 			"--run " + s.record(1, "shop --items 1 --adhoc"): "exclude --undo",
 			"--run " + s.record(1, "shop --status running"):  "has not finished",
-			"--rule volum":                  `there is no rule "volum"; name one of blocked`,
+			"--rule volum":                  `there is no rule "volum"; name one of http_429, blocked`,
 			"--rule memory":                 "memory did not fail on run " + bad + "; on that run you can",
 			"--field title":                 `the field "title" did not fail`,
 			"--rule volume --run " + good:   "volume failed on run " + bad,
@@ -236,7 +236,7 @@ func TestAcceptedFindingsLast(t *testing.T) {
 		for n := range allRuns {
 			figures := `"items":600,"errors":0,"nulls":{"price":600}`
 			if n < goodRuns {
-				figures = `"items":1000,"errors":0,"nulls":{"price":0}`
+				figures = `"items":600,"errors":0,"nulls":{"price":0}`
 			}
 			at := time.Now().AddDate(0, 0, n-allRuns).Format(time.RFC3339)
 			fmt.Fprintf(&history, `{"run_id":"r%d","source":"shop","finished_at":%q,%s}`+"\n", n, at, figures)
@@ -277,8 +277,9 @@ func TestAcceptedFindingsLast(t *testing.T) {
 func TestUndoEndsTheAlertThatTheAcceptCaused(t *testing.T) {
 	s := newSite(t)
 	s.record(10, "shop --items 1000")
-	s.record(1, "shop --items 2000")
+	s.record(1, "shop --items 9000")
 	s.ok(acceptShop)
+	s.record(11, "shop --items 9000")
 	s.quiet(1)
 	s.record(2, "shop --items 1000")
 	s.tells("volume dropped")

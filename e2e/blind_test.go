@@ -62,7 +62,7 @@ func TestWhatWasWrittenIsBelieved(t *testing.T) {
 		s.wrap("a --feed out.jl", script).exits(0)
 		equal(t, s.latest("a").Items, 0)
 	}
-	s.tells("a: blind", "100 items were reported, but this run wrote nothing to the feed", "volume collapsed", "!list selector")
+	s.tells("a: volume collapsed; blind", "100 items were reported, but this run wrote nothing to the feed", "!list selector")
 }
 
 func TestDataThatIsNeverChecked(t *testing.T) {

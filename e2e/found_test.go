@@ -14,7 +14,7 @@ func TestAlertsAndShowSayWhatWasFoundInAFeed(t *testing.T) {
 
 	write("a", "<!DOCTYPE html><title>Access denied</title>")
 	equal(t, s.latest("a").Items, 0)
-	s.tells("a: blind", `web page titled "Access denied"`)
+	s.tells("a: volume collapsed; blind", `web page titled "Access denied"`)
 
 	write("b", `{"jobs":[{"id":1},{"id":2}],"firms":[{"id":3}]}`)
 	equal(t, s.latest("b").Items, nil)

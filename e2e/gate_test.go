@@ -148,7 +148,7 @@ func TestGateAndAlertsThatAreOpen(t *testing.T) {
 		s.config("[sources.late]\nmax_age = '1h'")
 		s.record(1, "late --items 5 --finished-at "+ago(3*time.Hour))
 		contains(t, s.ok("crawl-checker status late"), "stale: ")
-		s.gate("late", "good")
+		s.gate("late", "too_old", "ended 3h ago, and the source is stale")
 		s.gate("late --within 4h", "good")
 		s.gate("late --within 2h", "too_old", "ended 3h ago; the limit is 2h")
 
@@ -250,12 +250,11 @@ func TestGateCannotReadAnotherUsersSpool(t *testing.T) {
 func TestGateSaysWhenItHasNoLimitYet(t *testing.T) {
 	s := newSite(t)
 	s.record(1, "a --items 1000")
-	s.record(1, "a --items 5")
 	s.gate("a", "good", "No lower limit for its items is known yet")
-	s.config("[sources.a]\nmin_items = 500")
-	s.gate("a", "bad")
-	s.record(4, "b --items 1000")
-	s.gate("b", "good", "!No lower limit")
+	s.record(1, "a --items 5")
+	s.gate("a", "bad", "expected at least 200")
+	s.record(1, "a --items 1000")
+	s.gate("a", "good", "!No lower limit")
 }
 
 func TestGateAndStatusPrintACause(t *testing.T) {

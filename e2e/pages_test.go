@@ -171,7 +171,8 @@ func TestASourceOfManyFieldsStaysShort(t *testing.T) {
 	page := get(t, source, "").body
 	equal(t, len(page) < 300_000, true)
 	unfolded, _, _ := strings.Cut(page, "<details")
-	contains(t, unfolded, "field899", "field008", "!field009", "errors (0%)", "Not measured: 429s.", `!class="bars"`)
+	contains(t, unfolded, "field899", "field008", "!field009", "errors (0%)", "Not measured: 429s.")
+	equal(t, strings.Count(unfolded, `class="bars"`), 1) // of the count of fields
 	contains(t, page, "90 more fields, none in trouble", "Search to reach the other 800", "!field555")
 	contains(t, readPage(t, source+"&field=FIELD555"), "field555", "!field008")
 }

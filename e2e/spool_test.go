@@ -42,7 +42,7 @@ func TestSpooledRunsFollowAMove(t *testing.T) {
 	spool("before")
 	s.ok("crawl-checker move", target)
 	spool("after")
-	s.config("database = %q", target)
+	s.config("database = %q\n[defaults]\nalert_after = 2", target)
 	check(t, os.Rename(s.db, s.db+".old"))
 	s.quiet(1)
 	equal(t, sql(t, target, "SELECT source FROM crawl_runs ORDER BY 1"), []string{"a", "after", "before"})

@@ -59,14 +59,14 @@ func TestAnAlertDatesFromItsFirstBadRun(t *testing.T) {
 func TestAnOpenAlertSaysWhyAfterACleanRun(t *testing.T) {
 	s := newSite(t)
 	for range 4 {
-		s.record(1, "a --items 60 --http-429 3")
+		s.record(1, "a --items 60 --http-429 30")
 		s.record(1, "a --items 60 --http-429 0")
 	}
 	s.tells("a: rate limited")
 	contains(t, s.ok("crawl-checker status"), "rate limited (HTTP 429): Still open: it comes and goes, so it takes 5 good checks in a row (1 so far)")
 	s.record(4, "a --items 60 --http-429 0")
 	s.tells("http_429 recovered", "!Still open")
-	contains(t, sql(t, s.db, "SELECT body FROM crawl_alerts"), `"message":"3 responses with status 429`, "!Still open")
+	contains(t, sql(t, s.db, "SELECT body FROM crawl_alerts"), `"message":"30 responses with status 429`, "!Still open")
 }
 
 func TestADigestSaysWhomItOnlyCounted(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/finding"
@@ -71,7 +72,7 @@ func (j *judgement) absence(v runView, r *rule, subject crawl.Subject) tracker.V
 	case v.unread():
 	case failing && v.memory.Logged[loggedFigures[r.name]] && *v.run.Count(loggedFigures[r.name]) == nil:
 		// Its figure would stay unknown for as long as all goes well, so this has to end the failure.
-		return tracker.Verdict{Outcome: tracker.Pass, Message: "The latest run logged none"}
+		return tracker.Verdict{Outcome: tracker.Pass, Message: "The latest run logged no " + strings.ToLower(r.checks[0].Label)}
 	case lostItems:
 		return tracker.Verdict{
 			Outcome: tracker.Fail, Title: "items are no longer reported",

@@ -47,7 +47,7 @@ func (p *acceptProposal) describe(tense acceptTense) []string {
 	}
 	if p.makesEmptyNormal() {
 		lines = append(lines, fmt.Sprintf(
-			"Empty runs %s normal for %s; it %s when it has found nothing for unusually long.",
+			"Empty runs %s normal for %s, until its old level is back; it %s when it has found nothing for unusually long.",
 			tense.areNow, p.Source, tense.alerts))
 	}
 	return lines
@@ -62,6 +62,8 @@ func (p *acceptProposal) headline(tense acceptTense) string {
 		return fmt.Sprintf("Run %s %s the new normal for %s, in %d findings.", run, tense.is, p.Source, len(p.ended))
 	case len(p.ended) == 0 && len(p.standing) > 0:
 		return fmt.Sprintf("Run %s %s accepted for %s, but that ends none of its findings.", run, tense.is, p.Source)
+	case len(p.ended) == 0:
+		return fmt.Sprintf("Run %s %s accepted for %s. It broke no limit, so none moves.", run, tense.is, p.Source)
 	}
 	return fmt.Sprintf("Run %s %s the new normal for %s.", run, tense.is, p.Source)
 }

@@ -69,7 +69,7 @@ func (b *Batch) measureMissing(name string, field *Field) {
 	}
 	figure := ratio(Missing, name, min(missing, items), items)
 	if b.Profile != nil && b.Profile.Repeats.Key == nil { // copies of an item say no more than it does
-		figure.Of = min(figure.Of, float64(max(b.Profile.Repeats.Distinct, 1)))
+		figure.Of = min(figure.Of, float64(max(b.Profile.Repeats.Distinct, fewestAlike)))
 	}
 	if isSparse(run) {
 		figure.Zeros = b.past.SparseRuns
