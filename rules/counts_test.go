@@ -31,11 +31,6 @@ func within(share float64) noise {
 	return func(random *rand.Rand, level float64) float64 { return level * (1 + share*(2*random.Float64()-1)) }
 }
 
-// counting is the noise of things that come and go by chance.
-func counting(random *rand.Rand, level float64) float64 {
-	return max(level+math.Sqrt(level)*random.NormFloat64(), min(level, 1))
-}
-
 // source is a made-up scraper. The seed picks its noise and the hour of its first run.
 type source struct {
 	every time.Duration

@@ -66,6 +66,18 @@ func TestRequests(t *testing.T) {
 	}
 }
 
+func TestTheAdviceForASetLimitNamesItsKey(t *testing.T) {
+	runs := series("1000x12", peak(0, 200), peak(11, 900))
+	for limit, advice := range map[float64]string{0: "run crawl-checker accept.", 500 * mebibyte: "edit max_memory."} {
+		settings := &rules.Settings{}
+		if limit > 0 {
+			settings.Limits = map[string]float64{"max_memory": limit}
+		}
+		state := rules.Judge(settings, rules.State{}, &rules.Observation{Runs: runs, Replay: true}, runs[11].At()).State
+		testkit.Contains(t, state.Trouble[0].Advice, advice)
+	}
+}
+
 func TestTheCountOfFields(t *testing.T) {
 	having := func(first, count int, missing int64) func(int, *crawl.Run) {
 		return from(first, func(run *crawl.Run) {

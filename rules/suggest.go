@@ -96,7 +96,7 @@ func (p *proposal) suggestLimit(c *check.Check) {
 
 func (p *proposal) suggestMaxAge() {
 	r := p.memory.Gaps.AtAnyTime()
-	if r.Provisional {
+	if r.Provisional || r.Limit == 0 {
 		return
 	}
 	limit := check.Seconds.RoundUp(r.Limit.Seconds())

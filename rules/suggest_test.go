@@ -52,6 +52,7 @@ func TestASuggestionSaysWhatItMisses(t *testing.T) {
 		"a young source":    {series("1000x6"), "min_volume", "", ""},
 		"often empty":       {series("3 0 1 0 5 2 0 1"), "min_items", "0", "an empty run, even once the source has stopped having them"},
 		"every day":         {series("1000x20"), "max_age", `"36h 15m"`, ""},
+		"a burst of trials": {series("1000x20", every(time.Second)), "max_age", "", ""},
 		"not at weekends":   {weekdays, "max_age", `"3d 13h"`, "a stop of up to 3d 13h outside its usual pauses"},
 		"few errors":        {erring(10), "max_error_rate", `"2%"`, ""},
 		"many errors":       {erring(100), "max_error_rate", `"20%"`, "values from 5% to 20%"},
@@ -61,7 +62,7 @@ func TestASuggestionSaysWhatItMisses(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			suggestions, _ := rules.Suggest(c.runs)
-			got := map[string][]string{}
+			got := map[string][]string{c.key: {"", ""}}
 			for _, s := range suggestions {
 				got[s.Key] = []string{s.Value, s.Misses}
 			}

@@ -94,6 +94,9 @@ func (r *Result) fail(v *verdict) {
 	v.Outcome, v.SetLimit, v.Conclusive = tracker.Fail, r.IsSet || r.Default != nil, r.AtOnce
 	v.Worse = slices.ContainsFunc(r.Beside, func(r *Result) bool { return r.Worse && r.Fails() })
 	v.Title, v.Advice = strings.ReplaceAll(r.Title, "%s", r.Figure.Field), r.Advice
+	if r.IsSet {
+		v.Advice = strings.Replace(v.Advice, runAccept, "edit "+r.Key.Name, 1)
+	}
 	if r.Grave != nil && r.Grave(r) {
 		v.Severity, v.Conclusive = finding.Critical, true
 	}

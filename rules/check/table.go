@@ -20,7 +20,9 @@ const (
 	// Only large changes of a field's values count, so that many fields raise no more false alerts than few.
 	valuesRise = 0.25
 
-	acceptIt    = " If the change is real, run crawl-checker accept."
+	// runAccept is no use against a limit that is set, so the key takes its place in the advice.
+	runAccept   = "run crawl-checker accept"
+	acceptIt    = " If the change is real, " + runAccept + "."
 	checkValues = "Check that field's selector and parsing against the examples."
 	checkPaging = "Check the filters and the pagination."
 )
@@ -120,8 +122,7 @@ var Table = identified([]*Check{
 		Rule: "dropped", Figure: metric.Dropped, Key: Key{Name: "max_dropped"}, Model: badShare(0.05, mildLoss),
 		Title: "items are being dropped", Label: "Dropped", Lacks: "its dropped items", Says: saysDropped,
 		Usually: "it usually drops %s of its items, and at most %s",
-		Advice: "See why the pipeline rejects them: a selector that it depends on may have broken. " +
-			"If that is as it should be, run crawl-checker accept.",
+		Advice:  "See why the pipeline rejects them: a selector that it depends on may have broken." + acceptIt,
 	},
 	{
 		Rule: "null_share", Figure: metric.Missing, Key: Key{Name: "max_null_share", PerField: true},
@@ -191,7 +192,7 @@ var Table = identified([]*Check{
 		Rule: "memory", Figure: metric.Memory, Unit: Bytes, Key: Key{Name: "max_memory", Unit: Bytes}, Model: cost(100 << 20),
 		Title: "memory use is too high", Label: "Peak memory", Lacks: "its peak memory", Says: saysMemory, Amend: amendBound,
 		Usually: "it usually peaks at %s or less, and at most at %s",
-		Advice:  "Look for a leak. If the job really needs more now, run crawl-checker accept, or raise max_memory if it is set.",
+		Advice:  "Look for a leak. If the job really needs more now, run crawl-checker accept.",
 		Gauge:   Gauge{"source_peak_memory_bytes", "Peak memory of the latest ok run that reported it."},
 	},
 })

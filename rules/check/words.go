@@ -15,12 +15,14 @@ import (
 	"crawlwatch/rules/tracker"
 )
 
-// listBytes bounds a list of names in a message.
-const listBytes = 200
-
-// List joins names for a message.
+// List joins the first few names for a message, and counts the rest.
 func List(names []string, separator string) string {
-	return text.Clip(strings.Join(names, separator), listBytes)
+	const mostNames, mostBytes = 5, 200
+	list := text.Clip(strings.Join(names[:min(len(names), mostNames)], separator), mostBytes)
+	if len(names) > mostNames {
+		list += " and " + text.Number(len(names)-mostNames) + " more"
+	}
+	return list
 }
 
 // andLimit ends a sentence about a value, if there is a limit.
@@ -101,7 +103,7 @@ func saysMany(r *Result) string {
 
 func amendMany(r *Result, v *verdict) {
 	if r.IsSet && v.Outcome == tracker.Fail {
-		v.Title, v.Advice = "too many items", checkPaging+" If the site really has more, raise max_items."
+		v.Title = "too many items"
 	}
 }
 

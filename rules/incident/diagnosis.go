@@ -70,6 +70,7 @@ func (q *Inquiry) Diagnose(r *check.Result, v *tracker.Verdict) {
 		v.Conclusive = q.proven != nil && v.Cause == q.proven.name
 	case metric.Items:
 		q.diagnoseItems(r, v)
+	default: // no request explains it
 	}
 }
 

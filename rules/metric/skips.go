@@ -6,11 +6,11 @@ import (
 	"crawlwatch/internal/crawl"
 )
 
-// Skips counts the skipped runs among the last SkipsAmong. It is 0 again for one that has run.
-const (
-	Skips      Name = "skips"
-	SkipsAmong      = 10
-)
+// Skips counts the skipped runs among the latest. It is 0 again for one that has run.
+const Skips Name = "skips"
+
+// SkipsAmong is how many runs are the latest.
+const SkipsAmong = 10
 
 // skips has a bit for each of the latest runs, set if it was skipped.
 type skips struct {

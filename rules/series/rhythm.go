@@ -73,13 +73,11 @@ func (g *Gaps) pauseAfter(at time.Time) time.Duration {
 	return Seconds(pause)
 }
 
+func (g *Gaps) span() time.Duration { return time.Duration(g.Last-g.First) * time.Second }
+
 // After returns the rhythm that follows an event.
 func (g *Gaps) After(last time.Time) Rhythm {
-	span := time.Duration(g.Last-g.First) * time.Second
-	if span-time.Duration(g.Longest)*time.Second < rhythmSpan {
-		return Rhythm{}
-	}
-	firstWeekend := span < week && !g.Weekends && last.UTC().Weekday() == time.Friday
+	firstWeekend := g.span() < week && !g.Weekends && last.UTC().Weekday() == time.Friday
 	return g.allowing(g.pauseAfter(last), firstWeekend)
 }
 
@@ -96,6 +94,9 @@ func (g *Gaps) AtAnyTime() Rhythm {
 
 // allowing rests on the second longest gap, so that one outage does not loosen the limit.
 func (g *Gaps) allowing(pause time.Duration, firstWeekend bool) Rhythm {
+	if g.span()-time.Duration(g.Longest)*time.Second < rhythmSpan {
+		return Rhythm{}
+	}
 	if len(g.Good) < rhythmGaps {
 		return Rhythm{Usual: g.UsualGap(), Limit: Few * time.Duration(g.Longest) * time.Second, Provisional: true}
 	}

@@ -7,13 +7,14 @@ import (
 )
 
 const (
-	// Window is how many of the latest good values make the usual one, and Length how many show how it varies.
+	// Window is how many of the latest good values make the usual one.
 	Window = 7
+	// Length is how many show how it varies.
 	Length = 30
 	// Few good values are the least that show a level.
 	Few = 3
 	// A mild change is the new level once it has lasted for both of these.
-	SettleRuns = 2 * Window
+	settleRuns = 2 * Window
 	settleTime = 3 * day
 )
 
@@ -142,7 +143,7 @@ func (s *Series) judgeBeside(m *Model, v *Verdict) {
 }
 
 func (s *Series) settle(m *Model, v *Verdict) {
-	lasted := len(s.Spell.Values)+1 >= SettleRuns && v.At.Sub(time.Unix(s.Spell.Since, 0)) >= settleTime
+	lasted := len(s.Spell.Values)+1 >= settleRuns && v.At.Sub(time.Unix(s.Spell.Since, 0)) >= settleTime
 	if m.Wary {
 		lasted = len(s.Spell.Values) >= Window
 	}
@@ -181,7 +182,7 @@ func (s *spell) add(v *Verdict) {
 	if len(s.Values) == 0 {
 		s.Since = v.At.Unix()
 	}
-	s.Values = Last(append(s.Values, short(v.Value)), SettleRuns)
+	s.Values = Last(append(s.Values, short(v.Value)), settleRuns)
 	if v.further && s.Further {
 		s.Values, s.Since = Last(s.Values, 2), v.At.Unix()
 	}

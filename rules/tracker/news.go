@@ -128,11 +128,12 @@ func (t *Transition) closure(opened *finding.Finding) finding.Change {
 		break
 	}
 	change := finding.Change{Kind: finding.Closed, ClosedBy: finding.Corrected, At: t.Now, Finding: *opened}
-	if t.Edited {
+	switch {
+	case t.Edited:
 		change.ClosedBy = finding.Edited
-	} else if t.JustAccepted(opened) {
+	case t.JustAccepted(opened):
 		change.ClosedBy = finding.Accepted // the level has moved before it could fire, so in the replay it never does
-	} else if t.Upgraded {
+	case t.Upgraded:
 		change.ClosedBy = finding.Upgraded
 	}
 	current := t.current(opened)
