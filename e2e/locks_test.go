@@ -54,3 +54,23 @@ func TestALockThatWasAskedForCoversTheSource(t *testing.T) {
 		}
 	})
 }
+
+func TestRunsThatKeepBeingSkippedAreOneAlert(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *site) {
+		const job = "echo ready; echo event=stats items=5; " + untilGo
+		s.record(1, "a --items 5")
+		holder := s.wrap("a", job).start().awaitOutput("ready")
+		for range 2 {
+			s.wrap("a", job).exits(0)
+			s.quiet(1)
+		}
+		s.wrap("a", job).exits(0)
+		s.tells("a: runs keep being skipped", "3 among the last 10")
+		s.write("go", "")
+		holder.exits(0)
+		s.quiet(1)
+		s.gate("a", "good")
+		s.record(2, "a --items 5")
+		s.tells("overlap recovered")
+	})
+}

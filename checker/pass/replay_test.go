@@ -145,6 +145,20 @@ func TestAnOldAcceptOutlivesAnEdit(t *testing.T) {
 	testkit.Equal(t, s.quiet().Condition(), finding.OK)
 }
 
+func TestSkippedRunsOutliveAPruning(t *testing.T) {
+	s := newShop(t, "", "")
+	for range 3 {
+		s.now = s.now.Add(time.Hour)
+		s.save(crawl.Run{ID: fmt.Sprint(s.now.Unix()), Source: "shop", Status: crawl.Skipped, StartedAt: s.now, FinishedAt: s.now})
+	}
+	s.tells("runs keep being skipped")
+	s.scrape(600, time.Hour, 1000)
+	s.tells("overlap recovered")
+	before := s.episodes(t)
+	testkit.Equal(t, s.prune() > 3, true)
+	testkit.Equal(t, []any{len(before), s.episodes(t)}, []any{1, before})
+}
+
 func TestARuleThatWasOffAcrossAPruningStillFires(t *testing.T) {
 	s := newShop(t, "", "")
 	s.scrape(30, crawl.Day, 1000)
