@@ -65,7 +65,7 @@ var facts = []struct {
 	{name: "errors", figure: metric.Errors, of: func(r *crawl.Run) string { return text.Known(r.Errors, "") }},
 	{name: "429s", figure: metric.RateLimited, of: func(r *crawl.Run) string { return text.Known(r.HTTP429, "") }},
 	{name: "dropped", figure: metric.Dropped, of: func(r *crawl.Run) string { return text.Known(r.Dropped, "") }},
-	{name: "requests", of: func(r *crawl.Run) string { return text.Known(r.Requests, "") }},
+	{name: "requests", figure: metric.Requests, of: func(r *crawl.Run) string { return text.Known(r.Requests, "") }},
 	{name: "responses", of: responsesOf},
 	{name: "duration", figure: metric.Duration, of: durationOf},
 	{name: "peak memory", figure: metric.Memory, of: memoryOf},
