@@ -56,7 +56,7 @@ func TestALockThatWasAskedForCoversTheSource(t *testing.T) {
 }
 
 func TestRunsThatKeepBeingSkippedAreOneAlert(t *testing.T) {
-	onBoth(t, func(t *testing.T, s *site) {
+	onBoth(t, func(_ *testing.T, s *site) {
 		const job = "echo ready; echo event=stats items=5; " + untilGo
 		s.record(1, "a --items 5")
 		holder := s.wrap("a", job).start().awaitOutput("ready")

@@ -26,10 +26,10 @@ func roughRuns() (runs []crawl.Run) {
 		run.Profiled, run.Nulls = true, map[string]int64{"kind": 0, "price": level % 300, fmt.Sprint("key", i/50): 0}
 		run.PeakMemory, run.Accepted = level<<20, random.IntN(100) == 0
 		run.Profile = roughProfile(level, i, i/25)
-		switch {
-		case random.IntN(30) == 0:
+		switch mishap := random.IntN(30); {
+		case mishap == 0:
 			run.Items, run.Nulls, run.Profile = new(int64(0)), nil, nil
-		case random.IntN(30) == 0:
+		case mishap == 1:
 			run.Status = crawl.Failed
 		case i%100 > 95:
 			run.Status = crawl.Skipped
@@ -140,7 +140,7 @@ func TestAcceptsSurviveStorageAndAnUndoLeavesNoTrace(t *testing.T) {
 
 // If this fails with the same version, what is stored has changed: raise the number in stateVersion. Then put the new line here.
 func TestStoredStateChangesOnlyWithItsVersion(t *testing.T) {
-	const want = "9.1g0ipbnywguul 0600ba7acf29"
+	const want = "9.1g0ipbnywguul c6ffd114e932"
 	lastDigits := regexp.MustCompile(`(\.\d\d)\d+`) // which differ between processors
 	settings, sum := &Settings{}, sha256.New()
 	m := newMemory(settings)
