@@ -176,12 +176,12 @@ func TestAcceptAsksAboutACollapseOnATerminal(t *testing.T) {
 		answer(s.command(acceptShop), no, func() {}).exits(1)
 		equal(t, s.firingInShop(), []string{"volume"})
 	}
-	unasked := func(line string) {
+	unasked := func(line, outcome string) {
 		p := s.command(line)
 		p.onTerminal()
-		contains(t, &p.exits(0).awaitOutput("is the new normal").out, "!"+question)
+		contains(t, &p.exits(0).awaitOutput(outcome).out, "!"+question)
 	}
-	unasked(acceptShop + " --yes")
+	unasked(acceptShop+" --yes", "is the new normal")
 	s.ok(acceptShop + " --undo")
 	contains(t, s.ok(acceptShop), "Empty runs are now normal")
 	s.ok(acceptShop + " --undo")
@@ -189,7 +189,7 @@ func TestAcceptAsksAboutACollapseOnATerminal(t *testing.T) {
 	answer(s.command(acceptShop), "y\n", func() { s.record(1, "shop --items 400") }).exits(0)
 	runs := s.runs("shop")
 	equal(t, []bool{runs[0].Accepted, runs[1].Accepted}, []bool{false, true})
-	unasked(acceptShop)
+	unasked(acceptShop, "It broke no limit, so none moves")
 }
 
 func TestAcceptOfOddAndPrivateFields(t *testing.T) {
