@@ -107,24 +107,27 @@ func (m *Memory) learn(j *judgement) (goneFields []string) {
 	if !run.OnChange { // a run that failed keeps the rhythm too, or the gap that it leaves would be learned
 		m.Gaps.Note(run.At())
 	}
-	m.Summary.add(run, !j.fails())
-	if run.Status == crawl.OK {
-		m.learnFromSuccess(j)
+	failed, failedLive := j.fails()
+	m.Summary.add(run, !failed)
+	if run.Status != crawl.OK {
+		return goneFields
 	}
+	if !failedLive {
+		m.Habits.learn(run)
+	}
+	if !failed {
+		m.GoodAt = series.Last(append(m.GoodAt, run.At().Unix()), series.Length)
+	}
+	m.noteMeasured(j)
 	return goneFields
 }
 
-func (m *Memory) learnFromSuccess(j *judgement) {
+// noteMeasured keeps what an ok run was counted for, and where its figures came from.
+func (m *Memory) noteMeasured(j *judgement) {
 	run := j.batch.Run
 	m.Summary.Unmeasured = j.unmeasured
 	if run.Items != nil && *run.Items > 0 {
 		m.Summary.UnwatchedFields = j.batch.Unwatched
-	}
-	if !j.fails(LiveRules()...) {
-		m.Habits.learn(run)
-	}
-	if !j.fails() {
-		m.GoodAt = series.Last(append(m.GoodAt, run.At().Unix()), series.Length)
 	}
 	for _, figure := range loggedFigures {
 		switch {

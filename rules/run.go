@@ -106,9 +106,12 @@ func (j *judgement) conclude(v runView, group []*check.Result) {
 	j.opinions = append(j.opinions, opinion{rule: ruleNamed(subject.Rule), Verdict: verdict})
 }
 
-// fails reports whether any of these rules, or with none named any at all, has failed the run.
-func (j *judgement) fails(rules ...string) bool {
-	return slices.ContainsFunc(j.opinions, func(o opinion) bool {
-		return o.Outcome == tracker.Fail && (rules == nil || slices.Contains(rules, o.rule.name))
-	})
+// fails reports whether any rule has failed the run, and whether one has that also judges runs in progress.
+func (j *judgement) fails() (anyRule, liveRule bool) {
+	for _, o := range j.opinions {
+		if o.Outcome == tracker.Fail {
+			anyRule, liveRule = true, liveRule || o.rule.live != nil
+		}
+	}
+	return anyRule, liveRule
 }

@@ -36,6 +36,13 @@ type deadline struct {
 	learned, provisional string
 }
 
+func (d *deadline) describe() string {
+	if d.slot.IsZero() {
+		return "the limit is " + text.Span(d.limit)
+	}
+	return "its slot is " + text.Moment(d.slot) + ", with " + text.Span(d.from.Add(d.limit).Sub(d.slot)) + " of grace"
+}
+
 func staleDeadline(s *Settings, state *State, lastSuccess time.Time) (deadline, bool) {
 	d := deadline{from: cmp.Or(lastSuccess, state.FirstSeen), limit: s.MaxAge}
 	switch {
@@ -129,25 +136,20 @@ func judgeStale(v passView) []tracker.Verdict {
 	if neverStarted {
 		result.Title = "stale, never started"
 	}
-	result.Message = func() string {
-		message := "The last " + what + " was " + text.Span(age) + " ago, at " + text.Moment(last)
-		switch {
-		case neverStarted && v.Watched != "":
-			message = "Nothing in " + v.Watched + " in the " + text.Span(age) + " since it was first checked"
-		case last.IsZero():
-			message = "No successful run in the " + text.Span(age) + " since it was first checked"
-		}
-		if v.state.Last.Failed {
-			message += ", and the latest run failed"
-		}
-		if unfinished > 0 {
-			message += ", with " + text.Plural(unfinished, "run") + " started and not finished"
-		}
-		if d.slot.IsZero() {
-			return message + "; the limit is " + text.Span(d.limit)
-		}
-		return message + "; its slot is " + text.Moment(d.slot) + ", with " + text.Span(d.from.Add(d.limit).Sub(d.slot)) + " of grace"
-	}()
+	result.Message = "The last " + what + " was " + text.Span(age) + " ago, at " + text.Moment(last)
+	switch {
+	case neverStarted && v.Watched != "":
+		result.Message = "Nothing in " + v.Watched + " in the " + text.Span(age) + " since it was first checked"
+	case last.IsZero():
+		result.Message = "No successful run in the " + text.Span(age) + " since it was first checked"
+	}
+	if v.state.Last.Failed {
+		result.Message += ", and the latest run failed"
+	}
+	if unfinished > 0 {
+		result.Message += ", with " + text.Plural(unfinished, "run") + " started and not finished"
+	}
+	result.Message += "; " + d.describe()
 	if result.Outcome == tracker.Fail && unfinished == 0 {
 		explainStale(v.state, &result)
 	}

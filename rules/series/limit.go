@@ -98,12 +98,14 @@ func (s *Series) learnLimit(m *Model, p Point, l *Limit) {
 		l.Line = max(l.Line, m.Wait*l.Worst)
 	}
 
-	// A few dips say less about their level than many good runs do about theirs.
 	level, basis := s.Calendar.expected(m, p.At)
-	if m.Kind != Share {
+	if !basis.OfCalendar() || !m.worse(level, l.Usual) {
+		return
+	}
+	if m.Kind != Share { // a few dips say less about their level than many good runs do about theirs
 		spread = looseFactor
 	}
-	if line := m.line(level, spread, p); basis.OfCalendar() && m.worse(line, l.Line) && m.worse(level, l.Usual) {
+	if line := m.line(level, spread, p); m.worse(line, l.Line) {
 		l.plain = plainLimit{l.Usual, l.Line, l.Basis}
 		l.Usual, l.Line, l.Basis = level, line, basis
 	}
