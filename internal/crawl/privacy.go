@@ -1,7 +1,6 @@
 package crawl
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -139,41 +138,4 @@ func TagOf(name string) string {
 		return endingTag().FindStringSubmatch(name)[1]
 	}
 	return "~" + ValueID(name)
-}
-
-// RenameFields leaves out those whose new name is empty. It changes no copy of the run.
-func (r *Run) RenameFields(rename func(field string) string) {
-	r.Nulls, r.Examples = renamed(r.Nulls, rename), renamed(r.Examples, rename)
-	if r.Profile == nil {
-		return
-	}
-	byName := make(map[string]FieldProfile, len(r.Profile.Fields))
-	for _, f := range r.Profile.Fields {
-		byName[f.Name] = f
-	}
-	byName = renamed(byName, rename)
-	r.Profile = new(*r.Profile)
-	r.Profile.Repeats.Key = slices.Clone(r.Profile.Repeats.Key)
-	for i, field := range r.Profile.Repeats.Key {
-		r.Profile.Repeats.Key[i] = rename(field)
-	}
-	r.Profile.Fields = make([]FieldProfile, 0, len(byName))
-	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		f := byName[name]
-		f.Name = name
-		r.Profile.Fields = append(r.Profile.Fields, f)
-	}
-}
-
-// renamed keeps the last in order of two names that become one.
-func renamed[V any](byName map[string]V, rename func(string) string) map[string]V {
-	if byName == nil {
-		return nil
-	}
-	result := make(map[string]V, len(byName))
-	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		result[rename(name)] = byName[name]
-	}
-	delete(result, "")
-	return result
 }

@@ -9,8 +9,9 @@ import (
 	"strings"
 )
 
-// ProfileVersion names the shape and the meaning of a Profile.
-const ProfileVersion = 1
+// ProfileVersion names the shape and the meaning of a Profile. Version 1 has digests by another hash,
+// only the first entry of a list, and no samples, forms, equal fields or faults.
+const ProfileVersion = 2
 
 // Limits on what a profile may hold.
 const (
@@ -18,9 +19,12 @@ const (
 	MaxSegments       = 1000
 	MaxValueBytes     = 60
 	MaxItemNameBytes  = 120
+	MaxRepeatedItems  = 5
+	MaxFaults         = 8
 )
 
 // Profile describes the values in a run's items. It does not depend on their order.
+// The profiles of two feeds add up: so do their counts, tallies, histograms and digests, and their samples merge.
 type Profile struct {
 	Version int   `json:"version"`
 	Items   int64 `json:"items"`
@@ -36,6 +40,8 @@ type Profile struct {
 	// Fields is sorted by name. Unprofiled counts those with many values for which there was no room.
 	Fields     []FieldProfile `json:"fields"`
 	Unprofiled int            `json:"unprofiled_fields,omitempty"`
+	// Samples has one by the set key, or else one for each of a few fields that could be the key, the likeliest first.
+	Samples []Sample `json:"samples,omitempty"`
 }
 
 // Repeats tells how many items are the same as another: by their key or, with none, in all but their times.
@@ -45,9 +51,17 @@ type Repeats struct {
 	Of        int64 `json:"of"`
 	Distinct  int64 `json:"distinct"`
 	Estimated bool  `json:"estimated,omitempty"`
-	// Most is how often the most repeated item occurs, and Item names it.
-	Most int64  `json:"most,omitempty"`
-	Item string `json:"item,omitempty"`
+	// Most is how often the most repeated item occurs, Item names it, and Further are the next.
+	// In a large feed they are the most repeated of a sample, but their counts are exact.
+	Most    int64      `json:"most,omitempty"`
+	Item    string     `json:"item,omitempty"`
+	Further []Repeated `json:"further,omitempty"`
+}
+
+// Repeated is an item that occurs more than once. Its name may be empty.
+type Repeated struct {
+	Item  string `json:"item"`
+	Times int64  `json:"times"`
 }
 
 // Stamp marks a field that may tell only when, or in which order, an item was scraped.
@@ -72,16 +86,21 @@ const (
 	TraitMarkup    Trait = "markup"
 	TraitGarbled   Trait = "garbled"
 	TraitBroken    Trait = "broken"
+	// These are only faults of a category.
+	TraitMissing  Trait = "missing"
+	TraitOddShape Trait = "odd_shape"
 )
 
-// FieldProfile describes one field. Every count is of items, and a list stands for one value.
+// FieldProfile describes one field. Its counts are of items: a list has a trait or a value if any of its entries has.
 type FieldProfile struct {
-	Name     string   `json:"name"`
-	Kinds    []string `json:"kinds,omitempty"`
-	Values   int64    `json:"values"`
-	Distinct int64    `json:"distinct,omitempty"`
-	Digest   string   `json:"digest,omitempty"`
-	Stamp    Stamp    `json:"stamp,omitempty"`
+	Name   string   `json:"name"`
+	Kinds  []string `json:"kinds,omitempty"`
+	Values int64    `json:"values"`
+	// Entries counts the values in all, if some item has several.
+	Entries  int64  `json:"entries,omitempty"`
+	Distinct int64  `json:"distinct,omitempty"`
+	Digest   string `json:"digest,omitempty"`
+	Stamp    Stamp  `json:"stamp,omitempty"`
 
 	Numbers int64 `json:"numbers,omitempty"`
 	// Formatted counts the amounts that are no plain numbers, such as "£51.77".
@@ -96,6 +115,12 @@ type FieldProfile struct {
 	ScaleBounds *[2]float64 `json:"scale_bounds,omitempty"`
 	Range       *Range      `json:"range,omitempty"`
 
+	Forms
+	// Equal counts the items in which a later field has the same value, if many do.
+	Equal map[string]int64 `json:"equal,omitempty"`
+	// Faults are the largest that are confined to a category.
+	Faults []Fault `json:"faults,omitempty"`
+
 	// Common counts the commonest values. AllCounted says that it holds every one, exactly, for segment_by.
 	Common     map[string]int64  `json:"common,omitempty"`
 	AllCounted bool              `json:"all_counted,omitempty"`
@@ -106,6 +131,31 @@ type FieldProfile struct {
 	// Expected is the ID of the expectation that Broken items break.
 	Expected string `json:"expected,omitempty"`
 	Broken   int64  `json:"broken,omitempty"`
+}
+
+// Forms are what a field's values look like. They count each entry of a list.
+type Forms struct {
+	// Shapes are patterns of characters, such as 9-9-9 and $9. Begins and Ends are those of the texts.
+	Shapes Tally `json:"shapes,omitempty"`
+	Begins Tally `json:"begins,omitempty"`
+	Ends   Tally `json:"ends,omitempty"`
+	Zeros  int64 `json:"zeros,omitempty"`
+	// Sizes are those of the other amounts, Lengths those of the texts, and Lists count each item's entries.
+	Sizes   *Histogram `json:"sizes,omitempty"`
+	Lengths *Histogram `json:"lengths,omitempty"`
+	Dates   *Histogram `json:"dates,omitempty"`
+	Lists   *Histogram `json:"lists,omitempty"`
+}
+
+// Fault is a trait that a field has in most items of one category, and far more seldom in the others.
+type Fault struct {
+	Trait Trait `json:"trait"`
+	// By is the field that holds the category. ID is the ValueID of the category, which is empty if it is withheld.
+	By       string `json:"by"`
+	ID       string `json:"id"`
+	Category string `json:"category,omitempty"`
+	Items    int64  `json:"items"`
+	Of       int64  `json:"of"`
 }
 
 // Range is that of a field's amounts.
@@ -127,6 +177,9 @@ func ValueID(value string) string {
 	sum := sha256.Sum256([]byte(value))
 	return hex.EncodeToString(sum[:idBytes])
 }
+
+// HasForms reports whether the profile is new enough for those, and for samples.
+func (p *Profile) HasForms() bool { return p.Version > 1 }
 
 // Field returns nil if the profile, which may be nil too, lacks the field.
 func (p *Profile) Field(name string) *FieldProfile {
@@ -157,7 +210,17 @@ func (f *FieldProfile) Top() (most int64) {
 	return most
 }
 
-// HoldsLabels reports whether the values could be the names of categories: not amounts, stamps or lists.
-func (f *FieldProfile) HoldsLabels() bool {
-	return f.Scale == nil && f.Stamp == "" && !slices.Contains(f.Kinds, "list")
+// HoldsLabels reports whether the values could be the names of categories: not amounts or stamps.
+func (f *FieldProfile) HoldsLabels() bool { return f.Scale == nil && f.Stamp == "" }
+
+// AllEntries counts the values, each entry of a list among them.
+func (f *FieldProfile) AllEntries() int64 { return max(f.Values, f.Entries) }
+
+// IsVaried reports whether its items differ enough to tell anything of the field by what they share.
+func (f *FieldProfile) IsVaried() bool {
+	const fewest = 5
+	return f.Distinct >= fewest && 2*f.Top() <= f.Values
 }
+
+// TellsWhen reports whether it holds times or dates.
+func (f *FieldProfile) TellsWhen() bool { return f.Stamp == StampTime || f.Stamp == StampDate }

@@ -9,6 +9,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"crawlwatch/internal/text"
 )
 
 // readProfile keeps the run, and leaves a note, if its profile is of a version that this program does not know.
@@ -36,12 +38,14 @@ func (r *Run) readProfile(raw json.RawMessage) error {
 // check refuses a profile that cannot be true, and sorts its fields.
 func (p *Profile) check() error {
 	switch {
-	case p.Version != ProfileVersion:
-		return fmt.Errorf("its version must be %d, as crawl-ingest profile --json prints it", ProfileVersion)
+	case p.Version < 1:
+		return fmt.Errorf("its version must be 1 to %d, as crawl-ingest profile --json prints it", ProfileVersion)
 	case len(p.Fields) > MaxFields:
 		return fmt.Errorf("it has more than %d fields", MaxFields)
 	case !within(p.Items, p.Sampled, p.Repeats.Of, p.Repeats.Most) || !within(p.Repeats.Of, p.Repeats.Distinct):
 		return errors.New("a count is negative, or larger than that of the items")
+	case len(p.Samples) > MaxSamples || slices.ContainsFunc(p.Samples, func(s Sample) bool { return !s.addsUp() }):
+		return errors.New("a sample is too large, or its columns do not fit its hashes")
 	}
 	for _, name := range p.Repeats.Key {
 		err := CheckName("a field of the key", name)
@@ -59,17 +63,50 @@ func (p *Profile) check() error {
 		if i > 0 && f.Name == p.Fields[i-1].Name {
 			return fmt.Errorf("the field %q is there twice", f.Name)
 		}
-		if !within(p.Items, f.Values) || !f.addsUp() {
+		if !within(p.Items, f.Values) || !f.addsUp() || !f.formsAddUp() {
 			return fmt.Errorf("the figures of the field %q cannot be true", f.Name)
 		}
 	}
+	for _, name := range p.fieldsReferredTo() {
+		if p.Field(name) == nil {
+			return fmt.Errorf("it refers to a field %q, which it does not describe", text.Excerpt(name))
+		}
+	}
 	return nil
+}
+
+func (p *Profile) fieldsReferredTo() (names []string) {
+	for _, s := range p.Samples {
+		names = slices.AppendSeq(append(names, s.Key...), maps.Keys(s.Columns))
+	}
+	for i := range p.Fields {
+		names = slices.AppendSeq(names, maps.Keys(p.Fields[i].Equal))
+		for _, fault := range p.Fields[i].Faults {
+			names = append(names, fault.By)
+		}
+	}
+	return names
+}
+
+func (f *FieldProfile) formsAddUp() bool {
+	for _, tally := range []Tally{f.Shapes, f.Begins, f.Ends} {
+		if len(tally) > MaxParts || !within(f.AllEntries(), slices.AppendSeq([]int64{f.Zeros}, maps.Values(tally))...) {
+			return false
+		}
+	}
+	for _, fault := range f.Faults {
+		if fault.Of <= 0 || !within(fault.Of, fault.Items) {
+			return false
+		}
+	}
+	return f.Sizes.addsUp() && f.Lengths.addsUp() && f.Dates.addsUp() && f.Lists.addsUp() && len(f.Faults) <= MaxFaults
 }
 
 func (f *FieldProfile) addsUp() bool {
 	const largestScale = 324 // of any float64
 	counts := []int64{f.Distinct, f.Numbers, f.Formatted, f.Numbers + f.Formatted, f.Markup, f.Garbled, f.Broken}
 	counts = slices.AppendSeq(counts, maps.Values(f.Common))
+	counts = slices.AppendSeq(counts, maps.Values(f.Equal))
 	fits := func(scale float64) bool { return math.Abs(scale) <= largestScale }
 	bounds := cmp.Or(f.ScaleBounds, &[2]float64{})
 	scaleFits := (f.Scale == nil || fits(*f.Scale)) && fits(bounds[0]) && fits(bounds[1])

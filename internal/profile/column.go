@@ -1,7 +1,7 @@
 package profile
 
 import (
-	"cmp"
+	"iter"
 	"slices"
 	"unicode/utf8"
 
@@ -19,24 +19,41 @@ type entry struct {
 // column is one field's sampled values, in the order of the sample.
 type column []entry
 
-func columnsOf(items []*sampledItem) map[string]column {
-	columns := map[string]column{}
+// columnsOf gives each field's value in each item, and its entries: those of a list, or else the value.
+func columnsOf(items []*sampledItem) (values, entries map[string]column) {
+	values, entries = map[string]column{}, map[string]column{}
 	for _, item := range items {
-		texts := string(item.texts)
-		for i := range item.cells {
-			c := &item.cells[i]
-			e := entry{cell: c, text: texts[:c.kept], item: item}
+		for e := range item.entries() {
+			path := item.paths[e.field]
+			if !e.further {
+				values[path] = append(values[path], e)
+			}
+			if !e.several {
+				entries[path] = append(entries[path], e)
+			}
+		}
+	}
+	return values, entries
+}
+
+// entries gives one for each cell.
+func (i *sampledItem) entries() iter.Seq[entry] {
+	return func(yield func(entry) bool) {
+		texts := string(i.texts)
+		for j := range i.cells {
+			c := &i.cells[j]
+			e := entry{cell: c, text: texts[:c.kept], item: i}
 			texts = texts[c.kept:]
 			if !c.kind.isPlain() {
 				e.text = string(objectText)
 			} else if !utf8.ValidString(e.text) {
 				e.text = textfile.ToUTF8(withoutCutRune(e))
 			}
-			path := item.paths[c.field]
-			columns[path] = append(columns[path], e)
+			if !yield(e) {
+				return
+			}
 		}
 	}
-	return columns
 }
 
 // withoutCutRune keeps a cut from making UTF-8 look garbled.
@@ -70,13 +87,27 @@ func (c column) whereText(holds func(string) bool) column {
 	return c.where(func(e entry) bool { return holds(e.text) })
 }
 
-// weight counts the items that the values stand for.
+// weight counts the items that the values are from.
 func (c column) weight() (sum int64) {
+	for i, e := range c {
+		if i == 0 || e.item != c[i-1].item {
+			sum += e.item.count
+		}
+	}
+	return sum
+}
+
+// size counts the values in all the copies of their items.
+func (c column) size() (sum int64) {
 	for _, e := range c {
 		sum += e.item.count
 	}
 	return sum
 }
+
+func (e entry) length() int64 { return int64(utf8.RuneCountInString(e.text)) + int64(e.cutBytes) }
+
+func (e entry) isPlain() bool { return e.kind.isPlain() }
 
 // exemplify makes the first value the example of a trait.
 func (c column) exemplify(f *crawl.FieldProfile, trait crawl.Trait) {
@@ -85,8 +116,8 @@ func (c column) exemplify(f *crawl.FieldProfile, trait crawl.Trait) {
 	}
 }
 
-// describe fills in what the sample tells of a field.
-func (c column) describe(f *crawl.FieldProfile) {
+// describe fills in what the sample tells of a field, from its entries.
+func (c column) describe(f *crawl.FieldProfile, values column) {
 	if len(c) == 0 {
 		return
 	}
@@ -103,21 +134,20 @@ func (c column) describe(f *crawl.FieldProfile) {
 	f.Markup = count(others.whereText(hasMarkup), crawl.TraitMarkup)
 	f.Garbled = count(others.whereText(isGarbled), crawl.TraitGarbled)
 
-	plain := c.where(func(e entry) bool { return e.kind.isPlain() })
+	plain := c.where(entry.isPlain)
 	if len(plain) == 0 {
 		f.Distinct = 0
 		return
 	}
 	f.Length = others.meanLength()
 	amounts := plain.amounts()
-	groups := plain.groups()
-	f.Distinct = min(max(f.Distinct, int64(len(groups))), f.Values)
+	f.Distinct = min(max(f.Distinct, int64(len(values.where(entry.isPlain).groups()))), f.Values)
 	f.Stamp = plain.stamp(f, amounts)
 	// A few amounts among texts, such as a title "1984", say nothing of the field's scale.
 	if f.Stamp != crawl.StampTime && 2*len(amounts) >= len(plain) {
 		describeAmounts(f, amounts)
 	}
-	describeCommon(f, groups, c.weight())
+	plain.describeForms(f, values)
 }
 
 // describeFormatted takes the values that are no numbers. Where many are no amounts either, their example is one of those.
@@ -136,9 +166,9 @@ func (c column) describeFormatted(f *crawl.FieldProfile) {
 func (c column) meanLength() int64 {
 	var sum int64
 	for _, e := range c {
-		sum += e.item.count * (int64(utf8.RuneCountInString(e.text)) + int64(e.cutBytes))
+		sum += e.item.count * e.length()
 	}
-	return scaled(sum, 1, c.weight())
+	return scaled(sum, 1, c.size())
 }
 
 // stamp is empty for a field that has content of its own.
@@ -157,56 +187,4 @@ func (c column) stamp(f *crawl.FieldProfile, amounts []amount) crawl.Stamp {
 		return crawl.StampSerial
 	}
 	return ""
-}
-
-// group is the entries that have one value.
-type group struct {
-	first  entry
-	weight int64
-}
-
-// groups returns the commonest first.
-func (c column) groups() (groups []group) {
-	places := map[uint64]int{}
-	for _, e := range c {
-		place, known := places[e.hash]
-		if !known {
-			place, groups = len(groups), append(groups, group{first: e})
-			places[e.hash] = place
-		}
-		groups[place].weight += e.item.count
-	}
-	slices.SortStableFunc(groups, func(a, b group) int { return cmp.Compare(b.weight, a.weight) })
-	return groups
-}
-
-// describeCommon lists many values only of a field that may hold categories.
-func describeCommon(f *crawl.FieldProfile, groups []group, weight int64) {
-	const (
-		fewListed, manyListed = 3, 32
-		// A field may hold categories if a value has categoryShare. Under listedShare, one is not worth its room.
-		categoryShare, listedShare = 0.03, 0.01
-		// A commonest value that is rarer than this needs no example.
-		takeoverShare = 0.2
-	)
-	share := func(g group) float64 { return float64(g.weight) / float64(weight) }
-	room := fewListed
-	if f.HoldsLabels() && share(groups[0]) >= categoryShare {
-		room = manyListed
-	}
-	listsAll := room == manyListed && len(groups) <= room && int64(len(groups)) <= weight/2
-	f.Common = map[string]int64{}
-	for i, g := range groups[:min(len(groups), room)] {
-		if !listsAll && (g.weight < 2 || i > 0 && share(g) < listedShare) {
-			break
-		}
-		text := g.first.text
-		if g.first.several {
-			text += ", …" + tagOf(g.first.hash)
-		}
-		f.Common[shownAsKey(text, g.first.hash)] = min(scaled(g.weight, f.Values, weight), f.Values-f.Distinct+1)
-	}
-	if groups[0].weight > 1 && share(groups[0]) >= takeoverShare {
-		column{groups[0].first}.exemplify(f, crawl.TraitCommonest)
-	}
 }

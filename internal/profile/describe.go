@@ -16,10 +16,11 @@ import (
 )
 
 func (t *Totals) profile() *crawl.Profile {
+	keys := t.keys()
 	items, weight := t.sample.weigh()
 	p := &crawl.Profile{
 		Version: crawl.ProfileVersion, Items: t.items, Digest: digestOf(t.digest), Private: t.options.Private,
-		Repeats: t.describeRepeats(items, weight),
+		Repeats: t.describeRepeats(keys[byLikeness]),
 	}
 	if !t.sample.holdsAll() {
 		p.Sampled = weight
@@ -29,21 +30,35 @@ func (t *Totals) profile() *crawl.Profile {
 	}
 	var paths []string
 	paths, p.Unprofiled = t.chosenPaths()
-	columns := columnsOf(items)
+	values, entries := columnsOf(items)
 	p.Fields = make([]crawl.FieldProfile, len(paths))
-	var describing sync.WaitGroup
-	for i, path := range paths {
-		describing.Go(func() {
-			f := t.describeField(path, columns[path])
-			for trait, example := range f.Examples {
-				f.Examples[trait] = shownExample(example, p.Item)
-			}
-			p.Fields[i] = f
-		})
-	}
-	describing.Wait()
-	p.Withhold(func(field string) bool { return t.options.Private.Match(field) || secret.IsLabel(field) })
+	sideBySide(len(paths), func(i int) {
+		f := t.describeField(paths[i], values[paths[i]], entries[paths[i]], keys[paths[i]])
+		for trait, example := range f.Examples {
+			f.Examples[trait] = shownExample(example, p.Item)
+		}
+		p.Fields[i] = f
+	})
+	categories := t.categoriesOf(p, entries, weight)
+	sideBySide(len(paths), func(i int) {
+		p.Fields[i].Faults = faultsOf(&p.Fields[i], entries[paths[i]], items, categories, t.items)
+	})
+	describeEqual(p, items)
+	t.describeSamples(p, keys)
+	p.Withhold(t.isPrivate)
 	return p
+}
+
+func (t *Totals) isPrivate(field string) bool {
+	return t.options.Private.Match(field) || secret.IsLabel(field)
+}
+
+func sideBySide(count int, work func(i int)) {
+	var working sync.WaitGroup
+	for i := range count {
+		working.Go(func() { work(i) })
+	}
+	working.Wait()
 }
 
 // chosenPaths lists the fields that the settings name, and as many others as there is room for:
@@ -65,30 +80,32 @@ func (t *Totals) chosenPaths() (paths []string, leftOut int) {
 	return slices.Compact(paths), leftOut
 }
 
-func (t *Totals) describeRepeats(items []*sampledItem, weight int64) crawl.Repeats {
+func (t *Totals) describeRepeats(keys []keyedItem) crawl.Repeats {
 	r := crawl.Repeats{Key: t.options.Key, Of: t.repeats.added, Distinct: t.repeats.distinct(), Estimated: t.repeats.full}
-	counts, most := map[uint64]int64{}, int64(1)
-	for _, item := range items {
-		counts[item.likeness] += item.count
-	}
-	for _, item := range items {
-		if item.likeness != 0 && counts[item.likeness] > most {
-			most = counts[item.likeness]
-			r.Most, r.Item = min(scaled(most, t.items, weight), r.Of-r.Distinct+1), shown(string(item.name), crawl.MaxItemNameBytes)
+	for i, k := range mostRepeated(keys, crawl.MaxRepeatedItems) {
+		name := shown(string(k.item.name), crawl.MaxItemNameBytes)
+		if i == 0 {
+			r.Most, r.Item = k.count, name
+		} else {
+			r.Further = append(r.Further, crawl.Repeated{Item: name, Times: k.count})
 		}
 	}
 	return r
 }
 
-func (t *Totals) describeField(path string, c column) crawl.FieldProfile {
+func (t *Totals) describeField(path string, values, entries column, keys []keyedItem) crawl.FieldProfile {
 	total := cmp.Or(t.fields[path], &fieldTotal{})
 	f := crawl.FieldProfile{Name: path, Kinds: total.kinds.names(), Values: total.filled, Examples: map[crawl.Trait]crawl.Example{}}
 	if total.filled > 0 {
 		f.Digest = digestOf(total.digest)
 		if !t.sample.holdsAll() {
-			f.Distinct = total.sketch.estimate(total.filled)
+			f.Distinct = estimate(total.sketch, fieldSketchBits, total.filled)
 		}
-		c.describe(&f)
+		entries.describe(&f, values)
+		entries.describeCommon(&f, !t.sample.holdsAll())
+	}
+	if f.Common != nil && len(f.Common) == 0 {
+		listRepeatedValues(&f, keys)
 	}
 	expectation, expected := t.options.Expect[path]
 	if expected {
@@ -107,9 +124,10 @@ func (t *Totals) describeField(path string, c column) crawl.FieldProfile {
 	return f
 }
 
+// digestOf keeps the low bits of a sum, which still add up.
 func digestOf(sum uint64) string {
 	const keptBits = 40
-	return fmt.Sprintf("%010x", sum>>(64-keptBits))
+	return fmt.Sprintf("%010x", sum&(1<<keptBits-1))
 }
 
 // tagOf follows a value that is not shown whole.

@@ -2,9 +2,10 @@ package profile
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 	"sync/atomic"
+
+	"github.com/axiomhq/hyperloglog"
 )
 
 // The sizes of the sketches, as powers of two. Their standard errors are 2.3% and 0.8%.
@@ -13,52 +14,29 @@ const (
 	itemSketchBits  = 14
 )
 
-// sketch is a HyperLogLog: it estimates how many distinct hashes it has seen, whatever their order.
-// It is written here because it is fed every value, and a library's call costs more than the work.
-type sketch []uint8
-
-func (s sketch) add(hash uint64) {
-	register := &s[hash&uint64(len(s)-1)]
-	if hash <= math.MaxUint64>>(*register&63) { // seldom, once it has seen some
-		*register = uint8(bits.LeadingZeros64(hash) + 1)
-	}
+// newSketch is dense from the start, so that its estimate does not depend on how the items were dealt out.
+func newSketch(bits uint8) *hyperloglog.Sketch {
+	sketch, _ := hyperloglog.NewSketch(bits, false) // both sizes are allowed
+	return sketch
 }
 
-// merged may change s, which may be nil.
-func (s sketch) merged(other sketch) sketch {
-	if s == nil {
+// merged may change a sketch. Either may be nil.
+func merged(sketch, other *hyperloglog.Sketch) *hyperloglog.Sketch {
+	if sketch == nil {
 		return other
 	}
-	for i, rank := range other {
-		s[i] = max(s[i], rank)
-	}
-	return s
+	_ = sketch.Merge(other) // they are of one size
+	return sketch
 }
 
-// estimate uses Ertl's formula, which holds for small counts too. It claims no repeat that its own error could explain.
-func (s sketch) estimate(added int64) int64 {
+// estimate claims no repeat that the sketch's own error could explain.
+func estimate(sketch *hyperloglog.Sketch, bits uint8, added int64) int64 {
 	const sigmas, errorFactor = 3, 1.04
-	size, sum, empty := float64(len(s)), 0.0, 0.0
-	for _, rank := range s {
-		if rank == 0 {
-			empty++
-		} else {
-			sum += math.Ldexp(1, -int(rank))
-		}
-	}
-	if empty == size {
-		return 0
-	}
-	sum += empty
-	for share, weight := empty/size, size; share > 0; weight *= 2 {
-		share *= share
-		sum += share * weight
-	}
-	distinct := size * size / (2 * math.Ln2 * sum)
-	if distinct > float64(added)*(1-sigmas*errorFactor/math.Sqrt(size)) {
+	distinct := int64(sketch.Estimate())
+	if float64(distinct) > float64(added)*(1-sigmas*errorFactor/math.Sqrt(float64(int(1)<<bits))) {
 		return added
 	}
-	return int64(math.Round(distinct))
+	return distinct
 }
 
 // Up to this many items, repeats are counted exactly. Each takes 8 bytes.
@@ -71,7 +49,7 @@ const (
 // repeatCounter counts distinct items by their hashes, and estimates them past its limit.
 type repeatCounter struct {
 	limit, added int64
-	sketch       sketch
+	sketch       *hyperloglog.Sketch
 	// hashes lie in many short lists, so that none has to grow by much at once.
 	hashes [256][]uint64
 	full   bool
@@ -80,7 +58,7 @@ type repeatCounter struct {
 }
 
 func newRepeatCounter(options *Options, held *atomic.Int64) repeatCounter {
-	counter := repeatCounter{limit: exactItems, sketch: make(sketch, 1<<itemSketchBits), held: held}
+	counter := repeatCounter{limit: exactItems, sketch: newSketch(itemSketchBits), held: held}
 	if options.ExactRepeats {
 		counter.limit = maxExactItems
 	}
@@ -90,7 +68,7 @@ func newRepeatCounter(options *Options, held *atomic.Int64) repeatCounter {
 func (c *repeatCounter) add(hash uint64) {
 	const batch = 1024
 	c.added++
-	c.sketch.add(hash)
+	c.sketch.InsertHash(hash)
 	if c.full {
 		return
 	}
@@ -109,7 +87,7 @@ func (c *repeatCounter) giveUp() {
 // take empties the other.
 func (c *repeatCounter) take(other *repeatCounter) {
 	c.added += other.added
-	c.sketch = c.sketch.merged(other.sketch)
+	c.sketch = merged(c.sketch, other.sketch)
 	if other.full || c.added > c.limit {
 		c.giveUp()
 	}
@@ -120,7 +98,7 @@ func (c *repeatCounter) take(other *repeatCounter) {
 
 func (c *repeatCounter) distinct() (count int64) {
 	if c.full {
-		return c.sketch.estimate(c.added)
+		return estimate(c.sketch, itemSketchBits, c.added)
 	}
 	for _, list := range c.hashes {
 		slices.Sort(list)

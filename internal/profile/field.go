@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/axiomhq/hyperloglog"
+
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/secret"
 	"crawlwatch/internal/text"
@@ -50,7 +52,7 @@ type counts struct {
 	kinds    kindSet
 	filled   int64
 	digest   uint64
-	sketch   sketch
+	sketch   *hyperloglog.Sketch
 	examples []example // of items that lack it
 }
 
@@ -103,10 +105,13 @@ func (p *Profiler) Child(parent *Field, key []byte) (*Field, error) {
 	return added, p.enlist(added)
 }
 
+// saltOf keeps a value of one field apart from the same value of another.
+func saltOf(path string) uint64 { return hashOf([]byte(path)) }
+
 // enlist prepares a new field to be counted.
 func (p *Profiler) enlist(f *Field) (err error) {
 	f.examples = slices.Clone(p.earliest) // every earlier item lacked it
-	f.salt, f.sketch = hashOf([]byte(f.path)), make(sketch, 1<<fieldSketchBits)
+	f.salt, f.sketch = saltOf(f.path), newSketch(fieldSketchBits)
 	p.values = slices.Grow(p.values, len(p.fields))
 	f.index, p.paths = uint16(len(p.paths)), append(p.paths, f.path)
 	f.inKey = slices.Contains(p.options.Key, f.path)

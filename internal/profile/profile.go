@@ -2,6 +2,7 @@
 package profile
 
 import (
+	"math"
 	"slices"
 	"sync/atomic"
 
@@ -35,6 +36,7 @@ type Profiler struct {
 	// These are of the item that was last begun.
 	serial, position int64
 	values           []value
+	further          []value // the entries of those of its lists that have several
 	copies, scratch  []byte
 
 	namers   []*Field // those that may name an item, the best first
@@ -44,7 +46,8 @@ type Profiler struct {
 
 	digest  uint64
 	repeats repeatCounter
-	sample  sample
+	// sample has the items by their own hashes, and keyed by those of all that could be their keys.
+	sample, keyed sample
 }
 
 type example struct {
@@ -59,7 +62,7 @@ func New(options Options) *Profiler { return Team(options)() }
 func Team(options Options) func() *Profiler {
 	held := new(atomic.Int64)
 	return func() *Profiler {
-		p := &Profiler{options: options, repeats: newRepeatCounter(&options, held), sample: newSample()}
+		p := &Profiler{options: options, repeats: newRepeatCounter(&options, held), sample: newSample(), keyed: newSample()}
 		p.root.ignore()
 		p.void.ignore()
 		return p
@@ -75,7 +78,7 @@ func (p *Profiler) MoveTo(position int64) { p.position = position }
 // Begin starts an item.
 func (p *Profiler) Begin() {
 	p.serial++
-	p.values, p.copies = p.values[:0], p.copies[:0]
+	p.values, p.further, p.copies = p.values[:0], p.further[:0], p.copies[:0]
 }
 
 // Abandon forgets an item that broke off.
@@ -113,17 +116,19 @@ func (p *Profiler) Commit(sample []byte) {
 
 func (p *Profiler) countValues() {
 	var timeless, times, key uint64 // sums, so that the order of the fields does not matter
+	lowest := uint64(math.MaxUint64)
 	for i := range p.values {
 		v := &p.values[i]
 		f := v.field
 		f.filled++
 		f.digest += v.hash
-		f.sketch.add(v.hash)
+		f.sketch.InsertHash(v.hash)
 		salted := scramble(v.hash ^ f.salt)
 		if v.isTime {
 			times += salted
 		} else {
 			timeless += salted
+			lowest = min(lowest, salted)
 		}
 		if f.inKey {
 			key += salted
@@ -141,7 +146,10 @@ func (p *Profiler) countValues() {
 		p.repeats.add(likeness)
 	}
 	if whole < p.sample.bound {
-		p.sample.offer(p, whole, likeness)
+		p.sample.offer(p, whole, itemHashes{whole: whole, likeness: likeness})
+	}
+	if lowest < p.keyed.bound || likeness < p.keyed.bound {
+		p.offerKeys(itemHashes{whole: whole, likeness: likeness})
 	}
 	if p.options.Expect != nil || p.options.SegmentBy != nil {
 		p.countWatched(whole)

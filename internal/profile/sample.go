@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"cmp"
 	"container/heap"
 	"math"
 	"slices"
@@ -15,6 +16,8 @@ const (
 	sampledTextBytes = 400
 	// cellBytes is what a cell takes beside its text.
 	cellBytes = 24
+	// sampledEntries is how many entries of a list are looked into. All are counted and hashed.
+	sampledEntries = 1000
 )
 
 // cell is one value of a sampled item. It holds no pointer, which spares the garbage collector.
@@ -23,12 +26,18 @@ type cell struct {
 	field    uint16 // an index of the item's paths
 	kept     uint16 // bytes of the item's texts
 	cutBytes int32
+	entries  int32
 	shape
 }
 
-type sampledItem struct {
+type itemHashes struct {
 	// likeness is shared by the items that count as repeats of it, and is 0 if it lacks the key.
-	likeness    uint64
+	whole, likeness uint64
+}
+
+type sampledItem struct {
+	itemHashes
+	// count is of the items that have the hash by which it is in the sample.
 	count       int64
 	name, texts []byte
 	paths       []string
@@ -64,32 +73,41 @@ func newSample() sample { return sample{items: map[uint64]*sampledItem{}, bound:
 
 func (s *sample) holdsAll() bool { return s.bound == math.MaxUint64 }
 
-// offer takes the profiler's present item, whose hash is under the bound.
-func (s *sample) offer(p *Profiler, hash, likeness uint64) {
+// offer takes the profiler's present item, by a hash that is under the bound.
+func (s *sample) offer(p *Profiler, hash uint64, hashes itemHashes) {
 	known := s.items[hash]
-	if known != nil {
+	if known != nil && known.whole == hashes.whole {
 		known.count++
 		return
 	}
-	p.scratch = p.scratch[:0]
 	item := s.spare
 	if item == nil {
 		item = &sampledItem{}
 	}
 	s.spare = nil
-	item.likeness, item.count, item.paths = likeness, 1, p.paths
-	item.cells = resized(item.cells, len(p.values))
-	for i := range p.values {
-		v := &p.values[i]
-		kept := min(len(v.text), sampledTextBytes)
-		p.scratch = append(p.scratch, v.text[:kept]...)
-		item.cells[i] = cell{hash: v.hash, field: v.field.index, kept: uint16(kept), cutBytes: v.length - int32(kept), shape: v.shape}
-	}
-	item.name = append(item.name[:0], p.name()...)
-	item.texts = resized(item.texts, len(p.scratch))
-	copy(item.texts, p.scratch)
+	item.itemHashes, item.count = hashes, 1
+	item.fill(p)
 	s.insert(hash, item)
 	s.trim()
+}
+
+func (i *sampledItem) fill(p *Profiler) {
+	i.paths, i.cells, p.scratch = p.paths, resized(i.cells, len(p.values)+len(p.further))[:0], p.scratch[:0]
+	for _, values := range [][]value{p.values, p.further} {
+		for j := range values {
+			v := &values[j]
+			kept := min(len(v.text), sampledTextBytes)
+			p.scratch = append(p.scratch, v.text[:kept]...)
+			c := cell{hash: v.hash, field: v.field.index, kept: uint16(kept), cutBytes: v.length - int32(kept), entries: 1, shape: v.shape}
+			if v.several {
+				c.entries = v.entries
+			}
+			i.cells = append(i.cells, c)
+		}
+	}
+	i.name = append(i.name[:0], p.name()...)
+	i.texts = resized(i.texts, len(p.scratch))
+	copy(i.texts, p.scratch)
 }
 
 // resized uses a slice again unless that would waste much of it.
@@ -100,10 +118,21 @@ func resized[T any](slice []T, length int) []T {
 	return slices.Grow([]T(nil), length)[:length]
 }
 
+// insert lets the larger of two items with one hash stand for both. So what fits does not depend on their order.
 func (s *sample) insert(hash uint64, item *sampledItem) {
-	s.items[hash] = item
-	s.bytes += item.bytes()
-	heap.Push(&s.hashes, hash)
+	known := s.items[hash]
+	if known == nil {
+		s.items[hash] = item
+		s.bytes += item.bytes()
+		heap.Push(&s.hashes, hash)
+		return
+	}
+	count := known.count + item.count
+	if cmp.Or(item.bytes()-known.bytes(), cmp.Compare(known.whole, item.whole)) > 0 {
+		s.bytes += item.bytes() - known.bytes()
+		*known, *item = *item, *known
+	}
+	known.count, s.spare = count, item
 }
 
 // trim leaves the lowest items that fit.
@@ -123,12 +152,7 @@ func (s *sample) trim() {
 
 func (s *sample) take(other *sample) {
 	for hash, item := range other.items {
-		known := s.items[hash]
-		if known != nil {
-			known.count += item.count
-		} else {
-			s.insert(hash, item)
-		}
+		s.insert(hash, item)
 	}
 	s.bound = min(s.bound, other.bound)
 	s.trim()

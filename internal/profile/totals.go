@@ -19,7 +19,7 @@ type Totals struct {
 	samples, earliest []example
 	digest            uint64
 	repeats           repeatCounter
-	sample            sample
+	sample, keyed     sample
 }
 
 type fieldTotal struct {
@@ -31,7 +31,7 @@ type fieldTotal struct {
 func NewTotals(options Options) *Totals {
 	return &Totals{
 		options: options, fields: map[string]*fieldTotal{},
-		repeats: newRepeatCounter(&options, new(atomic.Int64)), sample: newSample(),
+		repeats: newRepeatCounter(&options, new(atomic.Int64)), sample: newSample(), keyed: newSample(),
 	}
 }
 
@@ -54,13 +54,14 @@ func (t *Totals) Add(p *Profiler) {
 	t.samples, t.earliest = earliestOf(t.samples, p.samples), earliestOf(t.earliest, p.earliest)
 	t.repeats.take(&p.repeats)
 	t.sample.take(&p.sample)
+	t.keyed.take(&p.keyed)
 }
 
 func (t *fieldTotal) add(f *Field) {
 	t.kinds |= f.kinds
 	t.filled += f.filled
 	t.digest += f.digest
-	t.sketch = t.sketch.merged(f.sketch)
+	t.sketch = merged(t.sketch, f.sketch)
 	t.examples = earliestOf(t.examples, f.examples)
 	if f.watch != nil {
 		t.take(&f.watch.tally)

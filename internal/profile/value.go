@@ -10,9 +10,10 @@ import (
 // shape is what is known of a value without looking into it.
 type shape struct {
 	// kind is List or Object only if the field had nothing plain.
-	kind    Kind
-	several bool
-	isTime  bool
+	kind Kind
+	// several marks a list with more than one entry, and further each of those entries by itself.
+	several, further bool
+	isTime           bool
 }
 
 // value is a field's in the present item. Of a list it has the text of the first entry, and a hash of all.
@@ -21,6 +22,8 @@ type value struct {
 	text   []byte
 	hash   uint64
 	length int32
+	// entries is counted only if there are several.
+	entries int32
 	shape
 }
 
@@ -43,14 +46,20 @@ func (p *Profiler) Add(f *Field, kind Kind, text []byte) {
 
 // AddCopy is Add for a text that is about to be written over.
 func (p *Profiler) AddCopy(f *Field, kind Kind, text []byte) {
-	hadText := f.lastItem == p.serial && p.values[f.slot].kind.isPlain()
+	hadText, further := f.lastItem == p.serial && p.values[f.slot].kind.isPlain(), len(p.further)
 	p.Add(f, kind, text)
-	if f.lastItem == p.serial && !hadText {
-		v := &p.values[f.slot]
-		start := len(p.copies)
-		p.copies = append(p.copies, v.text[:min(len(v.text), MaxSampleBytes)]...)
-		v.text = p.copies[start:]
+	switch {
+	case len(p.further) > further:
+		p.copyText(&p.further[len(p.further)-1], sampledTextBytes)
+	case f.lastItem == p.serial && !hadText:
+		p.copyText(&p.values[f.slot], MaxSampleBytes)
 	}
+}
+
+func (p *Profiler) copyText(v *value, most int) {
+	start := len(p.copies)
+	p.copies = append(p.copies, v.text[:min(len(v.text), most)]...)
+	v.text = p.copies[start:]
 }
 
 // AddTexts adds a row of CSV: each text to its field, unless that is nil. Spaces after a delimiter are no part of a text.
@@ -119,12 +128,24 @@ func (p *Profiler) addFurther(f *Field, kind Kind, text []byte) {
 	switch {
 	case !kind.isPlain():
 	case v.kind.isPlain():
-		v.hash += hashOf(text)
-		v.several = true
+		if !v.several {
+			v.several, v.entries = true, 1
+			p.keepEntry(*v)
+		}
+		entry := value{field: f, text: text, hash: hashOf(text), length: int32(len(text)), shape: shape{kind: kind}}
+		v.hash, v.entries = v.hash+entry.hash, v.entries+1
+		if v.entries <= sampledEntries {
+			p.keepEntry(entry)
+		}
 	default:
 		v.text, v.length, v.kind = text, int32(len(text)), kind
 		v.hash, v.isTime = hashOf(text), isTime(text)
 	}
+}
+
+func (p *Profiler) keepEntry(entry value) {
+	entry.several, entry.further, entry.isTime = false, true, isTime(entry.text)
+	p.further = append(p.further, entry)
 }
 
 // mayBeNull is the quick test: a text whose first byte is printable ASCII is not blank.

@@ -16,7 +16,7 @@ import (
 var copied = []struct{ table, columns, order string }{
 	{"crawl_runs", runColumns, ""},
 	{"crawl_queue", "run_id, source", " ORDER BY id"},
-	{"crawl_run_details", "run_id, detail, is_excluded, is_accepted, presumed, output, accepted_findings", ""},
+	{"crawl_run_details", "run_id, detail, is_excluded, is_accepted, presumed, output, accepted_findings, contents", ""},
 	{"crawl_judged", "run_id, source, at", ""},
 	{"crawl_heartbeats", "source, run_id, phase, detail, updated_at, phase_since, pulse_at, stopped_pulse, totals, stop", ""},
 	{"crawl_phases", "run_id, since, phase", ""},

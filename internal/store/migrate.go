@@ -18,8 +18,11 @@ var schema1 string
 //go:embed schema_2.sql
 var schema2 string
 
+//go:embed schema_3.sql
+var schema3 string
+
 // migrations[n] takes the schema from version n to n+1. A released one is never edited.
-var migrations = []string{schema1, schema2}
+var migrations = []string{schema1, schema2, schema3}
 
 const runColumns = `run_id, source, started_at, finished_at, status, items, errors, http_429`
 

@@ -1,12 +1,8 @@
 package store
 
 import (
-	"bytes"
-	"compress/gzip"
 	"context"
 	"database/sql"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -40,8 +36,8 @@ func (s session) prunedWeeks(ctx context.Context, source string, after, until in
 		if err := rows.Scan(&id, &body); err != nil {
 			return err
 		}
-		week, err := unpack(body)
-		if err != nil {
+		var week []prunedRun
+		if err := unpack(body, &week); err != nil {
 			return fmt.Errorf("row %d of crawl_pruned is damaged; restore or delete it: %w", id, err)
 		}
 		for _, pruned := range week {
@@ -52,21 +48,6 @@ func (s session) prunedWeeks(ctx context.Context, source string, after, until in
 		return nil
 	})
 	return runs, ids, err
-}
-
-func unpack(body []byte) (week []prunedRun, err error) {
-	unzipped, err := gzip.NewReader(bytes.NewReader(body))
-	if err == nil {
-		err = json.NewDecoder(unzipped).Decode(&week)
-	}
-	return week, err
-}
-
-func pack(week []prunedRun) ([]byte, error) {
-	var body bytes.Buffer
-	zipped := gzip.NewWriter(&body)
-	err := errors.Join(json.NewEncoder(zipped).Encode(week), zipped.Close())
-	return body.Bytes(), err
 }
 
 // keepFigures prepares the step that adds the runs that are history to their weeks in crawl_pruned.

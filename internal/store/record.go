@@ -2,6 +2,7 @@ package store
 
 import (
 	"encoding/json"
+	"errors"
 	"math"
 	"reflect"
 
@@ -23,15 +24,27 @@ type detail struct {
 	crawl.Marks
 }
 
-func detailOf(run *crawl.Run, withItems bool) (string, error) {
+// contents are stored apart from the detail, since they are most of a run's bytes, and shrink to a third.
+type contents struct {
+	Profile  *crawl.Profile      `json:"profile,omitempty"`
+	Examples map[string][]string `json:"examples,omitempty"`
+	Samples  []string            `json:"sample_items,omitempty"`
+}
+
+// detailOf gives no contents for a run that has no profile.
+func detailOf(run *crawl.Run, withItems bool) (_ string, packed []byte, err error) {
 	d := detail{Requests: run.Requests, Dropped: run.Dropped, Nulls: run.Nulls, Details: run.Details, Marks: run.Marks}
 	d.Statuses, d.NetworkErrors = run.Statuses, run.NetworkErrors
 	d.Acceptance = crawl.Acceptance{} // it has columns
 	if withItems || tooManyItems(run) {
 		d.Items = run.Items
 	}
-	encoded, err := json.Marshal(&d)
-	return string(encoded), err
+	if run.Profile != nil {
+		d.Profile, d.Examples, d.Samples = nil, nil, nil
+		packed, err = pack(contents{Profile: run.Profile, Examples: run.Examples, Samples: run.Samples})
+	}
+	encoded, encodingErr := json.Marshal(&d)
+	return string(encoded), packed, errors.Join(err, encodingErr)
 }
 
 func tooManyItems(run *crawl.Run) bool { return run.Items != nil && *run.Items > math.MaxInt32 }
@@ -85,6 +98,7 @@ type record struct {
 	Columns columns
 	// Detail is empty for a run that needs no row in crawl_run_details.
 	Detail, Output               string
+	Contents                     []byte
 	Excluded, Accepted, Presumed bool
 	AcceptedFindings             string
 }
@@ -99,7 +113,7 @@ func recordsOf(runs []crawl.Run) (records []record, err error) {
 			AcceptedFindings: encodeFindings(run.AcceptedFindings),
 		}
 		if hasDetails(run) {
-			records[i].Detail, err = detailOf(run, false)
+			records[i].Detail, records[i].Contents, err = detailOf(run, false)
 		}
 		if err != nil {
 			return nil, err
@@ -110,7 +124,7 @@ func recordsOf(runs []crawl.Run) (records []record, err error) {
 
 func (r *record) detailValues() []any {
 	return []any{
-		r.Columns.ID, r.Detail, flag(r.Excluded), flag(r.Accepted), r.AcceptedFindings, flag(r.Presumed), r.Output,
+		r.Columns.ID, r.Detail, flag(r.Excluded), flag(r.Accepted), r.AcceptedFindings, flag(r.Presumed), r.Output, r.Contents,
 	}
 }
 
@@ -119,5 +133,5 @@ func (r *record) conflict() error { return ConflictError(r.Columns.ID, r.Columns
 // size is about how many bytes it takes in memory.
 func (r *record) size() int {
 	const columnBytes = 200
-	return columnBytes + len(r.Detail) + len(r.Output) + len(r.AcceptedFindings)
+	return columnBytes + len(r.Detail) + len(r.Contents) + len(r.Output) + len(r.AcceptedFindings)
 }

@@ -75,7 +75,8 @@ func (e *Edit) repackPruned(ctx context.Context, oldName, newName string) error 
 }
 
 func repack(body []byte, source string) ([]byte, error) {
-	week, err := unpack(body)
+	var week []prunedRun
+	err := unpack(body, &week)
 	if err != nil {
 		return nil, err
 	}

@@ -27,7 +27,7 @@ type Row struct {
 
 const (
 	rowColumns = `r.run_id, r.source, r.started_at, r.finished_at, r.status, r.items, r.errors, r.http_429,
-		d.detail, d.is_excluded, d.is_accepted, d.accepted_findings, j.at`
+		d.detail, d.contents, d.is_excluded, d.is_accepted, d.accepted_findings, j.at`
 	joinRuns    = ` LEFT JOIN crawl_runs r ON r.run_id {same} q.run_id`
 	joinDetails = ` LEFT JOIN crawl_run_details d ON d.run_id = r.run_id`
 	joinJudged  = ` LEFT JOIN crawl_judged j ON j.run_id = r.run_id`
@@ -49,11 +49,11 @@ func (c *publicColumns) places() []any {
 // rawRow is rowColumns as scanned.
 type rawRow struct {
 	publicColumns
-	detail, excluded, accepted, acceptedFindings, judgedAt any
+	detail, contents, excluded, accepted, acceptedFindings, judgedAt any
 }
 
 func (r *rawRow) scan(rows *sql.Rows, more ...any) error {
-	places := append(r.places(), &r.detail, &r.excluded, &r.accepted, &r.acceptedFindings, &r.judgedAt)
+	places := append(r.places(), &r.detail, &r.contents, &r.excluded, &r.accepted, &r.acceptedFindings, &r.judgedAt)
 	return rows.Scan(append(places, more...)...)
 }
 
@@ -76,6 +76,13 @@ func (r *rawRow) row() (row Row) {
 		row.Requests, row.Dropped, row.Nulls = d.Requests, d.Dropped, d.Nulls
 		row.Statuses, row.NetworkErrors = d.Statuses, d.NetworkErrors
 		row.Details, row.Marks = d.Details, d.Marks
+	}
+	if packed, _ := r.contents.([]byte); len(packed) > 0 {
+		var c contents
+		if err := unpack(packed, &c); err != nil {
+			row.Unreadable = fmt.Errorf("its contents: %w", err)
+		}
+		row.Profile, row.Examples, row.Samples = c.Profile, c.Examples, c.Samples
 	}
 	row.Excluded, row.Accepted = r.excluded == set, r.accepted == set
 	findings, err := decodeFindings(sqldb.Text(r.acceptedFindings))

@@ -57,9 +57,9 @@ const upsertRuns = insertRuns + `
 	RETURNING run_id, {maybe_replaced}`
 
 const upsertDetails = `INSERT INTO crawl_run_details
-	(run_id, detail, is_excluded, is_accepted, accepted_findings, presumed, output) VALUES %s
+	(run_id, detail, is_excluded, is_accepted, accepted_findings, presumed, output, contents) VALUES %s
 	ON CONFLICT (run_id) DO UPDATE SET detail = excluded.detail, presumed = excluded.presumed, output = excluded.output,
-		is_excluded = crawl_run_details.is_excluded | excluded.is_excluded`
+		contents = excluded.contents, is_excluded = crawl_run_details.is_excluded | excluded.is_excluded`
 
 func (s session) save(ctx context.Context, records []record) ([]Outcome, error) {
 	outcomes := make([]Outcome, len(records))
@@ -130,7 +130,7 @@ func (s session) upsert(ctx context.Context, records []record, round map[string]
 		return nil, err
 	}
 	// A run with no details gets no row for them, but an earlier stage of it may have left one.
-	err = s.execRows(ctx, `UPDATE crawl_run_details SET detail = '', presumed = 0, output = '' WHERE run_id IN (%s)`, bare)
+	err = s.execRows(ctx, `UPDATE crawl_run_details SET detail = '', contents = NULL, presumed = 0, output = '' WHERE run_id IN (%s)`, bare)
 	return slices.DeleteFunc(ids, func(id string) bool { return saved[id] }), err
 }
 
@@ -153,13 +153,16 @@ func (s session) lookUp(ctx context.Context, ids []string) (map[string]storedRun
 	})
 }
 
+const upsertFigures = `INSERT INTO crawl_run_details (run_id, detail, contents) VALUES (?, ?, ?)
+	ON CONFLICT (run_id) DO UPDATE SET detail = excluded.detail, contents = excluded.contents`
+
 // Amend stores figures that were measured after the run, and leaves its crawl_runs row alone.
 func (s *Store) Amend(ctx context.Context, run *crawl.Run) error {
-	text, err := detailOf(run, run.Origins[crawl.FigureItems] == crawl.OriginTable)
+	text, packed, err := detailOf(run, run.Origins[crawl.FigureItems] == crawl.OriginTable)
 	if err != nil {
 		return err
 	}
-	return s.setDetail(ctx, run.ID, "detail", text)
+	return s.changeDetails(ctx, run.ID, upsertFigures, text, packed)
 }
 
 // presume stores the end that a pass presumed for a run, unless the run has just ended after all.
@@ -181,13 +184,13 @@ func (s session) presume(ctx context.Context, run *crawl.Run) error {
 	if err != nil || len(rows) == 0 || rows[0].Status != crawl.Running {
 		return err
 	}
-	return s.exec(ctx, `INSERT INTO crawl_run_details (run_id, detail) VALUES (?, ?)
-		ON CONFLICT (run_id) DO UPDATE SET detail = excluded.detail`, run.ID, records[0].Detail)
+	return s.exec(ctx, upsertFigures, run.ID, records[0].Detail, records[0].Contents)
 }
 
 // Exclude makes a run count for nothing, or count again.
 func (s *Store) Exclude(ctx context.Context, runID string, excluded bool) error {
-	return s.setDetail(ctx, runID, "is_excluded", flag(excluded))
+	return s.changeDetails(ctx, runID, `INSERT INTO crawl_run_details (run_id, is_excluded) VALUES (?, ?)
+		ON CONFLICT (run_id) DO UPDATE SET is_excluded = excluded.is_excluded`, flag(excluded))
 }
 
 // requeue has a run judged again.
@@ -200,13 +203,12 @@ func (s session) requeue(ctx context.Context, runID string) error {
 	return err
 }
 
-// setDetail changes one column of a run's details, and has the run judged again.
-func (s *Store) setDetail(ctx context.Context, runID, name string, value any) error {
+// changeDetails runs a statement that takes a run's id and some values, and has the run judged again.
+func (s *Store) changeDetails(ctx context.Context, runID, statement string, values ...any) error {
 	return s.write(ctx, func(tx session) error {
 		if err := tx.requeue(ctx, runID); err != nil {
 			return err
 		}
-		return tx.exec(ctx, `INSERT INTO crawl_run_details (run_id, `+name+`) VALUES (?, ?)
-			ON CONFLICT (run_id) DO UPDATE SET `+name+` = excluded.`+name, runID, value)
+		return tx.exec(ctx, statement, append([]any{runID}, values...)...)
 	})
 }

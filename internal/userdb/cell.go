@@ -81,13 +81,6 @@ func texts(text []byte) (profile.Kind, []byte) {
 
 func numbers(text []byte) (profile.Kind, []byte) { return profile.Number, text }
 
-func arrays(text []byte) (profile.Kind, []byte) {
-	if string(text) == "{}" {
-		return profile.Null, nil
-	}
-	return profile.List, text
-}
-
 func mysqlDateValues(text []byte) (profile.Kind, []byte) {
 	if bytes.HasPrefix(text, []byte(zeroDate)) {
 		return profile.Null, nil
@@ -95,7 +88,7 @@ func mysqlDateValues(text []byte) (profile.Kind, []byte) {
 	return profile.Text, text
 }
 
-// jsonValues does not look inside a list or an object, so the column is one field. SQLite lets it hold what is no JSON.
+// jsonValues does not look inside an object, so the column is one field. SQLite lets it hold what is no JSON.
 func jsonValues(text []byte) (profile.Kind, []byte) {
 	text = bytes.TrimSpace(text)
 	switch string(text) {
@@ -125,6 +118,19 @@ func unlessEmpty(kind profile.Kind, text []byte, closing string) (profile.Kind, 
 		return profile.Null, nil
 	}
 	return kind, text
+}
+
+// addEntries takes a JSON list. Of one that was cut short, it takes the entries before the cut.
+func addEntries(profiler *profile.Profiler, field *profile.Field, list []byte) {
+	decoder := json.NewDecoder(bytes.NewReader(list))
+	_, err := decoder.Token()
+	for err == nil && decoder.More() {
+		var entry json.RawMessage
+		if err = decoder.Decode(&entry); err == nil {
+			kind, text := jsonValues(entry)
+			profiler.Add(field, kind, text)
+		}
+	}
 }
 
 // unquote leaves a string that was cut short as it is.

@@ -64,7 +64,7 @@ func postgresCell(column, typeName string) (string, content) {
 	case strings.HasPrefix(typeName, "JSON"):
 		return clipped, jsonValues
 	case strings.HasPrefix(typeName, "_"):
-		return clipped, arrays
+		return fmt.Sprintf("left(%s, %d)", castAsText("to_json("+column+")"), fetchedLength), jsonValues
 	}
 	return clipped, texts
 }

@@ -95,6 +95,9 @@ func addRow(profiler *profile.Profiler, cells []*cell) {
 	profiler.Begin()
 	for _, c := range cells {
 		profiler.Add(c.field, c.kind, c.text)
+		if c.kind == profile.List {
+			addEntries(profiler, c.field, c.text)
+		}
 	}
 	profiler.Commit(nil)
 }

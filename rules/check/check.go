@@ -163,11 +163,11 @@ func (r *Result) chooseLimit(source Source) bool {
 func (r *Result) judge(m Memory, source Source) {
 	f, run := r.Figure, r.Batch.Run
 	r.history = m[f.Field][r.seriesID()]
-	if r.history == nil {
+	if r.history == nil || f.Fresh {
 		r.history = &series.Series{Good: make([]float64, min(f.Zeros, series.Length))}
 	}
 	point := series.Point{
-		At: run.At(), Value: f.Value, Of: f.Of, Allow: f.Allow, Growing: f.Growing, Ended: f.Ended,
+		At: run.At(), Value: f.Value, Of: f.Of, Allow: f.Allow, Growing: f.Growing, Ended: f.Ended, Spans: f.Spans,
 		Accepted: run.Accepts(crawl.Subject{Rule: r.Rule, Field: f.Field}),
 		Firing:   r.history.OutOfLine() && source.Firing(r.Rule, f.Field),
 	}
@@ -205,7 +205,9 @@ func (m Memory) Learn(results []*Result) {
 		case r.Odd:
 			f.Fate = max(f.Fate, metric.Odd)
 		}
-		if moved || r.Fails() || r.Spoilt < Unsound && r.Standing != series.Bad {
+		// A step that another fault explains must not outlast that one, since its last good run wears out.
+		isOwnFault := r.Fails() && (!r.Steady || r.Spoilt != Explained)
+		if moved || isOwnFault || r.Spoilt < Unsound && r.Standing != series.Bad {
 			r.history.Learn(&r.model, &r.Verdict, trusted)
 		}
 	}
@@ -245,7 +247,7 @@ func (m Memory) Series(c *Check, field string) *series.Series {
 }
 
 // Forget drops the series of a field, or of one of its parts.
-func (m Memory) Forget(gone metric.Gone) {
+func (m Memory) Forget(gone metric.Ended) {
 	if gone.Part == "" {
 		delete(m, gone.Field)
 	}

@@ -21,10 +21,12 @@ const (
 	valuesRise = 0.25
 
 	// runAccept is no use against a limit that is set, so the key takes its place in the advice.
-	runAccept   = "run crawl-checker accept"
-	acceptIt    = " If the change is real, " + runAccept + "."
-	checkValues = "Check that field's selector and parsing against the examples."
-	checkPaging = "Check the filters and the pagination."
+	runAccept    = "run crawl-checker accept"
+	acceptIt     = " If the change is real, " + runAccept + "."
+	checkValues  = "Check that field's selector and parsing against the examples."
+	compareItems = "See the items before and after with crawl-checker diff. "
+	checkField   = "Check that field's selector and parsing."
+	checkPaging  = "Check the filters and the pagination."
 )
 
 var anyChange = math.Inf(1)
@@ -32,6 +34,11 @@ var anyChange = math.Inf(1)
 // badShare is the model of a share that is better the smaller it is.
 func badShare(least, mild float64) series.Model {
 	return series.Model{Kind: series.Share, Least: least, Mild: mild, WarmUp: series.Few}
+}
+
+// steady is the model of a share that compares a run with the last good one.
+func steady(least, mild float64) series.Model {
+	return series.Model{Kind: series.Share, Least: least, Mild: mild, WarmUp: trialRuns, Steady: true}
 }
 
 // cost is the model of what a run takes. Slack keeps small jobs from alerting.
@@ -107,6 +114,11 @@ var Table = identified([]*Check{
 		Usually: "it usually has %s items, and had at most %s", Advice: checkPaging + acceptIt,
 	},
 	{
+		Rule: "volume", Figure: metric.Capped, Model: steady(0.5, anyChange),
+		Title: "the list seems cut off", Says: saysCapped, Amend: amendCapped,
+		Advice: "Check whether the site now ends its list there, and split the search if it does." + acceptIt,
+	},
+	{
 		Rule: "volume", Figure: metric.Quiet, Unit: Seconds, Key: Key{Name: "max_quiet", Unit: Seconds},
 		Model: series.Model{
 			Kind: series.Size, Wait: 3, Times: 10, Least: crawl.Day.Seconds(),
@@ -133,6 +145,11 @@ var Table = identified([]*Check{
 		Gauge:   Gauge{"source_null_ratio", "Share of items that lack a field."},
 	},
 	{
+		Rule: "null_share", Figure: metric.Gap, Model: steady(0.8, 0),
+		Title: "%s is missing in one category", Label: "Missing in one category", Says: saysFault, Amend: amendGap,
+		Advice: "Check that field's selector on the pages of that category." + acceptIt,
+	},
+	{
 		Rule: "fields", Figure: metric.Fields, Unit: Count,
 		Model: series.Model{Kind: series.Size, Times: 1.5, Least: 4, Mild: anyChange, WarmUp: series.Few},
 		Title: "far more fields than usual", Label: "Fields", Lacks: "its fields", Says: saysFields,
@@ -155,6 +172,20 @@ var Table = identified([]*Check{
 		"one value has taken over %s", "Share of the commonest value", "are the same"),
 	ofScale(false),
 	ofScale(true),
+	ofValues(metric.Rounded, series.Model{Kind: series.Share, Least: valuesRise, WarmUp: 1}, "",
+		"%s has lost digits", "Rounded", "are long whole numbers written as floats, as in 9.9e+9"),
+	ofSteps(metric.Equal, 0.6, "%s holds another field's values", "Same as another field", saysEqual),
+	ofSteps(metric.Shape, 0.5, "%s has changed its shape", "In another shape", saysShape),
+	ofSteps(metric.Dates, 0.3, "%s has other dates than usual", "Dates out of range", saysDates),
+	ofSteps(metric.Lists, 0.6, "%s has another number of entries", "Lists of another length", saysLists),
+	ofSteps(metric.Lengths, 0.6, "%s has changed its length", "Of another length", saysLengths),
+	ofSteps(metric.Begins, 0.5, "%s begins differently", "With another beginning", saysAffix("begin")),
+	ofSteps(metric.Ends, 0.5, "%s ends differently", "With another ending", saysAffix("end")),
+	ofSpreading(),
+	ofSteps(metric.Zero, 0.12, "%s is 0 too often", "Zero", saysZero),
+	ofSteps(metric.Taint, 0.8, "%s is wrong in one category", "Wrong in one category", saysFault),
+	ofSteps(metric.Rescaled, 0.6, "%s has changed by one factor", "Changed by one factor", saysRescaled),
+	ofSteps(metric.Changed, 0.45, "%s has changed in too many items", "Changed in the same items", saysChanged),
 	{
 		Rule: "segment", Figure: metric.Category, Also: "segment_by",
 		Model: series.Model{Kind: series.Share, Falls: true, Times: 5, Mild: mildLoss, WarmUp: 1},
@@ -164,6 +195,10 @@ var Table = identified([]*Check{
 			"If it is gone for good, run crawl-checker accept.",
 		Gauge: Gauge{"source_segment_lost_ratio", "Share of the usual items that a field's lost categories held."},
 	},
+	ofTurnover(metric.New, false, "far more items are new than usual", "New items"),
+	ofTurnover(metric.Gone, false, "far more items are gone than usual", "Gone items"),
+	ofTurnover(metric.New, true, "far fewer items are new than usual", "New items"),
+	ofTurnover(metric.Gone, true, "far fewer items are gone than usual", "Gone items"),
 	{
 		Rule: "frozen", Figure: metric.Unchanged, Unit: Seconds, Key: Key{Name: "max_unchanged", Unit: Seconds},
 		Model: series.Model{Kind: series.Size, Wait: 2.5, WarmUp: fewWaits}, AtOnce: true,
@@ -201,6 +236,30 @@ func ofValues(figure metric.Name, model series.Model, trait crawl.Trait, title, 
 	return &Check{
 		Rule: "values", Figure: figure, Model: model, Trait: trait, Title: title, Label: label,
 		Says: saysShare(says), Amend: amendValues, Usually: "it is usually %s, and was at most %s", Advice: checkValues + acceptIt,
+	}
+}
+
+func ofSteps(figure metric.Name, least float64, title, label string, says func(*Result) string) *Check {
+	c := ofValues(figure, steady(least, mildLoss), "", title, label, "")
+	c.Says, c.Advice = says, compareItems+checkField+acceptIt
+	return c
+}
+
+// ofSpreading sees one broken template among many, which is too little for Commonest.
+func ofSpreading() *Check {
+	model := steady(0.06, mildLoss)
+	model.Times = 4
+	return ofValues(metric.Spreading, model, crawl.TraitCommonest, "one value is spreading in %s", "", "are the same")
+}
+
+func ofTurnover(figure metric.Name, falls bool, title, label string) *Check {
+	model := steady(0.45, 0)
+	model.Falls = falls
+	return &Check{
+		Rule: "turnover", Figure: figure, Model: model, Title: title, Label: label, Says: saysTurnover,
+		Lacks: "enough items with a key", Usually: "it is usually %s, and went as far as %s",
+		Advice: compareItems + "Check that the key is still built in the same way, and that the list is the same one." + acceptIt,
+		Gauge:  Gauge{"source_turnover_ratio", "Share of the items that were new in the latest ok run."},
 	}
 }
 

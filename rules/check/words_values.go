@@ -20,15 +20,18 @@ func saysBroken(r *Result) string {
 		name, r.outOf("value"), text.Percent(r.Value), r.Batch.Expect[name], r.andLimit(), r.illustration())
 }
 
+func (r *Result) about() string {
+	if r.Figure.Estimated {
+		return "about "
+	}
+	return ""
+}
+
 // saysShare takes what the values that it counts are.
 func saysShare(are string) func(*Result) string {
 	return func(r *Result) string {
-		about := ""
-		if r.Batch.Profile.Sampled > 0 {
-			about = "about "
-		}
 		return fmt.Sprintf("%s: %s%s (%s) %s, usually %s%s",
-			r.Figure.Field, about, r.outOf("value"), text.Percent(r.Value), are, text.Percent(r.Usual), r.illustration())
+			r.Figure.Field, r.about(), r.outOf("value"), text.Percent(r.Value), are, text.Percent(r.Usual), r.illustration())
 	}
 }
 
@@ -66,11 +69,16 @@ func (r *Result) illustration() string {
 	if r.Trait == crawl.TraitCommonest {
 		count = f.Top() // its key in Common may be cut differently
 	}
-	copies := float64(max(r.Batch.Profile.Repeats.Most, 1)) // of one item, which share everything
-	if finding.IsCommonValue(float64(count)/copies, float64(f.Values)/copies) {
+	if r.isShared(count) {
 		return "; " + text.Number(count) + " are " + quoted(example.Value)
 	}
 	return "; one has the shape " + quoted(text.Shape(example.Value))
+}
+
+// isShared reports whether a value that this many items have may be quoted.
+func (r *Result) isShared(count int64) bool {
+	copies := float64(max(r.Batch.Profile.Repeats.Most, 1)) // of one item, which share everything
+	return finding.IsCommonValue(float64(count)/copies, float64(r.field().Values)/copies)
 }
 
 // quoted escapes nothing, so that the value reads as it was scraped.

@@ -28,9 +28,17 @@ const damaged metric.Name = "damaged"
 
 var (
 	ofValues = []metric.Name{metric.Markup, metric.Garbled, metric.NoNumber, metric.NoAmount, metric.Commonest, metric.Scale}
-	ofCosts  = []metric.Name{metric.Requests, metric.Duration, metric.Memory}
+	// ofMix compare a run with the last good one, and go with which items it has.
+	ofMix = []metric.Name{
+		metric.Equal, metric.Shape, metric.Dates, metric.Lists, metric.Lengths, metric.Begins, metric.Ends,
+		metric.Spreading, metric.Zero, metric.Taint,
+	}
+	ofSameItems = []metric.Name{metric.Rescaled, metric.Changed}
+	ofField     = slices.Concat(ofValues, ofMix, ofSameItems, []metric.Name{metric.Rounded})
+	ofTurnover  = []metric.Name{metric.New, metric.Gone}
+	ofCosts     = []metric.Name{metric.Requests, metric.Duration, metric.Memory}
 	// ofWork are those that go with how much of its work a run has done.
-	ofWork = slices.Concat(ofValues, ofCosts, []metric.Name{metric.Category, metric.Unchanged})
+	ofWork = slices.Concat(ofField, ofTurnover, ofCosts, []metric.Name{metric.Gap, metric.Capped, metric.Category, metric.Unchanged})
 	// ofItems are wrong in such a run too, but too few items or missing values are never for that reason.
 	ofItems = []metric.Name{metric.Items, metric.Quiet, metric.Missing, metric.Broken}
 )
@@ -48,17 +56,27 @@ var inhibitions = []inhibition{
 		makes: check.Explained, excuse: "the items that are left may be of one kind",
 	},
 	{
-		by: []metric.Name{metric.Missing}, sameField: true, of: append([]metric.Name{metric.Category}, ofValues...),
+		by: []metric.Name{metric.Items}, of: slices.Concat(ofMix, ofTurnover, []metric.Name{metric.Gap, metric.Capped}),
+		makes: check.Explained, excuse: "the run has other items than usual",
+	},
+	{
+		by: []metric.Name{metric.Missing}, sameField: true, of: append([]metric.Name{metric.Category, metric.Gap}, ofField...),
 		makes: check.Explained, excuse: "too many of its values are missing",
 	},
 	{
-		by: append([]metric.Name{metric.Broken}, ofValues...), sameField: true, of: []metric.Name{metric.Category},
+		by: append([]metric.Name{metric.Broken}, ofValues...), sameField: true, of: slices.Concat(ofMix, ofSameItems),
+		makes: check.Explained, excuse: "its values are wrong",
+	},
+	{by: append([]metric.Name{metric.Rounded}, ofMix...), sameField: true, of: ofSameItems, makes: check.Explained, excuse: "its values are wrong"},
+	{
+		by: append([]metric.Name{metric.Broken}, ofField...), sameField: true, of: []metric.Name{metric.Category},
 		makes: check.Explained, excuse: "its values are wrong",
 	},
 	{
-		by: append([]metric.Name{metric.Missing}, ofValues...), of: []metric.Name{metric.Unchanged},
+		by: append([]metric.Name{metric.Missing}, ofField...), of: []metric.Name{metric.Unchanged},
 		makes: check.Explained, excuse: "the field that changes may be the one that is broken",
 	},
+	{by: []metric.Name{metric.Category}, of: []metric.Name{metric.Gone}, makes: check.Explained, excuse: "a category is gone"},
 }
 
 func isCeiling(r *check.Result) bool { return !r.Falls }

@@ -63,6 +63,8 @@ func (b *Batch) measureCategoriesOf(f *crawl.FieldProfile, past *Field) {
 			labels[crawl.ValueID(value)] = value
 		}
 	}
+	// Another version has other keys for long values and for lists.
+	rekeyed := b.isOfAnotherVersion() && len(labels) > len(past.Categories)
 	for _, id := range slices.Sorted(maps.Keys(labels)) {
 		count, listed := counts[id]
 		if !listed {
@@ -70,7 +72,7 @@ func (b *Batch) measureCategoriesOf(f *crawl.FieldProfile, past *Field) {
 		}
 		figure := ratio(Category, f.Name, count, b.Profile.Items)
 		figure.Part, figure.Label, figure.Young = id, labels[id], !b.wouldMiss(past, past.Categories[id])
-		figure.Of = b.sampleOf(b.Profile.Items)
+		figure.Of, figure.Fresh = b.sampleOf(b.Profile.Items), rekeyed && !listed
 		if b.SegmentBy != nil {
 			figure.Of = 0
 		}
@@ -133,13 +135,15 @@ func unlisted(f *crawl.FieldProfile) int64 {
 	if f.AllCounted {
 		return 0
 	}
-	rest, fewest := f.Values, f.Values
+	rest, fewest := f.AllEntries(), f.Values
 	for _, count := range f.Common {
 		rest, fewest = rest-count, min(fewest, count)
 	}
 	if len(f.Common) == 0 {
 		fewest = 1
 	}
-	othersUnlisted := max(0, f.Distinct-int64(len(f.Common))-1)
-	return max(0, min(fewest, rest-othersUnlisted))
+	if f.Entries == 0 { // of lists, Distinct counts the whole ones
+		rest -= max(0, f.Distinct-int64(len(f.Common))-1)
+	}
+	return max(0, min(fewest, rest))
 }

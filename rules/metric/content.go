@@ -39,6 +39,9 @@ func (c *content) unlikelyRepeats() int {
 }
 
 func (b *Batch) measureContent() {
+	if b.isOfAnotherVersion() { // its digests cannot be compared
+		return
+	}
 	c, at := &b.past.Content, b.Run.At().Unix()
 	figure := Figure{Name: Unchanged, Allow: (float64(c.unlikelyRepeats()) - 0.5) * b.UsualGap.Seconds()}
 	same, stamps := c.compare(b.Profile)
@@ -62,18 +65,21 @@ func (b *Batch) measureContent() {
 
 func (c *content) learn(b *Batch) {
 	p := b.Profile
+	c.Digest, c.Fields = p.Digest, make(map[string]string, len(p.Fields))
+	for i := range p.Fields {
+		c.Fields[p.Fields[i].Name] = p.Fields[i].Digest
+	}
+	if b.isOfAnotherVersion() && c.Repeats > 0 { // the next run tells whether the stall goes on
+		return
+	}
 	const runsKept = 64                                    // the bits in Repeated
 	if b.Repeats == 0 && c.Repeats < c.unlikelyRepeats() { // a stall that chance cannot explain says nothing of chance
 		c.Repeated = (c.Repeated<<c.Repeats | (1<<c.Repeats - 1)) << 1
 		c.Runs = min(c.Runs+c.Repeats+1, runsKept)
 	}
-	c.Digest, c.Until, c.Repeats = p.Digest, b.Run.At().Unix(), b.Repeats
+	c.Until, c.Repeats = b.Run.At().Unix(), b.Repeats
 	if c.Repeats == 0 {
 		c.First, c.Since = cmp.Or(c.First, c.Until), c.Until
-	}
-	c.Fields = make(map[string]string, len(p.Fields))
-	for i := range p.Fields {
-		c.Fields[p.Fields[i].Name] = p.Fields[i].Digest
 	}
 }
 

@@ -25,6 +25,15 @@ type Figure struct {
 	// Bounds are the least and the most that chance could have made of a size, or 0.
 	Bounds [2]float64
 
+	// Estimated says that it was taken from a sample.
+	Estimated bool
+	// Step is that of a figure that compares the run with the last good one. Spans is how many usual gaps lie
+	// between the two, if the figure grows with that, or else 0.
+	Step  *Step
+	Spans float64
+	// Fresh says that it is measured differently from now on, so that its history does not apply.
+	Fresh bool
+
 	// Allow is a value that this batch shows to be harmless, or 0.
 	Allow float64
 	// Doubt says why the value may be too high, if it may.
@@ -89,6 +98,8 @@ type Batch struct {
 
 	past     *Past
 	replaced []string
+	// match is with the latest run that had its usual items, or nil.
+	match *Match
 }
 
 func (b *Batch) add(figure Figure) { b.Figures = append(b.Figures, figure) }
@@ -98,7 +109,7 @@ func (b *Batch) IsEmpty() bool { return b.Run.Items != nil && *b.Run.Items == 0 
 
 // Measure gives the figures of a finished run, and changes nothing. Only one that succeeded says anything of the data.
 func (p *Past) Measure(run *crawl.Run, options Options) *Batch {
-	const figuresOfRun, figuresOfField = 12, 6
+	const figuresOfRun, figuresOfField = 16, 14
 	b := &Batch{Options: options, Run: run, Profile: ProfileOf(run), past: p}
 	b.Figures = make([]Figure, 0, figuresOfRun+figuresOfField*len(run.Nulls))
 	b.measureSkips()
@@ -116,14 +127,17 @@ func (p *Past) Measure(run *crawl.Run, options Options) *Batch {
 		b.measureContent()
 		b.measureValues()
 		b.measureCategories()
+		b.measureSamples()
+		b.measureEqual()
+		b.measureCap()
 	}
 	return b
 }
 
-// ProfileOf is nil unless the run is ok, has items, and has a profile of this version.
+// ProfileOf is nil unless the run is ok, has items, and has a profile that this program can read.
 func ProfileOf(run *crawl.Run) *crawl.Profile {
 	p := run.Profile
-	if run.Status != crawl.OK || p == nil || p.Version != crawl.ProfileVersion || p.Items == 0 {
+	if run.Status != crawl.OK || p == nil || p.Version > crawl.ProfileVersion || p.Items == 0 {
 		return nil
 	}
 	return p

@@ -6,6 +6,10 @@ import "crawlwatch/internal/crawl"
 type Past struct {
 	Fields  map[string]*Field `json:"fields,omitempty"`
 	Content content           `json:"content,omitzero"`
+	Items   sampled           `json:"items,omitzero"`
+	Counts  counts            `json:"counts,omitzero"`
+	// Version is that of the latest profile.
+	Version int `json:"version,omitempty"`
 	// FoundAt is when a run last had items, or else when the first one ended.
 	FoundAt int64 `json:"found_at,omitempty"`
 	Skips   skips `json:"skips,omitzero"`
@@ -31,6 +35,8 @@ type Field struct {
 	Common     map[string]float64   `json:"common,omitempty"`
 	Categories map[string]*category `json:"categories,omitempty"`
 	Shifting   bool                 `json:"shifting,omitempty"`
+	// Forms is nil until a good run has had enough values.
+	Forms *forms `json:"forms,omitempty"`
 }
 
 var unknownField Field
@@ -43,11 +49,11 @@ func (p *Past) field(name string) *Field {
 	return &unknownField
 }
 
-// Gone names a field, or one category of it, that is no longer measured.
-type Gone struct{ Field, Part string }
+// Ended names a field, or one category of it, that is no longer measured.
+type Ended struct{ Field, Part string }
 
 // Learn takes in a batch whose figures have their fates.
-func (p *Past) Learn(b *Batch) (gone []Gone) {
+func (p *Past) Learn(b *Batch) (gone []Ended) {
 	run := b.Run
 	p.Skips = p.Skips.with(run)
 	if run.Status != crawl.OK {
@@ -61,10 +67,16 @@ func (p *Past) Learn(b *Batch) (gone []Gone) {
 	}
 	if b.Profile != nil {
 		p.Content.learn(b)
+		p.Items.learn(b)
+		p.Counts.learn(b)
 	}
 	gone = p.learnFields(b)
+	if b.Profile != nil {
+		p.learnForms(b)
+		p.Version = b.Profile.Version
+	}
 	for _, name := range b.replaced {
-		gone = append(gone, Gone{Field: name})
+		gone = append(gone, Ended{Field: name})
 	}
 	for _, g := range gone {
 		if g.Part == "" {
@@ -74,7 +86,7 @@ func (p *Past) Learn(b *Batch) (gone []Gone) {
 	return gone
 }
 
-func (p *Past) learnFields(b *Batch) (gone []Gone) {
+func (p *Past) learnFields(b *Batch) (gone []Ended) {
 	unfit, fieldsAsUsual, itemsRepeat := map[string]bool{}, true, false
 	for i := range b.Figures {
 		figure := &b.Figures[i]
@@ -92,7 +104,7 @@ func (p *Past) learnFields(b *Batch) (gone []Gone) {
 			field = p.learnPresence(b, figure, fieldsAsUsual)
 			_, listed := b.Run.Nulls[figure.Field]
 			if !listed && !isSparse(b.Run) && figure.Fate == Usual && !b.isNamed(figure.Field) {
-				gone = append(gone, Gone{Field: figure.Field})
+				gone = append(gone, Ended{Field: figure.Field})
 			}
 			if b.Profile != nil && !itemsRepeat && !unfit[figure.Field] {
 				field.learnIdentity(b.Profile, b.Profile.Field(figure.Field))
@@ -107,7 +119,7 @@ func (p *Past) learnFields(b *Batch) (gone []Gone) {
 		case figure.Name == Commonest:
 			field.Common = commonValues(b.Profile.Field(figure.Field))
 		case figure.Name == Category && !b.learnCategory(field, figure):
-			gone = append(gone, Gone{Field: figure.Field, Part: figure.Part})
+			gone = append(gone, Ended{Field: figure.Field, Part: figure.Part})
 		}
 	}
 	return gone

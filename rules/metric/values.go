@@ -15,6 +15,11 @@ const (
 	NoNumber  Name = "no_number"
 	NoAmount  Name = "no_amount"
 	Commonest Name = "commonest"
+	// Spreading is Commonest again, for a field whose values have been varied.
+	Spreading Name = "spreading"
+	Zero      Name = "zero"
+	// Rounded are the long whole numbers that are written as floats.
+	Rounded Name = "rounded"
 	// Scale is the median size of the amounts.
 	Scale Name = "scale"
 )
@@ -38,7 +43,8 @@ func (b *Batch) measureValues() {
 func (b *Batch) measureField(f *crawl.FieldProfile, past *Field) {
 	share := func(name Name, count int64) Figure {
 		figure := ratio(name, f.Name, count, f.Values)
-		figure.Of = b.sampleOf(f.Values)
+		figure.Of, figure.Estimated = b.sampleOf(f.Values), b.Profile.Sampled > 0
+		figure.Fresh = f.Entries > 0 && b.isOfAnotherVersion() // that one looked at a list differently
 		return figure
 	}
 	b.add(share(Markup, f.Markup))
@@ -55,21 +61,38 @@ func (b *Batch) measureField(f *crawl.FieldProfile, past *Field) {
 	if !expected && (past.Amounts || f.Formatted > 0) {
 		b.add(share(NoAmount, f.Values-f.Numbers-f.Formatted))
 	}
+	if (past.Numbers || f.Numbers > 0) && b.Profile.HasForms() {
+		rounded := f.Shapes[crawl.ShapeOfRounded] + f.Shapes[roundedID]
+		b.add(share(Rounded, min(rounded, f.Values)))
+	}
 	if f.Values < enoughValues && 2*f.Values <= b.Profile.Items {
 		return // the next handful that has the field may be quite unlike this one
 	}
 	// Items that were scraped or updated together share their time.
-	isWhen := f.Stamp == crawl.StampTime || f.Stamp == crawl.StampDate
-	if f.Distinct > 0 && f.Values >= fewestAlike && !isWhen {
+	if f.Distinct > 0 && f.Values >= fewestAlike && !f.TellsWhen() {
 		commonest := share(Commonest, f.Top())
 		commonest.Allow = past.allowance(f)
 		b.add(commonest)
+		if past.Forms != nil && past.Forms.Varied {
+			commonest.Name, commonest.Allow = Spreading, 0
+			b.add(commonest)
+		}
 	}
+	b.measureForms(f, past.Forms)
+	b.measureFaults(f, past.Forms)
 	// A number that all items share, such as the month, is a label.
 	isLabel := f.Distinct < fewestAlike && f.Values > f.Distinct
 	if f.Scale != nil && !isLabel {
-		b.add(scaleOf(f))
+		scale := scaleOf(f)
+		scale.Fresh = f.Entries > 0 && b.isOfAnotherVersion()
+		b.add(scale)
 	}
+}
+
+var roundedID = crawl.PartID(crawl.ShapeOfRounded)
+
+func (b *Batch) isOfAnotherVersion() bool {
+	return b.past.Version != 0 && b.past.Version != b.Profile.Version
 }
 
 // sampleOf is how many of some items a profile has looked at.

@@ -18,6 +18,8 @@ const (
 	BeforeDrift
 	// OftenZero is no limit at all.
 	OftenZero
+	// Unsteady is none either, for a share that has stepped before.
+	Unsteady
 	// These are what is usual at this time of the day, the week or the month.
 	Daily
 	Weekly
@@ -64,6 +66,8 @@ func (s *Series) Limit(m *Model, p Point) Limit {
 		l.Basis = Provisional
 	case l.Runs < m.WarmUp || l.Usual < m.Smallest:
 		l.Known, l.Line, l.Basis = m.Provisional > 0, m.looser(m.Provisional, p.Allow), Provisional
+	case m.Steady && s.isUnsteady(m, p):
+		l.Known, l.Basis = false, Unsteady
 	default:
 		s.learnLimit(m, p, &l)
 	}
@@ -90,7 +94,13 @@ func (s *Series) learnLimit(m *Model, p Point, l *Limit) {
 		spread = s.shapeFloor(m, l, spread)
 		l.Noisy = spread >= looseFactor && l.Basis != Provisional
 	}
+	if p.Spans > 0 {
+		l.Usual = m.looser(l.Usual, s.gathered(p))
+	}
 	l.Line = m.line(l.Usual, spread, p)
+	if m.Steady { // how far it has wandered is no part of a step
+		l.Line = m.looser(l.Line, m.line(l.Worst, 0, p))
+	}
 	if l.Noisy && spread > loosestFactor { // a wild count's lows are small numbers themselves
 		l.Line = short(max(0, l.Line-countSigmas*math.Sqrt(l.Line)))
 	}

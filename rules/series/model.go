@@ -35,6 +35,8 @@ type Model struct {
 	Wait float64
 	// Wary allows none at all, until a mild amount has been told of once.
 	Wary bool
+	// Steady marks a share whose step is a fault only if it has long been steady. Otherwise the step is just a change.
+	Steady bool
 
 	// The rest is the user's. Fixed is the limit, and Fraction makes it a part of the usual value.
 	Fixed, Fraction *float64

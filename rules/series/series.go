@@ -29,6 +29,7 @@ type Series struct {
 	// Former are the good values from before an accept, and Back counts the points in a row at their level.
 	Former []float64 `json:"former,omitempty"`
 	Back   int       `json:"back,omitempty"`
+	Steps  stepTimes `json:"steps,omitempty"`
 }
 
 // spell is the present stretch of values that are out of line. They make the level beside the usual one.
@@ -53,6 +54,8 @@ type Point struct {
 	// Only that is learned, or a wait would carry its own limit along.
 	Growing bool
 	Ended   float64
+	// Spans is how many runs' worth of change a share has gathered, or 0 if it gathers none.
+	Spans float64
 	// Accepted makes the value the new level, if it is out of line.
 	Accepted bool
 	// Firing says that an alert is open.
@@ -158,6 +161,9 @@ func (s *Series) settle(m *Model, v *Verdict) {
 
 // Learn takes in a judged point. A good one joins the usual values only if it is trusted.
 func (s *Series) Learn(m *Model, v *Verdict, trusted bool) {
+	if m.Steady && (v.Standing == Accepted || v.Standing == Good && v.Odd && trusted) {
+		s.Steps = s.Steps.with(v.At)
+	}
 	switch v.Standing {
 	case Accepted:
 		s.moveTo(m, v.Value, s.Good)
@@ -228,7 +234,7 @@ func (s *Series) moveTo(m *Model, level float64, former []float64) {
 	if m.Wait > 0 || len(former) == 0 { // a wait that ends is not thereby back at an old level
 		former = nil
 	}
-	*s = Series{Good: m.moved(s.Good, level), Calendar: calendar{Past: s.Calendar.Past}, Former: former}
+	*s = Series{Good: m.moved(s.Good, level), Calendar: calendar{Past: s.Calendar.Past}, Former: former, Steps: s.Steps}
 }
 
 // Add takes a value as good, with no judgement.

@@ -1,0 +1,159 @@
+package metric
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+
+	"crawlwatch/internal/crawl"
+)
+
+// The figures of a run's items beside those of the last good run. All are shares.
+const (
+	// New and Gone are labelled with the key.
+	New  Name = "new"
+	Gone Name = "gone"
+	// Changed are the same items that have another value in a field, and Rescaled those whose amounts changed by one factor.
+	Changed  Name = "changed"
+	Rescaled Name = "rescaled"
+)
+
+// Fewer items than this are not compared.
+const fewestCompared = 10
+
+// earlier is the samples of a run.
+type earlier struct {
+	At      int64          `json:"at"`
+	Samples []crawl.Sample `json:"samples"`
+}
+
+// sampled is what is kept of the items.
+type sampled struct {
+	// Latest is of the last run that had its usual items. Key is the one that has lasted.
+	Latest *earlier `json:"latest,omitempty"`
+	Key    []string `json:"key,omitempty"`
+	// Held has an older run for each field that has been wrong since, and under "" for the turnover.
+	Held map[string]*earlier `json:"held,omitempty"`
+}
+
+func (b *Batch) measureSamples() {
+	past := &b.past.Items
+	if past.Latest == nil {
+		return
+	}
+	b.match = BestMatch(b.Profile.Samples, past.Latest.Samples)
+	if b.match == nil || b.match.Now.Key == nil {
+		return
+	}
+	b.measureTurnover(cmp.Or(past.Held[""], past.Latest))
+	var figures []Figure
+	for i := range b.Profile.Fields {
+		figures = append(figures, b.measureChange(&b.Profile.Fields[i])...)
+	}
+	if !b.isRenumbered(figures) {
+		b.Figures = append(b.Figures, figures...)
+	}
+}
+
+// isRenumbered reports whether the key is a row number, which has come to stand for other items.
+func (b *Batch) isRenumbered(figures []Figure) bool {
+	var fields, changed int
+	for i := range figures {
+		if figures[i].Name == Changed {
+			fields, changed = fields+1, changed+int(math.Round(figures[i].Value))
+		}
+	}
+	return b.Key == nil && b.Profile.Field(b.match.Now.Key[0]).Stamp == crawl.StampSerial && changed > 1 && 2*changed > fields
+}
+
+// runsSince is how many usual gaps have passed, or 0 if that is not known.
+func (b *Batch) runsSince(good *earlier) float64 {
+	if b.UsualGap == 0 {
+		return 0
+	}
+	return float64(max(b.Run.At().Unix()-good.At, 1)) / b.UsualGap.Seconds()
+}
+
+func (b *Batch) measureTurnover(good *earlier) {
+	m := cmp.Or(MatchBy(b.past.Items.Key, b.Profile.Samples, good.Samples), BestMatch(b.Profile.Samples, good.Samples))
+	if m == nil || len(m.Pairs)+min(len(m.New), len(m.Gone)) < fewestCompared {
+		return
+	}
+	add := func(name Name, count int) {
+		figure := ratio(name, "", int64(count), int64(count+len(m.Pairs)))
+		figure.Step, figure.Spans = &Step{Key: m.Now.Key}, b.runsSince(good)
+		figure.Estimated = !m.IsExact()
+		figure.Young = b.Repeats > 0 && good == b.past.Items.Latest // content that stands still is a figure of its own
+		b.add(figure)
+	}
+	add(New, len(m.New))
+	add(Gone, len(m.Gone))
+}
+
+func (b *Batch) measureChange(f *crawl.FieldProfile) []Figure {
+	match, good, forms := b.match, b.past.Items.Latest, b.past.field(f.Name).Forms
+	if held := b.past.Items.Held[f.Name]; held != nil {
+		match, good = BestMatch(b.Profile.Samples, held.Samples), held
+	}
+	// Times, and a few values that many items share, do change all at once.
+	if match == nil || !b.isEstablished(f.Name) || f.TellsWhen() {
+		return nil
+	}
+	change := match.ChangeOf(f.Name, forms.near())
+	if change.Of < fewestCompared {
+		return nil
+	}
+	changed := Figure{
+		Name: Changed, Field: f.Name, Value: change.Changed, Of: float64(change.Of), Estimated: true, Step: &Step{Change: change},
+	}
+	rescaled := changed
+	rescaled.Name, rescaled.Value = Rescaled, change.Rescaled
+	changed.Spans = b.runsSince(good)
+	if 2*change.Moved < change.Changed {
+		changed.Allow = 1
+	}
+	if forms.Sizes == nil {
+		return []Figure{changed}
+	}
+	return []Figure{changed, rescaled}
+}
+
+func (s *sampled) learn(b *Batch) {
+	wrong := map[string]bool{}
+	for i := range b.Figures {
+		switch f := &b.Figures[i]; {
+		case f.Fate != Unfit:
+		case f.Name == Items || f.Name == Repeats:
+			return
+		case f.Name == New || f.Name == Gone || f.Name == Changed || f.Name == Rescaled:
+			wrong[f.Field] = true
+		}
+	}
+	maps.DeleteFunc(s.Held, func(field string, _ *earlier) bool { return !wrong[field] })
+	for field := range wrong {
+		if s.Held == nil {
+			s.Held = map[string]*earlier{}
+		}
+		if s.Held[field] == nil {
+			s.Held[field] = s.Latest.only(field, b.match.Now.Key)
+		}
+	}
+	if b.match != nil && !wrong[""] {
+		s.Key = b.match.Now.Key
+	}
+	s.Latest = &earlier{At: b.Run.At().Unix(), Samples: b.Profile.SamplesWith(func([]string) []string { return nil })}
+}
+
+// only keeps one field by one key, since the next run may be wrong alike, and then agree by any. For no field it keeps all keys.
+func (e *earlier) only(field string, key []string) *earlier {
+	part := &earlier{At: e.At}
+	for _, s := range e.Samples {
+		if field == "" || slices.Equal(s.Key, key) {
+			s.Columns = maps.Clone(s.Columns)
+			maps.DeleteFunc(s.Columns, func(name string, _ crawl.Column) bool { return name != field })
+			part.Samples = append(part.Samples, s)
+		}
+	}
+	return part
+}
