@@ -37,6 +37,13 @@ func quotesAndControls(word uint64) uint64 {
 	return (word - (' '+1)*ones) &^ word & highs
 }
 
+// stopsIn is like quotesAndControls, and finds backslashes too.
+func stopsIn(word uint64) uint64 {
+	const flip = '"' ^ ' '
+	quotes, backslashes := (word^flip*ones)-(' '+1)*ones, (word^'\\'*ones)-ones
+	return (quotes | backslashes) &^ word & highs
+}
+
 func isDigit(c byte) bool { return c-'0' <= 9 }
 
 func skipSpace(b []byte, i int) int {
@@ -62,8 +69,7 @@ func (r *jsonReader) fail(err error) int {
 func (r *jsonReader) stringEnd(b []byte, i int) (end int, escaped bool) {
 	for {
 		for i+8 <= len(b) {
-			word := binary.LittleEndian.Uint64(b[i : i+8])
-			stops := quotesAndControls(word) | zeroBytes(word^'\\'*ones)
+			stops := stopsIn(binary.LittleEndian.Uint64(b[i : i+8]))
 			if stops != 0 {
 				i += bits.TrailingZeros64(stops) / 8
 				break
@@ -90,6 +96,24 @@ func (r *jsonReader) stringEnd(b []byte, i int) (end int, escaped bool) {
 		}
 		i++
 	}
+}
+
+// plainStringEnd is the quick way through the commonest value, a string with no escape.
+// It gives the place of the closing quote, or 0 for any other value.
+func plainStringEnd(b []byte, i int) int {
+	if i >= len(b) || b[i] != '"' {
+		return 0
+	}
+	for i++; i+8 <= len(b); i += 8 {
+		if stops := stopsIn(binary.LittleEndian.Uint64(b[i : i+8])); stops != 0 {
+			i += bits.TrailingZeros64(stops) / 8
+			if b[i] == '"' {
+				return i
+			}
+			break
+		}
+	}
+	return 0
 }
 
 // text starts at a string's opening quote. What it returns lasts until the next call.
@@ -154,7 +178,7 @@ func (r *jsonReader) field(b []byte, i int, parent *profile.Field) (*profile.Fie
 		end++
 	}
 	if f.Spelling == nil {
-		f.Spelling = bytes.Clone(b[i:end])
+		f.Spell(b[i:end])
 	}
 	return f, end
 }
@@ -166,11 +190,13 @@ func (r *jsonReader) object(b []byte, i int, parent *profile.Field, depth int) i
 		r.Add(parent, profile.Null, nil)
 		return i + 1
 	}
-	r.Add(parent, profile.Object, nil)
+	if !parent.Ignored() { // as the item itself is
+		r.Add(parent, profile.Object, nil)
+	}
 	for guess := &parent.First; ; {
 		f := *guess
 		switch {
-		case f != nil && bytes.HasPrefix(b[i:], f.Spelling):
+		case f != nil && (f.IsSpelledShortAt(b[i:]) || bytes.HasPrefix(b[i:], f.Spelling)):
 			i += len(f.Spelling)
 		case i < len(b) && b[i] == '}':
 			r.letPass(i, strayComma)
@@ -183,8 +209,10 @@ func (r *jsonReader) object(b []byte, i int, parent *profile.Field, depth int) i
 			*guess = f
 		}
 		guess = &f.Next
-		i = r.value(b, skipSpace(b, i), f, depth)
-		if i < 0 {
+		if end := plainStringEnd(b, i); end > 0 {
+			r.Add(f, profile.Text, b[i+1:end])
+			i = end + 1
+		} else if i = r.value(b, skipSpace(b, i), f, depth); i < 0 {
 			return i
 		}
 		if i+2 < len(b) && string(b[i:i+3]) == `, "` { // as Python writes it
@@ -238,7 +266,7 @@ func (r *jsonReader) value(b []byte, i int, f *profile.Field, depth int) int {
 	switch {
 	case i >= len(b):
 		return short
-	case b[i] == '"': // this and the next are the commonest, so they take the shortest way
+	case b[i] == '"':
 		end, escaped := r.stringEnd(b, i+1)
 		if escaped {
 			r.AddCopy(f, profile.Text, r.unescape(b[i:end]))

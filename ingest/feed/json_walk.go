@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/go-faster/jx"
@@ -206,7 +207,7 @@ func (r *jsonReader) peekPastLine() (lineEnded bool, err error) {
 	for {
 		start := r.i
 		r.i = skipSpace(r.b, r.i)
-		lineEnded = lineEnded || bytes.ContainsAny(r.b[start:r.i], "\r\n")
+		lineEnded = lineEnded || slices.ContainsFunc(r.b[start:r.i], func(c byte) bool { return c == '\n' || c == '\r' })
 		if r.i < len(r.b) {
 			return lineEnded, nil
 		}

@@ -8,7 +8,7 @@ import (
 
 // Limits on a profile's samples.
 const (
-	MaxSamples     = 3
+	MaxSamples     = 2
 	MaxSampleItems = 128
 	MaxShownItems  = 4
 )

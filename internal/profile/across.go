@@ -58,7 +58,7 @@ func (t *Totals) categoriesOf(p *crawl.Profile, entries map[string]column, weigh
 	for i := range p.Fields {
 		f := &p.Fields[i]
 		isSet := slices.Contains(t.options.SegmentBy, f.Name)
-		if !isSet && (t.options.SegmentBy != nil || !f.HoldsLabels()) {
+		if f.Top() < fewestItems || !isSet && (t.options.SegmentBy != nil || !f.HoldsLabels()) {
 			continue
 		}
 		places := map[uint64]int{}

@@ -21,17 +21,21 @@ type column []entry
 
 // columnsOf gives each field's value in each item, and its entries: those of a list, or else the value.
 func columnsOf(items []*sampledItem) (values, entries map[string]column) {
+	const fewEntries = 32
 	values, entries = map[string]column{}, map[string]column{}
 	for _, item := range items {
 		for e := range item.entries() {
 			path := item.paths[e.field]
-			if !e.further {
-				values[path] = append(values[path], e)
+			c := entries[path]
+			if len(c) == cap(c) && len(c) >= fewEntries { // it is no rare field
+				c = slices.Grow(c, max(len(items)-len(c), len(c)))
 			}
-			if !e.several {
-				entries[path] = append(entries[path], e)
-			}
+			entries[path] = append(c, e)
 		}
+	}
+	for path, c := range entries {
+		values[path] = c.where(func(e entry) bool { return !e.further })
+		entries[path] = c.where(func(e entry) bool { return !e.several })
 	}
 	return values, entries
 }
@@ -117,7 +121,7 @@ func (c column) exemplify(f *crawl.FieldProfile, trait crawl.Trait) {
 }
 
 // describe fills in what the sample tells of a field, from its entries.
-func (c column) describe(f *crawl.FieldProfile, values column) {
+func (c column) describe(f *crawl.FieldProfile, values column, isEstimate bool) {
 	if len(c) == 0 {
 		return
 	}
@@ -141,13 +145,19 @@ func (c column) describe(f *crawl.FieldProfile, values column) {
 	}
 	f.Length = others.meanLength()
 	amounts := plain.amounts()
-	f.Distinct = min(max(f.Distinct, int64(len(values.where(entry.isPlain).groups()))), f.Values)
+	groups := plain.groups()
+	distinct := len(groups)
+	if len(values) < len(c) { // of whole lists
+		distinct = len(values.where(entry.isPlain).groups())
+	}
+	f.Distinct = min(max(f.Distinct, int64(distinct)), f.Values)
 	f.Stamp = plain.stamp(f, amounts)
 	// A few amounts among texts, such as a title "1984", say nothing of the field's scale.
 	if f.Stamp != crawl.StampTime && 2*len(amounts) >= len(plain) {
 		describeAmounts(f, amounts)
 	}
-	plain.describeForms(f, values)
+	plain.describeForms(f, values, groups)
+	describeCommon(f, groups, c.weight(), isEstimate)
 }
 
 // describeFormatted takes the values that are no numbers. Where many are no amounts either, their example is one of those.

@@ -10,9 +10,10 @@ import (
 // group is the entries that have one value.
 type group struct {
 	first entry
-	// weight counts the items that have it, and sampled those of them that differ.
-	weight, sampled int64
-	last            *sampledItem
+	place int
+	// weight counts the items that have it, sampled those of them that differ, and size the entries.
+	weight, sampled, size int64
+	last                  *sampledItem
 }
 
 // groups returns the commonest first.
@@ -21,14 +22,16 @@ func (c column) groups() (groups []group) {
 	for _, e := range c {
 		place, known := places[e.hash]
 		if !known {
-			place, groups = len(groups), append(groups, group{first: e})
+			place, groups = len(groups), append(groups, group{first: e, place: len(groups)})
 			places[e.hash] = place
 		}
-		if g := &groups[place]; g.last != e.item {
+		g := &groups[place]
+		g.size += e.item.count
+		if g.last != e.item {
 			g.weight, g.sampled, g.last = g.weight+e.item.count, g.sampled+1, e.item
 		}
 	}
-	slices.SortStableFunc(groups, func(a, b group) int { return cmp.Compare(b.weight, a.weight) })
+	slices.SortFunc(groups, func(a, b group) int { return cmp.Or(cmp.Compare(b.weight, a.weight), a.place-b.place) })
 	return groups
 }
 
@@ -37,7 +40,7 @@ func (g group) key() string { return shownAsKey(g.first.text, g.first.hash) }
 const fewListed = 3
 
 // describeCommon lists many values only of a field that may hold categories.
-func (c column) describeCommon(f *crawl.FieldProfile, isEstimate bool) {
+func describeCommon(f *crawl.FieldProfile, groups []group, weight int64, isEstimate bool) {
 	const (
 		manyListed = 32
 		// A field may hold categories if a value has categoryShare. Under listedShare, one is not worth its room.
@@ -45,12 +48,8 @@ func (c column) describeCommon(f *crawl.FieldProfile, isEstimate bool) {
 		// A commonest value that is rarer than this needs no example.
 		takeoverShare = 0.06
 		// A value that a sample has met more seldom may be far rarer than it seems.
-		fewestSampled = 5
+		fewestMet = 5
 	)
-	groups, weight := c.where(entry.isPlain).groups(), c.weight()
-	if len(groups) == 0 {
-		return
-	}
 	share := func(g group) float64 { return float64(g.weight) / float64(weight) }
 	room := fewListed
 	if f.HoldsLabels() && share(groups[0]) >= categoryShare {
@@ -66,7 +65,7 @@ func (c column) describeCommon(f *crawl.FieldProfile, isEstimate bool) {
 		if !listsAll && (g.weight < 2 || i > 0 && share(g) < listedShare) {
 			break
 		}
-		if listsAll || !isEstimate || g.sampled >= fewestSampled {
+		if listsAll || !isEstimate || g.sampled >= fewestMet {
 			f.Common[g.key()] = min(scaled(g.weight, f.Values, weight), most)
 		}
 	}

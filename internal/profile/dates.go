@@ -49,8 +49,8 @@ func dayOf(value string) (day int, isDay bool) {
 func dayByName(value string) (day int, isDay bool) {
 	const names = "janfebmaraprmayjunjulaugsepoctnovdec"
 	month := func(name string) string { return strconv.Itoa(1 + strings.Index(names, strings.ToLower(name))/3) }
-	if !strings.ContainsAny(value, " -") {
-		return 0, false
+	if !isDigit(value[0]) && strings.Count(value, " ") < 2 || !strings.Contains(value, "19") && !strings.Contains(value, "20") {
+		return 0, false // the quick way out for most texts
 	}
 	if parts := dayBeforeName().FindStringSubmatch(value); parts != nil {
 		return dayAt(parts[3], month(parts[2]), parts[1])

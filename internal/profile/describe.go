@@ -101,8 +101,7 @@ func (t *Totals) describeField(path string, values, entries column, keys []keyed
 		if !t.sample.holdsAll() {
 			f.Distinct = estimate(total.sketch, fieldSketchBits, total.filled)
 		}
-		entries.describe(&f, values)
-		entries.describeCommon(&f, !t.sample.holdsAll())
+		entries.describe(&f, values, !t.sample.holdsAll())
 	}
 	if f.Common != nil && len(f.Common) == 0 {
 		listRepeatedValues(&f, keys)

@@ -58,13 +58,6 @@ type counts struct {
 
 func (f *Field) ignore() { f.special, f.ignored = true, true }
 
-// Order is for a reader's own use. Items nearly always repeat their keys in one order,
-// so a reader may guess the next field by its spelling, and skip the look-up.
-type Order struct {
-	Spelling    []byte
-	First, Next *Field
-}
-
 // Path is the field's name in a profile.
 func (f *Field) Path() string { return f.path }
 

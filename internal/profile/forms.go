@@ -12,7 +12,7 @@ import (
 )
 
 // describeForms takes a field's plain entries, and its value in each item.
-func (c column) describeForms(f *crawl.FieldProfile, values column) {
+func (c column) describeForms(f *crawl.FieldProfile, values column, groups []group) {
 	const (
 		fewBuckets = 12
 		// A rarer shape, or a rarer beginning or ending, is not listed.
@@ -30,7 +30,7 @@ func (c column) describeForms(f *crawl.FieldProfile, values column) {
 	}
 
 	var counted forms
-	counted.count(c)
+	counted.count(groups)
 	sampled := c.size()
 	inAll := func(count int64) int64 { return scaled(count, f.AllEntries(), sampled) }
 	f.Shapes = tallyOf(counted.shapes, shapeShare*float64(sampled), inAll)
@@ -49,36 +49,22 @@ type forms struct {
 	zeros                 int64
 }
 
-func (f *forms) count(c column) {
+func (f *forms) count(groups []group) {
 	f.shapes, f.begins, f.ends = map[string]int64{}, map[string]int64{}, map[string]int64{}
 	f.sizes, f.lengths, f.dates = map[int]int64{}, map[int]int64{}, map[int]int64{}
-	for _, g := range c.distinct() {
+	for _, g := range groups {
 		value := strings.TrimSpace(g.first.text)
-		f.shapes[shapeOf(value)] += g.weight
+		f.shapes[shapeOf(value)] += g.size
 		if day, isDay := dayOf(value); isDay {
-			f.dates[day] += g.weight
+			f.dates[day] += g.size
 		} else if amount, isAmount := amountOf(value); !isAmount {
-			f.countText(g.first, value, g.weight)
+			f.countText(g.first, value, g.size)
 		} else if amount == 0 {
-			f.zeros += g.weight
+			f.zeros += g.size
 		} else {
-			f.sizes[crawl.StepOf(max(amount, -amount))] += g.weight
+			f.sizes[crawl.StepOf(max(amount, -amount))] += g.size
 		}
 	}
-}
-
-// distinct has a group for each value, whose weight counts every entry.
-func (c column) distinct() (groups []group) {
-	places := map[uint64]int{}
-	for _, e := range c {
-		place, known := places[e.hash]
-		if !known {
-			place, groups = len(groups), append(groups, group{first: e})
-			places[e.hash] = place
-		}
-		groups[place].weight += e.item.count
-	}
-	return groups
 }
 
 // countText leaves out a beginning or an ending with a digit, which may be a date or a counter that moves on.

@@ -3,11 +3,11 @@ package profile
 import (
 	"math/bits"
 
-	"github.com/cespare/xxhash/v2"
+	"github.com/zeebo/xxh3"
 )
 
 // hashOf must never change within a version of the profile, since stored digests and samples depend on it.
-func hashOf(text []byte) uint64 { return xxhash.Sum64(text) }
+func hashOf(text []byte) uint64 { return xxh3.Hash(text) }
 
 // scramble spreads the bits of a sum of hashes, and keeps 0.
 func scramble(hash uint64) uint64 {

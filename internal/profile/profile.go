@@ -62,7 +62,7 @@ func New(options Options) *Profiler { return Team(options)() }
 func Team(options Options) func() *Profiler {
 	held := new(atomic.Int64)
 	return func() *Profiler {
-		p := &Profiler{options: options, repeats: newRepeatCounter(&options, held), sample: newSample(), keyed: newSample()}
+		p := &Profiler{options: options, repeats: newRepeatCounter(&options, held), sample: newSample(sampleItems), keyed: newSample(keyedItems)}
 		p.root.ignore()
 		p.void.ignore()
 		return p
@@ -122,7 +122,6 @@ func (p *Profiler) countValues() {
 		f := v.field
 		f.filled++
 		f.digest += v.hash
-		f.sketch.InsertHash(v.hash)
 		salted := scramble(v.hash ^ f.salt)
 		if v.isTime {
 			times += salted
@@ -133,6 +132,9 @@ func (p *Profiler) countValues() {
 		if f.inKey {
 			key += salted
 		}
+	}
+	for i := range p.values { // a call in the loop above would slow all of it
+		p.values[i].field.sketch.InsertHash(p.values[i].hash)
 	}
 	if timeless == 0 { // its times are all that it has
 		timeless, times = times, 0

@@ -11,6 +11,7 @@ import (
 // Only its values are looked into. Every other value is just hashed, which is what keeps the profiler fast.
 const (
 	sampleItems = 2000
+	keyedItems  = 1000
 	sampleBytes = 4 << 20
 	// sampledTextBytes is more than is stored, so that a secret on the cut is whole.
 	sampledTextBytes = 400
@@ -60,23 +61,25 @@ func (h *highestFirst) Pop() any {
 }
 
 type sample struct {
-	items  map[uint64]*sampledItem
-	hashes highestFirst
-	bytes  int
+	items       map[uint64]*sampledItem
+	hashes      highestFirst
+	room, bytes int
 	// bound is the lowest hash that has been left out.
 	bound uint64
 	// spare was the last to be left out. It is used again, so that a large feed makes no garbage.
 	spare *sampledItem
 }
 
-func newSample() sample { return sample{items: map[uint64]*sampledItem{}, bound: math.MaxUint64} }
+func newSample(room int) sample {
+	return sample{room: room, items: map[uint64]*sampledItem{}, bound: math.MaxUint64}
+}
 
 func (s *sample) holdsAll() bool { return s.bound == math.MaxUint64 }
 
 // offer takes the profiler's present item, by a hash that is under the bound.
 func (s *sample) offer(p *Profiler, hash uint64, hashes itemHashes) {
 	known := s.items[hash]
-	if known != nil && known.whole == hashes.whole {
+	if known != nil && (known.whole == hashes.whole || !known.yieldsTo(p.itemBytes(), hashes.whole)) {
 		known.count++
 		return
 	}
@@ -118,7 +121,22 @@ func resized[T any](slice []T, length int) []T {
 	return slices.Grow([]T(nil), length)[:length]
 }
 
-// insert lets the larger of two items with one hash stand for both. So what fits does not depend on their order.
+// yieldsTo lets the larger of two items with one hash stand for both. So what fits does not depend on their order.
+func (i *sampledItem) yieldsTo(bytes int, whole uint64) bool {
+	return cmp.Or(bytes-i.bytes(), cmp.Compare(i.whole, whole)) > 0
+}
+
+// itemBytes is what the present item would take.
+func (p *Profiler) itemBytes() int {
+	bytes := len(p.name())
+	for _, values := range [][]value{p.values, p.further} {
+		for i := range values {
+			bytes += cellBytes + min(len(values[i].text), sampledTextBytes)
+		}
+	}
+	return bytes
+}
+
 func (s *sample) insert(hash uint64, item *sampledItem) {
 	known := s.items[hash]
 	if known == nil {
@@ -128,7 +146,7 @@ func (s *sample) insert(hash uint64, item *sampledItem) {
 		return
 	}
 	count := known.count + item.count
-	if cmp.Or(item.bytes()-known.bytes(), cmp.Compare(known.whole, item.whole)) > 0 {
+	if known.yieldsTo(item.bytes(), item.whole) {
 		s.bytes += item.bytes() - known.bytes()
 		*known, *item = *item, *known
 	}
@@ -139,7 +157,7 @@ func (s *sample) insert(hash uint64, item *sampledItem) {
 func (s *sample) trim() {
 	for len(s.hashes) > 0 {
 		highest := s.hashes[0]
-		fits := len(s.hashes) == 1 || len(s.hashes) <= sampleItems && s.bytes <= sampleBytes
+		fits := len(s.hashes) == 1 || len(s.hashes) <= s.room && s.bytes <= sampleBytes
 		if fits && highest < s.bound {
 			return
 		}

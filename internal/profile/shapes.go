@@ -113,10 +113,14 @@ const longestNumber = 40
 
 var groupedPattern = text.Pattern(`^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$`)
 
+func isInNoNumber(c rune) bool {
+	return (c < '0' || c > '9') && c != '.' && c != ',' && c != '-' && c != '+' && c != 'e' && c != 'E'
+}
+
 // numberOf reads a number as programs write it, or with commas between its thousands.
 func numberOf(value string) (number float64, is bool) {
 	value = strings.TrimSpace(value)
-	if len(value) > longestNumber || strings.Trim(value, "0123456789+-.,eE") != "" {
+	if len(value) > longestNumber || strings.ContainsFunc(value, isInNoNumber) {
 		return 0, false
 	}
 	if strings.Contains(value, ",") && groupedPattern().MatchString(value) {

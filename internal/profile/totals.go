@@ -31,7 +31,7 @@ type fieldTotal struct {
 func NewTotals(options Options) *Totals {
 	return &Totals{
 		options: options, fields: map[string]*fieldTotal{},
-		repeats: newRepeatCounter(&options, new(atomic.Int64)), sample: newSample(), keyed: newSample(),
+		repeats: newRepeatCounter(&options, new(atomic.Int64)), sample: newSample(sampleItems), keyed: newSample(keyedItems),
 	}
 }
 
@@ -75,7 +75,7 @@ func (t *Totals) Reading() (crawl.Reading, error) {
 	}
 	reading := crawl.Reading{
 		Figures:  crawl.Figures{Items: new(t.items), Nulls: map[string]int64{}},
-		Profiled: true, Examples: map[string][]string{}, Samples: textsOf(t.samples), Profile: t.profile(),
+		Profiled: true, Examples: map[string][]string{}, Samples: textsOf(fewThatFit(t.samples)), Profile: t.profile(),
 	}
 	for _, path := range slices.Sorted(maps.Keys(t.fields)) {
 		f := t.fields[path]
@@ -103,6 +103,18 @@ func earliestOf(some, others []example) []example {
 	examples := slices.Concat(some, others)
 	slices.SortStableFunc(examples, func(a, b example) int { return cmp.Compare(a.position, b.position) })
 	return examples[:min(len(examples), exampleCount)]
+}
+
+// fewThatFit keeps one of large items, since the profile shows some too.
+func fewThatFit(samples []example) []example {
+	bytes := 0
+	for i, sample := range samples {
+		bytes += len(sample.text)
+		if i > 0 && bytes > crawl.MaxDetailBytes {
+			return samples[:i]
+		}
+	}
+	return samples
 }
 
 func textsOf(examples []example) (texts []string) {

@@ -56,7 +56,7 @@ func (r *rows) profile(ctx context.Context, condition string, options profile.Op
 		return crawl.Reading{}, err
 	}
 	reading.Origin = crawl.OriginTable
-	reading.Samples = nil      // a table may hold far more than was scraped, so no whole row is kept
+	reading.Samples = nil      // a row has no text of its own to quote
 	if profiler.Items() == 0 { // unlike a feed, a table has its fields even then
 		for _, c := range cells {
 			if !c.field.Ignored() {

@@ -14,6 +14,8 @@ type inhibition struct {
 	// by are the figures whose failure is the fault. With falls, only a failure for being too low is.
 	by    []metric.Name
 	falls bool
+	// evenIfDue says that one that passes only by the calendar is too.
+	evenIfDue bool
 	// sameField says that it reaches only the figures of its own field.
 	sameField bool
 	of        []metric.Name
@@ -56,7 +58,7 @@ var inhibitions = []inhibition{
 		makes: check.Explained, excuse: "the items that are left may be of one kind",
 	},
 	{
-		by: []metric.Name{metric.Items}, of: slices.Concat(ofMix, ofTurnover, []metric.Name{metric.Gap, metric.Capped}),
+		by: []metric.Name{metric.Items}, evenIfDue: true, of: slices.Concat(ofMix, ofTurnover, []metric.Name{metric.Gap, metric.Capped}),
 		makes: check.Explained, excuse: "the run has other items than usual",
 	},
 	{
@@ -64,7 +66,7 @@ var inhibitions = []inhibition{
 		makes: check.Explained, excuse: "too many of its values are missing",
 	},
 	{
-		by: append([]metric.Name{metric.Broken}, ofValues...), sameField: true, of: slices.Concat(ofMix, ofSameItems),
+		by: append([]metric.Name{metric.Broken, metric.Missing}, ofValues...), sameField: true, evenIfDue: true, of: slices.Concat(ofMix, ofSameItems),
 		makes: check.Explained, excuse: "its values are wrong",
 	},
 	{by: append([]metric.Name{metric.Rounded}, ofMix...), sameField: true, of: ofSameItems, makes: check.Explained, excuse: "its values are wrong"},
@@ -108,7 +110,7 @@ func (in *inhibition) faultyFields(run *crawl.Run, results []*check.Result) map[
 		fields[""] = true
 	}
 	for _, r := range results {
-		isFault := r.Fails() && r.Spoilt != check.Explained && r.Figure.Doubt == "" && (r.Falls || !in.falls)
+		isFault := (r.Fails() || in.evenIfDue && r.ByCalendar) && r.Spoilt != check.Explained && r.Figure.Doubt == "" && (r.Falls || !in.falls)
 		if isFault && slices.Contains(in.by, r.Figure.Name) {
 			fields[r.Figure.Field] = true
 		}
