@@ -32,9 +32,13 @@ type Measure struct {
 	Figure metric.Name
 	// Name is the figure's, for people. Category is the value that it is about, if it is about one and that is known.
 	Name, Field, Category string
-	Unit                  check.Unit
-	Value                 float64
-	Usual, Least, Most    *float64
+	// Part is the id of that value. By is the field that shows the items to repeat, if only that does.
+	Part, By string
+	// Says is the check's own sentence about a change, if it has one.
+	Says               string
+	Unit               check.Unit
+	Value              float64
+	Usual, Least, Most *float64
 	// Count of Total is what a ratio was counted from.
 	Count, Total int64
 	// Changed says that it lies a change worth telling from the usual value, in either direction, or has failed.
@@ -110,8 +114,14 @@ func (m *Measure) add(r *check.Result) {
 	value, usual, limit := r.Shown()
 	m.Value, m.Usual, m.Count, m.Total = value, cmp.Or(m.Usual, usual), f.Count, f.Total
 	m.AtMost = f.Name == metric.Memory && f.Doubt != ""
+	if f.Name == metric.Repeats {
+		m.By = f.Label
+	}
+	if f.Step != nil && m.Changed && (r.Value > r.Usual || f.Field == "") {
+		m.Says = r.Says(r)
+	}
 	if f.Name == metric.Category {
-		m.Category = f.Label
+		m.Category, m.Part = f.Label, f.Part
 		m.AtMost = f.Count > 0 && r.Batch.Profile.Field(f.Field).CommonByID()[f.Part] == 0
 	}
 	switch {

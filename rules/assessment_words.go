@@ -32,6 +32,19 @@ func (m Measure) Words() Wording {
 	return w
 }
 
+// Sentence tells of a change.
+func (m Measure) Sentence() string {
+	if m.Says != "" {
+		return m.Says
+	}
+	w := m.Words()
+	sentence := strings.TrimPrefix(m.Field+": ", ": ") + w.Name + " " + w.Value
+	if w.Usual != "" {
+		sentence += ", usually " + w.Usual
+	}
+	return sentence
+}
+
 func (m Measure) verdict() string {
 	switch {
 	case m.Failed:

@@ -69,6 +69,8 @@ type feed struct {
 	every    time.Duration
 	// stamp adds to the nth row of a run what differs each time that it is scraped.
 	stamp func(row item, at time.Time, n int)
+	// items gives those of a run, if they are not the catalogue.
+	items func(day int) []item
 	runs  []crawl.Run
 }
 
@@ -81,6 +83,9 @@ func healthy(runs int) *feed { return (&feed{every: crawl.Day, stamp: isoTime}).
 func (f *feed) then(runs int, faults ...fault) *feed {
 	for range runs {
 		items, at := catalogue(len(f.runs)), monday.Add(time.Duration(len(f.runs))*f.every)
+		if f.items != nil {
+			items = f.items(len(f.runs))
+		}
 		for _, damage := range faults {
 			items = damage(items)
 		}
@@ -90,7 +95,9 @@ func (f *feed) then(runs int, faults ...fault) *feed {
 			f.stamp(row, at, n)
 			p.Begin()
 			for name, value := range row {
-				p.Add(testkit.Must(p.Child(p.Root(), []byte(name))), profile.Text, []byte(value))
+				for entry := range strings.SplitSeq(value, "|") { // a list
+					p.Add(testkit.Must(p.Child(p.Root(), []byte(name))), profile.Text, []byte(entry))
+				}
 			}
 			p.Commit(nil)
 		}

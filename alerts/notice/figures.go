@@ -109,7 +109,7 @@ func sendableWords(source, rule, words string) string {
 		words, line = words[:start[1]], words[start[1]:]
 	}
 	switch rule {
-	case "values", "segment": // these quote only what many items share
+	case "values", "segment", "null_share": // these quote only what many items share
 		return queryPart().ReplaceAllString(userInfo().ReplaceAllString(words, "://"), "${1}"+text.Gap) + text.Gist(line)
 	case "hung":
 		words = phase().ReplaceAllStringFunc(words, sendablePhase)

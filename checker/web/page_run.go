@@ -129,6 +129,7 @@ type runPage struct {
 	Offenders    []dashboard.Offender
 	Progress     []*report.Progress // its own, while it lasts
 	Comparison   *dashboard.Comparison
+	Diff         *report.Diff
 	Stages       []dashboard.Stage
 }
 
@@ -154,6 +155,7 @@ func runView(f *report.Fleet, r *http.Request) (content, error) {
 	p.Problems = dashboard.Problems(assessment.Failed[:len(assessment.Failed)-p.MoreProblems], never)
 	if progress == nil {
 		p.Comparison = dashboard.Compare(&run, good, assessment, runChanges)
+		p.Diff = report.DiffOf(&run, good, assessment)
 	} else {
 		p.Progress = []*report.Progress{progress}
 	}

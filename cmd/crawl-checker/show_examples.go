@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"crawlwatch/internal/crawl"
-	"crawlwatch/internal/text"
 	"crawlwatch/rules"
 )
 
@@ -35,8 +34,8 @@ func printExamples(run *crawl.Run, assessment rules.Assessment) error {
 		}
 	}
 	var rows [][]string
-	if p.Repeats.Item != "" {
-		rows = append(rows, []string{"-", "occurs " + text.Plural(p.Repeats.Most, "time"), p.Repeats.Item, "-"})
+	for _, item := range p.Repeats.Listed() {
+		rows = append(rows, []string{"-", "occurs " + item.Often(), item.Name(), "-"})
 	}
 	for i := range p.Fields {
 		f := &p.Fields[i]

@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"crawlwatch/internal/text"
 )
 
 // ProfileVersion names the shape and the meaning of a Profile. Version 1 has digests by another hash,
@@ -52,16 +54,37 @@ type Repeats struct {
 	Distinct  int64 `json:"distinct"`
 	Estimated bool  `json:"estimated,omitempty"`
 	// Most is how often the most repeated item occurs, Item names it, and Further are the next.
-	// In a large feed they are the most repeated of a sample, but their counts are exact.
-	Most    int64      `json:"most,omitempty"`
-	Item    string     `json:"item,omitempty"`
-	Further []Repeated `json:"further,omitempty"`
+	// In a large feed they are the most repeated of a sample.
+	Most          int64      `json:"most,omitempty"`
+	MostEstimated bool       `json:"most_estimated,omitempty"`
+	Item          string     `json:"item,omitempty"`
+	Further       []Repeated `json:"further,omitempty"`
 }
 
 // Repeated is an item that occurs more than once. Its name may be empty.
 type Repeated struct {
-	Item  string `json:"item"`
-	Times int64  `json:"times"`
+	Item      string `json:"item"`
+	Times     int64  `json:"times"`
+	Estimated bool   `json:"estimated,omitempty"`
+}
+
+// Listed gives the items that repeat, the most repeated first.
+func (r *Repeats) Listed() []Repeated {
+	if r.Most == 0 {
+		return nil
+	}
+	return append([]Repeated{{Item: r.Item, Times: r.Most, Estimated: r.MostEstimated}}, r.Further...)
+}
+
+// Name is never empty.
+func (r Repeated) Name() string { return cmp.Or(r.Item, "an item") }
+
+// Often writes "15 times".
+func (r Repeated) Often() string {
+	if r.Estimated {
+		return "about " + text.Plural(r.Times, "time")
+	}
+	return text.Plural(r.Times, "time")
 }
 
 // Stamp marks a field that may tell only when, or in which order, an item was scraped.

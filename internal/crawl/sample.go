@@ -26,8 +26,8 @@ type Sample struct {
 
 // Column is one field of a sample's items.
 type Column struct {
-	// Cells has a letter for each item: a short hash of its value, or NoCell.
-	Cells string `json:"cells"`
+	// Cells has a letter for each item: a short hash of its value, or NoCell. With no key it is empty.
+	Cells string `json:"cells,omitempty"`
 	// Amounts has two letters for each, which tell by what factor its amount differs from that of another run.
 	Amounts string `json:"amounts,omitempty"`
 	// Values are those of the first few items. An empty one is missing.
@@ -70,7 +70,7 @@ type Cell struct {
 }
 
 // Has reports whether the item has a value.
-func (c Cell) Has() bool { return c.Cells[c.Item] != NoCell }
+func (c Cell) Has() bool { return c.Cells != "" && c.Cells[c.Item] != NoCell }
 
 // Differs takes two cells that have values. Where those differ, it sees that with the chance that SeesChange gives.
 func (c Cell) Differs(other Cell) bool {
@@ -116,9 +116,17 @@ func (c *Column) private() Column {
 	return Column{Cells: string(cells), Private: true}
 }
 
+// Shown counts the items that have their values.
+func (s *Sample) Shown() (items int) {
+	for _, c := range s.Columns {
+		items = max(items, len(c.Values))
+	}
+	return items
+}
+
 func (s *Sample) addsUp() bool {
 	for _, c := range s.Columns {
-		fits := len(c.Cells) == len(s.Hashes) && (c.Amounts == "" || len(c.Amounts) == 2*len(s.Hashes))
+		fits := (len(c.Cells) == len(s.Hashes) || s.Key == nil && c.Cells == "") && (c.Amounts == "" || len(c.Amounts) == 2*len(s.Hashes))
 		if !fits || len(c.Values) > min(len(s.Hashes), MaxShownItems) || strings.Trim(c.Cells+c.Amounts, letters+string(NoCell)) != "" {
 			return false
 		}

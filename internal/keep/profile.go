@@ -20,7 +20,8 @@ func profile(given *crawl.Profile) *crawl.Profile {
 	p.Samples = p.SamplesWith(func(values []string) []string { return eachOf(values, value) })
 	p.Repeats.Further = nil
 	for _, r := range given.Repeats.Further[:min(len(given.Repeats.Further), crawl.MaxRepeatedItems-1)] {
-		p.Repeats.Further = append(p.Repeats.Further, crawl.Repeated{Item: itemName(r.Item), Times: r.Times})
+		r.Item = itemName(r.Item)
+		p.Repeats.Further = append(p.Repeats.Further, r)
 	}
 	for i := range p.Fields {
 		f := &p.Fields[i]

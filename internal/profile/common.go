@@ -37,7 +37,11 @@ func (c column) groups() (groups []group) {
 
 func (g group) key() string { return shownAsKey(g.first.text, g.first.hash) }
 
-const fewListed = 3
+const (
+	fewListed = 3
+	// What a sample has met more seldom than this may be far rarer than it seems.
+	fewestMet = 5
+)
 
 // describeCommon lists many values only of a field that may hold categories.
 func describeCommon(f *crawl.FieldProfile, groups []group, weight int64, isEstimate bool) {
@@ -47,8 +51,6 @@ func describeCommon(f *crawl.FieldProfile, groups []group, weight int64, isEstim
 		categoryShare, listedShare = 0.03, 0.01
 		// A commonest value that is rarer than this needs no example.
 		takeoverShare = 0.06
-		// A value that a sample has met more seldom may be far rarer than it seems.
-		fewestMet = 5
 	)
 	share := func(g group) float64 { return float64(g.weight) / float64(weight) }
 	room := fewListed
@@ -62,7 +64,7 @@ func describeCommon(f *crawl.FieldProfile, groups []group, weight int64, isEstim
 	}
 	f.Common = map[string]int64{}
 	for i, g := range groups[:min(len(groups), room)] {
-		if !listsAll && (g.weight < 2 || i > 0 && share(g) < listedShare) {
+		if !listsAll && (g.weight < 2 || i >= fewListed && share(g) < listedShare) {
 			break
 		}
 		if listsAll || !isEstimate || g.sampled >= fewestMet {

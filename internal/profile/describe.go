@@ -20,7 +20,7 @@ func (t *Totals) profile() *crawl.Profile {
 	items, weight := t.sample.weigh()
 	p := &crawl.Profile{
 		Version: crawl.ProfileVersion, Items: t.items, Digest: digestOf(t.digest), Private: t.options.Private,
-		Repeats: t.describeRepeats(keys[byLikeness]),
+		Repeats: crawl.Repeats{Key: t.options.Key, Of: t.repeats.added, Distinct: t.repeats.distinct(), Estimated: t.repeats.full},
 	}
 	if !t.sample.holdsAll() {
 		p.Sampled = weight
@@ -43,6 +43,7 @@ func (t *Totals) profile() *crawl.Profile {
 	sideBySide(len(paths), func(i int) {
 		p.Fields[i].Faults = faultsOf(&p.Fields[i], entries[paths[i]], items, categories, t.items)
 	})
+	t.listRepeated(p, keys[byLikeness], items)
 	describeEqual(p, items)
 	t.describeSamples(p, keys)
 	p.Withhold(t.isPrivate)
@@ -78,19 +79,6 @@ func (t *Totals) chosenPaths() (paths []string, leftOut int) {
 	paths = append(paths[:room], named...)
 	slices.Sort(paths)
 	return slices.Compact(paths), leftOut
-}
-
-func (t *Totals) describeRepeats(keys []keyedItem) crawl.Repeats {
-	r := crawl.Repeats{Key: t.options.Key, Of: t.repeats.added, Distinct: t.repeats.distinct(), Estimated: t.repeats.full}
-	for i, k := range mostRepeated(keys, crawl.MaxRepeatedItems) {
-		name := shown(string(k.item.name), crawl.MaxItemNameBytes)
-		if i == 0 {
-			r.Most, r.Item = k.count, name
-		} else {
-			r.Further = append(r.Further, crawl.Repeated{Item: name, Times: k.count})
-		}
-	}
-	return r
 }
 
 func (t *Totals) describeField(path string, values, entries column, keys []keyedItem) crawl.FieldProfile {

@@ -90,16 +90,6 @@ func oneForEachKey(keys []keyedItem) (distinct []keyedItem) {
 	return distinct
 }
 
-func mostRepeated(keys []keyedItem, most int) (repeated []keyedItem) {
-	for _, k := range keys {
-		if k.count > 1 {
-			repeated = append(repeated, k)
-		}
-	}
-	slices.SortStableFunc(repeated, func(a, b keyedItem) int { return cmp.Compare(b.count, a.count) })
-	return repeated[:min(len(repeated), most)]
-}
-
 // row has the item's value of each field.
 func (i *sampledItem) row() map[string]entry {
 	row := make(map[string]entry, len(i.cells))

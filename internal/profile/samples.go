@@ -91,14 +91,15 @@ func fillSample(s *crawl.Sample, p *crawl.Profile, keys []keyedItem, shown int) 
 	for i, k := range keys {
 		s.Hashes, rows[i] = append(s.Hashes, uint32(k.hash>>(64-keptBits))), k.item.row()
 	}
-	if s.Key == nil { // an item that has changed is another
-		return
-	}
 	shown = howManyFit(rows[:min(len(rows), shown)])
 	s.Columns = map[string]crawl.Column{}
 	for i := range p.Fields {
 		if f := &p.Fields[i]; f.Distinct > 0 {
-			s.Columns[f.Name] = columnOf(f, keys, rows, shown)
+			c := columnOf(f, keys, rows, shown)
+			if s.Key == nil { // an item that has changed is another
+				c.Cells, c.Amounts = "", ""
+			}
+			s.Columns[f.Name] = c
 		}
 	}
 }

@@ -12,7 +12,10 @@ import (
 
 // A writer takes longer to make than a run takes to pack.
 var (
-	packers   = sync.Pool{New: func() any { return gzip.NewWriter(nil) }}
+	packers = sync.Pool{New: func() any {
+		zipped, _ := gzip.NewWriterLevel(nil, gzip.BestCompression) // the level is valid
+		return zipped
+	}}
 	unpackers = sync.Pool{New: func() any { return new(gzip.Reader) }}
 )
 

@@ -41,8 +41,8 @@ func TestTheTypesOfEachDatabase(t *testing.T) {
 			{"BLOB", "x'00ff'", "x''", "text"}, {"REAL", "0.5", "-1", "number"}, {"DATETIME", "'2025-01-01 00:00:00'", "''", "text"},
 		},
 		&postgres: {
-			{"bytea", `'\x00ff'`, "''", "text"}, {"boolean", "false", "NULL", "boolean"}, {"text[]", "'{a}'", "'{}'", "list"},
-			{"timestamptz", "'infinity'", "NULL", "text"}, {"interval", "'1 day'", "NULL", "text"}, {"jsonb", "'[1]'", "'null'", "list"},
+			{"bytea", `'\x00ff'`, "''", "text"}, {"boolean", "false", "NULL", "boolean"}, {"text[]", "'{a}'", "'{}'", "list text"},
+			{"timestamptz", "'infinity'", "NULL", "text"}, {"interval", "'1 day'", "NULL", "text"}, {"jsonb", "'[1]'", "'null'", "list number"},
 			{"float8", "'NaN'", "NULL", "number"}, {"char(3)", "'a'", "''", "text"},
 		},
 		&mysql: {
@@ -57,7 +57,7 @@ func TestTheTypesOfEachDatabase(t *testing.T) {
 			execute(t, database, "DROP TABLE IF EXISTS goods", "CREATE TABLE goods (a "+c.declared+")",
 				"INSERT INTO goods VALUES ("+c.filled+"), ("+c.filled+"), ("+c.blank+")")
 			reading := profileOf(t, database, config.Table{Name: "goods"}, "r", "-1.0")
-			testkit.Equal(t, []any{c.declared, reading.Nulls["a"], reading.Profile.Field("a").Kinds}, []any{c.declared, 1, []string{c.kind}})
+			testkit.Equal(t, []any{c.declared, reading.Nulls["a"], reading.Profile.Field("a").Kinds}, []any{c.declared, 1, strings.Fields(c.kind)})
 		}
 	})
 }
@@ -95,4 +95,17 @@ func TestNoWholeRowIsKept(t *testing.T) {
 	database := t.TempDir() + "/goods.db"
 	execute(t, database, "CREATE TABLE goods (url TEXT, request JSON)", `INSERT INTO goods VALUES ('/1', '{"token": "hunter2"}')`)
 	testkit.Contains(t, fmt.Sprint(profileOf(t, database, config.Table{Name: "goods"}, "r")), "request", "!hunter2")
+}
+
+func TestEveryEntryOfAListInATableCounts(t *testing.T) {
+	lists := map[*dialect][2]string{&sqlite: {"JSON", `'["a", "<b>b</b>", "c"]'`}, &postgres: {"text[]", `'{a,<b>b</b>,c}'`}}
+	testkit.OnScraperDatabases(t, func(t *testing.T, database string) {
+		list, hasLists := lists[dialectOf(database)]
+		if !hasLists { // MariaDB's JSON is text
+			return
+		}
+		execute(t, database, "DROP TABLE IF EXISTS goods", "CREATE TABLE goods (a "+list[0]+")", "INSERT INTO goods VALUES ("+list[1]+")")
+		f := profileOf(t, database, config.Table{Name: "goods"}, "r").Profile.Field("a")
+		testkit.Equal(t, []int64{f.Values, f.Entries, f.Markup}, []int64{1, 3, 1})
+	})
 }

@@ -113,6 +113,18 @@ const (
 // Fails reports whether the figure is out of line beyond doubt.
 func (r *Result) Fails() bool { return r.Standing == series.Bad && !r.doubted() }
 
+// Moves reports whether the figure becomes the new level.
+func (r *Result) Moves() bool {
+	return r.Standing == series.Accepted || r.Standing == series.Settled && r.Spoilt < Unsound
+}
+
+// Follow makes a step a mere change, since it goes with another figure's new level. One that is a fault of its own stays that.
+func (r *Result) Follow() {
+	if r.Steady && r.Standing == series.Bad && !r.history.OutOfLine() {
+		r.Standing, r.Known = series.Good, false
+	}
+}
+
 func (r *Result) doubted() bool {
 	return r.Figure.Doubt != "" && (!r.IsSet || r.Figure.Name == metric.Memory)
 }
@@ -197,9 +209,10 @@ func (m Memory) Learn(results []*Result) {
 		m[f.Field][r.seriesID()] = r.history
 
 		trusted := r.Spoilt == 0 && !slices.ContainsFunc(r.Beside, (*Result).Fails)
-		moved := r.Standing == series.Accepted || r.Standing == series.Settled && r.Spoilt < Unsound
+		moved := r.Moves()
 		switch {
 		case moved:
+			f.Moved = true
 		case r.Standing != series.Good || !trusted:
 			f.Fate = metric.Unfit
 		case r.Odd:

@@ -175,10 +175,10 @@ var Table = identified([]*Check{
 	ofValues(metric.Rounded, series.Model{Kind: series.Share, Least: valuesRise, WarmUp: 1}, "",
 		"%s has lost digits", "Rounded", "are long whole numbers written as floats, as in 9.9e+9"),
 	ofSteps(metric.Equal, 0.6, "%s holds another field's values", "Same as another field", saysEqual),
+	ofSteps(metric.Lengths, 0.6, "%s has changed its length", "Of another length", saysLengths),
 	ofSteps(metric.Shape, 0.5, "%s has changed its shape", "In another shape", saysShape),
 	ofSteps(metric.Dates, 0.3, "%s has other dates than usual", "Dates out of range", saysDates),
 	ofSteps(metric.Lists, 0.6, "%s has another number of entries", "Lists of another length", saysLists),
-	ofSteps(metric.Lengths, 0.6, "%s has changed its length", "Of another length", saysLengths),
 	ofSteps(metric.Begins, 0.5, "%s begins differently", "With another beginning", saysAffix("begin")),
 	ofSteps(metric.Ends, 0.5, "%s ends differently", "With another ending", saysAffix("end")),
 	ofSpreading(),
@@ -248,8 +248,8 @@ func ofSteps(figure metric.Name, least float64, title, label string, says func(*
 // ofSpreading sees one broken template among many, which is too little for Commonest.
 func ofSpreading() *Check {
 	model := steady(0.06, mildLoss)
-	model.Times = 4
-	return ofValues(metric.Spreading, model, crawl.TraitCommonest, "one value is spreading in %s", "", "are the same")
+	model.Times = 3
+	return ofValues(metric.Spreading, model, crawl.TraitCommonest, "one value is spreading in %s", "Share of one among varied values", "are the same")
 }
 
 func ofTurnover(figure metric.Name, falls bool, title, label string) *Check {

@@ -14,15 +14,20 @@ import (
 
 // These word the figures that compare a run with the last good one.
 
-// wholePercent leaves out a precision that a sample does not have.
-func wholePercent(share float64) string { return text.Percent(math.Round(100*share) / 100) }
+// WholePercent leaves out a precision that a sample does not have.
+func WholePercent(share float64) string {
+	if share < 0.01 { // a few are not none
+		return text.Percent(share)
+	}
+	return text.Percent(math.Round(100*share) / 100)
+}
 
 // ofItsValues writes "98% of its values".
 func (r *Result) ofItsValues() string {
 	if r.Figure.Estimated {
-		return "about " + wholePercent(r.Value) + " of its values"
+		return "about " + WholePercent(r.Value) + " of its values"
 	}
-	return wholePercent(r.Value) + " of its values"
+	return WholePercent(r.Value) + " of its values"
 }
 
 func saysShape(r *Result) string {
@@ -97,7 +102,7 @@ func saysEqual(r *Result) string {
 }
 
 func saysZero(r *Result) string {
-	return r.Figure.Field + ": " + r.ofItsValues() + " are 0, where " + wholePercent(r.Usual) + " is usual"
+	return r.Figure.Field + ": " + r.ofItsValues() + " are 0, where " + WholePercent(r.Usual) + " is usual"
 }
 
 var faultWords = map[crawl.Trait]string{
@@ -128,7 +133,7 @@ func amendGap(r *Result, v *verdict) {
 
 // byASample ends a sentence about the same items in two runs.
 func (r *Result) byASample() string {
-	usually := ", where " + wholePercent(r.Usual) + " is usual"
+	usually := ", where " + WholePercent(r.Usual) + " is usual"
 	if !r.Figure.Estimated {
 		return usually
 	}
@@ -137,13 +142,13 @@ func (r *Result) byASample() string {
 
 func saysChanged(r *Result) string {
 	change := r.Figure.Step.Change
-	return r.Figure.Field + " changed in " + wholePercent(change.Changed) + " of the same items" + r.byASample()
+	return r.Figure.Field + " changed in " + WholePercent(change.Changed) + " of the same items" + r.byASample()
 }
 
 func saysRescaled(r *Result) string {
 	change := r.Figure.Step.Change
 	return fmt.Sprintf("%s changed in %s of the same items, %s (estimated from %s)",
-		r.Figure.Field, wholePercent(change.Changed), ByFactor(change), text.Plural(change.Of, "item"))
+		r.Figure.Field, WholePercent(change.Changed), ByFactor(change), text.Plural(change.Of, "item"))
 }
 
 // ByFactor writes "all by ×1.17".
@@ -153,11 +158,11 @@ func ByFactor(change metric.Change) string {
 	if change.Rescaled >= nearlyAll*change.Changed {
 		return "all" + factor
 	}
-	return wholePercent(change.Rescaled) + factor
+	return WholePercent(change.Rescaled) + factor
 }
 
 func saysTurnover(r *Result) string {
-	share, key := wholePercent(r.Value), strings.Join(r.Figure.Step.Key, " and ")
+	share, key := WholePercent(r.Value), strings.Join(r.Figure.Step.Key, " and ")
 	if r.Figure.Name == metric.Gone {
 		return "By " + key + ", " + share + " of the last good run's items are gone" + r.byASample()
 	}

@@ -85,7 +85,7 @@ func (r *Result) isShared(count int64) bool {
 func quoted(value string) string { return `"` + value + `"` }
 
 func saysLost(r *Result) string {
-	const mostNamed = 3
+	const mostNamed = 5
 	lost := slices.DeleteFunc(slices.Clone(r.Beside), func(part *Result) bool { return part.Standing == series.Good })
 	if len(lost) == 0 {
 		watched := slices.DeleteFunc(slices.Clone(r.Beside), func(part *Result) bool { return !part.Known })

@@ -94,28 +94,39 @@ func Inhibit(run *crawl.Run, results []*check.Result) {
 		return
 	}
 	for _, in := range inhibitions {
-		fields := in.faultyFields(run, results)
+		faulty, moved := in.fieldsOf(run, results)
 		for _, r := range results {
-			reached := fields[r.Figure.Field] || len(fields) > 0 && !in.sameField
-			if reached && in.makes > r.Spoilt && slices.Contains(in.of, r.Figure.Name) && (in.only == nil || in.only(r)) {
+			if in.reaches(r, faulty) && in.makes > r.Spoilt {
 				r.Spoilt, r.Excuse = in.makes, in.excuse
+			}
+			if in.reaches(r, moved) {
+				r.Follow()
 			}
 		}
 	}
 }
 
-func (in *inhibition) faultyFields(run *crawl.Run, results []*check.Result) map[string]bool {
-	fields := map[string]bool{}
+func (in *inhibition) reaches(r *check.Result, fields map[string]bool) bool {
+	isNear := len(fields) > 0 && (!in.sameField || fields[r.Figure.Field])
+	return isNear && slices.Contains(in.of, r.Figure.Name) && (in.only == nil || in.only(r))
+}
+
+// fieldsOf gives those that have the fault, and those in which it has just become the new level.
+func (in *inhibition) fieldsOf(run *crawl.Run, results []*check.Result) (faulty, moved map[string]bool) {
+	faulty, moved = map[string]bool{}, map[string]bool{}
 	if in.by[0] == damaged && IsDamaged(run) {
-		fields[""] = true
+		faulty[""] = true
 	}
 	for _, r := range results {
 		isFault := (r.Fails() || in.evenIfDue && r.ByCalendar) && r.Spoilt != check.Explained && r.Figure.Doubt == "" && (r.Falls || !in.falls)
 		if isFault && slices.Contains(in.by, r.Figure.Name) {
-			fields[r.Figure.Field] = true
+			faulty[r.Figure.Field] = true
+		}
+		if r.Moves() && slices.Contains(in.by, r.Figure.Name) {
+			moved[r.Figure.Field] = true
 		}
 	}
-	return fields
+	return faulty, moved
 }
 
 // IsDamaged reports whether some of a run's feed was counted, and some could not be read.

@@ -3,7 +3,6 @@ package metric
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
 
 	"crawlwatch/internal/crawl"
@@ -56,15 +55,20 @@ func (b *Batch) measureSamples() {
 	}
 }
 
-// isRenumbered reports whether the key is a row number, which has come to stand for other items.
+// isRenumbered reports whether the key is a row number that has come to stand for other items: all else has changed alike.
 func (b *Batch) isRenumbered(figures []Figure) bool {
-	var fields, changed int
+	const alike = 3
+	key := b.Profile.Field(b.match.Now.Key[0])
+	if b.Key != nil || key == nil || key.Stamp != crawl.StampSerial {
+		return false
+	}
+	var changes []float64
 	for i := range figures {
-		if figures[i].Name == Changed {
-			fields, changed = fields+1, changed+int(math.Round(figures[i].Value))
+		if figures[i].Name == Changed && figures[i].Field != key.Name {
+			changes = append(changes, figures[i].Value)
 		}
 	}
-	return b.Key == nil && b.Profile.Field(b.match.Now.Key[0]).Stamp == crawl.StampSerial && changed > 1 && 2*changed > fields
+	return len(changes) > 1 && alike*slices.Min(changes) > slices.Max(changes) && alike*slices.Max(changes) > 1
 }
 
 // runsSince is how many usual gaps have passed, or 0 if that is not known.
@@ -120,15 +124,25 @@ func (b *Batch) measureChange(f *crawl.FieldProfile) []Figure {
 }
 
 func (s *sampled) learn(b *Batch) {
-	wrong := map[string]bool{}
+	wrong, hasOtherItems, isNewLevel := map[string]bool{}, false, false
 	for i := range b.Figures {
 		switch f := &b.Figures[i]; {
-		case f.Fate != Unfit:
 		case f.Name == Items || f.Name == Repeats:
-			return
+			hasOtherItems, isNewLevel = hasOtherItems || f.Fate == Unfit, isNewLevel || f.Moved
+		case f.Fate != Unfit:
 		case f.Name == New || f.Name == Gone || f.Name == Changed || f.Name == Rescaled:
 			wrong[f.Field] = true
 		}
+	}
+	if isNewLevel {
+		delete(wrong, "")
+		delete(s.Held, "")
+	}
+	if hasOtherItems && isNewLevel { // neither this run nor the last is one to compare with
+		s.Latest = nil
+	}
+	if hasOtherItems {
+		return
 	}
 	maps.DeleteFunc(s.Held, func(field string, _ *earlier) bool { return !wrong[field] })
 	for field := range wrong {

@@ -147,6 +147,26 @@ func (m *Match) ChangeOf(field string, near float64) (c Change) {
 	return c
 }
 
+// IsByOneFactor reports whether several amounts, and most of those that have changed, have by Factor.
+func (c Change) IsByOneFactor() bool {
+	const several = 3
+	return 2*c.Rescaled > c.Changed && c.Rescaled*float64(c.Of) >= several
+}
+
+// ChangedIn is the share of the same items in which any of some fields has another value.
+func (m *Match) ChangedIn(fields []string) float64 {
+	changed := map[int]bool{}
+	for _, field := range fields {
+		m.eachPair(field, func(now, before crawl.Cell) {
+			by, isAmount := now.Doublings(before)
+			if now.Differs(before) || isAmount && by != 0 {
+				changed[now.Item] = true
+			}
+		})
+	}
+	return float64(len(changed)) / float64(max(len(m.Pairs), 1))
+}
+
 // commonFactor counts the most changes that are the same but for rounding. A small factor is none, since totals grow alike.
 func commonFactor(doublings []float64) (alike int, by float64) {
 	const rounding, smallest = 0.02, 0.06 // 1.4% and 4%

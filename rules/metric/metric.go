@@ -46,8 +46,9 @@ type Figure struct {
 	Growing bool
 	Ended   float64
 
-	// Fate is set by the judge, for Past.Learn.
-	Fate Fate
+	// Fate is set by the judge, for Past.Learn. Moved says that the value has become the new level.
+	Fate  Fate
+	Moved bool
 }
 
 // Fate is what the judge has made of a figure.

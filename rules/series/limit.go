@@ -78,7 +78,8 @@ func (s *Series) Limit(m *Model, p Point) Limit {
 		l.plain = plainLimit{l.Usual, l.Line, l.Basis}
 	}
 	l.Clear = l.plain.Line // a dip that is due ends no alert
-	if l.Basis != Fixed && m.Wait == 0 && m.worse(l.Clear, l.plain.Usual) {
+	isHarmless := m.Steady && p.Allow > 0
+	if l.Basis != Fixed && m.Wait == 0 && !isHarmless && m.worse(l.Clear, l.plain.Usual) {
 		l.Clear = (l.Clear + l.plain.Usual) / 2
 	}
 	if m.Kind == Share && p.Of > 0 && s.OutOfLine() && !m.Wary { // too few to show a fault cannot show that it is over

@@ -160,7 +160,7 @@ func statusMix(runs []crawl.Run) (layers []Layer) {
 	return layers
 }
 
-// Segments are the categories of one field over time, the largest first.
+// Segments are the categories of one field over time, the lost ones first and then the largest.
 type Segments struct {
 	Timeline
 	Field  string
@@ -170,17 +170,23 @@ type Segments struct {
 
 // NewSegments draws at most this many categories. It is nil for a field that has none.
 func NewSegments(h *report.History, field string, most int) *Segments {
-	runs, totals := h.Runs, map[string]int64{}
+	runs, totals, lostIn := h.Runs, map[string]int64{}, map[string]int{}
 	for i := range runs {
 		for name, count := range categoriesIn(&runs[i], field) {
 			totals[name] += count
+		}
+		for _, m := range h.Assessments[runs[i].ID].Measures {
+			if m.Figure == metric.Category && m.Field == field && m.Failed && m.Category != "" {
+				lostIn[m.Category] = i + 1
+				totals[m.Category] += 0 // it may have gone before these runs
+			}
 		}
 	}
 	if len(totals) < 2 {
 		return nil
 	}
 	names := slices.SortedFunc(maps.Keys(totals), func(a, b string) int {
-		return cmp.Or(cmp.Compare(totals[b], totals[a]), strings.Compare(a, b))
+		return cmp.Or(lostIn[b]-lostIn[a], cmp.Compare(totals[b], totals[a]), strings.Compare(a, b))
 	})
 	s := &Segments{Timeline: timelineOf(runs), Field: field, More: max(len(names)-most, 0)}
 	for _, name := range names[:len(names)-s.More] {

@@ -7,7 +7,6 @@ import (
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/finding"
-	"crawlwatch/internal/text"
 	"crawlwatch/rules"
 	"crawlwatch/rules/metric"
 )
@@ -67,7 +66,7 @@ func offendersOf(run *crawl.Run, m rules.Measure) (offenders []Offender) {
 	case kept:
 		return []Offender{{Item: cmp.Or(example.Item, p.Item), Field: m.Field, Value: example.Value, Why: why}}
 	case m.Figure == metric.Repeats && p != nil && p.Repeats.Item != "":
-		return []Offender{{Item: p.Repeats.Item, Why: "occurs " + text.Plural(p.Repeats.Most, "time")}}
+		return []Offender{{Item: p.Repeats.Item, Why: "occurs " + p.Repeats.Listed()[0].Often()}}
 	case m.Figure == metric.Missing:
 		for _, item := range run.Examples[m.Field] {
 			offenders = append(offenders, Offender{Item: item, Field: m.Field, Why: why})
