@@ -73,7 +73,7 @@ func TestEveryVersionHasSamples(t *testing.T) {
 }
 
 // latestSamples is the last version of the schema that has samples. See TestMakeSamples.
-const latestSamples = 2
+const latestSamples = 3
 
 func TestReleasedRunsOpenWhole(t *testing.T) {
 	for version := 1; version <= latestSamples; version++ {
@@ -138,9 +138,12 @@ func (r *resumed) add(times int, flags string) {
 }
 
 // TestMakeSamples shows how each of these sources came to its state.
-func TestReleasedVersion2MeansTheSame(t *testing.T) {
+func TestReleasedVersion2MeansTheSame(t *testing.T) { meansTheSame(t, 2) }
+func TestReleasedVersion3MeansTheSame(t *testing.T) { meansTheSame(t, 3) }
+
+func meansTheSame(t *testing.T, version int) {
 	onBoth(t, func(t *testing.T, s *site) {
-		r := s.resume(2)
+		r := s.resume(version)
 		contains(t, words(s.ok("crawl-checker show live-1")), "items 420 (from totals so far)", "61 × 403")
 		contains(t, s.ok("crawl-checker stop live"), "has already been asked")
 		r.add(1, "live --run-id live-1 --items 500") // or the passes would find its pulse old
@@ -163,6 +166,8 @@ func TestReleasedVersion2MeansTheSame(t *testing.T) {
 
 		r.checkAccepts()
 		r.checkProfiles()
+		compared := map[int]string{2: "measured by an earlier release", 3: "By url, 0% are new and 95% are gone"}
+		contains(t, s.ok("crawl-checker diff catalog"), compared[version])
 		r.checkPrunedRuns()
 	})
 }

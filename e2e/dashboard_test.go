@@ -44,7 +44,7 @@ func TestFromAWrongValuesAlertToItsEvidence(t *testing.T) {
 	contains(t, b.open(address+link), "Log in", "!goods")
 	contains(t, b.enter("#token", token), "price has changed scale", "!private.example")
 	contains(t, b.text("#first-bad"), "Last good run", "items 60 60")
-	equal(t, b.text("#first-bad .changed"), "price: median size 39.5 3,950 failed 4.11 to 384")
+	equal(t, b.text("#first-bad .broke"), "price: median size 39.5 3,950 failed 4.11 to 384")
 	equal(t, b.eval("document.querySelector('#first-bad .measures thead a').search"), "?id="+s.runs("goods")[1].ID)
 	contains(t, b.text("#fields"), "price values number 100% 100% median 3,950, from 1,050 to 6,950",
 		"category text 100% 5% c0 33.3%", "email text 100% 100% private")
@@ -55,6 +55,7 @@ func TestFromAWrongValuesAlertToItsEvidence(t *testing.T) {
 	contains(t, b.text("#offenders"), "/p/", "price (median size)", "50")
 	contains(t, b.eval("document.querySelector('.chart a:last-of-type').textContent"), "3,950, expected 4.11 to 384")
 	contains(t, b.follow(".chart a:last-of-type rect"), "bad", "price (median size)", "3,950 failed")
+	contains(t, b.text("#items"), "price changed in about 100%, all by ×100", "Field Before After price", "!private.example")
 	contains(t, b.open(address+"/field?source=goods&name=email"), "private", "!private.example")
 
 	contains(t, b.follow("#logout"), "You have logged out", "!goods", "!Log out")

@@ -52,6 +52,9 @@ func withoutStock(day, items int) string {
 	return regexp.MustCompile(`"stock":\d+,`).ReplaceAllString(strings.Join(lines[:items], ""), "") + strings.Join(lines[items:], "")
 }
 
+// changedItems is a mere change in a source with few runs.
+const changedItems = "price: changed in the same items"
+
 func TestThePagesAndShowMarkWhatTheJudgeMarks(t *testing.T) {
 	s := newSite(t)
 	const usualRuns = 12
@@ -59,12 +62,12 @@ func TestThePagesAndShowMarkWhatTheJudgeMarks(t *testing.T) {
 		feed  func(day int) string
 		marks map[string]bool
 	}{
-		{func(day int) string { return goods(day, "#00") }, map[string]bool{"price: median size": true}},
+		{func(day int) string { return goods(day, "#00") }, map[string]bool{"price: median size": true, changedItems: false}},
 		{func(day int) string { return strings.ReplaceAll(goods(day, "#"), `"c2"`, `"c1"`) }, map[string]bool{"category: category “c2”": true}},
 		{func(day int) string { return strings.Repeat(goods(day, "#"), 3) }, map[string]bool{"items": false, "repeated": true}},
 		{func(day int) string { return withoutStock(day, 30) }, map[string]bool{"stock: missing": true}},
 		// A sixfold median, and a tenth of the values gone, are within what the judge lets pass.
-		{func(day int) string { return goods(day, "2#") }, map[string]bool{}},
+		{func(day int) string { return goods(day, "2#") }, map[string]bool{changedItems: false}},
 		{func(day int) string { return withoutStock(day, 7) }, map[string]bool{}},
 	}
 	var lines strings.Builder
@@ -138,7 +141,7 @@ func TestAnExcusedFigureSaysWhy(t *testing.T) {
 	page := s.dashboard() + "/run?id=" + id
 	contains(t, readPage(t, page), "3,900 excused: the run's items repeat")
 	contains(t, s.ok("crawl-checker show", id), "excused: the run's items repeat")
-	equal(t, pageMarks(t, page), map[string]bool{"items": false, "repeated": true, "price: median size": false})
+	equal(t, pageMarks(t, page), map[string]bool{"items": false, "repeated": true, "price: median size": false, changedItems: false})
 }
 
 func TestAFailedRunShowsWhatItReported(t *testing.T) {

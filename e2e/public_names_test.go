@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"crawlwatch/checker/report"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/finding"
@@ -94,7 +95,7 @@ func (n nameSet) addVariablesSet(s *site) {
 }
 
 // keyedByData are the objects whose keys are not ours.
-var keyedByData = []string{"nulls", "examples", "common", "statuses", "network_errors"}
+var keyedByData = []string{"nulls", "examples", "common", "statuses", "network_errors", "shapes", "begins", "ends", "counts", "equal", "columns"}
 
 func (n nameSet) addJSON(prefix string, value any) {
 	switch value := value.(type) {
@@ -117,6 +118,7 @@ func (n nameSet) addOptionalFields() {
 	n.addFields("show", reflect.TypeFor[crawl.Figures]())
 	n.addFields("show", reflect.TypeFor[crawl.Details]())
 	n.addFields("check.findings", reflect.TypeFor[finding.Finding]())
+	n.addFields("diff", reflect.TypeFor[report.Diff]())
 	n.addFields("heartbeat", reflect.TypeFor[crawl.Heartbeat]())
 }
 

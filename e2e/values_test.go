@@ -1,8 +1,10 @@
 package e2e
 
 import (
+	"compress/gzip"
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -86,8 +88,8 @@ func TestAPrintedProfileIsARun(t *testing.T) {
 		refused := post(`{"source":"odd","profile":{"version":1,"items":1,"fields":[{"name":"a","values":2}]}}`)
 		equal(t, refused.status, 422)
 		contains(t, refused.body, "profile: the figures of the field", "cannot be true")
-		equal(t, post(`{"source":"later","items":5,"profile":{"version":2,"fields":{}}}`).status, 200)
-		contains(t, s.ok("crawl-checker show", s.latest("later").ID), "its profile is of version 2 and was left out")
+		equal(t, post(`{"source":"later","items":5,"profile":{"version":3,"fields":{}}}`).status, 200)
+		contains(t, s.ok("crawl-checker show", s.latest("later").ID), "its profile is of version 3 and was left out")
 	})
 }
 
@@ -108,7 +110,7 @@ func TestTablesAreHeldToExpectations(t *testing.T) {
 	})
 }
 
-// stored is every byte that the site has written, apart from the feeds.
+// stored is every byte that the site has written, apart from the feeds. What its database has compressed is unpacked.
 func (s *site) stored() (all string) {
 	check(s.t, filepath.WalkDir(s.dir, func(path string, entry os.DirEntry, err error) error {
 		if err == nil && entry.Type().IsRegular() && !strings.HasPrefix(entry.Name(), "feed") {
@@ -116,6 +118,9 @@ func (s *site) stored() (all string) {
 		}
 		return err
 	}))
+	for _, packed := range sql(s.t, s.db, "SELECT contents FROM crawl_run_details WHERE length(contents) > 0 UNION ALL SELECT body FROM crawl_pruned") {
+		all += string(testkit.Must(io.ReadAll(testkit.Must(gzip.NewReader(strings.NewReader(packed))))))
+	}
 	return all
 }
 

@@ -235,6 +235,13 @@ func TestChangesThatAreNoFaults(t *testing.T) {
 	refreshed := rewriting("price", 1, asAmount(func(price float64) float64 { return price * (0.93 + 0.14*random.Float64()) }))
 	shop("lasting", 14).then(5, refreshed).tells(t, "")
 
+	quarter := func(end string) fault { return rewriting("as_of", 1, to(end)) }
+	withQuarter := func(end string) *feed {
+		return shop("lasting", 0).then(14, quarter("2025-06-30")).then(2, quarter(end))
+	}
+	withQuarter("2025-09-30").tells(t, "")
+	withQuarter("1900-09-30").tells(t, "values as_of fired 15")
+
 	// The id is a row number, and a row has come at the top.
 	numbered := func(first int) fault {
 		return func([]item) (rows []item) {
@@ -266,4 +273,49 @@ func TestPrivateFieldsAreComparedAndNeverQuoted(t *testing.T) {
 	private.fork().then(2, dayFirst).tells(t, "values published fired 15", "the shape changed", "!9/9")
 	private.fork().then(2, rewriting("published", 1, to("1970-01-01"))).tells(t, "values published fired 15", "!1970")
 	private.fork().then(2, rewriting("title", 1, func(v string) string { return "New " + v })).tells(t, "values title fired 15", "!New")
+}
+
+// asVersion1 takes away what that version lacked, and gives it other hashes.
+func (f *feed) asVersion1() *feed {
+	for i := range f.runs {
+		p := f.runs[i].Profile
+		p.Version, p.Samples, p.Digest = 1, nil, crawl.ValueID(p.Digest)
+		for i := range p.Fields {
+			field := &p.Fields[i]
+			field.Forms, field.Equal, field.Faults, field.Digest = crawl.Forms{}, nil, nil, crawl.ValueID(field.Digest)
+			common := map[string]int64{}
+			for value, count := range field.Common {
+				common[strings.Replace(value, " #", " #old", 1)] = count
+			}
+			field.Common = common
+			if field.Entries > 0 { // a list was one value
+				field.Entries, field.Common = 0, nil
+			}
+		}
+	}
+	return f
+}
+
+func TestProfilesOfVersion1KeepTheirBaselines(t *testing.T) {
+	t.Parallel()
+	healthy(12).asVersion1().then(2, inCents).tells(t, "values price fired 13")
+	healthy(12).asVersion1().then(2, withoutToys).tells(t, "segment category fired 13")
+	healthy(12).then(5, cached).asVersion1().then(3, cached).then(1).tells(t, "frozen fired 15, frozen closed recovered 20")
+
+	long := rewriting("category", 1, func(v string) string { return v + strings.Repeat(" and more", 9) })
+	tagged := func(items []item) []item {
+		for _, row := range items {
+			row["tags"] = "sale|" + row["url"]
+		}
+		return items
+	}
+	healthy(0).then(12, long, tagged).asVersion1().then(14, long, tagged).tells(t, "")
+}
+
+func TestAFaultIsNotOverBecauseTheItemsHaveMovedOn(t *testing.T) {
+	t.Parallel()
+	turning := (&feed{every: crawl.Day, stamp: isoTime, items: func(day int) []item { return productsFrom(20*day, day) }}).then(14)
+	turning.then(14, inDollars).tells(t, "values price fired 15")
+	turning.accept().then(12, inDollars).then(2, inDollars, fromNeighbour("price")).
+		tells(t, "values price fired 15, values price closed accepted 27, values price fired 41")
 }

@@ -77,8 +77,14 @@ func (m *Memory) optionsOf(s *Settings) metric.Options {
 	_, allNamed := s.MaxNullShare[Any]
 	return metric.Options{
 		Profiling: &s.Profiling, Named: s.namedBy(&check.Check{Figure: metric.Missing}), AllNamed: allNamed,
-		UsualItems: m.items().Usual(nil), UsualGap: m.Gaps.UsualGap(),
+		UsualItems: m.items().Usual(nil), UsualGap: m.Gaps.UsualGap(), IsOpen: m.isOpen,
 	}
+}
+
+func (m *Memory) isOpen(figure metric.Name, field string) bool {
+	return slices.ContainsFunc(check.Table, func(c *check.Check) bool {
+		return c.Figure == figure && m.Series.Series(c, field).OutOfLine() && m.Trackers.Peek(c.Rule, field).Firing()
+	})
 }
 
 func (m *Memory) items() *series.Series { return m.Series.Series(check.Floor, "") }

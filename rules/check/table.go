@@ -145,7 +145,7 @@ var Table = identified([]*Check{
 		Gauge:   Gauge{"source_null_ratio", "Share of items that lack a field."},
 	},
 	{
-		Rule: "null_share", Figure: metric.Gap, Model: steady(0.8, 0),
+		Rule: "null_share", Figure: metric.Gap, Model: steady(0.85, 0),
 		Title: "%s is missing in one category", Label: "Missing in one category", Says: saysFault, Amend: amendGap,
 		Advice: "Check that field's selector on the pages of that category." + acceptIt,
 	},
@@ -183,7 +183,7 @@ var Table = identified([]*Check{
 	ofSteps(metric.Ends, 0.5, "%s ends differently", "With another ending", saysAffix("end")),
 	ofSpreading(),
 	ofSteps(metric.Zero, 0.12, "%s is 0 too often", "Zero", saysZero),
-	ofSteps(metric.Taint, 0.8, "%s is wrong in one category", "Wrong in one category", saysFault),
+	ofSteps(metric.Taint, 0.85, "%s is wrong in one category", "Wrong in one category", saysFault),
 	ofSteps(metric.Rescaled, 0.6, "%s has changed by one factor", "Changed by one factor", saysRescaled),
 	ofSteps(metric.Changed, 0.45, "%s has changed in too many items", "Changed in the same items", saysChanged),
 	{
@@ -259,7 +259,7 @@ func ofTurnover(figure metric.Name, falls bool, title, label string) *Check {
 		Rule: "turnover", Figure: figure, Model: model, Title: title, Label: label, Says: saysTurnover,
 		Lacks: "enough items with a key", Usually: "it is usually %s, and went as far as %s",
 		Advice: compareItems + "Check that the key is still built in the same way, and that the list is the same one." + acceptIt,
-		Gauge:  Gauge{"source_turnover_ratio", "Share of the items that were new in the latest ok run."},
+		Gauge:  Gauge{"source_turnover_ratio", "Share of the items that were new in the latest ok run, or that were gone if only that failed."},
 	}
 }
 

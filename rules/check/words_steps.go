@@ -43,11 +43,12 @@ func saysShape(r *Result) string {
 	return r.Figure.Field + ": " + change + " in " + r.ofItsValues()
 }
 
-// saysAffix quotes only what a good part of the values share.
+// saysAffix quotes only what many items share.
 func saysAffix(verb string) func(*Result) string {
 	return func(r *Result) string {
 		step, change := r.Figure.Step, verb+" differently"
 		switch {
+		case !r.isShared(int64(r.Value * float64(r.field().Values))):
 		case step.Is != "":
 			change = "now " + verb + " with " + quoted(step.Is)
 		case step.Was != "":

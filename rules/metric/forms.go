@@ -37,8 +37,8 @@ type Step struct {
 
 // forms is what is kept of a field's values in its last good run.
 type forms struct {
-	At     int64 `json:"at"`
-	Varied bool  `json:"varied,omitempty"`
+	Day    int  `json:"day"`
+	Varied bool `json:"varied,omitempty"`
 
 	Shapes shares `json:"shapes,omitempty"`
 	Begins shares `json:"begins,omitempty"`
@@ -84,7 +84,7 @@ const (
 	dateSlack = 31
 )
 
-func formsOf(f *crawl.FieldProfile, items, at int64) *forms {
+func formsOf(f *crawl.FieldProfile, items int64, day int) *forms {
 	middle := func(h *crawl.Histogram, of int64, tail float64) *crawl.Span {
 		if h.Total() < fewestCompared || 2*h.Total() <= of {
 			return nil
@@ -92,7 +92,7 @@ func formsOf(f *crawl.FieldProfile, items, at int64) *forms {
 		return new(h.Middle(tail))
 	}
 	kept := &forms{
-		At: at, Varied: f.IsVaried(), Traits: traitsOf(f, items),
+		Day: day, Varied: f.IsVaried(), Traits: traitsOf(f, items),
 		Shapes: sharesOf(f.Shapes, f), Begins: sharesOf(f.Begins, f), Ends: sharesOf(f.Ends, f),
 		Sizes: middle(f.Sizes, f.AllEntries(), tail), Lengths: middle(f.Lengths, f.AllEntries(), tail),
 		Dates: middle(f.Dates, f.AllEntries(), tailOfDates), Lists: middle(f.Lists, f.Values, tail),
@@ -135,8 +135,12 @@ func (b *Batch) measureForms(f *crawl.FieldProfile, past *forms) {
 		b.add(b.shareOf(Zero, f, float64(f.Zeros)/float64(f.AllEntries()), nil))
 	}
 	if past.Dates != nil {
-		daysSince := int((b.Run.At().Unix() - past.At) / int64(crawl.Day.Seconds()))
-		b.measureOutside(Dates, f, f.Dates, *past.Dates, crawl.Span{From: dateSlack, To: dateSlack + daysSince})
+		today := crawl.DayOf(b.Run.At())
+		ahead := today - past.Day
+		if !past.Varied { // the date of a report, say, may catch up with the present at any time
+			ahead = max(ahead, today-past.Dates.To)
+		}
+		b.measureOutside(Dates, f, f.Dates, *past.Dates, crawl.Span{From: dateSlack, To: dateSlack + ahead})
 	}
 	if past.Lists != nil {
 		single := &crawl.Histogram{Counts: map[int]int64{0: f.Values}}
@@ -209,7 +213,7 @@ func (p *Past) learnForms(b *Batch) {
 		if field == nil || unfit[f.Name] || f.Values < fewestCompared || !b.Profile.HasForms() {
 			continue
 		}
-		kept := formsOf(f, b.Profile.Items, b.Run.At().Unix())
+		kept := formsOf(f, b.Profile.Items, crawl.DayOf(b.Run.At()))
 		kept.Twins = slices.DeleteFunc(slices.Sorted(maps.Keys(f.Equal)), func(twin string) bool {
 			return unfit[twin] && !field.Forms.hasTwin(twin) // the other has taken on this one's values
 		})

@@ -18,6 +18,8 @@ const (
 	Rescaled Name = "rescaled"
 )
 
+var ofSamples = []Name{New, Gone, Changed, Rescaled}
+
 // Fewer items than this are not compared.
 const fewestCompared = 10
 
@@ -41,7 +43,7 @@ func (b *Batch) measureSamples() {
 	if past.Latest == nil {
 		return
 	}
-	b.match = BestMatch(b.Profile.Samples, past.Latest.Samples)
+	b.match = BestMatch(b.samples(), past.Latest.Samples)
 	if b.match == nil || b.match.Now.Key == nil {
 		return
 	}
@@ -53,6 +55,12 @@ func (b *Batch) measureSamples() {
 	if !b.isRenumbered(figures) {
 		b.Figures = append(b.Figures, figures...)
 	}
+}
+
+// samples leaves out those by a field that has been ignored since.
+func (b *Batch) samples() []crawl.Sample {
+	isIgnored := func(s crawl.Sample) bool { return slices.ContainsFunc(s.Key, b.Ignore.Match) }
+	return slices.DeleteFunc(slices.Clone(b.Profile.Samples), isIgnored)
 }
 
 // isRenumbered reports whether the key is a row number that has come to stand for other items: all else has changed alike.
@@ -80,7 +88,7 @@ func (b *Batch) runsSince(good *earlier) float64 {
 }
 
 func (b *Batch) measureTurnover(good *earlier) {
-	m := cmp.Or(MatchBy(b.past.Items.Key, b.Profile.Samples, good.Samples), BestMatch(b.Profile.Samples, good.Samples))
+	m := cmp.Or(MatchBy(b.past.Items.Key, b.samples(), good.Samples), BestMatch(b.samples(), good.Samples))
 	if m == nil || len(m.Pairs)+min(len(m.New), len(m.Gone)) < fewestCompared {
 		return
 	}
@@ -98,7 +106,7 @@ func (b *Batch) measureTurnover(good *earlier) {
 func (b *Batch) measureChange(f *crawl.FieldProfile) []Figure {
 	match, good, forms := b.match, b.past.Items.Latest, b.past.field(f.Name).Forms
 	if held := b.past.Items.Held[f.Name]; held != nil {
-		match, good = BestMatch(b.Profile.Samples, held.Samples), held
+		match, good = BestMatch(b.samples(), held.Samples), held
 	}
 	// Times, and a few values that many items share, do change all at once.
 	if match == nil || !b.isEstablished(f.Name) || f.TellsWhen() {
@@ -130,7 +138,7 @@ func (s *sampled) learn(b *Batch) {
 		case f.Name == Items || f.Name == Repeats:
 			hasOtherItems, isNewLevel = hasOtherItems || f.Fate == Unfit, isNewLevel || f.Moved
 		case f.Fate != Unfit:
-		case f.Name == New || f.Name == Gone || f.Name == Changed || f.Name == Rescaled:
+		case slices.Contains(ofSamples, f.Name):
 			wrong[f.Field] = true
 		}
 	}
@@ -144,7 +152,10 @@ func (s *sampled) learn(b *Batch) {
 	if hasOtherItems {
 		return
 	}
-	maps.DeleteFunc(s.Held, func(field string, _ *earlier) bool { return !wrong[field] })
+	// Only the run from before a fault can show that it is over.
+	maps.DeleteFunc(s.Held, func(field string, _ *earlier) bool {
+		return !wrong[field] && !slices.ContainsFunc(ofSamples, func(name Name) bool { return b.IsOpen(name, field) })
+	})
 	for field := range wrong {
 		if s.Held == nil {
 			s.Held = map[string]*earlier{}

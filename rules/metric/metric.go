@@ -79,6 +79,8 @@ type Options struct {
 	// UsualItems and UsualGap are 0 until they are known.
 	UsualItems float64
 	UsualGap   time.Duration
+	// IsOpen reports whether an alert rests on a figure. It is asked when the batch is learned.
+	IsOpen func(name Name, field string) bool
 }
 
 // Batch is a measured run.

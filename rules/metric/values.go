@@ -74,7 +74,7 @@ func (b *Batch) measureField(f *crawl.FieldProfile, past *Field) {
 		commonest.Allow = past.allowance(f)
 		b.add(commonest)
 		if past.Forms != nil && past.Forms.Varied {
-			commonest.Name, commonest.Allow = Spreading, 0
+			commonest.Name, commonest.Allow = Spreading, (fewestCompared-0.5)/commonest.Of // fewer may share one by chance
 			b.add(commonest)
 		}
 	}

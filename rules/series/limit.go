@@ -78,7 +78,7 @@ func (s *Series) Limit(m *Model, p Point) Limit {
 		l.plain = plainLimit{l.Usual, l.Line, l.Basis}
 	}
 	l.Clear = l.plain.Line // a dip that is due ends no alert
-	isHarmless := m.Steady && p.Allow > 0
+	isHarmless := m.Steady && p.Allow >= p.Value && p.Allow > 0
 	if l.Basis != Fixed && m.Wait == 0 && !isHarmless && m.worse(l.Clear, l.plain.Usual) {
 		l.Clear = (l.Clear + l.plain.Usual) / 2
 	}
