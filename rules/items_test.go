@@ -296,6 +296,13 @@ func (f *feed) asVersion1() *feed {
 	return f
 }
 
+func TestARunWithOnlyFiguresEndsNoStall(t *testing.T) {
+	t.Parallel()
+	f := healthy(12).then(7, cached)
+	f.runs[17] = crawl.Privacy{Unknown: true}.Withhold(f.runs[17])
+	f.tells(t, "frozen fired 15")
+}
+
 func TestProfilesOfVersion1KeepTheirBaselines(t *testing.T) {
 	t.Parallel()
 	healthy(12).asVersion1().then(2, inCents).tells(t, "values price fired 13")

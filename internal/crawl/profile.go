@@ -173,7 +173,7 @@ type Forms struct {
 // Fault is a trait that a field has in most items of one category, and far more seldom in the others.
 type Fault struct {
 	Trait Trait `json:"trait"`
-	// By is the field that holds the category. ID is the ValueID of the category, which is empty if it is withheld.
+	// By is the field that holds the category. ID is the ValueID of the category, which is empty in a pruned run.
 	By       string `json:"by"`
 	ID       string `json:"id"`
 	Category string `json:"category,omitempty"`

@@ -11,7 +11,8 @@ func (p *Profile) Withhold(selects func(field string) bool) {
 	withholds := false
 	for i := range p.Fields {
 		f := &p.Fields[i]
-		f.withholdCategories(selects)
+		// Beside the sample, the faults of a private category could tell which items are in it.
+		f.Faults = slices.DeleteFunc(slices.Clone(f.Faults), func(fault Fault) bool { return selects(fault.By) })
 		if selects(f.Name) {
 			f.dropValues()
 			f.coarsen()
@@ -28,6 +29,11 @@ func (p *Profile) Withhold(selects func(field string) bool) {
 func shortDigest(digest string) string {
 	const digits = 2
 	return digest[max(0, len(digest)-digits):]
+}
+
+// SameDigest takes two of which either may be short.
+func SameDigest(a, b string) bool {
+	return a == b || len(a) != len(b) && shortDigest(a) == shortDigest(b)
 }
 
 // coarsen leaves the figures too rough to give a value away, even if the field has only one.
@@ -83,8 +89,12 @@ func (p *Profile) FiguresOnly() *Profile {
 	}
 	bare := p.withoutItemNames()
 	for i := range bare.Fields {
-		bare.Fields[i].dropValues()
-		bare.Fields[i].withholdCategories(func(string) bool { return true })
+		f := &bare.Fields[i]
+		f.dropValues()
+		f.Faults = slices.Clone(f.Faults)
+		for j := range f.Faults {
+			f.Faults[j].Category = ""
+		}
 	}
 	bare.Samples = bare.SamplesWith(func([]string) []string { return nil })
 	return bare
@@ -131,16 +141,6 @@ func (f *FieldProfile) dropValues() {
 	f.Examples, f.Range = nil, nil
 	f.Common, f.Withheld = f.CommonByID(), true
 	f.Shapes, f.Begins, f.Ends = f.Shapes.ByID(), f.Begins.ByID(), f.Ends.ByID()
-}
-
-// withholdCategories takes the values of some other fields out of this one's faults.
-func (f *FieldProfile) withholdCategories(selects func(field string) bool) {
-	f.Faults = slices.Clone(f.Faults)
-	for i := range f.Faults {
-		if selects(f.Faults[i].By) {
-			f.Faults[i].Category = ""
-		}
-	}
 }
 
 // CommonByID is Common, keyed as it is when the values are withheld.

@@ -175,7 +175,7 @@ func (r *Result) chooseLimit(source Source) bool {
 func (r *Result) judge(m Memory, source Source) {
 	f, run := r.Figure, r.Batch.Run
 	r.history = m[f.Field][r.seriesID()]
-	if r.history == nil || f.Fresh {
+	if r.history == nil || f.Fresh && !r.history.OutOfLine() {
 		r.history = &series.Series{Good: make([]float64, min(f.Zeros, series.Length))}
 	}
 	point := series.Point{

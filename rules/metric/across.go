@@ -82,25 +82,36 @@ func (b *Batch) measureFaults(f *crawl.FieldProfile, past *forms) {
 	if past == nil || !b.Profile.HasForms() {
 		return
 	}
-	const mostOfIt = 0.6
 	gap, taint := b.shareOf(Gap, f, 0, &Step{}), b.shareOf(Taint, f, 0, &Step{})
 	for i := range f.Faults {
 		fault, figure := &f.Faults[i], &taint
 		if fault.Trait == crawl.TraitMissing {
 			figure = &gap
 		}
-		category := b.past.field(fault.By).Categories[fault.ID]
-		isNews := category != nil && category.Runs >= steadyRuns && !slices.Contains(past.Faults, faultID(fault)) && fault.Items > past.Unlisted
 		share := float64(fault.Items) / float64(fault.Of)
-		// The field as a whole must have got worse, or the fault was there and only stands out now.
-		isNews = isNews && traitsOf(f, b.Profile.Items)[fault.Trait]-past.Traits[fault.Trait] > mostOfIt*float64(fault.Items)/float64(b.Profile.Items)
-		if isNews && b.sampleOf(fault.Of) >= fewestCompared && share > figure.Value {
+		if share > figure.Value && b.isWatched(fault) && past.lacked(fault, f, b.Profile.Items) {
 			figure.Value, figure.Of, figure.Count, figure.Total = share, b.sampleOf(fault.Of), fault.Items, fault.Of
-			figure.Label, figure.Step = fault.Category, &Step{Fault: fault}
+			figure.Step = &Step{Fault: fault}
 		}
 	}
 	if !b.AllNamed && !slices.Contains(b.Named, f.Name) { // a limit on missing values applies as it is written
 		b.add(gap)
 	}
 	b.add(taint)
+}
+
+// isWatched leaves out a category that is small, or that has only just come with ways of its own.
+func (b *Batch) isWatched(fault *crawl.Fault) bool {
+	category := b.past.field(fault.By).Categories[fault.ID]
+	return category != nil && category.Runs >= steadyRuns && b.sampleOf(fault.Of) >= fewestCompared
+}
+
+// lacked reports whether a fault is new. The field as a whole must have got worse, or the fault only stands out now.
+func (past *forms) lacked(fault *crawl.Fault, f *crawl.FieldProfile, items int64) bool {
+	const mostOfIt = 0.6
+	if slices.Contains(past.Faults, faultID(fault)) || fault.Items <= past.Unlisted {
+		return false
+	}
+	rise := traitsOf(f, items)[fault.Trait] - past.Traits[fault.Trait]
+	return rise > mostOfIt*float64(fault.Items)/float64(items)
 }

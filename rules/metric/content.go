@@ -95,7 +95,7 @@ func (c *content) compare(p *crawl.Profile) (same bool, stamps []string) {
 	for i := range p.Fields {
 		f := &p.Fields[i]
 		hasContent = hasContent || !isStamp(f) && f.Distinct > 0
-		if f.Digest == c.Fields[f.Name] {
+		if crawl.SameDigest(f.Digest, c.Fields[f.Name]) {
 			continue
 		}
 		if !isStamp(f) {
@@ -104,7 +104,7 @@ func (c *content) compare(p *crawl.Profile) (same bool, stamps []string) {
 		stamps = append(stamps, f.Name)
 		onlyTimes = onlyTimes && f.Stamp == crawl.StampTime
 	}
-	if p.Digest == c.Digest && (hasContent || stamps == nil) {
+	if crawl.SameDigest(p.Digest, c.Digest) && (hasContent || stamps == nil) {
 		return true, stamps
 	}
 	// The digest leaves out times. If no other stamp accounts for its change, the same values are paired differently.

@@ -10,7 +10,6 @@ import (
 
 // The figures of a run's items beside those of the last good run. All are shares.
 const (
-	// New and Gone are labelled with the key.
 	New  Name = "new"
 	Gone Name = "gone"
 	// Changed are the same items that have another value in a field, and Rescaled those whose amounts changed by one factor.
