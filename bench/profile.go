@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -95,6 +96,40 @@ func (b *bench) profile() {
 		s.profileBesideDuckDB(format, b.size(300, 3))
 		check(os.Remove(filepath.Join(s.dir, format.name)))
 	}
+	s.storedSize()
+}
+
+// storedSize records a shop's feed of 30 fields, whose words and numbers are random and so hardly compress.
+func (s *site) storedSize() {
+	const items, mostBytes = 20_000, 10_000
+	random := rand.New(rand.NewPCG(1, 2))
+	words := func(count, among int) string {
+		chosen := make([]string, count)
+		for i := range chosen {
+			chosen[i] = strconv.FormatUint(rand.NewPCG(random.Uint64N(uint64(among)), 0).Uint64()>>30, 36)
+		}
+		return strings.Join(chosen, " ")
+	}
+	var feed strings.Builder
+	for n := range items {
+		item := map[string]any{"url": fmt.Sprint("https://shop.example/p/", words(1, 1e6), "-", n), "sku": fmt.Sprint("SKU-", n)}
+		for i := range 4 {
+			for kind, value := range map[string]any{
+				"price": float64(random.IntN(1e5)) / 100, "count": random.IntN(500), "label": words(1, 20), "flag": random.IntN(2) == 0,
+				"text": words(3+20*i, 3000), "tags": strings.Fields(words(1+random.IntN(6), 200)),
+				"date": fmt.Sprintf("20%d-%02d-15", 10+random.IntN(15), 1+random.IntN(12)),
+			} {
+				item[fmt.Sprint(kind, "_", i)] = value
+			}
+		}
+		feed.Write(append(must(json.Marshal(item)), '\n'))
+	}
+	s.write("wide.jsonl", feed.String())
+	s.output("crawl-ingest", "record", "--source", "wide", "--feed", "wide.jsonl")
+	const query = "SELECT length(CAST(detail AS BLOB)) + length(contents) FROM crawl_run_details"
+	bytes := must(strconv.Atoi(strings.TrimSpace(s.output("sqlite3", s.db, query))))
+	report("a stored run of 30 fields: %d bytes", bytes)
+	expect(bytes <= mostBytes, "a stored run takes over %d bytes", mostBytes)
 }
 
 const setExpectations = `[sources.set]

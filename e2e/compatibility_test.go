@@ -164,7 +164,7 @@ func meansTheSame(t *testing.T, version int) {
 		r.add(1, "proxy-b --items 100")
 		s.tells("Incident over", "proxy-a", "proxy-b")
 
-		r.checkAccepts()
+		r.checkAccepts(version)
 		r.checkProfiles()
 		compared := map[int]string{2: "measured by an earlier release", 3: "By url, 0% are new and 95% are gone"}
 		contains(t, s.ok("crawl-checker diff catalog"), compared[version])
@@ -172,12 +172,17 @@ func meansTheSame(t *testing.T, version int) {
 	})
 }
 
-func (r *resumed) checkAccepts() {
+func (r *resumed) checkAccepts(version int) {
 	equal(r.t, []string{r.state("whole"), r.state("partly")}, []string{"ok", "firing"})
 	r.ok("crawl-checker accept whole --undo")
 	r.tells("whole: volume dropped", "median 100")
 	contains(r.t, r.ok("crawl-checker accept partly --undo"), "volume")
-	r.tells("partly: volume dropped", "!price is missing")
+	if version == 2 {
+		r.tells("partly: volume dropped", "!price is missing")
+		return
+	}
+	r.quiet(1) // it is again a part of the alert that is open
+	contains(r.t, words(r.ok("crawl-checker status partly")), "firing", "40 items; expected at least 50")
 }
 
 // Only the stored profiles can tell that this source's items do not usually repeat.

@@ -66,8 +66,8 @@ func TestThePagesAndShowMarkWhatTheJudgeMarks(t *testing.T) {
 		{func(day int) string { return strings.ReplaceAll(goods(day, "#"), `"c2"`, `"c1"`) }, map[string]bool{"category: category “c2”": true}},
 		{func(day int) string { return strings.Repeat(goods(day, "#"), 3) }, map[string]bool{"items": false, "repeated": true}},
 		{func(day int) string { return withoutStock(day, 30) }, map[string]bool{"stock: missing": true}},
-		// A sixfold median, and a tenth of the values gone, are within what the judge lets pass.
-		{func(day int) string { return goods(day, "2#") }, map[string]bool{changedItems: false}},
+		// A sixfold median, and a tenth of the values gone, are within their limits. By now the same items are compared.
+		{func(day int) string { return goods(day, "2#") }, map[string]bool{changedItems: true}},
 		{func(day int) string { return withoutStock(day, 7) }, map[string]bool{}},
 	}
 	var lines strings.Builder

@@ -190,11 +190,12 @@ func (b *Batch) measureOutside(name Name, f *crawl.FieldProfile, h *crawl.Histog
 	if name == Lists {
 		all = f.Values
 	}
-	if h.Total() > 0 {
-		step.Now = new(h.Middle(tail))
-	}
+	leftOut := tail
 	if name == Dates {
-		outside += max(all-h.Total(), 0)
+		outside, leftOut = outside+max(all-h.Total(), 0), tailOfDates
+	}
+	if h.Total() > 0 {
+		step.Now = new(h.Middle(leftOut))
 	}
 	b.add(b.shareOf(name, f, float64(outside)/float64(all), step))
 }
