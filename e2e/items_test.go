@@ -95,7 +95,9 @@ func TestEveryLostCategoryAndRepeatedItemIsNamed(t *testing.T) {
 func TestAStoredRunOf30FieldsTakesAtMost10KB(t *testing.T) {
 	s := newSite(t)
 	random := rand.New(rand.NewPCG(1, 2))
-	word := func(among int) string { return strconv.FormatUint(rand.NewPCG(uint64(random.IntN(among)), 0).Uint64()>>30, 36) }
+	word := func(among int) string {
+		return strconv.FormatUint(rand.NewPCG(uint64(random.IntN(among)), 0).Uint64()>>30, 36)
+	}
 	var lines strings.Builder
 	for n := range 2500 {
 		item := row{"url": fmt.Sprint("https://shop.example/p/", word(1e6), "-", n), "sku": fmt.Sprint("SKU-", n)}

@@ -200,6 +200,9 @@ func TestTurnover(t *testing.T) {
 	}
 	shop("all new", 14).then(3, stuck).tells(t, "turnover fired 15", "far fewer items are new than usual")
 
+	weekly := &feed{every: 6 * time.Hour, stamp: isoTime, items: func(run int) []item { return productsFrom(run/28*100, 0) }}
+	weekly.then(62, thin).tells(t, "")
+
 	// After a pause, more has come and gone.
 	paused := (&feed{every: crawl.Day, stamp: isoTime, items: func(day int) []item { return productsFrom(20*day, day) }}).then(30)
 	paused.runs = slices.Delete(paused.runs, 14, 22)
@@ -241,6 +244,9 @@ func TestChangesThatAreNoFaults(t *testing.T) {
 	}
 	withQuarter("2025-09-30").tells(t, "")
 	withQuarter("1900-09-30").tells(t, "values as_of fired 15")
+
+	dayFirstStamp := func(row item, at time.Time, _ int) { row["on"] = at.Format("02/01/2006") }
+	(&feed{every: crawl.Day, stamp: dayFirstStamp}).then(testkit.Size(130, 95)).tells(t, "")
 
 	// The id is a row number, and a row has come at the top.
 	numbered := func(first int) fault {

@@ -116,6 +116,25 @@ func plainStringEnd(b []byte, i int) int {
 	return 0
 }
 
+// plainNumberEnd is like that for digits with at most one point among them, and a comma after.
+func plainNumberEnd(b []byte, start int) int {
+	if start+1 >= len(b) || !isDigit(b[start]) || b[start] == '0' && isDigit(b[start+1]) {
+		return 0
+	}
+	for i, hasPoint := start+1, false; i < len(b); i++ {
+		switch c := b[i]; {
+		case isDigit(c):
+		case c == ',' && b[i-1] != '.':
+			return i
+		case c == '.' && !hasPoint:
+			hasPoint = true
+		default:
+			return 0
+		}
+	}
+	return 0
+}
+
 // text starts at a string's opening quote. What it returns lasts until the next call.
 func (r *jsonReader) text(b []byte, i int) (text []byte, end int) {
 	end, escaped := r.stringEnd(b, i+1)
@@ -212,6 +231,9 @@ func (r *jsonReader) object(b []byte, i int, parent *profile.Field, depth int) i
 		if end := plainStringEnd(b, i); end > 0 {
 			r.Add(f, profile.Text, b[i+1:end])
 			i = end + 1
+		} else if end := plainNumberEnd(b, i); end > 0 {
+			r.Add(f, profile.Number, b[i:end])
+			i = end
 		} else if i = r.value(b, skipSpace(b, i), f, depth); i < 0 {
 			return i
 		}

@@ -79,7 +79,8 @@ func (h *Histogram) spanOf(bucket int) Span {
 
 // Middle holds the values, apart from at most this share at each end. The histogram needs a value.
 func (h *Histogram) Middle(tail float64) Span {
-	buckets, leftOut := slices.Sorted(maps.Keys(h.Counts)), tail*float64(h.Total())
+	buckets, leftOut := slices.AppendSeq(make([]int, 0, MaxBuckets), maps.Keys(h.Counts)), tail*float64(h.Total())
+	slices.Sort(buckets)
 	first := func() Span {
 		var passed int64
 		for _, bucket := range buckets[:len(buckets)-1] {

@@ -168,6 +168,8 @@ type Forms struct {
 	Lengths *Histogram `json:"lengths,omitempty"`
 	Dates   *Histogram `json:"dates,omitempty"`
 	Lists   *Histogram `json:"lists,omitempty"`
+	// AmbiguousDates, such as 01/05/2026, are not among Dates.
+	AmbiguousDates int64 `json:"ambiguous_dates,omitempty"`
 }
 
 // Fault is a trait that a field has in most items of one category, and far more seldom in the others.

@@ -90,7 +90,7 @@ func (p *Profile) fieldsReferredTo() (names []string) {
 
 func (f *FieldProfile) formsAddUp() bool {
 	for _, tally := range []Tally{f.Shapes, f.Begins, f.Ends} {
-		if len(tally) > MaxParts || !within(f.AllEntries(), slices.AppendSeq([]int64{f.Zeros}, maps.Values(tally))...) {
+		if len(tally) > MaxParts || !within(f.AllEntries(), slices.AppendSeq([]int64{f.Zeros, f.AmbiguousDates}, maps.Values(tally))...) {
 			return false
 		}
 	}

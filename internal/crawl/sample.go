@@ -74,8 +74,11 @@ func (c Cell) Has() bool { return c.Cells != "" && c.Cells[c.Item] != NoCell }
 
 // Differs takes two cells that have values. Where those differ, it sees that with the chance that SeesChange gives.
 func (c Cell) Differs(other Cell) bool {
-	kinds := min(c.kinds(), other.kinds())
-	return placeOf(c.Cells[c.Item])%kinds != placeOf(other.Cells[other.Item])%kinds
+	own, others := c.Cells[c.Item], other.Cells[other.Item]
+	if c.Private == other.Private {
+		return own != others
+	}
+	return placeOf(own)%privateCellKinds != placeOf(others)%privateCellKinds
 }
 
 // SeesChange is the chance that two values have different cells.

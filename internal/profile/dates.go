@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -19,6 +20,9 @@ var (
 	dayAfterName  = text.Pattern(`^(?:[A-Z][a-z]+,? )?` + monthName + ` (\d\d?)(?:st|nd|rd|th)?,? (\d{4})\b`)
 )
 
+// ambiguousDay stands for a date such as 01/05/2026, in which nothing says whether the day or the month comes first.
+const ambiguousDay = math.MinInt
+
 // dayOf counts the days from 1970 to the date with which a value begins.
 func dayOf(value string) (day int, isDay bool) {
 	const shortest, longest, fewestDigits = len("1/2/2026"), 80, len("12026")
@@ -35,13 +39,15 @@ func dayOf(value string) (day int, isDay bool) {
 		return dayAt(parts[1], parts[2], parts[3])
 	}
 	if parts := yearLast().FindStringSubmatch(value); parts != nil {
-		// Nothing says whether the day or the month comes first. The earlier reading puts no past date into the future.
 		dayFirst, mayBeDayFirst := dayAt(parts[3], parts[2], parts[1])
 		monthFirst, mayBeMonthFirst := dayAt(parts[3], parts[1], parts[2])
-		if mayBeDayFirst && (!mayBeMonthFirst || dayFirst < monthFirst) {
-			return dayFirst, true
+		switch {
+		case !mayBeDayFirst:
+			return monthFirst, mayBeMonthFirst
+		case mayBeMonthFirst && monthFirst != dayFirst:
+			return ambiguousDay, true
 		}
-		return monthFirst, mayBeMonthFirst
+		return dayFirst, true
 	}
 	return dayByName(value)
 }

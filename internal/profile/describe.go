@@ -16,8 +16,10 @@ import (
 )
 
 func (t *Totals) profile() *crawl.Profile {
-	keys := t.keys()
 	items, weight := t.sample.weigh()
+	var keys map[string][]keyedItem
+	var keying sync.WaitGroup
+	keying.Go(func() { keys = t.keys() })
 	p := &crawl.Profile{
 		Version: crawl.ProfileVersion, Items: t.items, Digest: digestOf(t.digest), Private: t.options.Private,
 		Repeats: crawl.Repeats{Key: t.options.Key, Of: t.repeats.added, Distinct: t.repeats.distinct(), Estimated: t.repeats.full},
@@ -31,6 +33,7 @@ func (t *Totals) profile() *crawl.Profile {
 	var paths []string
 	paths, p.Unprofiled = t.chosenPaths()
 	values, entries := columnsOf(items)
+	keying.Wait()
 	p.Fields = make([]crawl.FieldProfile, len(paths))
 	sideBySide(len(paths), func(i int) {
 		f := t.describeField(paths[i], values[paths[i]], entries[paths[i]], keys[paths[i]])

@@ -39,6 +39,8 @@ func (c column) describeForms(f *crawl.FieldProfile, values column, groups []gro
 	f.Zeros = inAll(counted.zeros)
 	f.Sizes = histogramOf(counted.sizes, fewBuckets, inAll)
 	f.Lengths = histogramOf(counted.lengths, fewBuckets, inAll)
+	f.AmbiguousDates = inAll(counted.dates[ambiguousDay])
+	delete(counted.dates, ambiguousDay)
 	f.Dates = histogramOf(counted.dates, crawl.MaxBuckets, inAll)
 }
 

@@ -202,7 +202,10 @@ func saysMissing(r *Result) string {
 }
 
 func saysFields(r *Result) string {
-	message := "Most items have " + text.Plural(int(r.Value), "field") + r.andLimit()
+	message := "Most items have " + text.Plural(int(r.Value), "field")
+	if r.Known { // rounded up, it could be the count that has broken it
+		message += "; the limit is " + text.Number(math.Floor(r.Line+floatError))
+	}
 	if r.Fails() && len(r.Batch.Newcomers) > 0 {
 		message += ". New: " + List(r.Batch.Newcomers, ", ")
 	}

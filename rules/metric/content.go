@@ -27,6 +27,8 @@ type content struct {
 	Since   int64 `json:"since,omitempty"`
 	Until   int64 `json:"until,omitempty"`
 	Repeats int   `json:"repeats,omitempty"`
+	// Stood says that the content before it had repeats too.
+	Stood bool `json:"stood,omitempty"`
 	// Repeated has a bit for each of the latest Runs before Since, set if it had the content of the one before it.
 	Repeated uint64 `json:"repeated,omitempty"`
 	Runs     int    `json:"runs,omitempty"`
@@ -76,6 +78,9 @@ func (c *content) learn(b *Batch) {
 	if b.Repeats == 0 && c.Repeats < c.unlikelyRepeats() { // a stall that chance cannot explain says nothing of chance
 		c.Repeated = (c.Repeated<<c.Repeats | (1<<c.Repeats - 1)) << 1
 		c.Runs = min(c.Runs+c.Repeats+1, runsKept)
+	}
+	if b.Repeats == 0 {
+		c.Stood = c.Repeats > 0
 	}
 	c.Until, c.Repeats = b.Run.At().Unix(), b.Repeats
 	if c.Repeats == 0 {

@@ -192,7 +192,7 @@ func (b *Batch) measureOutside(name Name, f *crawl.FieldProfile, h *crawl.Histog
 	}
 	leftOut := tail
 	if name == Dates {
-		outside, leftOut = outside+max(all-h.Total(), 0), tailOfDates
+		outside, leftOut = outside+max(all-h.Total()-f.AmbiguousDates, 0), tailOfDates
 	}
 	if h.Total() > 0 {
 		step.Now = new(h.Middle(leftOut))

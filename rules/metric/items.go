@@ -87,7 +87,10 @@ func (b *Batch) runsSince(good *earlier) float64 {
 }
 
 func (b *Batch) measureTurnover(good *earlier) {
-	m := cmp.Or(MatchBy(b.past.Items.Key, b.samples(), good.Samples), BestMatch(b.samples(), good.Samples))
+	m := MatchBy(b.past.Items.Key, b.samples(), good.Samples)
+	if m == nil {
+		m = BestMatch(b.samples(), good.Samples)
+	}
 	if m == nil || len(m.Pairs)+min(len(m.New), len(m.Gone)) < fewestCompared {
 		return
 	}
@@ -95,7 +98,9 @@ func (b *Batch) measureTurnover(good *earlier) {
 		figure := ratio(name, "", int64(count), int64(count+len(m.Pairs)))
 		figure.Step, figure.Spans = &Step{Key: m.Now.Key}, b.runsSince(good)
 		figure.Estimated = !m.IsExact()
-		figure.Young = b.Repeats > 0 && good == b.past.Items.Latest // content that stands still is a figure of its own
+		// Content that stands still is a figure of its own. Between two such stretches lies an update, as of a weekly list.
+		isUpdate := b.past.Content.Stood && !b.IsOpen(New, "") && !b.IsOpen(Gone, "")
+		figure.Young = b.Repeats > 0 && (good == b.past.Items.Latest || isUpdate)
 		b.add(figure)
 	}
 	add(New, len(m.New))

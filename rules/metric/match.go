@@ -69,6 +69,9 @@ func BestMatch(now, before []crawl.Sample) (best *Match) {
 		if m == nil {
 			continue
 		}
+		if len(now) == 1 {
+			return m
+		}
 		if agreement := m.agreement(); best == nil || agreement > clearly*most {
 			best, most = m, agreement
 		}

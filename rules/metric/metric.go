@@ -79,7 +79,7 @@ type Options struct {
 	// UsualItems and UsualGap are 0 until they are known.
 	UsualItems float64
 	UsualGap   time.Duration
-	// IsOpen reports whether an alert rests on a figure. It is asked when the batch is learned.
+	// IsOpen reports whether an alert rests on a figure.
 	IsOpen func(name Name, field string) bool
 }
 
@@ -112,9 +112,13 @@ func (b *Batch) IsEmpty() bool { return b.Run.Items != nil && *b.Run.Items == 0 
 
 // Measure gives the figures of a finished run, and changes nothing. Only one that succeeded says anything of the data.
 func (p *Past) Measure(run *crawl.Run, options Options) *Batch {
-	const figuresOfRun, figuresOfField = 16, 14
+	const figuresOfRun, figuresOfProfiledField = 16, 18
 	b := &Batch{Options: options, Run: run, Profile: ProfileOf(run), past: p}
-	b.Figures = make([]Figure, 0, figuresOfRun+figuresOfField*len(run.Nulls))
+	room := figuresOfRun + len(run.Nulls)
+	if b.Profile != nil {
+		room += figuresOfProfiledField * len(b.Profile.Fields)
+	}
+	b.Figures = make([]Figure, 0, room)
 	b.measureSkips()
 	if run.Status != crawl.OK {
 		return b
