@@ -88,6 +88,10 @@ func TestAPrintedProfileIsARun(t *testing.T) {
 		refused := post(`{"source":"odd","profile":{"version":1,"items":1,"fields":[{"name":"a","values":2}]}}`)
 		equal(t, refused.status, 422)
 		contains(t, refused.body, "profile: the figures of the field", "cannot be true")
+		for _, sample := range []string{`"key":[]`, `"key":["b"]`, `"key":["a"],"columns":{"a":{"cells":"AB"}}`} {
+			odd := `{"source":"odd","profile":{"version":2,"items":1,"fields":[{"name":"a","values":1}],"samples":[{"hashes":[1],` + sample + `}]}}`
+			equal(t, post(odd).status, 422)
+		}
 		equal(t, post(`{"source":"later","items":5,"profile":{"version":3,"fields":{}}}`).status, 200)
 		contains(t, s.ok("crawl-checker show", s.latest("later").ID), "its profile is of version 3 and was left out")
 	})

@@ -47,6 +47,8 @@ type Measure struct {
 	Excuse string
 	// AtMost says that Value is only a bound. Private says that the numbers would give values away, and are left out.
 	AtMost, Private bool
+	// Estimated says that Value is from a sample.
+	Estimated bool
 	// Trait is that of the field's example that shows a failure.
 	Trait crawl.Trait
 }
@@ -113,7 +115,7 @@ func (m *Measure) add(r *check.Result) {
 	}
 	value, usual, limit := r.Shown()
 	m.Value, m.Usual, m.Count, m.Total = value, cmp.Or(m.Usual, usual), f.Count, f.Total
-	m.AtMost = f.Name == metric.Memory && f.Doubt != ""
+	m.AtMost, m.Estimated = f.Name == metric.Memory && f.Doubt != "", f.Estimated
 	if f.Name == metric.Repeats {
 		m.By = f.Label
 	}

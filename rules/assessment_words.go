@@ -25,6 +25,8 @@ func (m Measure) Words() Wording {
 	}
 	if m.AtMost {
 		w.Value = "at most " + w.Value
+	} else if m.Estimated {
+		w.Value = "about " + w.Value
 	}
 	if m.Private {
 		w.Value = "private"

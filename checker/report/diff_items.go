@@ -84,6 +84,7 @@ func rounded(share float64) float64 { return math.Round(1000*share) / 1000 }
 
 func (d *ItemsDiff) compareFields(m *metric.Match, now *crawl.Profile) {
 	var content []string
+	var most float64 // a field's share allows for the changes that its hashes miss
 	for _, field := range slices.Sorted(maps.Keys(m.Now.Columns)) {
 		change := m.ChangeOf(field, 0)
 		if change.Changed == 0 {
@@ -95,11 +96,11 @@ func (d *ItemsDiff) compareFields(m *metric.Match, now *crawl.Profile) {
 		}
 		d.Fields = append(d.Fields, f)
 		if now.Field(field).Stamp != crawl.StampTime {
-			content = append(content, field)
+			content, most = append(content, field), max(most, change.Changed)
 		}
 	}
 	slices.SortStableFunc(d.Fields, func(a, b FieldDiff) int { return cmp.Compare(b.Changed, a.Changed) })
-	d.Changed = new(rounded(m.ChangedIn(content)))
+	d.Changed = new(rounded(max(m.ChangedIn(content), most)))
 }
 
 // examplesOf gives the same items if both runs show some, and otherwise the first of each.

@@ -134,5 +134,6 @@ func (s *Sample) addsUp() bool {
 			return false
 		}
 	}
-	return len(s.Hashes) > 0 && len(s.Hashes) <= MaxSampleItems && slices.IsSorted(s.Hashes) && len(s.Columns) <= MaxFields
+	hasKeyOrNone := s.Key == nil || len(s.Key) > 0
+	return hasKeyOrNone && len(s.Hashes) > 0 && len(s.Hashes) <= MaxSampleItems && slices.IsSorted(s.Hashes) && len(s.Columns) <= MaxFields
 }

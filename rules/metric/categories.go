@@ -73,6 +73,7 @@ func (b *Batch) measureCategoriesOf(f *crawl.FieldProfile, past *Field) {
 		figure := ratio(Category, f.Name, count, b.Profile.Items)
 		figure.Part, figure.Label, figure.Young = id, labels[id], !b.wouldMiss(past, past.Categories[id])
 		figure.Of, figure.Fresh = b.sampleOf(b.Profile.Items), rekeyed && !listed
+		figure.Estimated = b.Profile.Sampled > 0 && !f.AllCounted
 		if b.SegmentBy != nil {
 			figure.Of = 0
 		}
