@@ -1,6 +1,8 @@
 package main
 
 import (
+	"bytes"
+	"compress/gzip"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -44,6 +46,19 @@ func (s *site) figures() string {
 	return `"nulls":` + string(must(json.Marshal(s.feedMembers["nulls"])))
 }
 
+// contents is the profile as it is stored, in SQL.
+func (s *site) contents() string {
+	s.profiled()
+	var packed bytes.Buffer
+	zipped := gzip.NewWriter(&packed)
+	check(json.NewEncoder(zipped).Encode(map[string]any{"profile": s.feedMembers["profile"]}))
+	check(zipped.Close())
+	if sqldb.IsPostgres(s.db) {
+		return fmt.Sprintf("decode('%x', 'hex')", packed.Bytes())
+	}
+	return fmt.Sprintf("x'%x'", packed.Bytes())
+}
+
 // addHistory gives each source one run a day, from some days back to others. If judged, no pass needs to see them.
 func (s *site) addHistory(sources, from, to int, judged bool) {
 	s.output("crawl-checker", "runs", "--limit", "1") // creates the tables
@@ -55,8 +70,9 @@ func (s *site) addHistory(sources, from, to int, judged bool) {
 		r AS (SELECT 'r%[2]d-' || (100000 + n) || '-' || (10000 + back) AS id, 'source-' || (100000 + n) AS source, back, %[4]d - CAST(back AS BIGINT) * 86400 AS at,
 		1000 + (n * 7 + back * 13) %% 40 AS items FROM s CROSS JOIN d) `, sources-1, from, to-1, time.Now().Unix()-3600)
 	s.sql(runs+"INSERT INTO crawl_runs SELECT id, source, "+fmt.Sprintf(stamp, "at - 300")+", "+fmt.Sprintf(stamp, "at")+", 'ok', items, 1, 0 FROM r",
-		runs+fmt.Sprintf("INSERT INTO crawl_run_details (run_id, detail) SELECT id, CASE WHEN back < %d THEN '{%s}' ELSE '{%s}' END FROM r",
-			profiledRuns, s.profiled(), s.figures()))
+		runs+fmt.Sprintf(`INSERT INTO crawl_run_details (run_id, detail, contents) SELECT id,
+			CASE WHEN back < %[1]d THEN '{%[3]s,"profiled":true}' ELSE '{%[3]s}' END, CASE WHEN back < %[1]d THEN %[2]s END FROM r`,
+			profiledRuns, s.contents(), s.figures()))
 	if judged {
 		s.sql(runs+"INSERT INTO crawl_judged SELECT id, source, at * 1000000 FROM r", "DELETE FROM crawl_queue")
 	}
