@@ -122,7 +122,7 @@ func (s *site) stored() (all string) {
 		}
 		return err
 	}))
-	if len(s.tables("crawl_pruned")) == 0 { // no run has reached it
+	if len(s.tables("contents")) == 0 { // no run has reached it
 		return all
 	}
 	for _, packed := range sql(s.t, s.db, "SELECT contents FROM crawl_run_details WHERE length(contents) > 0 UNION ALL SELECT body FROM crawl_pruned") {

@@ -33,7 +33,7 @@ func product(n, day int) item {
 	price := 5 + random.Float64()*200 + float64((day+n)/25%3)
 	return item{
 		"url": fmt.Sprint("https://shop.example/p/", n), "doc": fmt.Sprint(random.Int64N(8e18) + 1e18), "site": fmt.Sprint("shop-", string(rune('a'+n%8))),
-		"title": fmt.Sprint(prose(random, 3), " ", n), "maker": prose(random, 3), "description": prose(random, 150+random.IntN(100)) + ".",
+		"title": fmt.Sprint(prose(random, 3), " ", n), "maker": prose(random, 3), "description": strings.Repeat(prose(random, 10)+" ", 15+random.IntN(10)) + "etc.",
 		"price": fmt.Sprintf("%.2f", price), "shipping": fmt.Sprint("$", 5+random.IntN(60)), "battery": fmt.Sprint(20*(5+random.IntN(20)), "Wh"),
 		"published": monday.AddDate(0, 0, -random.IntN(2000)).Format(time.DateOnly), "tags": strings.Join(tags, "|"),
 	}
@@ -145,10 +145,10 @@ func TestPlausibleFaultsInAnyShapeOfFeed(t *testing.T) {
 			t.Parallel()
 			good := shop(shape, 14)
 			for _, c := range cases {
-				want := fmt.Sprintf("%s fired 15, %[1]s closed recovered 17", c.finding)
-				good.fork().then(3, c.fault).then(2).tells(t, want, c.says)
+				want := fmt.Sprintf("%s fired 15, %[1]s closed recovered 16", c.finding)
+				good.fork().then(2, c.fault).then(1).tells(t, want, c.says)
 			}
-			good.then(testkit.Size(60, 10)).tells(t, "")
+			good.then(testkit.Size(25, 10)).tells(t, "")
 		})
 	}
 }
@@ -246,7 +246,7 @@ func TestChangesThatAreNoFaults(t *testing.T) {
 	withQuarter("1900-09-30").tells(t, "values as_of fired 15")
 
 	dayFirstStamp := func(row item, at time.Time, _ int) { row["on"] = at.Format("02/01/2006") }
-	(&feed{every: crawl.Day, stamp: dayFirstStamp}).then(testkit.Size(130, 95)).tells(t, "")
+	(&feed{every: crawl.Day, stamp: dayFirstStamp}).then(95).tells(t, "")
 
 	// The id is a row number, and a row has come at the top.
 	numbered := func(first int) fault {

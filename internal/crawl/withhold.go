@@ -41,7 +41,8 @@ func (f *FieldProfile) coarsen() {
 	const (
 		steps = 10 // in a power of ten; a finer scale would give away the median
 		// The buckets are a factor of two, and 512 days.
-		sizeShift, dateShift = 3, 9
+		sizeShift, dateShift       = 3, 9
+		fewestSharing, commonShare = 3, 0.03
 	)
 	coarse := func(scale float64) float64 { return math.Round(scale*steps) / steps }
 	if f.Scale != nil {
@@ -52,6 +53,12 @@ func (f *FieldProfile) coarsen() {
 	}
 	f.Sizes, f.Lengths, f.Dates = f.Sizes.Widened(sizeShift), f.Lengths.Widened(sizeShift), f.Dates.Widened(dateShift)
 	f.Digest = shortDigest(f.Digest)
+	if !f.AllCounted { // the id of a value that only a few items share is of no use, but to one who guesses
+		f.Common = maps.Clone(f.Common)
+		maps.DeleteFunc(f.Common, func(_ string, count int64) bool {
+			return count < fewestSharing || float64(count) < commonShare*float64(f.Values)
+		})
+	}
 }
 
 // withholdSamples drops those by a private key, whose hashes could be found by trying every key.

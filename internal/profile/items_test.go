@@ -158,7 +158,7 @@ func TestAPrivateValueCannotBeFoundByTryingThemAll(t *testing.T) {
 		for n := range 120 {
 			items = append(items, item{"url": fmt.Sprint("/p/", n), "pin": fmt.Sprint(1000 + 73*n), "ill": fmt.Sprint(n%7 == 0), "born": "1984-05-17"})
 		}
-		items[0]["pin"] = fmt.Sprint(firstPIN)
+		items[0]["pin"], items[2]["pin"] = fmt.Sprint(firstPIN), items[1]["pin"]
 		return items
 	}
 	stored := profileOf(private, 1, patients(4711))
@@ -173,6 +173,8 @@ func TestAPrivateValueCannotBeFoundByTryingThemAll(t *testing.T) {
 		}
 	}
 	testkit.Equal(t, fitting > 200/8, true)
+
+	testkit.Equal(t, len(stored.Field("pin").Common), 0) // although two share one
 
 	born := stored.Field("born")
 	span := born.Dates.Middle(0)
