@@ -69,9 +69,9 @@ func compareItems(now, before *crawl.Profile) (d *ItemsDiff, whyNot string) {
 	if m == nil {
 		return nil, "no one field tells them apart in both runs"
 	}
-	share := func(part []int) float64 { return rounded(float64(len(part)) / float64(max(len(part)+len(m.Pairs), 1))) }
+	share := func(count int) float64 { return rounded(float64(count) / float64(max(count+len(m.Pairs), 1))) }
 	d = &ItemsDiff{
-		Key: append([]string{}, m.Now.Key...), Estimated: !m.IsExact(), Compared: len(m.Pairs) + len(m.New),
+		Key: append([]string{}, m.Now.Key...), Estimated: !m.IsExact(), Compared: len(m.Pairs) + m.New,
 		New: share(m.New), Gone: share(m.Gone), Same: len(m.Pairs), Fields: []FieldDiff{}, Examples: examplesOf(m),
 	}
 	if m.Now.Key != nil && len(m.Pairs) > 0 {

@@ -96,20 +96,17 @@ func (h *Histogram) Middle(tail float64) Span {
 	return Span{From: from, To: first().To}
 }
 
-// Beyond counts the values that surely lie under a span, and over it. The histogram may be nil.
-func (h *Histogram) Beyond(span Span) (under, over int64) {
+// Beyond counts the values that surely lie outside a span. The histogram may be nil.
+func (h *Histogram) Beyond(span Span) (outside int64) {
 	if h == nil {
-		return 0, 0
+		return 0
 	}
 	for bucket, count := range h.Counts {
-		switch own := h.spanOf(bucket); {
-		case own.To < span.From:
-			under += count
-		case own.From > span.To:
-			over += count
+		if own := h.spanOf(bucket); own.To < span.From || own.From > span.To {
+			outside += count
 		}
 	}
-	return under, over
+	return outside
 }
 
 func (h *Histogram) addsUp() bool {

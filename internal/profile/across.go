@@ -81,7 +81,7 @@ func (t *Totals) categoriesOf(p *crawl.Profile, entries map[string]column, weigh
 func lastOf[T any](values []T) []T { return values[max(0, len(values)-1):] }
 
 // faultyItems gives the items that have each trait. A shape is odd if most of the field's values have another.
-func faultyItems(f *crawl.FieldProfile, entries column, items []*sampledItem) map[crawl.Trait]map[*sampledItem]bool {
+func faultyItems(f *crawl.FieldProfile, entries column, items []*sampledItem, weight int64) map[crawl.Trait]map[*sampledItem]bool {
 	const usualShare = 0.7
 	faulty := map[crawl.Trait]map[*sampledItem]bool{}
 	mark := func(trait crawl.Trait, holds func(string) bool) {
@@ -102,7 +102,7 @@ func faultyItems(f *crawl.FieldProfile, entries column, items []*sampledItem) ma
 			mark(crawl.TraitOddShape, func(value string) bool { return shapeOf(strings.TrimSpace(value)) != usual })
 		}
 	}
-	if entries.weight() < weightOf(items) {
+	if entries.weight() < weight {
 		missing := make(map[*sampledItem]bool, len(items))
 		for _, item := range items {
 			missing[item] = true
@@ -115,20 +115,12 @@ func faultyItems(f *crawl.FieldProfile, entries column, items []*sampledItem) ma
 	return faulty
 }
 
-func weightOf(items []*sampledItem) (weight int64) {
-	for _, item := range items {
-		weight += item.count
-	}
-	return weight
-}
-
 // faultsOf lists the traits that a field has in most of a category, and in under half as many of the other items.
-func faultsOf(f *crawl.FieldProfile, entries column, items []*sampledItem, categories []category, all int64) (faults []crawl.Fault) {
+func faultsOf(f *crawl.FieldProfile, entries column, items []*sampledItem, categories []category, weight, all int64) (faults []crawl.Fault) {
 	if len(categories) == 0 {
 		return nil
 	}
-	weight := weightOf(items)
-	for trait, faulty := range faultyItems(f, entries, items) {
+	for trait, faulty := range faultyItems(f, entries, items, weight) {
 		var total int64
 		for item := range faulty {
 			total += item.count

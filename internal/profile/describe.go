@@ -44,9 +44,9 @@ func (t *Totals) profile() *crawl.Profile {
 	})
 	categories := t.categoriesOf(p, entries, weight)
 	sideBySide(len(paths), func(i int) {
-		p.Fields[i].Faults = faultsOf(&p.Fields[i], entries[paths[i]], items, categories, t.items)
+		p.Fields[i].Faults = faultsOf(&p.Fields[i], entries[paths[i]], items, categories, weight, t.items)
 	})
-	t.listRepeated(p, keys[byLikeness], items)
+	t.listRepeated(p, keys[byLikeness], items, weight)
 	describeEqual(p, items)
 	t.describeSamples(p, keys)
 	p.Withhold(t.isPrivate)

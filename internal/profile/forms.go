@@ -24,9 +24,9 @@ func (c column) describeForms(f *crawl.FieldProfile, values column, groups []gro
 		entries += e.item.count * int64(e.entries)
 		lists[crawl.StepOf(float64(e.entries))] += e.item.count
 	}
-	if entries > values.size() {
-		f.Entries = scaled(entries, f.Values, values.size())
-		f.Lists = histogramOf(lists, fewBuckets, func(count int64) int64 { return scaled(count, f.Values, values.size()) })
+	if items := values.size(); entries > items {
+		f.Entries = scaled(entries, f.Values, items)
+		f.Lists = histogramOf(lists, fewBuckets, func(count int64) int64 { return scaled(count, f.Values, items) })
 	}
 
 	var counted forms

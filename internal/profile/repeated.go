@@ -18,9 +18,9 @@ func mostRepeated(keys []keyedItem, most int) (repeated []keyedItem) {
 }
 
 // listRepeated names the items that repeat most. The keyed sample has met every copy of its items, so its counts are exact.
-func (t *Totals) listRepeated(p *crawl.Profile, keys []keyedItem, items []*sampledItem) {
+func (t *Totals) listRepeated(p *crawl.Profile, keys []keyedItem, items []*sampledItem, weight int64) {
 	if !t.sample.holdsAll() {
-		keys = append(slices.Clone(keys), t.oftenMet(keys, items)...)
+		keys = append(slices.Clone(keys), t.oftenMet(keys, items, weight)...)
 	}
 	for i, k := range mostRepeated(keys, crawl.MaxRepeatedItems) {
 		r := crawl.Repeated{Item: t.nameOf(p, k.item), Times: k.count, Estimated: k.hash == 0}
@@ -33,8 +33,8 @@ func (t *Totals) listRepeated(p *crawl.Profile, keys []keyedItem, items []*sampl
 }
 
 // oftenMet estimates the copies of the other items, where those differ in something and so the sample has met many. They get no hash.
-func (t *Totals) oftenMet(counted []keyedItem, items []*sampledItem) (estimated []keyedItem) {
-	met, weights, all := map[uint64]int{}, map[uint64]int64{}, weightOf(items)
+func (t *Totals) oftenMet(counted []keyedItem, items []*sampledItem, all int64) (estimated []keyedItem) {
+	met, weights := map[uint64]int{}, map[uint64]int64{}
 	for _, item := range items {
 		met[item.likeness]++
 		weights[item.likeness] += item.count

@@ -185,8 +185,8 @@ func (b *Batch) measureTally(name Name, f *crawl.FieldProfile, tally crawl.Tally
 // measureOutside takes the slack at each end. A value that is no longer on the scale is outside only for dates,
 // since a number that stands for none has the shape of one.
 func (b *Batch) measureOutside(name Name, f *crawl.FieldProfile, h *crawl.Histogram, before, slack crawl.Span) {
-	under, over := h.Beyond(crawl.Span{From: before.From - slack.From, To: before.To + slack.To})
-	outside, all, step := under+over, f.AllEntries(), &Step{Before: before}
+	outside := h.Beyond(crawl.Span{From: before.From - slack.From, To: before.To + slack.To})
+	all, step := f.AllEntries(), &Step{Before: before}
 	if name == Lists {
 		all = f.Values
 	}

@@ -91,7 +91,7 @@ func (b *Batch) measureTurnover(good *earlier) {
 	if m == nil {
 		m = BestMatch(b.samples(), good.Samples)
 	}
-	if m == nil || len(m.Pairs)+min(len(m.New), len(m.Gone)) < fewestCompared {
+	if m == nil || len(m.Pairs)+min(m.New, m.Gone) < fewestCompared {
 		return
 	}
 	add := func(name Name, count int) {
@@ -103,8 +103,8 @@ func (b *Batch) measureTurnover(good *earlier) {
 		figure.Young = b.Repeats > 0 && (good == b.past.Items.Latest || isUpdate)
 		b.add(figure)
 	}
-	add(New, len(m.New))
-	add(Gone, len(m.Gone))
+	add(New, m.New)
+	add(Gone, m.Gone)
 }
 
 func (b *Batch) measureChange(f *crawl.FieldProfile) []Figure {

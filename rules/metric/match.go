@@ -12,8 +12,8 @@ type Match struct {
 	Now, Before *crawl.Sample
 	// Pairs are the places of an item in Now and in Before.
 	Pairs [][2]int
-	// New and Gone are the places of the items that only one has, as far as both samples reach.
-	New, Gone []int
+	// New and Gone count the items that only one has, as far as both samples reach.
+	New, Gone int
 }
 
 // MatchBy is nil unless both runs have a sample by the key.
@@ -34,9 +34,9 @@ func MatchBy(key []string, now, before []crawl.Sample) *Match {
 		case min(own, earlier) > reach:
 			return m
 		case own < earlier:
-			m.New, i = append(m.New, i), i+1
+			m.New, i = m.New+1, i+1
 		case own > earlier:
-			m.Gone, j = append(m.Gone, j), j+1
+			m.Gone, j = m.Gone+1, j+1
 		default:
 			m.Pairs, i, j = append(m.Pairs, [2]int{i, j}), i+1, j+1
 		}
@@ -89,7 +89,7 @@ func (m *Match) agreement() float64 {
 			}
 		})
 	}
-	return float64(kept) / float64(max(len(m.Pairs)+min(len(m.New), len(m.Gone)), 1))
+	return float64(kept) / float64(max(len(m.Pairs)+min(m.New, m.Gone), 1))
 }
 
 // eachPair visits the items that have a field in both runs.
