@@ -6,11 +6,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"crawlwatch/ingest/measure"
 	"crawlwatch/ingest/reporter"
 	"crawlwatch/internal/cli"
 )
 
 func main() {
+	measure.ReadFeedIfAsked()
 	app := cli.New("crawl-ingest", "Wrap scrapers and record their runs")
 	app.Group("Record runs", runCommand(app), recordCommand(app), beatCommand(app), serveCommand(app), flushCommand(app))
 	app.Group("Start from what you have", profileCommand(app), collectCommand(app), importCommand(app))

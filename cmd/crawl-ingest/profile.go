@@ -68,7 +68,7 @@ func profileCommand(app *cli.App) *cobra.Command {
 		run.ItemsFound = secret.Scrub(reading.ItemsFound) // it is shown, not stored
 		if asJSON {
 			return cli.PrintJSON(os.Stdout, measured{
-				Items: run.Items, Nulls: run.Nulls, ItemsFound: run.ItemsFound,
+				Items: run.Items, Nulls: run.Nulls, ItemsFound: run.ItemsFound, ItemsAt: run.ItemsAt,
 				Profiled: run.Profiled, Examples: run.Examples, Profile: run.Profile,
 			})
 		}
@@ -87,6 +87,7 @@ type measured struct {
 	Items      *int64              `json:"items"`
 	Nulls      map[string]int64    `json:"nulls"`
 	ItemsFound string              `json:"items_found"`
+	ItemsAt    *crawl.ItemsPlace   `json:"items_at,omitempty"`
 	Profiled   bool                `json:"profiled"`
 	Examples   map[string][]string `json:"examples,omitempty"`
 	Profile    *crawl.Profile      `json:"profile,omitempty"`

@@ -15,7 +15,7 @@ import (
 )
 
 // csvFormat is rows of cells with any of the usual delimiters.
-var csvFormat = format{extensions: csvExtensions, recognises: isCSV, read: readCSV}
+var csvFormat = format{recognises: isCSV, read: readCSV}
 
 var csvExtensions = []string{".csv", ".tsv"}
 
@@ -130,7 +130,7 @@ func (r *csvReader) read(w *window) error {
 		if r.runaway {
 			return errors.New("a cell begins with a quote that is not closed")
 		}
-		if err := r.add(row{cells: r.cells}); err != nil {
+		if err := r.add(r.cells); err != nil {
 			if errors.Is(err, errTooManyCells) {
 				err = fmt.Errorf("%w; a cell that holds %q must be in quotes", err, r.delimiter)
 			}

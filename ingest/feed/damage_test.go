@@ -60,6 +60,9 @@ func TestNoChangedByteIsSilent(t *testing.T) {
 		if content[0] == '<' || content[0] == '[' || content[0] == '{' {
 			continue // plain text with a changed byte may be another valid text
 		}
+		if strings.Contains(name, ".parquet") {
+			continue // it may take any amount of memory, so it is tried in a capped process
+		}
 		random := rand.New(rand.NewPCG(1, 1))
 		want := *testkit.Must(read(name, content, Options{})).Items
 		for i := range testkit.Size(300, 30) {

@@ -2,7 +2,6 @@ package feed
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -18,26 +17,32 @@ import (
 const (
 	// headBytes is how much of a text is looked at to tell its format.
 	headBytes = 1 << 20
-	// maxUnpackedBytes bounds the temporary copy of a compressed file whose format needs to seek.
-	maxUnpackedBytes = 512 << 20
+	// maxUnpackedBytes bounds the temporary copy of an archive, or of a compressed file whose format needs to seek.
+	maxUnpackedBytes = 2 << 30
 )
+
+var errUnpacksTooFar = fmt.Errorf("it unpacks to more than the limit of %d GiB; name the files before they are packed", maxUnpackedBytes>>30)
 
 // document is one part of a feed, which a format may read more than once.
 type document struct {
 	Part
-	ctx          context.Context
-	options      *Options
-	oneOfSeveral bool
-	start        int64 // the position of its first item in the feed
-	skipItems    int64
-	head         []byte // the start of its decoded text
-	isAllHead    bool   // so the file need not be read again
+	options   *Options
+	files     int   // in its folder or archive
+	start     int64 // the position of its first item in the feed
+	skipItems int64
+	head      []byte // the start of its decoded text
+	isAllHead bool   // so the file need not be read again
+	// readMembers is nil inside an archive.
+	readMembers func([]Part) error
+	isArchive   bool
 
-	profiler *profile.Profiler
-	workers  []*profile.Profiler
-	found    string
-	notes    []string
-	damage   error
+	profiler    *profile.Profiler
+	itemsBefore int64 // in that profiler
+	workers     []*profile.Profiler
+	place       outline.Place
+	found       string
+	notes       []string
+	damage      error
 }
 
 func (d *document) newProfiler() *profile.Profiler {
@@ -47,16 +52,14 @@ func (d *document) newProfiler() *profile.Profiler {
 }
 
 func (d *document) items() int64 {
-	items := d.profiler.Items()
+	items := d.profiler.Items() - d.itemsBefore
 	for _, worker := range d.workers {
 		items += worker.Items()
 	}
 	return items
 }
 
-func (d *document) hints() outline.Hints {
-	return outline.Hints{Key: d.options.Key, OneOfSeveral: d.oneOfSeveral}
-}
+func (d *document) hints() outline.Hints { return outline.Hints{Key: d.options.Key, Files: d.files} }
 
 func (d *document) read() (err error) {
 	d.head, err = d.headAt(d.Offset)
@@ -80,7 +83,7 @@ func (d *document) read() (err error) {
 
 // opening is the head from its first word on, past the fence that text copied from a chat may have.
 func (d *document) opening() []byte {
-	opening := bytes.TrimLeft(d.head, " \t\r\n")
+	opening := bytes.TrimLeft(d.head, " \t\r\n\uFEFF")
 	if isFence(opening) {
 		_, opening, _ = bytes.Cut(opening, []byte{'\n'})
 	}
@@ -102,13 +105,12 @@ func (d *document) hasExtension(extensions ...string) bool {
 
 func (d *document) textAt(offset int64) (io.Reader, error) {
 	if d.isAllHead && offset == d.Offset {
-		return &guard{ctx: d.ctx, content: bytes.NewReader(d.head)}, nil
+		return bytes.NewReader(d.head), nil
 	}
 	if d.head != nil {
-		runtime.GC() // the buffers of the last reading may be 200 MiB, and would otherwise be held beside the new ones
+		runtime.GC() // the buffers of the last reading would otherwise be held beside the new ones
 	}
-	text, err := textfile.Decode(io.NewSectionReader(d.Content, offset, d.Content.Size()-offset))
-	return &guard{ctx: d.ctx, content: text}, err
+	return textfile.DecodeFrom(d.Content, offset)
 }
 
 func (d *document) headAt(offset int64) ([]byte, error) {
@@ -145,9 +147,9 @@ func (d *document) withWhole(read func(*io.SectionReader) error) error {
 		return err
 	}
 	if !compressed {
-		return read(d.Content)
+		return read(io.NewSectionReader(d.Content, 0, d.Content.Size())) // a reader may move it
 	}
-	copied, err := CaptureAll(io.LimitReader(&guard{ctx: d.ctx, content: content}, maxUnpackedBytes+1))
+	copied, err := CaptureAll(io.LimitReader(content, maxUnpackedBytes+1))
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		return errors.New("it is cut off, and none of it can be read without its end")
 	}
@@ -160,8 +162,7 @@ func (d *document) withWhole(read func(*io.SectionReader) error) error {
 		return err
 	}
 	if whole.Size() > maxUnpackedBytes {
-		return fmt.Errorf("it unpacks to more than the limit of %d MiB; have it written without compression around it",
-			maxUnpackedBytes>>20)
+		return errUnpacksTooFar
 	}
 	return read(whole)
 }

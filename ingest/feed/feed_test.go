@@ -11,7 +11,7 @@ import (
 )
 
 func summary(t *testing.T, name, content string, options Options, offset int) string {
-	reading, err := Profile(t.Context(), []Part{{Path: testkit.Write(t, t.TempDir(), name, content), Offset: int64(offset)}}, options)
+	reading, err := Profile([]Part{{Path: testkit.Write(t, t.TempDir(), name, content), Offset: int64(offset)}}, options)
 	if err != nil {
 		return err.Error()
 	}
@@ -35,7 +35,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"twice.jl":       `{"sku":1,"sku":2,"unit\u005fprice":1}` + "\r\n" + `{"sku":"B","unit_price":" \t\u00a0"}`,
 		"indented.json":  "{\n \"sku\": 1,\n \"unit_price\": [0]\n}\n{\n \"sku\": 2,\n \"unit_price\": {}\n}",
 		"enveloped.json": `{"meta":{"tags":["x"]},"errors":[{"a":1}],"data":{"goods":[{"sku":1,"unit_price":1},{"sku":2}]}}`,
-		"scrapy.xml.gz": compressed(t, ".gz", "<items><item><sku>\xe9\x01</sku><unit_price><value>1</value></unit_price></item>"+
+		"scrapy.xml.gz": compressed(t, ".gz", "<items><item><sku>é\x01</sku><unit_price><value>1</value></unit_price></item>"+
 			"<item><sku>B</sku><unit_price>None</unit_price></item></items>"),
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -52,12 +52,12 @@ func TestOptionsCutsAndErrors(t *testing.T) {
 		offset        int
 		want          string
 	}{
-		{"a.jl", `{"offers":[{"price":1}]}{"offers":[{"price":null}]}{"offers":[]}`, Options{}, 0, "3 map[offers:1 offers.price:2]"},
+		{"a.jl", `{"id":1,"offers":[{"price":1}]}{"id":2,"offers":[{"price":null}]}{"id":3,"offers":[]}`, Options{}, 0, "3 map[id:0 offers:1 offers.price:2]"},
 		{"a.jl", `{"a":"N/A"}{"a":" - "}{"a":-1}{"a":"n\/a"}{"a":"x"}`, Options{NullValues: []string{"N/A", "-", "-1", "n/a"}}, 0, "5 map[a:4]"},
 		{"a.csv", "Unit Price,b\n,1\n", Options{Fields: []string{"Unit Price"}}, 0, "1 map[Unit Price:1 b:0]"},
 		{"a.csv", "a,b\n1,2\nb,a\n,3\n", Options{}, 8, "1 map[a:0 b:1]"},
 		{"a.csv", "a,b\n1,2\n3,\n", Options{}, 8, "1 map[a:0 b:1]"},
-		{"a.json", `{"x":[{"a":1}],"y":[{"b":1}]}`, Options{}, 0, "set feed_key to 'x' (1 item) or 'y' (1 item)"},
+		{"a.json", `{"x":[{"a":1}],"y":[{"b":1}]}`, Options{}, 0, "set feed_key = 'x' (1 item) or feed_key = 'y' (1 item)"},
 		{"a.json", `{"x":[{"a":1}],"y":[{"b":1}]}`, Options{Key: "y"}, 0, "1 map[b:0]"},
 		{"a.json", `{"products":[]}`, Options{}, 0, "0 map[]"},
 		{"000000001.json", `{"items":[{"a":1},{"a":2}]}`, Options{}, 0, "1 map[items:0 items.a:0]"},

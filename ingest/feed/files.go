@@ -1,14 +1,18 @@
 package feed
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"crawlwatch/internal/text"
 )
 
 // Match lists what a path names: itself if it exists, and otherwise what it matches as a glob. ** spans folders.
@@ -25,8 +29,15 @@ func Match(path string) ([]string, error) {
 	return matches, nil
 }
 
+// inArchive matches a path that goes on among the files of an archive.
+var inArchive = text.Pattern(`(?i)^(.*?\.(?:zip|tgz|tar(?:\.\w+)?))/(.+)$`)
+
 // Files lists the feed files at a path: the file itself, those in and below a folder, or those that a glob matches.
 func Files(path string) ([]Part, error) {
+	members := ""
+	if split := inArchive().FindStringSubmatch(path); split != nil && !isDir(split[1]) {
+		path, members = split[1], split[2]
+	}
 	matches, err := Match(path)
 	if err != nil {
 		return nil, err
@@ -40,7 +51,7 @@ func Files(path string) ([]Part, error) {
 		}
 		for _, file := range files {
 			if !listed[file] {
-				parts = append(parts, Part{Path: file})
+				parts = append(parts, Part{Path: file, Members: members})
 			}
 			listed[file] = true
 		}
@@ -65,30 +76,61 @@ func filesAt(path string) ([]string, error) {
 	return filesBelow(path)
 }
 
-// filesBelow lists the files with a feed's extension. If there are none it lists the others,
-// to be read by their content or refused: a folder of unknown files is not an empty one.
 func filesBelow(folder string) ([]string, error) {
-	var known, others []string
-	// The separator makes it enter a folder that is a link.
-	err := filepath.WalkDir(folder+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || filepath.Clean(path) == filepath.Clean(folder) {
+	var names []string
+	err := fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil, name == ".":
 			return err
-		}
-		switch name := entry.Name(); {
-		case entry.IsDir() && isBookkeeping(name):
+		case entry.IsDir() && isBookkeeping(entry.Name()):
+			names = append(names, name+"/")
 			return fs.SkipDir
-		case entry.Type()&^fs.ModeSymlink != 0, name[0] == '.', name == "__metadata__.json":
-		case hasFeedExtension(name):
-			known = append(known, path)
-		case !isBookkeeping(name) && extensionOf(name) != ".log" && !isDir(path):
-			others = append(others, path)
+		case entry.Type().IsRegular(), entry.Type() == fs.ModeSymlink && !isDir(filepath.Join(folder, name)):
+			names = append(names, name)
 		}
 		return nil
 	})
-	if len(known) == 0 {
-		return others, err
+	if err == nil {
+		names, err = feedsAmong(names)
 	}
-	return known, err
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", folder, err)
+	}
+	for i, name := range names {
+		names[i] = filepath.Join(folder, name)
+	}
+	return names, nil
+}
+
+// tableLog matches the logs of Delta Lake, Hudi and Iceberg, which alone know which files still count.
+var tableLog = text.Pattern(`(^|/)(_delta_log/|\.hoodie/|metadata/[^/]+\.metadata\.json$)`)
+
+// feedsAmong picks from the files of a folder or an archive. Those with a feed's extension are read,
+// and pages or texts if they outnumber those. If there are neither, a folder of unknown files is still not an empty one.
+func feedsAmong(names []string) ([]string, error) {
+	var known, documents, others []string
+	for _, name := range names {
+		folders, base := path.Split(name)
+		switch {
+		case tableLog().MatchString(name):
+			return nil, errors.New("it is a Delta, Hudi or Iceberg table, which keeps the files of removed rows too; print its rows with feed_command")
+		case slices.ContainsFunc(strings.Split(folders, "/"), isBookkeeping), strings.HasPrefix(base, "."), base == "__metadata__.json":
+		case hasFeedExtension(base):
+			known = append(known, name)
+		case isBookkeeping(base), extensionOf(base) == ".log":
+		case slices.Contains(documentExtensions, extensionOf(base)) && !strings.HasPrefix(strings.ToLower(base), "readme."):
+			documents = append(documents, name)
+		default:
+			others = append(others, name)
+		}
+	}
+	if len(documents) > len(known) {
+		known = append(known, documents...)
+	}
+	if len(known) == 0 {
+		return others, nil
+	}
+	return known, nil
 }
 
 // isBookkeeping recognises names such as .git, _SUCCESS and _delta_log, and the folder of Crawlee's that holds no items.

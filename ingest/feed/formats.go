@@ -10,8 +10,6 @@ import (
 
 // format is one way in which items are written.
 type format struct {
-	// extensions are those of the files that are looked for in a folder.
-	extensions []string
 	// recognises goes by the content, and by the name only where that is not enough.
 	recognises func(*document) bool
 	// read hands the items to the document's profiler, and says where it found them.
@@ -19,13 +17,14 @@ type format struct {
 }
 
 // formats are tried in this order. The last takes whatever is left, or refuses it.
-var formats = []format{lfsFormat, parquetFormat, xlsxFormat, wholeFormat, webPageFormat, xmlFormat, jsonFormat, csvFormat, linesFormat}
+var formats = []format{refusedFormat, parquetFormat, zipFormat, tarFormat, wholeFormat, webPageFormat, xmlFormat, jsonFormat, csvFormat, linesFormat}
 
 // extensionOf looks past that of a compression.
 func extensionOf(path string) string {
 	return strings.ToLower(filepath.Ext(textfile.PlainName(path)))
 }
 
-func hasFeedExtension(path string) bool {
-	return slices.ContainsFunc(formats, func(f format) bool { return slices.Contains(f.extensions, extensionOf(path)) })
-}
+// feedExtensions are those of the files that are looked for in a folder.
+var feedExtensions = slices.Concat(jsonExtensions, csvExtensions, []string{".xml", ".rss", ".atom", ".xlsx", ".parquet"})
+
+func hasFeedExtension(path string) bool { return slices.Contains(feedExtensions, extensionOf(path)) }

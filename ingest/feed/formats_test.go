@@ -9,6 +9,10 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+
 	"crawlwatch/internal/testkit"
 )
 
@@ -56,7 +60,7 @@ func TestEveryFormatGivesTheProfileOfJSONLines(t *testing.T) {
 	want := testkit.Must(read("a.jsonl", testdata("flat.jsonl"), Options{}))
 	testkit.Equal(t, []any{want.Items, len(want.Examples)}, []any{12, 3})
 	for name, content := range flatFiles(t) {
-		hasKinds := name != "a.csv" && name != "a.xml"
+		hasKinds := strings.Contains(name, ".json") || name == "a.parquet"
 		checkSameProfile(t, name, content, want, hasKinds)
 		checkSameProfile(t, "no-extension", content, want, hasKinds)
 		for _, extension := range compressionExtensions {
@@ -105,9 +109,46 @@ func TestFilesThatAreNoFeeds(t *testing.T) {
 		{"a.csv", pointer, lfs}, {"a.parquet", pointer, lfs}, {"a.jsonl.gz", pointer, lfs}, {"a.txt", pointer, lfs},
 		{"out.csv", page, `it is an HTML web page titled "Access & denied", with no items`},
 		{"a.parquet", "Forbidden", "it is not the .parquet file that its name says"},
-		{"a.txt", "\x89PNG\r\n\x1a\n\x00", "it is neither text, nor Parquet, nor an xlsx workbook"},
+		{"a.txt", "\x89PNG\r\n\x1a\n\x00", "it is not text, Parquet, xlsx, zip or tar; text in UTF-16 needs its byte-order mark"},
+		{"x.db", "SQLite format 3\x00\x10\x00", "it is a SQLite database; in place of feed, set database to its path and table to its table"},
+		{"x.duckdb", "\x01\x02\x03\x04\x05\x06\x07\x08DUCK", "it is a DuckDB database; in place of feed, set feed_command to print its rows"},
+		{"a.txt", "12345678DUCK\n", "1 value:0 | plain text, an item on each line"},
 		{"a.md", "just some words\n", "it is not JSON, XML or CSV; a plain list of lines needs a name that ends in .txt"},
 	})
 	result, _ := read("out.csv", page, Options{})
 	testkit.Equal(t, result.Items, 0)
+}
+
+func TestParquetPageOfNullsAndHalfFloats(t *testing.T) {
+	result := testkit.Must(read("a.parquet", testdata("null-page.parquet"), Options{}))
+	testkit.Contains(t, brief(result, nil), "3 half:1 id:0 none:3")
+	testkit.Equal(t, []any{result.Samples[0], kindsOf(result)["half"]}, []any{`id="1" half="1.5" `, []string{"number"}})
+}
+
+func TestXMLInTheEncodingThatItDeclares(t *testing.T) {
+	const name, layout = "Привет", `<?xml version="1.0" encoding="%s"?><items><item><name>%s</name></item></items>`
+	for label, encoded := range map[string]encoding.Encoding{
+		"windows-1251": charmap.Windows1251, "KOI8-R": charmap.KOI8R, "utf-8": unicode.UTF8BOM, "UTF-16": unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
+	} {
+		content := testkit.Must(encoded.NewEncoder().String(fmt.Sprintf(layout, label, name)))
+		testkit.Equal(t, testkit.Must(read("a.xml", content, Options{})).Samples, []string{`name="` + name + `" `})
+	}
+	testkit.Contains(t, brief(read("a.xml", fmt.Sprintf(layout, "runes", name), Options{})), `unsupported charset: "runes"`)
+}
+
+func TestNamespacesKeepFieldsApart(t *testing.T) {
+	const opening = `<rss xmlns:media="http://m" xmlns:dc="http://d"><channel>`
+	checkExamples(t, Options{}, []example{{
+		"a.rss", opening + numbered(`<item><title/><media:title>#</media:title><dc:creator>c</dc:creator></item>`, "", 2) + `</channel></rss>`,
+		"2 creator:0 media:title:0 title:2 | XML, the items at channel.item",
+	}})
+}
+
+func TestNaNIsMissingInEveryText(t *testing.T) {
+	for name, content := range map[string]string{
+		"a.csv": "id,x\n1,NaN\n2, nan\n3,Nan\n", "a.jl": `{"id":1,"x":"NaN"}` + "\n" + `{"id":2,"x":NaN}` + "\n" + `{"id":3,"x":"nano"}`,
+		"a.xml": "<items><item><id>1</id><x>NaN</x></item><item><id>2</id><x>nan</x></item><item><id>3</id><x>N</x></item></items>",
+	} {
+		testkit.Contains(t, name+brief(read(name, content, Options{})), name+"3 id:0 x:2 |")
+	}
 }

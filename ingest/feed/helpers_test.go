@@ -3,7 +3,6 @@ package feed
 import (
 	"bytes"
 	"compress/gzip"
-	"context"
 	"fmt"
 	"io"
 	"maps"
@@ -25,7 +24,7 @@ func partOf(name, content string) Part {
 }
 
 func read(name, content string, options Options) (Result, error) {
-	return Profile(context.Background(), []Part{partOf(name, content)}, options)
+	return Profile([]Part{partOf(name, content)}, options)
 }
 
 // brief puts a result in one line: the count, each field with the items that lack it, where they were found, and the notes.
@@ -72,6 +71,11 @@ func numbered(text, separator string, count int) string {
 		texts[i] = strings.ReplaceAll(text, "#", fmt.Sprint(i+1))
 	}
 	return strings.Join(texts, separator)
+}
+
+// records are the entries of a list of ordinary items.
+func records(count int) string {
+	return numbered(`{"url":"/p/#","name":"n","price":#,"stock":1}`, ",", count)
 }
 
 var compressionExtensions = []string{".gz", ".zst", ".xz", ".bz2"}

@@ -18,7 +18,7 @@ import (
 )
 
 // jsonFormat is JSON and JSON Lines. An outline is drawn first, to find the items, and then they are read.
-var jsonFormat = format{extensions: jsonExtensions, recognises: isJSON, read: readJSON}
+var jsonFormat = format{recognises: isJSON, read: readJSON}
 
 var (
 	jsonLinesExtensions = []string{".jl", ".jsonl", ".ndjson", ".jsonlines"}
@@ -57,12 +57,12 @@ func readJSON(d *document) error {
 	if d.Printed && d.options.Key == "" && isLog(plan.Sample) {
 		return errors.New("it is a logger's records, and no items; send those to standard error")
 	}
-	d.found, d.damage = plan.describe(), badAppend(d)
+	d.place, d.found, d.damage = plan.Place, plan.describe(), badAppend(d)
 	atTheTop := len(plan.Path) == 0
 	if atTheTop && plan.Layout == outline.Entries && objectsOnAllCores(d) {
 		return nil
 	}
-	r := &jsonReader{Profiler: d.profiler, ctx: d.ctx, printed: d.Printed, rows: plan.HoldsRows(), recordsOnly: plan.IsKeyedRecords()}
+	r := &jsonReader{Profiler: d.profiler, printed: d.Printed, rows: plan.HoldsRows(), recordsOnly: plan.IsKeyedRecords()}
 	r.cellNames, r.headerRows = cellNames(plan.Place, d.options.Columns)
 	if r.headerRows > 0 {
 		d.found += ", whose first row names the fields"
@@ -137,6 +137,9 @@ func planJSON(d *document) (jsonPlan, error) {
 	kind := root.Member("type")
 	if kind != nil {
 		hints.Standard = geoJSONKeys[kind.Text]
+	}
+	if d.LastItems > 0 && root.Kind == profile.List {
+		hints.Standard = outline.WholeKey
 	}
 	place, err := outline.Find(root, hints)
 	return jsonPlan{Place: place, lines: lines}, err

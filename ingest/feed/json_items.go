@@ -1,7 +1,6 @@
 package feed
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 
@@ -139,7 +138,6 @@ func (r *jsonReader) columns() error {
 	columns, err := r.columnsOf(table)
 	for more := true; more && err == nil; {
 		more, err = r.rowOf(columns)
-		err = cmp.Or(err, r.ctx.Err())
 	}
 	return err
 }

@@ -2,7 +2,6 @@ package feed
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -17,7 +16,6 @@ import (
 type jsonReader struct {
 	*window
 	*profile.Profiler
-	ctx       context.Context
 	problem   error // behind the position invalid
 	decoder   jx.Decoder
 	unescaped []byte

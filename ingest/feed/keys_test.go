@@ -10,25 +10,18 @@ import (
 	"crawlwatch/internal/testkit"
 )
 
-var candidatePattern = regexp.MustCompile(`'([^']+)' \(([^)]+)\)`)
-
-var emptyElement, nullEntry = regexp.MustCompile(`<\w+></`), regexp.MustCompile(`[\[,]null`)
+var candidatePattern = regexp.MustCompile(`feed_key = '([^']+)' \(([\d,]+) items?\)`)
 
 // tryCandidates returns the counts that the keys in a message give, and checks those that it states.
 func tryCandidates(t *testing.T, name, content string, message error) (counts []string) {
 	t.Helper()
 	for _, candidate := range candidatePattern.FindAllStringSubmatch(message.Error(), -1) {
-		key, stated := candidate[1], strings.Replace(candidate[2], "the whole file as one", "1", 1)
+		key, stated := candidate[1], strings.ReplaceAll(candidate[2], ",", "")
 		result, err := read(name, content, Options{Key: key})
-		if err != nil {
-			t.Fatalf("%.2000s\n%v\nwith %s: %v", content, message, key, err)
+		if err != nil || stated != fmt.Sprint(*result.Items) {
+			t.Fatalf("%.2000s\n%v\nwith %s: %s", content, message, key, brief(result, err))
 		}
-		number, unit, _ := strings.Cut(stated, " ")
-		hasEmptyEntry := strings.Contains(content, "{}") || nullEntry.MatchString(content) || emptyElement.MatchString(content) // it is listed, and is no item
-		if strings.HasPrefix(unit, "item") && !hasEmptyEntry && number != fmt.Sprint(*result.Items) {
-			t.Fatalf("%.2000s\n%v\nwith %s: %d", content, message, key, *result.Items)
-		}
-		counts = append(counts, fmt.Sprint(key, "=", *result.Items))
+		counts = append(counts, key+"="+stated)
 	}
 	return counts
 }
@@ -37,26 +30,39 @@ func TestAmbiguousDocumentsNameKeysThatWork(t *testing.T) {
 	const one = `[{"name":"c"}]`
 	for _, e := range []example{
 		{"a.json", `{"jobs":` + twoRecords + `,"firms":` + one + `}`, "jobs=2 firms=1 *=3"},
-		{"a.json", `{"jobs":[],"firms":` + one + `}`, "jobs=0 firms=1 *=1"},
+		{"a.json", `{"jobs":[],"firms":` + one + `}`, "firms=1 jobs=0 *=1"},
 		{"a.json", `{"a.b":` + twoRecords + `,"x":{"*":` + one + `}}`, `"a.b"=2 x."*"=1`},
 		{"a.json", `{"url":"u","name":"n","branches":` + twoRecords + `}`, "branches=2 .=1"},
 		{"a.json", `{"city":"x","rooms":2,"amenities":["a","b"]}`, "amenities=2 .=1"},
 		{"a.json", `{"failed_banks":` + twoRecords + `}`, "failed_banks=2"},
 		{"a.json", `{"jobs":[{"items":` + twoRecords + `},{"items":` + one + `}],"firms":` + one + `}`, "jobs.items=3 firms=1"},
-		{"a.json", `{"jobs":[["name","pay"],["a",1],["b",2]],"firms":` + one + `}`, "jobs=2 firms=1"},
-		{"a.json", `{"name":"all","children":[{"name":"a","children":` + twoRecords + `},{"name":"b","children":` + one + `}],"count":2}`,
-			"children=2 children.children=3"},
+		{"a.json", `{"jobs":[["name","pay"],["a",1],["b",2]],"firms":` + twoRecords + `}`, "jobs=2 firms=2 *=4"},
+		{"a.json", `{"name":"all","children":[` + numbered(`{"name":"#","children":[`+records(4)+`]}`, ",", 3) + `]}`, "children=3 children.children=12"},
+		{"a.json", `{"url":"u","name":"n","tags":[]}`, "tags=0 .=1"},
+		{"a.json", `{"items":[],"sources":[` + records(35) + `]}`, "sources=35 items=0 *=35"},
+		{"a.json", `{"data":[` + records(30) + `],"history":[` + numbered(`{"day":#,"price":1}`, ",", 5000) + `]}`, "history=5000 data=30 *=5030"},
+		{"a.json", `{"table1":[` + records(3) + `],"table2":[{"rule":"x","weight":1,"since":2}]}`, "table1=3 table2=1 *=4"},
+		{"a.json", `{"seen":[` + numbered(`"id#"`, ",", 500) + `],"jobs":[` + records(3) + `]}`, "seen=500 jobs=3 *=503"},
+		{"a.json", `{"items":[],"errors":[` + numbered(`{"url":"#"}`, ",", 100) + `]}`, "errors=100 items=0"},
+		{"a.json", `[{"name":"league","season":9,"table":[` + numbered(`{"club":"#","points":1}`, ",", 20) + `]}]`, ".=1 table=20"},
+		{"a.json", `{"paris":3,"rome":5,"oslo":0,"bern":1,"wien":2}`, "*=5 .=1"},
+		{"a.xlsx", testdata("no-listings.xlsx"), "Search terms=12 Listings=0 *=12"},
 		{"a.xml", `<all>` + numbered(`<job><id>#</id></job>`, "", 3) + numbered(`<firm><vat>#</vat></firm>`, "", 2) + `</all>`,
 			"job=3 firm=2 *=5"},
-		{"a.xlsx", testdata("sheets.xlsx"), `Jobs=2 "Firms 2.0"=3 *=5`},
+		{"a.xlsx", testdata("failed-banks.xlsx"), "Bank failures=2 Read me=1"},
+		{"a.xlsx", testdata("sheets.xlsx"), `Jobs=2 "Firms 2.0"=3 Blank=0 *=5`},
 	} {
 		result, err := read(e.name, e.content, Options{})
-		testkit.Contains(t, brief(result, err), "it is not clear where its items are; set feed_key to")
+		testkit.Contains(t, brief(result, err), "it is not clear where its items are; set feed_key = ")
 		testkit.Equal(t, result.Items, nil)
 		if got := strings.Join(tryCandidates(t, e.name, e.content, err), " "); got != e.want {
-			t.Errorf("%.200q: got %s, want %s", e.content, got, e.want)
+			t.Errorf("%.100q: got %s, want %s", e.content, got, e.want)
 		}
 	}
+}
+
+func gone(key, choice string) string {
+	return "it has nothing at the feed_key '" + key + "', so it is not clear where its items are; set feed_key = " + choice
 }
 
 func TestFeedKey(t *testing.T) {
@@ -65,7 +71,7 @@ func TestFeedKey(t *testing.T) {
 		{"a.json", `{"shop":[{"jobs":[]},{"jobs":` + twoRecords + `}]}`, twoFound + "the items at shop.jobs"},
 		{"a.xml", `<shop><jobs total="0"/></shop>`, "0 | XML, it holds only metadata"},
 		{"a.json", `{"shop":null}`, noItems},
-		{"a.json", `{"items":[1]}`, `it has nothing at the feed_key "shop.jobs"; its items seem to be at "items"`},
+		{"a.json", `{"items":[1]}`, gone("shop.jobs", "'items' (1 item)")},
 		{"a.json", twoRecords, twoFound + "the list at the top"},
 		{"a.xml", `<shop><jobs><id>1</id></jobs><jobs><id/></jobs></shop>`, "2 id:1 | XML, the items at jobs"},
 	})
@@ -74,11 +80,11 @@ func TestFeedKey(t *testing.T) {
 func TestNoRivalStandsInForAFeedKeyThatIsGone(t *testing.T) {
 	checkExamples(t, Options{Key: "job"}, []example{
 		{"a.xml", `<all>` + numbered(`<firm><vat>#</vat></firm>`, "", 2) + `</all>`,
-			`it has nothing at the feed_key "job"; its items seem to be at "firm"`},
+			gone("job", "'firm' (2 items)")},
 		{"a.xml", `<all/>`, "0 | XML, it holds only metadata"},
 		{"a.xml", `<items><item><a>1</a></item></items>`, "1 a:0 | XML, the items at item"},
-		{"a.xlsx", testdata("flat-pandas.xlsx"), `it has no sheet that the feed_key "job" names`},
-		{"a.jl", numbered(`{"page":#,"error":"denied"}`, "\n", 2), `it has nothing at the feed_key "job"; its items seem to be at "."`},
+		{"a.xlsx", testdata("flat-pandas.xlsx"), gone("job", "'*' (12 items)")},
+		{"a.jl", numbered(`{"page":#,"error":"denied"}`, "\n", 2), gone("job", "'.' (2 items)")},
 	})
 }
 
@@ -123,7 +129,7 @@ func TestEveryCandidateOfRandomDocuments(t *testing.T) {
 		for name, content := range map[string]string{"a.json": randomJSON(random, 0), "a.xml": "<all>" + randomXML(random, 0) + "</all>"} {
 			_, err := read(name, content, Options{})
 			if err != nil {
-				testkit.Contains(t, content+err.Error(), "set feed_key to")
+				testkit.Contains(t, content+err.Error(), "set feed_key = ")
 				tried += len(tryCandidates(t, name, content, err))
 			}
 		}

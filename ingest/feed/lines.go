@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"crawlwatch/ingest/feed/outline"
 	"crawlwatch/ingest/tabular"
 	"crawlwatch/internal/profile"
 	"crawlwatch/internal/text"
@@ -21,7 +22,7 @@ const valueField = "value"
 const everyLine = "*"
 
 var errPrintedMessages = errors.New("it is not clear where its items are, since it may be only messages; " +
-	"if each line is an item, set feed_key to '" + everyLine + "', or name the columns in feed_columns")
+	"if each line is an item, set feed_key = '" + everyLine + "', or name the columns in feed_columns")
 
 // mayBeChatter reports whether a text was printed, and no setting says that its lines are items.
 func (d *document) mayBeChatter() bool {
@@ -44,17 +45,17 @@ func checkIsList(d *document) error {
 	isNamedAsList := d.hasExtension("", ".txt", ".lst", ".list", ".out")
 	switch {
 	case !d.isText():
-		return errors.New("it is neither text, nor Parquet, nor an xlsx workbook")
-	case d.hasExtension(".parquet", ".xlsx"):
+		return errors.New("it is not text, Parquet, xlsx, zip or tar; text in UTF-16 needs its byte-order mark")
+	case d.hasExtension(".parquet", ".xlsx", ".zip", ".tar", ".tgz"):
 		return fmt.Errorf("it is not the %s file that its name says", extensionOf(d.Path))
 	case d.mayBeChatter() && !holdsAddresses(d.opening()):
 		return errPrintedMessages
 	case d.Printed, !bytes.ContainsAny(d.opening(), " \t"):
 		return nil
 	case d.mayBeWhole() && isNamedAsList:
-		return errors.New("it is not clear where its items are; " + wholeAdvice + ", and to '*' if each line is")
+		return outline.Rivals{outline.WholeKey, everyLine}
 	case d.mayBeWhole():
-		return errors.New("it is plain text; " + wholeAdvice)
+		return outline.Rivals{outline.WholeKey}
 	case !isNamedAsList:
 		return errors.New("it is not JSON, XML or CSV; a plain list of lines needs a name that ends in .txt")
 	}

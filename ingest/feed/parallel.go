@@ -28,7 +28,7 @@ func (d *document) onAllCores(skip int, boundary func([]byte) int, start func(*p
 	if err != nil {
 		return false
 	}
-	ctx, fail := context.WithCancel(d.ctx)
+	ctx, fail := context.WithCancel(context.Background())
 	defer fail()
 	pieces := &cutter{text: text, boundary: boundary}
 	profilers := make([]*profile.Profiler, min(runtime.GOMAXPROCS(0), maxWorkers))

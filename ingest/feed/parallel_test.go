@@ -13,7 +13,7 @@ import (
 
 // onAllCores reports whether a file was read side by side.
 func onAllCores(t *testing.T, name, content string) bool {
-	d := document{Part: partOf(name, content), ctx: t.Context(), options: &Options{}}
+	d := document{Part: partOf(name, content), options: &Options{}}
 	d.profiler = d.newProfiler()
 	testkit.Check(t, d.read())
 	return len(d.workers) > 0

@@ -2,8 +2,11 @@ package feed
 
 import (
 	"bytes"
-	"context"
 	"io"
+	"runtime"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 
 	"crawlwatch/ingest/feed/parquet"
 	"crawlwatch/internal/profile"
@@ -11,25 +14,50 @@ import (
 
 // parquetFormat gives the fields that the same items have in JSON: structs and maps are objects.
 var parquetFormat = format{
-	extensions: []string{".parquet"},
 	recognises: func(d *document) bool { return bytes.HasPrefix(d.head, []byte(parquet.Magic)) && !d.isText() },
 	read: func(d *document) error {
 		return d.withWhole(func(file *io.SectionReader) error { return readParquet(d, file) })
 	},
 }
 
+// readParquet reads the row groups side by side.
 func readParquet(d *document, content *io.SectionReader) error {
 	const longestNumber = 64
+	const mostWorkers = 4 // each holds a page of every column
 	d.found = "Parquet, an item in each row"
-	r := &parquetReader{Profiler: d.profiler, ctx: d.ctx, text: make([]byte, 0, longestNumber)}
-	return parquet.EachRow(content, r.row)
+	file, err := parquet.Open(content)
+	if err != nil {
+		return err
+	}
+	var taken atomic.Int64
+	readGroups := func(p *profile.Profiler) error {
+		r, root := &parquetReader{Profiler: p, text: make([]byte, 0, longestNumber)}, file.Schema()
+		for group := int(taken.Add(1) - 1); group < file.Groups(); group = int(taken.Add(1) - 1) {
+			p.MoveTo(d.start + file.RowsBefore(group))
+			if err := file.EachRow(group, root, r.row); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	if file.Groups() == 1 || d.skipItems > 0 {
+		return readGroups(d.profiler)
+	}
+	d.workers = make([]*profile.Profiler, min(runtime.GOMAXPROCS(0), mostWorkers, file.Groups()))
+	newProfiler := profile.Team(d.options.ofProfile())
+	var workers errgroup.Group
+	for i := range d.workers {
+		workers.Go(func() error {
+			d.workers[i] = newProfiler()
+			return readGroups(d.workers[i])
+		})
+	}
+	return workers.Wait()
 }
 
 // parquetReader puts rows together. Each of its methods moves a node's columns past what it has read.
 type parquetReader struct {
 	*profile.Profiler
-	ctx          context.Context
-	room         int // for the rest of the row
 	text, sample []byte
 }
 
@@ -40,7 +68,7 @@ func isPandasIndex(n *parquet.Node) bool {
 
 func (r *parquetReader) row(root *parquet.Node) error {
 	r.Begin()
-	r.sample, r.room = r.sample[:0], MaxItemBytes
+	r.sample = r.sample[:0]
 	for _, n := range root.Children {
 		var err error
 		if isPandasIndex(n) {
@@ -53,7 +81,7 @@ func (r *parquetReader) row(root *parquet.Node) error {
 		}
 	}
 	r.Commit(r.sample)
-	return r.ctx.Err()
+	return nil
 }
 
 func (r *parquetReader) member(n *parquet.Node, parent *profile.Field, depth int) (err error) {
@@ -95,7 +123,6 @@ func (r *parquetReader) single(n *parquet.Node, f *profile.Field, depth int) err
 		kind, text := n.Columns[0].Text(r.text[:0])
 		r.AddCopy(f, kind, text)
 		r.sample = r.AppendSample(r.sample, f, text)
-		r.room -= len(text)
 		return r.pass(n)
 	case n.Wrapper:
 		return r.value(n.Children[0], f, depth)
@@ -125,12 +152,8 @@ func (r *parquetReader) mapEntry(key, value *parquet.Node, parent *profile.Field
 	return r.value(value, f, depth)
 }
 
-// pass moves each of a node's columns on by one value, which counts as a byte of the row at least.
+// pass moves each of a node's columns on by one value.
 func (r *parquetReader) pass(n *parquet.Node) error {
-	r.room -= len(n.Columns)
-	if r.room < 0 {
-		return errItemTooLarge
-	}
 	for _, column := range n.Columns {
 		err := column.Next()
 		if err != nil {

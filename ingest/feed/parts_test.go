@@ -3,6 +3,8 @@ package feed
 import (
 	"testing"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"crawlwatch/internal/testkit"
 )
 
@@ -22,7 +24,7 @@ func TestOnlyWhatARunAppendedIsCounted(t *testing.T) {
 			byOffset, byCount := partOf(name+extension, before+added), partOf(name+extension, before+added)
 			byOffset.Offset, byCount.LastItems = int64(len(before)), 2
 			for _, part := range []Part{byOffset, byCount} {
-				testkit.Contains(t, part.Path+" "+brief(Profile(t.Context(), []Part{part}, options)), part.Path+" 2 a:1 | ")
+				testkit.Contains(t, part.Path+" "+brief(Profile([]Part{part}, options)), part.Path+" 2 a:1 | ")
 			}
 		}
 	}
@@ -38,7 +40,7 @@ func TestItemsAmongOtherOutput(t *testing.T) {
 	} {
 		part := partOf("stdout", content)
 		part.Printed = true
-		testkit.Equal(t, brief(Profile(t.Context(), []Part{part}, Options{})), want)
+		testkit.Equal(t, brief(Profile([]Part{part}, Options{})), want)
 	}
 }
 
@@ -51,21 +53,28 @@ func TestMessagesAreNoItems(t *testing.T) {
 	} {
 		part := partOf("stdout", content)
 		part.Printed = true
-		result, err := Profile(t.Context(), []Part{part}, Options{})
+		result, err := Profile([]Part{part}, Options{})
 		testkit.Equal(t, []any{content, result.Items, err != nil}, []any{content, nil, true})
 	}
 	titles := partOf("stdout", "first title\nsecond title\n")
 	titles.Printed = true
-	testkit.Contains(t, brief(Profile(t.Context(), []Part{titles}, Options{Key: "*"})), "2 value:0")
-	testkit.Contains(t, brief(Profile(t.Context(), []Part{titles}, Options{Columns: []string{"title"}})), "2 title:0")
+	testkit.Contains(t, brief(Profile([]Part{titles}, Options{Key: "*"})), "2 value:0")
+	testkit.Contains(t, brief(Profile([]Part{titles}, Options{Columns: []string{"title"}})), "2 title:0")
 }
 
 func TestOneUnreadablePartLeavesNoCount(t *testing.T) {
 	good := partOf("a.json", twoRecords)
-	result, err := Profile(t.Context(), []Part{good, partOf("b.json", `[{"a":tru}]`)}, Options{})
+	result, err := Profile([]Part{good, partOf("b.json", `[{"a":tru}]`)}, Options{})
 	testkit.Equal(t, result.Items, nil)
 	testkit.Contains(t, err, "feed b.json: line 1: not valid JSON")
-	result, err = Profile(t.Context(), []Part{good, partOf("b.json", "<html><h1>Blocked</h1>")}, Options{})
+	result, err = Profile([]Part{good, partOf("b.json", "<html><h1>Blocked</h1>")}, Options{})
 	testkit.Equal(t, result.Items, 2)
 	testkit.Contains(t, err, `feed b.json: it is an HTML web page titled "Blocked"`)
+}
+
+func TestWhatIsAppendedHasTheEncodingOfTheFilesStart(t *testing.T) {
+	encoder := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder()
+	part := partOf("a.csv", testkit.Must(encoder.String("a,b\n1,2\n3,\n")))
+	part.Offset = int64(len(testkit.Must(encoder.String("a,b\n1,2\n"))))
+	testkit.Contains(t, brief(Profile([]Part{part}, Options{})), "1 a:0 b:1 |")
 }

@@ -1,7 +1,8 @@
 package feed
 
 import (
-	"path/filepath"
+	"fmt"
+	"strings"
 	"testing"
 
 	"crawlwatch/internal/testkit"
@@ -79,15 +80,15 @@ func TestMetadataIsNeverTheItems(t *testing.T) {
 		`"total":0`, `"errors":[{"message":"denied"}]`, `"links":[{"rel":"self","href":"https://a.example"}]`,
 		`"_links":{"self":{"href":"a"},"next":{"href":"b"}}`, `"facets":[{"name":"red","count":3},{"name":"blue","count":1}]`,
 		`"facets":{"colour":[{"name":"red"}]}`, `"pagination":{"page":1,"pages":[1,2,3]}`, `"failed_urls":["a","b"]`,
-		`"warnings":["a","b"],"tags":["a","b"]`, `"included":[{"id":1},{"id":2}]`,
+		`"warnings":["a","b"]`, `"included":[` + numbered(`{"id":#,"type":"firm","name":"n"}`, ",", 30) + `]`,
 	} {
 		for _, key := range []string{"items", "data", "jobs"} {
 			at := "the items at " + key
 			checkExamples(t, Options{}, []example{
 				{"a.json", `{` + metadata + `,"` + key + `":` + twoRecords + `}`, twoFound + at},
 				{"a.json", `{"` + key + `":[],` + metadata + `}`, "0 | JSON, " + at},
-				{"a.json", `{"` + key + `":null,` + metadata + `}`, "0 | JSON, " + at},
 			})
+			testkit.Contains(t, brief(read("a.json", `{"`+key+`":null,`+metadata+`}`, Options{})), "0 | JSON, ")
 		}
 	}
 	checkExamples(t, Options{}, []example{
@@ -99,10 +100,51 @@ func TestMetadataIsNeverTheItems(t *testing.T) {
 	})
 }
 
+func TestTheItemsAreFoundWhateverTheirName(t *testing.T) {
+	shops := numbered(`{"id":#,"city":"c"}`, ",", 35)
+	for content, want := range map[string]string{
+		`{"offers":[` + records(1200) + `],"items":[` + shops + `]}`:                                         "1200 offers",
+		`{"results":[` + shops + `],"tags":[` + records(1200) + `],"seeds":["a","b"]}`:                       "1200 tags",
+		`{"total":40,"stellen":[` + records(40) + `],"neu":[]}`:                                              "40 stellen",
+		`{"tables":[{"week":9,"entries":[` + records(20) + `]}]}`:                                            "20 tables.entries",
+		`{"2030-06-01":[["06:00",1],["07:00",2]],"2030-06-02":[["06:00",3]]}`:                                "3 *",
+		`{"2030-06-01":["a","b"],"2030-06-02":["c"]}`:                                                        "3 *",
+		`{"A1":[7.5,"EUR"],"A2":[3,"USD"],"A3":[1,"USD"]}`:                                                   "3 *",
+		`{"Site A":"0","Site B":"12",` + strings.Map(asLetter, numbered(`"Site #":"x"`, ",", 26)) + `}`:      "28 *",
+		`{"title":"Blog","home_page_url":"u","items":[` + records(2) + `]}`:                                  "2 items",
+		`{"daily":{"rows":[` + records(3) + `]},"weekly":{"rows":[` + records(4) + `]}}`:                     "7 *.rows",
+		`{"updated":"today","name":["a","b"],"price":[1,2]}`:                                                 "2 .",
+		`[` + numbered(`{"url":"#","offers":[{"price":1,"shop":"a"},{"price":2,"shop":"b"}]}`, ",", 3) + `]`: "3 .",
+		`[` + numbered(`{"name":null,"price":null,"images":[{"src":"#"},{"src":"b"}]}`, ",", 3) + `]`:        "3 .",
+	} {
+		result, err := read("a.json", content, Options{})
+		if err != nil || fmt.Sprint(*result.Items, " ", result.ItemsAt.Key) != want {
+			t.Errorf("%.200s\n got: %.300s\nwant: %s", content, brief(result, err), want)
+		}
+	}
+}
+
+// asLetter takes the digits out of keys, and leaves figures for the values.
+func asLetter(c rune) rune {
+	switch {
+	case c == 'x':
+		return '0'
+	case c >= '0' && c <= '9':
+		return 'k' + c - '0'
+	}
+	return c
+}
+
+func TestScrapysItemsAreTheEntriesOfItsFeed(t *testing.T) {
+	part := partOf("a.json", `[{"category":"mugs","products":[`+records(20)+`]}]`)
+	part.LastItems = 1
+	testkit.Contains(t, brief(Profile([]Part{part}, Options{})), "1 category:0 products:0")
+}
+
 func TestOneRecord(t *testing.T) {
 	const whole = " | JSON, the whole file is one item"
 	checkExamples(t, Options{}, []example{
-		{"a.json", `{"url":"u","name":"n","tags":[]}`, "1 name:0 tags:1 url:0" + whole},
+		{"a.json", `{"url":"u","name":"n","tags":["a"],"sizes":null}`, "1 name:0 sizes:1 tags:0 url:0" + whole},
 		{"a.json", `{"url":"u","name":"n","address":null}`, "1 address:1 name:0 url:0" + whole},
 		{"a.json", `{"url":"u","title":"t","body":[{"text":"a"},{"text":"b"}]}`, "1 body:0 body.text:0 title:0 url:0" + whole},
 	})
@@ -155,44 +197,4 @@ func TestXMLShapes(t *testing.T) {
 		{"a.xml", `<export><meta><at>1</at></meta><jobs/></export>`, none},
 		{"a.xml", `<items/><items><item><a>1</a></item></items>`, "1 a:0 | XML, the items at item" + secondRoot},
 	})
-}
-
-func TestFolders(t *testing.T) {
-	const articles = "3 body:0 body.text:0 title:0 url:0 | 3 files of JSON, the whole file is one item"
-	dir := t.TempDir()
-	for _, name := range []string{"2026/01/a", "2026/01/b", "2026/02/c"} {
-		testkit.Write(t, dir, "out/"+name+".json", `{"url":"u1","title":"t","body":[{"text":"a"},{"text":"b"}]}`)
-		testkit.Write(t, dir, "flats/"+name+".json", `{"city":"x","rooms":2,"amenities":["a","b"]}`)
-		testkit.Write(t, dir, "pages/"+name+".json", `{"page":1,"jobs":`+twoRecords+`}`)
-		testkit.Write(t, dir, "xml/"+name+".xml", `<job><url>u</url><title>t</title></job>`)
-	}
-	testkit.Write(t, dir, "one/part-0.parquet", testdata("flat-pandas.parquet"))
-	for _, name := range []string{"day=1/part-0.parquet", "day=2/part-0.parquet", "_common_metadata", "day=1/.part-0.parquet.crc"} {
-		testkit.Write(t, dir, "hive/"+name, testdata("no-rows.parquet"))
-	}
-	flat := testkit.Must(read("a.jl", testdata("flat.jsonl"), Options{}))
-	flat.ItemsFound = "Parquet, an item in each row"
-	for path, want := range map[string]string{
-		"out": articles, "out/**/*.json": articles, "out/**": articles, "out/2026/*/*.json": articles,
-		"flats": "3 amenities:0 city:0 rooms:0 | 3 files of JSON, the whole file is one item",
-		"pages": "6 name:0 price:3 | 3 files of JSON, the items at jobs",
-		"xml":   "3 title:0 url:0 | 3 files of XML, the whole file is one item",
-		"one":   brief(flat, nil),
-		"hive":  "0 | 2 files of Parquet, an item in each row",
-	} {
-		parts := testkit.Must(Files(filepath.Join(dir, path)))
-		testkit.Equal(t, []string{path, brief(Profile(t.Context(), parts, Options{}))}, []string{path, want})
-	}
-}
-
-func TestFoldersOfTexts(t *testing.T) {
-	for extension, content := range map[string]string{".txt": "Dear all\nhello\n", ".md": "# Title\nhello\n", ".html": "<html>\n<p>hello</p>"} {
-		parts := []Part{partOf("a"+extension, content), partOf("b"+extension, content)}
-		unclear, err := Profile(t.Context(), parts, Options{})
-		testkit.Contains(t, brief(unclear, err), "if each file is one item, set feed_key to '.'")
-		testkit.Equal(t, unclear.Items, nil)
-		testkit.Equal(t, brief(Profile(t.Context(), parts, Options{Key: "."})), "2 value:0 | 2 files of text, the whole file is one item")
-	}
-	lists := []Part{partOf("a.txt", "Ann Lee\nBo\n"), partOf("b.txt", "Cy Day\n")}
-	testkit.Equal(t, brief(Profile(t.Context(), lists, Options{Key: "*"})), "3 value:0 | 2 files of plain text, an item on each line")
 }

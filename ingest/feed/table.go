@@ -15,12 +15,6 @@ const maxColumns = 1 << 14
 
 var errTooManyCells = errors.New("the row has more cells")
 
-// row is the cells of a table's row. With no kinds, they are all text.
-type row struct {
-	cells [][]byte
-	kinds []profile.Kind
-}
-
 // table hands the rows of CSV or of a sheet to the profiler.
 type table struct {
 	*profile.Profiler
@@ -32,7 +26,7 @@ type table struct {
 	// reordered says that a further header has changed the columns.
 	reordered bool
 	// totals is held back until the next row shows that it was not the last.
-	totals *row
+	totals [][]byte
 }
 
 func newTable(p *profile.Profiler, options *Options, header []string) (*table, error) {
@@ -78,36 +72,35 @@ func blank(cells [][]byte) bool {
 	return true
 }
 
-func (t *table) add(r row) error {
-	if blank(r.cells) || isFence(r.cells[0]) && blank(r.cells[1:]) {
+func (t *table) add(cells [][]byte) error {
+	if blank(cells) || isFence(cells[0]) && blank(cells[1:]) {
 		return nil
 	}
 	t.release()
-	header := t.repeatedHeader(r.cells)
+	header := t.repeatedHeader(cells)
 	if header != nil {
 		before := t.columns
 		err := t.setHeader(header)
 		t.reordered = t.reordered || !slices.Equal(before, t.columns)
 		return err
 	}
-	if len(r.cells) > len(t.columns) && !blank(r.cells[len(t.columns):]) {
+	if len(cells) > len(t.columns) && !blank(cells[len(t.columns):]) {
 		return fmt.Errorf("%w than the %d that have a name", errTooManyCells, len(t.columns))
 	}
-	if tabular.IsTotals(r.cells) {
-		t.totals = &row{kinds: slices.Clone(r.kinds)}
-		for _, cell := range r.cells {
-			t.totals.cells = append(t.totals.cells, bytes.Clone(cell))
+	if tabular.IsTotals(cells) {
+		for _, cell := range cells {
+			t.totals = append(t.totals, bytes.Clone(cell))
 		}
 		return nil
 	}
-	t.count(r)
+	t.count(cells)
 	return nil
 }
 
 // release counts a row that looked like totals, since more follow.
 func (t *table) release() {
 	if t.totals != nil {
-		t.count(*t.totals)
+		t.count(t.totals)
 		t.totals = nil
 	}
 }
@@ -121,34 +114,22 @@ func (t *table) end() (notes []string) {
 	return []string{"its last row holds totals, and was left out"}
 }
 
-func (t *table) count(r row) {
+func (t *table) count(cells [][]byte) {
 	t.Begin()
-	filled := t.columns[:min(len(t.columns), len(r.cells))]
-	if r.kinds == nil {
-		t.AddTexts(filled, r.cells)
-	} else {
-		t.addCells(filled, r)
-	}
+	filled := t.columns[:min(len(t.columns), len(cells))]
+	t.AddTexts(filled, cells)
 	for _, f := range t.columns[len(filled):] {
 		if f != nil {
 			t.Add(f, profile.Null, nil)
 		}
 	}
 	var sample []byte
-	for i := 0; t.WantsSample() && i < min(len(r.cells), len(t.columns)); i++ {
-		if t.columns[i] != nil {
-			sample = t.AppendSample(sample, t.columns[i], bytes.TrimSpace(r.cells[i]))
+	for i := 0; t.WantsSample() && i < len(filled); i++ {
+		if filled[i] != nil {
+			sample = t.AppendSample(sample, filled[i], bytes.TrimSpace(cells[i]))
 		}
 	}
 	t.Commit(sample)
-}
-
-func (t *table) addCells(columns []*profile.Field, r row) {
-	for i, f := range columns {
-		if f != nil {
-			t.Add(f, r.kinds[i], r.cells[i])
-		}
-	}
 }
 
 // withoutMark drops the byte-order mark that an append may begin with, and the quotes that it has hidden.

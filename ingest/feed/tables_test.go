@@ -52,9 +52,11 @@ func TestSheets(t *testing.T) {
 		{"a.xlsx", sheets, "2 pay:1 posted:1 title:0 yearly:0" + ofSheet + "Jobs | its last row holds totals, and was left out"},
 	})
 	checkExamples(t, Options{Key: "Blank"}, []example{{"a.xlsx", sheets, "0" + ofSheet + "Blank"}})
-	checkExamples(t, Options{}, []example{{"a.xlsx", testdata("failed-banks.xlsx"), "2 bank:0" + ofSheet + "Bank failures"}})
 	jobs := testkit.Must(read("a.xlsx", sheets, Options{Key: "Jobs"}))
-	testkit.Contains(t, strings.Join(jobs.Samples, ""), `posted="2026-01-02T00:00:00Z"`)
+	testkit.Contains(t, strings.Join(jobs.Samples, ""), `posted="2026-01-02T00:00:00Z"`, `yearly="=C2*12"`)
+	prices := testkit.Must(read("a.xlsx", testdata("prices.xlsx"), Options{}))
+	testkit.Equal(t, brief(prices, nil), "200 price:0 sku:0 stock:0 url:0"+ofSheet+"Prices")
+	testkit.Equal(t, prices.Samples[0], `sku="A-0" price="1234.5" stock="0" url="=HYPERLINK(\"https://shop.example/0\")" `)
 }
 
 func TestQuotingHidesNoSecretInASample(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"html"
 	"strings"
 
+	"crawlwatch/ingest/feed/outline"
 	"crawlwatch/internal/text"
 	"crawlwatch/internal/textfile"
 )
@@ -29,7 +30,7 @@ var (
 func refuseWebPage(d *document) error {
 	const maxTitleBytes = 120
 	if d.mayBeWhole() {
-		return errors.New("it is a web page; " + wholeAdvice)
+		return outline.Rivals{outline.WholeKey}
 	}
 	match := pageTitle().FindSubmatch(d.head)
 	if match == nil {

@@ -17,17 +17,15 @@ var documentExtensions = []string{".html", ".htm", ".md", ".txt"}
 
 // mayBeWhole reports whether the user is to be told of this format.
 func (d *document) mayBeWhole() bool {
-	return d.oneOfSeveral && d.options.Key == "" && d.hasExtension(documentExtensions...)
+	return d.files > 1 && d.options.Key == "" && d.hasExtension(documentExtensions...)
 }
-
-const wholeAdvice = "if each file is one item, set feed_key to '" + outline.WholeKey + "'"
 
 func readWhole(d *document) error {
 	field, err := d.profiler.Child(d.profiler.Root(), []byte(valueField))
 	if err != nil {
 		return err
 	}
-	d.found = "text, the whole file is one item"
+	d.place, d.found = outline.Place{Layout: outline.Each, Named: true}, "text, the whole file is one item"
 	d.profiler.Begin()
 	d.profiler.Add(field, profile.Text, d.head)
 	d.profiler.Commit(d.head)

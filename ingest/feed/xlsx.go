@@ -1,128 +1,109 @@
 package feed
 
 import (
-	"bytes"
+	"archive/zip"
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"crawlwatch/ingest/feed/outline"
 	"crawlwatch/ingest/tabular"
 	"crawlwatch/internal/profile"
+	"crawlwatch/internal/text"
 )
 
-// xlsxFormat is an Excel workbook, with the items on one of its sheets.
-var xlsxFormat = format{
-	extensions: []string{".xlsx"},
-	recognises: func(d *document) bool { return bytes.HasPrefix(d.head, []byte("PK\x03\x04")) },
-	read: func(d *document) error {
-		return d.withWhole(func(file *io.SectionReader) error { return readXLSX(d, file) })
-	},
-}
+// defaultSheet matches Sheet, Sheet2 and Tabelle3, which a program adds without being asked.
+var defaultSheet = text.Pattern(`^(Sheet|\pL+ ?\d)$`)
 
-func readXLSX(d *document, file *io.SectionReader) error {
-	book, err := openWorkbook(d.ctx, file)
+// readXLSX takes the sheets for the lists of a document. Each is read once, and the others are dropped.
+func readXLSX(d *document, file *io.SectionReader, archive *zip.Reader) error {
+	book, err := openWorkbook(file, archive)
 	if err != nil {
 		return err
 	}
-	root := &outline.Node{Kind: profile.Object}
-	for _, sheet := range book.sheets {
-		node, err := outlineSheet(d, book, sheet)
-		if err != nil {
-			return err
-		}
-		root.Entries = append(root.Entries, node)
+	defer book.Close()
+	root, sheets := &outline.Node{Kind: profile.Object}, map[string]*document{}
+	names := book.visibleSheets()
+	if slices.Contains(names, d.options.Key) {
+		names = []string{d.options.Key}
 	}
-	place, err := outline.FindSheet(root, d.options.Key)
-	if err != nil || place.Layout == outline.None {
+	for _, name := range names {
+		sheet := &document{options: d.options, skipItems: d.skipItems}
+		sheet.profiler = sheet.newProfiler()
+		sheet.profiler.MoveTo(d.start)
+		header, err := readSheet(sheet, book, name)
+		if err != nil {
+			return fmt.Errorf("sheet %q: %w", name, err)
+		}
+		if header != nil || !defaultSheet().MatchString(name) || name == d.options.Key {
+			root.Entries, sheets[name] = append(root.Entries, outline.OfTable(name, header, int(sheet.items()))), sheet
+		}
+	}
+	root.Size = len(root.Entries)
+	hints := outline.Hints{Key: d.options.Key}
+	if hints.Key == outline.WholeKey { // it is meant for the other files
+		hints.Key = ""
+	}
+	d.place, err = outline.Find(root, hints)
+	if err != nil || len(d.place.Path) == 0 {
+		return book.orDamage(err)
+	}
+	chosen := slices.DeleteFunc(root.Entries, func(sheet *outline.Node) bool { return !d.place.Path[0].Matches(sheet.Key) })
+	for _, sheet := range chosen {
+		d.workers, d.notes = append(d.workers, sheets[sheet.Key].profiler), append(d.notes, sheets[sheet.Key].notes...)
+	}
+	if len(chosen) == 1 {
+		d.place.Path = []outline.Step{{Key: chosen[0].Key}}
+	}
+	d.found = "xlsx, the rows of the sheet " + d.place.Key()
+	return book.orDamage(nil)
+}
+
+// readSheet returns the names of its columns, or nil if it is blank.
+func readSheet(d *document, book *workbook, name string) (header []string, err error) {
+	var first [][]string
+	var t *table
+	add := func(row []string) error {
+		cells := make([][]byte, min(len(row), max(len(header), 1))) // a note beside the table is no field
+		for i := range cells {
+			cells[i] = []byte(row[i])
+		}
+		return t.add(cells)
+	}
+	begin := func() (err error) {
+		head := tabular.FindHead(padded(first), d.options.Columns)
+		d.noteHead(head)
+		header = head.Names
+		t, err = newTable(d.profiler, d.options, header)
+		for i := head.Body; i < len(first) && err == nil; i++ {
+			err = add(first[i])
+		}
 		return err
 	}
-	d.found = "xlsx, the rows of the sheet " + place.Key()
-	for _, sheet := range book.sheets {
-		if err == nil && place.Path[0].Matches(sheet.Name) {
-			err = readSheet(d, book, sheet)
+	err = book.eachRow(name, func(row []string) error {
+		if t != nil {
+			return add(row)
 		}
-	}
-	return err
-}
-
-// outlineSheet counts a sheet's items only if they may have to be offered as a choice.
-func outlineSheet(d *document, book *workbook, s sheet) (*outline.Node, error) {
-	rows, err := firstRows(book, s)
-	if err != nil || len(rows) == 0 {
-		return &outline.Node{Key: s.Name, Kind: profile.Null}, err
-	}
-	isNamed := slices.ContainsFunc(book.sheets, func(other sheet) bool { return other.Name == d.options.Key })
-	trial := &document{options: d.options}
-	trial.profiler = trial.newProfiler()
-	if len(book.sheets) > 1 && !isNamed {
-		err = readSheet(trial, book, s)
-	}
-	node := &outline.Node{Key: s.Name, Kind: profile.List, Size: int(trial.items())}
-	if isRemarks(rows) {
-		node.Entries = []*outline.Node{{Kind: profile.Text}}
-	}
-	return node, err
-}
-
-// isRemarks recognises a few lines in one column, under a sentence in place of a header.
-func isRemarks(rows [][]string) bool {
-	const mostLines, mostWordsInName = 10, 2
-	return len(rows) <= mostLines && len(rows[0]) == 1 && len(strings.Fields(rows[0][0])) > mostWordsInName
-}
-
-// firstRows returns as much of a sheet as is looked at of a CSV file.
-func firstRows(book *workbook, s sheet) (rows [][]string, err error) {
-	const maxCellBytes = 2001 // so that a name over the limit is still refused
-	size := 0
-	err = book.eachRow(s, func(r row) error {
-		texts := make([]string, len(r.cells))
-		for i, cell := range r.cells {
-			texts[i] = string(cell[:min(len(cell), maxCellBytes)])
-			size += len(texts[i])
+		first = append(first, row)
+		if len(first) < tabular.SampleRows {
+			return nil
 		}
-		rows = append(rows, texts)
-		if len(rows) == tabular.SampleRows || size > headBytes {
-			return errEnough
-		}
-		return nil
+		return begin()
 	})
-	return padded(rows), err
+	if err == nil && t == nil && len(first) > 0 {
+		err = begin()
+	}
+	if t != nil {
+		d.notes = append(d.notes, t.end()...)
+	}
+	return header, err
 }
 
 // padded gives rows one width, since a sheet leaves out the empty cells at the end of each.
 func padded(rows [][]string) [][]string {
-	width := 0
-	for _, cells := range rows {
-		width = max(width, len(cells))
-	}
+	width := len(slices.MaxFunc(rows, func(a, b []string) int { return len(a) - len(b) }))
 	for i, cells := range rows {
 		rows[i] = append(cells, make([]string, width-len(cells))...)
 	}
 	return rows
-}
-
-func readSheet(d *document, book *workbook, sheet sheet) error {
-	rows, err := firstRows(book, sheet)
-	if err != nil || len(rows) == 0 {
-		return err
-	}
-	head := tabular.FindHead(rows, d.options.Columns)
-	d.noteHead(head)
-	t, err := newTable(d.profiler, d.options, head.Names)
-	if err != nil {
-		return fmt.Errorf("sheet %q: %w", sheet.Name, err)
-	}
-	above := head.Body
-	err = book.eachRow(sheet, func(r row) error {
-		if above > 0 {
-			above--
-			return nil
-		}
-		r.cells = r.cells[:min(len(r.cells), max(len(head.Names), 1))] // a note beside the table is no field
-		return t.add(r)
-	})
-	d.notes = append(d.notes, t.end()...)
-	return err
 }

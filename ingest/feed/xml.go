@@ -11,12 +11,22 @@ import (
 )
 
 // xmlFormat is any XML. An outline is drawn first, to find the items, and then they are read.
-var xmlFormat = format{extensions: []string{".xml", ".rss", ".atom"}, recognises: isXML, read: readXML}
+var xmlFormat = format{recognises: isXML, read: readXML}
 
 const scrapyRoot = "items"
 
-// standardKeys say where RSS, Atom and sitemaps keep their items, by root element.
-var standardKeys = map[string]string{"rss": "channel.item", "RDF": "item", "feed": "entry", "urlset": "url", "sitemapindex": "sitemap"}
+// standardKey says where RSS, Atom, sitemaps and Scrapy keep their items. Other documents may have their root's name.
+func standardKey(root *outline.Node, namespace string) string {
+	switch {
+	case root.Key == "rss" && root.Member("channel") != nil:
+		return "channel.item"
+	case root.Key == "RDF" && root.Member("channel") != nil, root.Key == scrapyRoot && root.Size == 1 && root.Member("item") != nil:
+		return "item"
+	case root.Key == "feed" && strings.Contains(strings.ToLower(namespace), "atom"):
+		return "entry"
+	}
+	return map[string]string{"urlset": "url", "sitemapindex": "sitemap"}[root.Key]
+}
 
 func isXML(d *document) bool {
 	if d.hasExtension(csvExtensions...) {
@@ -27,13 +37,14 @@ func isXML(d *document) bool {
 }
 
 func readXML(d *document) error {
-	place, err := placeInXML(d)
+	names := &xmlNames{prefixes: map[string]string{}, spaces: map[string]string{}}
+	place, err := placeInXML(d, names)
 	if err != nil {
 		return err
 	}
-	d.found = "XML, " + place.String()
+	d.place, d.found = place, "XML, "+place.String()
 	return withXMLTokens(d, func(tokens *xmlTokens) error {
-		r := &xmlReader{xmlTokens: tokens, Profiler: d.profiler}
+		r := &xmlReader{xmlTokens: tokens, Profiler: d.profiler, names: names}
 		isSecond := d.Offset > 0
 		return tokens.children(func(root xml.StartElement) error {
 			if isSecond && !d.Printed && d.damage == nil {
@@ -48,8 +59,8 @@ func readXML(d *document) error {
 	})
 }
 
-func placeInXML(d *document) (outline.Place, error) {
-	root, err := outlineXML(d)
+func placeInXML(d *document, names *xmlNames) (outline.Place, error) {
+	root, err := outlineXML(d, names)
 	_, isCut := errors.AsType[cutOff](err)
 	if err != nil && !isCut {
 		return outline.Place{}, err
@@ -58,8 +69,8 @@ func placeInXML(d *document) (outline.Place, error) {
 		return outline.Place{}, errors.New("line 1: not valid XML: it has no element")
 	}
 	hints := d.hints()
-	hints.Standard, hints.ListsVanish = standardKeys[root.Key], true
-	hints.Lenient = hints.Standard != "" || root.Key == scrapyRoot // these have no rival list
+	hints.Standard, hints.ListsVanish = standardKey(root, names.ofRoot), true
+	hints.Lenient = hints.Standard != "" // these have no rival list
 	if root.Member(root.Key) == nil {
 		hints.Key = strings.TrimPrefix(hints.Key, root.Key+".")
 	}
@@ -75,6 +86,7 @@ func placeInXML(d *document) (outline.Place, error) {
 type xmlReader struct {
 	*xmlTokens
 	*profile.Profiler
+	names   *xmlNames
 	sample  []byte
 	isEmpty bool // the item has no attribute, child or text
 }
@@ -94,9 +106,8 @@ func (r *xmlReader) follow(element xml.StartElement, path []outline.Step) error 
 
 func (r *xmlReader) item(element xml.StartElement) error {
 	r.Begin()
-	r.sample, r.inItem, r.isEmpty = r.sample[:0], true, true
+	r.sample, r.isEmpty = r.sample[:0], true
 	err := r.element(element, r.Root())
-	r.inItem = false
 	if err != nil || r.isEmpty {
 		r.Abandon()
 		return err
@@ -107,7 +118,7 @@ func (r *xmlReader) item(element xml.StartElement) error {
 
 func (r *xmlReader) element(element xml.StartElement, f *profile.Field) error {
 	for _, attribute := range ownAttributes(element) {
-		if err := r.addTo(f, attribute.Name.Local, []byte(attribute.Value)); err != nil {
+		if err := r.addTo(f, r.names.fieldName(attribute.Name), []byte(attribute.Value)); err != nil {
 			return err
 		}
 	}
@@ -119,7 +130,7 @@ func (r *xmlReader) element(element xml.StartElement, f *profile.Field) error {
 			return r.element(child, f)
 		}
 		r.Add(f, profile.Object, nil)
-		field, err := r.Child(f, []byte(child.Name.Local))
+		field, err := r.Child(f, []byte(r.names.fieldName(child.Name)))
 		if err != nil {
 			return err
 		}

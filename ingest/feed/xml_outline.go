@@ -14,11 +14,12 @@ type xmlOutliner struct {
 	feedKey string
 }
 
-func outlineXML(d *document) (*outline.Node, error) {
+func outlineXML(d *document, names *xmlNames) (*outline.Node, error) {
 	root := &outline.Node{}
 	err := withXMLTokens(d, func(tokens *xmlTokens) error {
+		tokens.onElement = names.note
 		return tokens.children(func(element xml.StartElement) error {
-			root.Key = element.Name.Local
+			root.Key, names.ofRoot = element.Name.Local, element.Name.Space
 			_, err := xmlOutliner{xmlTokens: tokens, feedKey: d.options.Key}.draw(root, element, outline.MaxNodes)
 			if err == nil && root.Size > 0 {
 				err = errEnough // a further root is another append of the same
@@ -35,7 +36,7 @@ func outlineXML(d *document) (*outline.Node, error) {
 
 // draw fills in a node from an element that has just begun, and returns how much of its budget of nodes is left.
 func (o xmlOutliner) draw(n *outline.Node, element xml.StartElement, budget int) (left int, err error) {
-	const plenty = 1000 // of <item> in <items>, to spare a second reading of a large file
+	const plenty = 1000 // of Scrapy's items, to spare a second reading of a large file
 	name, isRoot := element.Name.Local, o.depth == 1
 	n.Kind, n.Element = profile.Object, true
 	err = o.children(func(child xml.StartElement) error {
@@ -44,7 +45,7 @@ func (o xmlOutliner) draw(n *outline.Node, element xml.StartElement, budget int)
 			return o.skip()
 		}
 		list.Size++
-		if isRoot && list.Size == plenty && o.feedKey == "" && outline.IsListElement(list.Key, name) {
+		if isRoot && list.Size == plenty && n.Size == 1 && name == scrapyRoot && list.Key == "item" {
 			return errEnough
 		}
 		if len(list.Entries) >= outline.SampleSize || budget <= 0 {

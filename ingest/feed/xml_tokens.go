@@ -1,7 +1,6 @@
 package feed
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/xml"
 	"errors"
@@ -9,83 +8,43 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/net/html/charset"
 
-	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/profile"
 )
 
-// xmlBytes feeds the decoder text that it accepts, and stops an item that passes the size limit.
-type xmlBytes struct {
-	*bufio.Reader
-	pending []byte
-	budget  int
-	// attributes are counted by the quotes after an equals sign, since the decoder keeps them all.
-	attributes int
-	previous   rune // that was no space
-}
+// withoutControls puts spaces for the control characters that Scrapy writes, and XML forbids.
+type withoutControls struct{ io.Reader }
 
-func (x *xmlBytes) countAttributes(c rune) {
-	switch {
-	case c == '<':
-		x.attributes = 0
-	case x.previous == '=' && (c == '"' || c == '\''):
-		x.attributes++
-	}
-	if c > ' ' {
-		x.previous = c
-	}
-}
-
-func (x *xmlBytes) ReadByte() (byte, error) {
-	x.budget--
-	if x.budget < 0 {
-		return 0, errItemTooLarge
-	}
-	if len(x.pending) == 0 {
-		c, size, err := x.ReadRune()
-		x.countAttributes(c)
-		switch {
-		case err != nil:
-			return 0, err
-		case x.attributes > crawl.MaxFields:
-			return 0, profile.ErrTooManyFields
-		case c < ' ' && c != '\n':
-			return ' ', nil // Scrapy writes control characters that XML forbids
-		case c < utf8.RuneSelf:
-			return byte(c), nil
-		case c == utf8.RuneError && size == 1:
-			_ = x.UnreadRune() // it has just been read
-			b, _ := x.Reader.ReadByte()
-			c = charmap.Windows1252.DecodeByte(b)
+func (w withoutControls) Read(buffer []byte) (int, error) {
+	n, err := w.Reader.Read(buffer)
+	for i, c := range buffer[:n] {
+		if c < ' ' && c != '\n' {
+			buffer[i] = ' '
 		}
-		x.pending = utf8.AppendRune(x.pending, c)
 	}
-	next := x.pending[0]
-	x.pending = x.pending[1:]
-	return next, nil
+	return n, err
 }
 
-// xmlTokens walks through XML within the limits on size and nesting.
+// xmlTokens walks through XML within the limit on nesting.
 type xmlTokens struct {
-	source  *xmlBytes
-	decoder *xml.Decoder
-	depth   int
-	text    []byte // since the last start of an element
-	// inItem makes the size limit hold for all the elements of an item together.
-	inItem bool
-	// open is the size of the tags around the current element, which the decoder holds on to.
-	open int64
+	decoder   *xml.Decoder
+	depth     int
+	text      []byte // since the last start of an element
+	onElement func(xml.StartElement)
 }
 
 func newXMLTokens(text io.Reader) *xmlTokens {
-	source := &xmlBytes{Reader: bufio.NewReader(text), budget: MaxItemBytes}
-	decoder := xml.NewDecoder(source)
+	decoder := xml.NewDecoder(withoutControls{text})
 	decoder.Entity = xml.HTMLEntity
-	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
-	return &xmlTokens{source: source, decoder: decoder}
+	decoder.CharsetReader = func(label string, rest io.Reader) (io.Reader, error) {
+		if strings.HasPrefix(strings.ToLower(label), "utf") {
+			return rest, nil // its byte-order mark has been followed already
+		}
+		return charset.NewReaderLabel(label, rest)
+	}
+	return &xmlTokens{decoder: decoder}
 }
 
 // withXMLTokens reads a document, and names the line of any error.
@@ -114,25 +73,17 @@ func (t *xmlTokens) children(visit func(xml.StartElement) error) error {
 	if t.depth-1 > profile.MaxDepth { // the root is no part of an item
 		return profile.ErrTooDeep
 	}
-	if t.open > MaxItemBytes {
-		return errItemTooLarge
-	}
 	t.text = t.text[:0]
 	t.depth++
 	defer func() { t.depth-- }()
 	for {
-		start := t.decoder.InputOffset()
 		token, err := t.decoder.Token()
 		switch token := token.(type) {
 		case xml.StartElement:
-			if !t.inItem {
-				t.source.budget = MaxItemBytes
+			if t.onElement != nil {
+				t.onElement(token)
 			}
-			size := t.decoder.InputOffset() - start
-			t.open += size
-			token.Name.Local = shortKey(token.Name.Local)
 			err = visit(token)
-			t.open -= size
 		case xml.CharData:
 			t.text = append(t.text, token...)
 		case xml.EndElement:

@@ -17,8 +17,8 @@ import (
 	"crawlwatch/internal/crawl"
 )
 
-// FeedLimit is how long a feed may take to read.
-const FeedLimit = 10 * time.Minute
+// FeedLimit is how long a feed may take to find and to read.
+const FeedLimit = readLimit + time.Minute
 
 // Within gives up on a place that takes longer than a limit to read.
 func Within(ctx context.Context, limit time.Duration, read func(context.Context) Place) Place {
@@ -36,7 +36,7 @@ func Feed(ctx context.Context, source *config.Source, parts ...feed.Part) Place 
 		Profiling: source.Rules.Profiling,
 		Fields:    slices.AppendSeq(source.Rules.Profiling.Named(), maps.Keys(source.Rules.MaxNullShare)),
 	}
-	result, err := feed.Profile(ctx, parts, options)
+	result, err := readInChild(ctx, parts, options)
 	return Place{Reading: result.Reading, Notes: result.Notes, CutOff: result.CutOff, Damage: result.Damage, Err: err}
 }
 

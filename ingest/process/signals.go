@@ -2,11 +2,14 @@ package process
 
 import (
 	"context"
+	"errors"
 	"os"
 	"os/signal"
 	"slices"
 	"syscall"
 	"time"
+
+	"crawlwatch/internal/crawl"
 )
 
 // relayed are the signals that another process may mean for the scraper, and that would end it by default.
@@ -15,6 +18,8 @@ var relayed = []os.Signal{
 	syscall.SIGABRT, syscall.SIGILL, syscall.SIGTRAP, syscall.SIGBUS, syscall.SIGFPE, syscall.SIGSEGV, syscall.SIGSYS,
 	syscall.SIGVTALRM,
 }
+
+var errStopped = errors.New(crawl.StoppedEarly + "; let whatever stops the job wait longer")
 
 // Supervisor owns the process's signals and children. There is one for each process.
 type Supervisor struct {
@@ -55,7 +60,7 @@ func (s *Supervisor) asInherited(work func()) {
 // Between returns a context that a request to stop ends, for the work between children.
 // The returned function must be called before the next Run.
 func (s *Supervisor) Between(ctx context.Context) (context.Context, func()) {
-	ctx, cancel := context.WithCancel(ctx)
+	ctx, cancel := context.WithCancelCause(ctx)
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
@@ -63,13 +68,13 @@ func (s *Supervisor) Between(ctx context.Context) (context.Context, func()) {
 			select {
 			case sig := <-s.signals:
 				if s.noteWithoutChild(sig) {
-					cancel()
+					cancel(errStopped)
 				}
 			case <-ctx.Done():
 			}
 		}
 	}()
-	return ctx, func() { cancel(); <-done }
+	return ctx, func() { cancel(nil); <-done }
 }
 
 func (s *Supervisor) noteWithoutChild(sig os.Signal) (stop bool) {

@@ -43,6 +43,16 @@ type Reading struct {
 	Profile  *Profile
 	// ItemsFound says in which format, and where in it, the items were.
 	ItemsFound string
+	ItemsAt    *ItemsPlace
+}
+
+// ItemsPlace is where in a feed its items were, for comparing one run with the next.
+type ItemsPlace struct {
+	// Key is the feed_key of the place, with * for any number in it.
+	Key string `json:"key"`
+	// Whole says that each file was one item, and Named that the user's feed_key chose the place.
+	Whole bool `json:"whole,omitempty"`
+	Named bool `json:"named,omitempty"`
 }
 
 // The origins that take precedence over others.
@@ -75,7 +85,7 @@ func (r *Run) Apply(reading Reading) {
 	r.TableRead = r.TableRead || reading.Origin == OriginTable
 	if reading.Profiled {
 		r.Nulls, r.Profiled, r.Profile = nil, true, reading.Profile
-		r.Examples, r.Samples, r.ItemsFound = reading.Examples, reading.Samples, reading.ItemsFound
+		r.Examples, r.Samples, r.ItemsFound, r.ItemsAt = reading.Examples, reading.Samples, reading.ItemsFound, reading.ItemsAt
 	}
 	if reading.Nulls != nil {
 		if r.Nulls == nil {

@@ -11,6 +11,9 @@ import (
 // MayHaveCrashed is said of a log whose last lines may be either the rest of an error or the scraper's own.
 const MayHaveCrashed = "it is not clear whether the job ended with its last error"
 
+// StoppedEarly is said of work that a TERM or an INT has ended.
+const StoppedEarly = "a signal stopped crawl-ingest before it had finished"
+
 // ownPhrases matches what a note or a cause may keep under private fields: our words and the system's, with figures.
 // The rest of such a text may quote the scraper.
 var ownPhrases = text.Pattern(`(line \d+: )?(` + strings.Join([]string{
@@ -21,7 +24,8 @@ var ownPhrases = text.Pattern(`(line \d+: )?(` + strings.Join([]string{
 	`it is not clear where its items are`,
 	`it has nothing at the feed_key`,
 	`the file is gone`,
-	MayHaveCrashed,
+	MayHaveCrashed, StoppedEarly,
+	`(more memory|longer|larger|deeper|more) than the limit of [\d,.]+ ?(m|[GM]iB|distinct fields)?`,
 	`it was last written at [\d :-]+UTC`,
 	`[\d,]+ items? (was|were) reported`,
 	`(feed|table) holds [\d,]*\d`,
@@ -30,6 +34,7 @@ var ownPhrases = text.Pattern(`(line \d+: )?(` + strings.Join([]string{
 	`(Scrapy|Crawlee) (could not store|logged the start of a crawl and never its end)`,
 	`a pipeline dropped [\d,]+ items?`,
 	`the lock is held`,
+	`set table_timezone|holds dates only|dated in the future`,
 	`permission denied|no such (file|table|column)|connection refused|no space left on device`,
 }, "|") + `)`)
 

@@ -58,6 +58,10 @@ func (p Privacy) Withhold(run Run) Run {
 	kept.FiguresOnly = run.FiguresOnly || p.Unknown
 	kept.Nulls, kept.Sinks = run.Nulls, renamed(run.Sinks, p.Name)
 	keepOwnWords(&run, &kept)
+	if run.ItemsAt != nil { // a key on the way to the items may be data
+		kept.ItemsAt = new(*run.ItemsAt)
+		kept.ItemsAt.Key = TagOf(run.ItemsAt.Key)
+	}
 
 	private := p.Private
 	if p.Unknown {

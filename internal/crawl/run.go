@@ -118,7 +118,8 @@ type Details struct {
 	// FeedCutOff says that its feed ends inside an item.
 	FeedCutOff bool `json:"feed_cut_off,omitempty"`
 	// ItemsFound says in which format, and where in it, a feed's items were.
-	ItemsFound string `json:"items_found,omitempty"`
+	ItemsFound string      `json:"items_found,omitempty"`
+	ItemsAt    *ItemsPlace `json:"items_at,omitempty"`
 	// Profiled says that Nulls lists every field, so a field that it lacks was in no item.
 	Profiled bool                `json:"profiled,omitempty"`
 	Profile  *Profile            `json:"profile,omitempty"`

@@ -32,6 +32,10 @@ func Run(given crawl.Run, privacy crawl.Privacy) crawl.Run {
 		output := items.withoutDumps(text.Tail(run.Output, 2*crawl.MaxOutputBytes))
 		kept.Output = text.Tail(secret.Scrub(output), crawl.MaxOutputBytes)
 	}
+	if run.ItemsAt != nil {
+		kept.ItemsAt = new(*run.ItemsAt)
+		kept.ItemsAt.Key = text.Clip(masked(run.ItemsAt.Key), crawl.MaxNameBytes)
+	}
 	if run.Error != nil {
 		kept.Error.Line = said(run.Error.Line)
 	}

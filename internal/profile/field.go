@@ -24,9 +24,10 @@ const MaxDepth = 100
 
 // The errors for the limits that hold in every format.
 var (
-	ErrTooManyFields = fmt.Errorf("the items have more than %s distinct fields", text.Number(crawl.MaxFields))
-	ErrNameTooLong   = fmt.Errorf("a field's name is longer than the limit of %d bytes", maxKeyBytes)
-	ErrTooDeep       = fmt.Errorf("an item is nested deeper than the limit of %d", MaxDepth)
+	ErrTooManyFields = fmt.Errorf("the items have more than the limit of %s distinct fields; if an object's keys are data, "+
+		"list it in ignore_fields, or name it in feed_key", text.Number(crawl.MaxFields))
+	ErrNameTooLong = fmt.Errorf("a field's name is longer than the limit of %d bytes", maxKeyBytes)
+	ErrTooDeep     = fmt.Errorf("an item is nested deeper than the limit of %d; have it written flatter", MaxDepth)
 )
 
 // Field is one dotted path in the items.

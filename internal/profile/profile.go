@@ -72,6 +72,16 @@ func Team(options Options) func() *Profiler {
 // Items counts those that were committed.
 func (p *Profiler) Items() int64 { return p.items }
 
+// FilledSince lists the top-level fields that have had a value since a mark. The first mark is 0.
+func (p *Profiler) FilledSince(mark int64) (paths []string, nextMark int64) {
+	for _, f := range p.root.children {
+		if f.lastItem > mark {
+			paths = append(paths, f.path)
+		}
+	}
+	return paths, p.serial
+}
+
 // MoveTo says where in the feed the next item is. Only the order of positions matters.
 func (p *Profiler) MoveTo(position int64) { p.position = position }
 

@@ -148,15 +148,24 @@ func (p *Profiler) keepEntry(entry value) {
 	p.further = append(p.further, entry)
 }
 
-// mayBeNull is the quick test: a text whose first byte is printable ASCII is not blank.
+// opensNull has the bytes that a blank text or a NaN may begin with.
+var opensNull = func() (opens [256]bool) {
+	for c := range opens {
+		opens[c] = c <= ' ' || c > '~' || c == 'N' || c == 'n'
+	}
+	return opens
+}()
+
+// mayBeNull is the quick test.
 func (p *Profiler) mayBeNull(text []byte) bool {
-	return len(text) == 0 || text[0] <= ' ' || text[0] > '~' || p.options.NullValues != nil
+	return len(text) == 0 || opensNull[text[0]] || p.options.NullValues != nil
 }
 
 func (p *Profiler) isNull(text []byte) bool {
 	const windowsNoBreakSpace = "\xa0"
 	text = bytes.TrimSpace(text)
-	if len(text) == 0 || string(text) == windowsNoBreakSpace {
+	switch string(text) {
+	case "", windowsNoBreakSpace, "NaN", "nan":
 		return true
 	}
 	return slices.ContainsFunc(p.options.NullValues, func(null string) bool {

@@ -46,6 +46,13 @@ func Register(value string) {
 	slices.SortFunc(known, func(a, b string) int { return len(b) - len(a) })
 }
 
+// Registered lists the values, for a child process that has to mask them too.
+func Registered() []string {
+	mutex.RLock()
+	defer mutex.RUnlock()
+	return slices.Clone(known)
+}
+
 // RegisterURL registers a URL that is a credential, and the parts of it that a server may echo.
 func RegisterURL(address string) {
 	Register(address)

@@ -20,40 +20,36 @@ import (
 // SniffBytes is how far a caller may Peek into what Decode returns.
 const SniffBytes = 64 << 10
 
-// Decode unpacks compressed text, turns UTF-16 into UTF-8 and drops a byte-order mark.
-// Windows-1252 cannot be told from the start of a file, so ToUTF8 mends it piece by piece.
+// Decode unpacks compressed text, and goes by its byte-order mark, if it has one, to turn it into UTF-8.
 func Decode(raw io.Reader) (*bufio.Reader, error) {
 	text, _, err := Unpack(raw)
 	if err != nil {
 		return nil, err
 	}
-	head, _ := text.Peek(4) // a short file has no mark; a read error comes back on the next read
-	utf16 := func(order unicode.Endianness) (*bufio.Reader, error) {
-		decoder := unicode.UTF16(order, unicode.UseBOM).NewDecoder()
-		return bufio.NewReaderSize(transform.NewReader(text, decoder), SniffBytes), nil
+	first, _ := text.Peek(1) // a read error comes back on the next read
+	if len(first) == 0 || first[0] < utf8.RuneSelf {
+		return text, nil // it would only be copied
 	}
-	switch {
-	case bytes.HasPrefix(head, []byte("\xef\xbb\xbf")):
-		_, err := text.Discard(3)
-		return text, err
-	case bytes.HasPrefix(head, []byte("\xff\xfe")), len(head) == 4 && head[0] != 0 && head[1] == 0 && head[3] == 0:
-		return utf16(unicode.LittleEndian)
-	case bytes.HasPrefix(head, []byte("\xfe\xff")), len(head) == 4 && head[0] == 0 && head[1] != 0 && head[2] == 0:
-		return utf16(unicode.BigEndian)
-	}
-	return text, nil
+	return bufio.NewReaderSize(transform.NewReader(text, unicode.BOMOverride(transform.Nop)), SniffBytes), nil
 }
 
-// ToUTF8 reads text that is not valid UTF-8 as Windows-1252.
+// DecodeFrom decodes what was appended to a file, in the encoding of its start.
+func DecodeFrom(file *io.SectionReader, offset int64) (*bufio.Reader, error) {
+	appended := io.NewSectionReader(file, offset, file.Size()-offset)
+	mark := make([]byte, min(offset, 2))
+	_, _ = file.ReadAt(mark, 0) // reading the rest will fail too
+	if string(mark) == "\xff\xfe" || string(mark) == "\xfe\xff" {
+		return Decode(io.MultiReader(bytes.NewReader(mark), appended))
+	}
+	return Decode(appended)
+}
+
+// ToUTF8 takes what is not UTF-8 for Windows-1252, in which Excel saves CSV.
 func ToUTF8(text []byte) string {
-	if utf8.Valid(text) {
-		return string(text)
+	if !utf8.Valid(text) {
+		text, _ = charmap.Windows1252.NewDecoder().Bytes(text) // every byte has a meaning
 	}
-	var mended strings.Builder
-	for _, b := range text {
-		mended.WriteRune(charmap.Windows1252.DecodeByte(b))
-	}
-	return mended.String()
+	return string(text)
 }
 
 // Read returns a small file as UTF-8 with LF line ends, and refuses one over limit bytes.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+	"github.com/mikelolasagasti/xz"
 )
 
 // maxWindowBytes bounds the memory that a compressed file may ask for. It allows xz -9 and zstd --long.
@@ -57,7 +58,7 @@ func Unpack(raw io.Reader) (content *bufio.Reader, compressed bool, err error) {
 	}
 	unpacked, err := packing.open(content)
 	if err != nil {
-		return nil, true, fmt.Errorf("%s: %w", packing.name, err)
+		return nil, true, fmt.Errorf("%s: %w", packing.name, inCommonWords(err))
 	}
 	content = bufio.NewReaderSize(&firstError{reader: unpacked}, SniffBytes)
 	if compressionOf(content) != nil {
@@ -76,10 +77,18 @@ func (f *firstError) Read(buffer []byte) (n int, err error) {
 	if f.err == nil {
 		n, f.err = f.reader.Read(buffer)
 	}
-	if errors.Is(f.err, zstd.ErrWindowSizeExceeded) || errors.Is(f.err, zstd.ErrDecoderSizeExceeded) {
-		f.err = errWindowTooLarge
+	return n, inCommonWords(f.err)
+}
+
+// inCommonWords gives every compression the same error for a cut, and the same for a window that is too large.
+func inCommonWords(err error) error {
+	switch {
+	case errors.Is(err, zstd.ErrWindowSizeExceeded), errors.Is(err, zstd.ErrDecoderSizeExceeded), errors.Is(err, xz.ErrMemlimit):
+		return errWindowTooLarge
+	case errors.Is(err, xz.ErrBuf):
+		return io.ErrUnexpectedEOF
 	}
-	return n, f.err
+	return err
 }
 
 // PlainName is a file's name without the extension of its compression.
@@ -94,6 +103,8 @@ func PlainName(name string) string {
 }
 
 func openGzip(raw *bufio.Reader) (io.Reader, error) { return gzip.NewReader(raw) }
+
+func openXZ(raw *bufio.Reader) (io.Reader, error) { return xz.NewReader(raw, maxWindowBytes) }
 
 func openBzip2(raw *bufio.Reader) (io.Reader, error) { return bzip2.NewReader(raw), nil }
 

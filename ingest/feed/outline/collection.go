@@ -2,89 +2,109 @@ package outline
 
 import (
 	"slices"
-
-	"crawlwatch/internal/profile"
+	"strings"
+	"unicode"
 )
 
 const (
-	// manyGroups is how many lists of like records are taken for groups of one collection, not for rivals.
+	// manyGroups is how many like collections are taken for groups of one, not for rivals.
 	manyGroups = 5
-	// manyKeys is more plain values of one kind than a record has fields.
+	// manyKeys is more members of one kind than a record has fields.
 	manyKeys = 50
 )
 
 // asCollection recognises a value that is nothing but items: a list, a table stored by columns, or a keyed object.
 func asCollection(n *Node) (Place, bool) {
-	if n.isList() {
-		return unwrap(Place{Layout: Entries, Sample: n}, n.Entries), true
-	}
-	if !n.isObject() {
-		return Place{}, false
-	}
-	if !n.Element && isColumns(n) {
-		return Place{Layout: Columns, Sample: n.Entries[0]}, true
-	}
-	members, except := splitMembers(n)
-	sample := &Node{Kind: profile.List, Size: n.Size - len(except), Entries: members}
-	place := Place{Path: []Step{{Any: true, Except: except}}, Layout: Each, Sample: sample}
 	switch {
-	case isGroups(members):
-		place.Layout = Entries
-		return place, true
-	case isKeyed(members):
-		return unwrap(place, members), true
+	case n.isList():
+		return Place{Layout: Entries, Sample: n}, true
+	case !n.isObject():
+		return Place{}, false
+	case !n.Element && isColumns(n):
+		return Place{Layout: Columns, Sample: columnsOf(n)[0]}, true
+	case isKeyed(everyMember(n).Sample):
+		return membersOf(n), true
 	}
 	return Place{}, false
 }
 
-// splitMembers sets an object's metadata apart from its possible items. An item's key may be any word, even "status".
-func splitMembers(n *Node) (members []*Node, except []string) {
-	content := n.content()
+// everyMember leaves out an object's metadata. An item's key may be any word, even "status".
+func everyMember(n *Node) Place {
+	content, members, step := n.content(), listOf(), Step{Any: true}
 	structured := most(content, func(member *Node) bool { return !member.isPlain() || member.isNull() })
 	for _, member := range n.Entries {
 		likeTheRest := member.isObject() && len(content) > 1 && content[0].isObject() && member.isLike(content[0])
-		if member.Attribute || member.isMetadata() && !likeTheRest || structured && member.isPlain() {
-			except = append(except, member.Key)
+		if member.Attribute || member.isMetadata() && !likeTheRest || structured && member.isPlain() && !hasIDKey(member) {
+			step.Except = append(step.Except, member.Key)
 		} else {
-			members = append(members, member)
+			members.Entries = append(members.Entries, member)
 		}
 	}
-	return members, except
+	members.Size = n.Size - len(step.Except)
+	return Place{Path: []Step{step}, Layout: Each, Sample: members}
 }
 
 func hasIDKey(n *Node) bool { return isID(n.Key) }
 
-// isGroups recognises lists of records under dates, or under many categories.
-func isGroups(members []*Node) bool {
-	filled := only(members, func(member *Node) bool { return len(member.Entries) > 0 })
-	ofObjects := func(list *Node) bool { return list.Entries[0].isObject() }
-	if !all(members, (*Node).isList) || len(filled) == 0 || !all(filled, ofObjects) {
+// isKeyed recognises items, or groups of them, that are kept under their ids or names.
+func isKeyed(list *Node) bool {
+	members := list.Entries
+	if len(members) == 0 || list.hasIdentity() && len(members) < manyKeys {
 		return false
 	}
-	alike := all(filled, func(list *Node) bool { return list.Entries[0].isLike(filled[0].Entries[0]) })
-	return alike && (len(members) >= manyGroups || most(members, hasIDKey))
+	first := slices.MaxFunc(members, func(a, b *Node) int { return min(a.Size, 1) - min(b.Size, 1) }) // that has entries
+	// areMost also goes by weight, since a few members of one kind may stand beside the one list that matters.
+	areMost := func(holds func(*Node) bool) bool {
+		return most(members, holds) && 2*sum(only(members, holds), (*Node).weight) >= sum(members, (*Node).weight)
+	}
+	isAlike := func(member *Node) bool { // a few may share some keys by chance
+		isClose := len(members) >= manyGroups || 2*member.sharedKeys(first) > max(len(member.Entries), len(first.Entries))
+		return member.isObject() && first.Size > 0 && member.isLike(first) && isClose
+	}
+	isGroup := func(member *Node) bool { return !member.isPlain() && holdLike(member, first) }
+	isLabel := func(member *Node) bool {
+		return member.Key != strings.ToLower(member.Key) || strings.Contains(member.Key, " ")
+	}
+	if len(members) < manyGroups && first.isList() && first.holdsRecords() {
+		return areMost(hasIDKey) && areMost(isGroup)
+	}
+	return areMost(hasIDKey) ||
+		len(members) > 1 && areMost(isAlike) ||
+		len(members) >= manyGroups && first.Size > 0 && areMost(isGroup) ||
+		len(members) >= Long && isUniform(members) && most(members, isLabel) ||
+		len(members) >= manyKeys && areMost(func(member *Node) bool { return member.Kind == first.Kind })
 }
 
-// isKeyed recognises items that are kept under their ids or names.
-func isKeyed(members []*Node) bool {
-	if len(members) == 0 {
-		return false
+// holdLike reports whether a list or an object has records like those of another, if it has any.
+func holdLike(some, others *Node) bool {
+	if len(some.Entries) == 0 || len(others.Entries) == 0 {
+		return some.Size == 0
 	}
-	first := members[0]
-	sameKind := most(members, func(member *Node) bool { return member.Kind == first.Kind })
-	keysAreData := most(members, hasIDKey) || len(members) >= manyKeys
-	if !first.isObject() {
-		named := slices.ContainsFunc(members, func(member *Node) bool { return isIdentity(member.Key) })
-		return keysAreData && !named && (sameKind || all(members, (*Node).isPlain) && len(members) < manyKeys)
+	one, other := some.Entries[0], others.Entries[0]
+	return one.Kind == other.Kind && (one.isObject() && one.isLike(other) || one.isList() && one.Size == other.Size || isAddress(one.Text))
+}
+
+// isUniform recognises several plain values of one sort, which the fields of a record seldom are:
+// all figures, all addresses, or a few words over and over.
+func isUniform(members []*Node) bool {
+	distinct := map[string]bool{}
+	for _, member := range members {
+		distinct[member.Text] = true
 	}
-	alike := most(members, func(member *Node) bool { return member.isObject() && member.isLike(first) })
-	return sameKind && (keysAreData || alike && len(members) > 1 && first.Size > 0)
+	isFigure := func(n *Node) bool { return n.Text != "" && !unicode.IsLetter([]rune(n.Text)[0]) }
+	isLink := func(n *Node) bool { return isAddress(n.Text) }
+	oneSort := most(members, isFigure) || most(members, isLink) || 2*len(distinct) <= len(members)
+	return len(members) >= manyGroups && all(members, (*Node).isPlain) && oneSort && !listOf(members...).hasIdentity()
+}
+
+func columnsOf(table *Node) []*Node {
+	return only(table.Entries, func(member *Node) bool { return !member.isPlain() || !member.isMetadata() })
 }
 
 // isColumns recognises {"name":["a","b"],"price":[1,2]}, and pandas' default {"name":{"0":"a"},"price":{"0":1}}.
 func isColumns(n *Node) bool {
-	columns := n.Entries
-	if len(columns) == 0 || (len(columns) < n.Size || most(columns, hasIDKey)) && !isFromPandas(n) {
+	columns := columnsOf(n)
+	if len(columns) == 0 || (len(n.Entries) < n.Size || most(columns, hasIDKey)) && !isFromPandas(n) {
 		return false
 	}
 	first := columns[0]
@@ -96,12 +116,9 @@ func isColumns(n *Node) bool {
 	if 2*len(plain) <= len(columns) {
 		return false
 	}
-	if first.isList() {
-		isOrdinary := func(list *Node) bool { return roleOf(list.Key) <= ordinary }
-		// The lists of an envelope may be of one length by chance.
+	if first.isList() { // the lists of an envelope may be of one length by chance
 		ofEnvelope := func(list *Node) bool {
-			role := roleOf(list.Key)
-			return role == failure || list.holdsRecords() && (role == usual || !slices.ContainsFunc(plain, isOrdinary))
+			return isFailure(list.Key) || list.holdsRecords() && (first.Size < Long || all(plain, (*Node).isMetadata))
 		}
 		return len(columns) > 1 && !slices.ContainsFunc(columns, ofEnvelope)
 	}
@@ -118,32 +135,6 @@ func isColumns(n *Node) bool {
 func isFromPandas(table *Node) bool {
 	countsFromZero := func(n *Node) bool { return n.Size > 1 && n.Member("0") != nil && n.Member("1") != nil }
 	return countsFromZero(table.Entries[0]) && !countsFromZero(table)
-}
-
-// unwrap goes one level further if each of a collection's entries is only an envelope, as pages of results are.
-func unwrap(place Place, entries []*Node) Place {
-	var inner *Node
-	for _, entry := range entries {
-		content := entry.content()
-		if !entry.isObject() || len(content) > 1 {
-			return place
-		}
-		if len(content) == 0 { // a page that failed
-			continue
-		}
-		list := content[0]
-		ofRecords := list.isList() && (list.Size == 0 || list.holdsRecords()) || list.isNull()
-		if !ofRecords || roleOf(list.Key) != usual || inner != nil && list.Key != inner.Key {
-			return place
-		}
-		if inner == nil || inner.Size == 0 {
-			inner = list
-		}
-	}
-	if inner == nil || inner.isNull() && !isPlural(inner.Key) {
-		return place
-	}
-	return Place{Path: append(place.Path, Step{Key: inner.Key}), Layout: Entries, Sample: inner, inPages: true}
 }
 
 // namesBeside reads the names of a table's columns from the object that holds its rows.

@@ -8,32 +8,13 @@ import (
 	"crawlwatch/internal/crawl"
 )
 
-// role is what a collection's name says about it. Shape alone cannot tell {"jobs":[]} from {"tags":[]}.
-type role int
-
-// The roles, from the likeliest place for the items to the least likely.
-const (
-	usual    role = iota // where envelopes keep their items
-	ordinary             // any other name
-	part                 // what one record has several of
-	metadata
-	failure // never the items, even if there is nothing else
-)
-
+// No name makes a collection the items. A name can only show that a small one is about the run, and so no rival.
 var (
-	usualNames = setOf("items results records rows data products entries hits edges nodes docs")
-	// usualElements are XML's names for one item.
-	usualElements = setOf("item result record row product entry doc")
-	partNames     = setOf(`tags keywords categories labels topics breadcrumbs images photos pictures media thumbnails
-		attachments links references related authors creators body paragraphs sections blocks attributes properties
-		specs specifications options sizes colors colours variants offers prices reviews ratings comments sources
-		languages genres category author link tag keyword image value coordinates`)
-	metadataNames = setOf(`meta metadata info pagination paging facets filters aggregations stats statistics summary
-		counts totals params parameters args config settings request headers header columns cols fields schema index
-		names crs bbox included extensions context warnings notes logs debug status version skipped`)
+	// envelopeNames describe the items beside them, at any length.
+	envelopeNames    = setOf("meta metadata pagination paging facets filters aggregations columns cols fields schema index included")
+	bookkeepingNames = setOf(`info stats statistics summary counts totals params parameters args config settings request
+		headers header names crs bbox extensions context warnings notes logs debug status version skipped links`)
 	failureNames = setOf("error errors failed failures exceptions")
-	// requestWords tell failed_urls, which is about the run, from failed_banks, which may be what was scraped.
-	requestWords = setOf("urls links pages requests ids items records rows messages details list log")
 	// runWords mark the plain values that say when, how and with what success the data was fetched.
 	runWords = setOf(`count total num page pages offset limit start cursor next previous prev more draw took elapsed
 		status success ok code message msg detail error reason version type kind schema source query request generator
@@ -41,11 +22,11 @@ var (
 	statusWords = setOf("status code")
 	// errorWords are what else the reply of a server that refuses may have.
 	errorWords = setOf("title name description instance path trace correlation ray documentation help retry")
-	countWords = setOf("count total num found")
-	// notItemWords mark a count of something else.
-	notItemWords = setOf("page pages new added removed changed")
+	countWords = setOf("count total num found results items records")
 	// columnNames hold the names of the cells of rows, beside the rows.
 	columnNames = setOf("columns cols fields headers header")
+	// itemElements are XML's names for an entry of any list.
+	itemElements = setOf("item result record row product entry doc")
 )
 
 func setOf(names string) map[string]bool {
@@ -74,23 +55,29 @@ func hasWord(key string, set map[string]bool) bool {
 	return slices.ContainsFunc(wordsOf(key), func(word string) bool { return set[word] })
 }
 
-func roleOf(key string) role {
+func isFailure(key string) bool { return !isID(key) && hasWord(key, failureNames) }
+
+// IsBookkeeping recognises a name for what a run says of itself, such as errors or stats.
+func IsBookkeeping(key string) bool {
 	words := wordsOf(key)
-	if len(words) == 0 || isID(key) && len(words) > 1 {
-		return ordinary
+	if len(words) == 0 || isID(key) {
+		return false
 	}
-	first, last := words[0], words[len(words)-1]
-	switch {
-	case usualNames[strings.ToLower(key)]:
-		return usual
-	case failureNames[last], failureNames[first] && requestWords[last]:
-		return failure
-	case metadataNames[last], first == "skipped", failureNames[first], key == "_links":
-		return metadata
-	case partNames[last]:
-		return part
-	}
-	return ordinary
+	last := words[len(words)-1]
+	return isFailure(key) || envelopeNames[last] || bookkeepingNames[last] || words[0] == "skipped"
+}
+
+func describesItems(step Step) bool {
+	return envelopeNames[strings.ToLower(strings.TrimLeft(step.Key, "_"))]
+}
+
+// isCompound is true for failed_banks, which may be what was scraped, although it is named like bookkeeping.
+func isCompound(step Step) bool { return IsBookkeeping(step.Key) && len(wordsOf(step.Key)) > 1 }
+
+// isCount is false for total_pages and store_count, which may be of anything.
+func isCount(key string) bool {
+	words := wordsOf(key)
+	return len(words) > 0 && all(words, func(word string) bool { return countWords[word] })
 }
 
 func describesRun(key string) bool { return !isAddress(key) && hasWord(key, runWords) }
@@ -120,5 +107,5 @@ func isID(key string) bool {
 func IsListElement(name, parent string) bool {
 	name, parent = strings.ToLower(name), strings.ToLower(parent)
 	stem := strings.TrimSuffix(name, "y")
-	return usualElements[name] || slices.Contains([]string{name + "s", name + "es", stem + "ies", name + "list", name + "set"}, parent)
+	return itemElements[name] || slices.Contains([]string{name + "s", name + "es", stem + "ies", name + "list", name + "set"}, parent)
 }

@@ -33,6 +33,15 @@ type Node struct {
 	Element, Attribute bool
 }
 
+// OfTable is the outline of a list of rows under a header.
+func OfTable(name string, header []string, rows int) *Node {
+	row := &Node{Kind: profile.Object, Size: len(header)}
+	for _, column := range header {
+		row.Entries = append(row.Entries, &Node{Key: column, Kind: profile.Text})
+	}
+	return &Node{Key: name, Kind: profile.List, Size: rows, Entries: []*Node{row}[:min(rows, 1)]}
+}
+
 // SetPlain makes it the node of a value that has no entries.
 func (n *Node) SetPlain(kind profile.Kind, text []byte) {
 	n.Kind, n.Text = kind, string(text[:min(len(text), maxTextBytes)])
@@ -53,7 +62,7 @@ func (n *Node) WantsMember(key, feedKey string) bool {
 	if len(n.Entries) >= 2*maxMembers || isID(key) && feedKey == "" {
 		return false
 	}
-	return strings.Contains(feedKey, key) || roleOf(key) != ordinary || describesRun(key)
+	return strings.Contains(feedKey, key) || IsBookkeeping(key) || describesRun(key)
 }
 
 // Member returns the entry under a key, or nil.
@@ -78,12 +87,37 @@ func (n *Node) holdsRecords() bool {
 	return n.Size > 0 && (len(n.Entries) == 0 || !all(n.Entries, (*Node).isPlain))
 }
 
+// mayBeEmptyList recognises the null that Go writes for one, and XML's empty element.
+func (n *Node) mayBeEmptyList() bool {
+	return (n.isNull() || n.isObject() && n.Size == 0) && (isPlural(n.Key) || n.Key == "data")
+}
+
 // isMetadata reports whether a member describes the run or the response, and not what was scraped.
-func (n *Node) isMetadata() bool {
-	if n.isPlain() {
-		return describesRun(n.Key) || roleOf(n.Key) >= metadata
+func (n *Node) isMetadata() bool { return IsBookkeeping(n.Key) || n.isPlain() && describesRun(n.Key) }
+
+// weight is how many plain values it holds, judging by the entries in the outline.
+func (n *Node) weight() int {
+	switch {
+	case n.isPlain():
+		return 1
+	case len(n.Entries) == 0:
+		return n.Size
 	}
-	return roleOf(n.Key) >= metadata
+	return sum(n.Entries, (*Node).weight) * n.Size / len(n.Entries)
+}
+
+func listOf(entries ...*Node) *Node {
+	return &Node{Kind: profile.List, Size: len(entries), Entries: entries}
+}
+
+// joined is one list with the entries of several.
+func joined(lists ...*Node) *Node {
+	all := listOf()
+	for _, list := range lists {
+		all.Size += list.Size
+		all.Entries = append(all.Entries, list.Entries[:min(len(list.Entries), maxMembers-len(all.Entries))]...)
+	}
+	return all
 }
 
 // content is an object's members apart from its metadata.
@@ -91,23 +125,31 @@ func (n *Node) content() []*Node {
 	return slices.DeleteFunc(slices.Clone(n.Entries), (*Node).isMetadata)
 }
 
-// facts counts the plain values that an object holds about itself, at any depth.
-func (n *Node) facts() (count int) {
-	for _, member := range n.content() {
-		if member.isObject() {
-			count += member.facts()
-		} else if member.isPlain() && !member.isNull() {
-			count++
-		}
+// facts counts the plain values that an object holds about itself, outside any collection.
+func (n *Node) facts() int {
+	if _, isCollection := asCollection(n); isCollection {
+		return 0
 	}
-	return count
+	return sum(n.content(), func(member *Node) int {
+		if member.isPlain() && !member.isNull() {
+			return 1
+		}
+		return member.facts()
+	})
 }
 
-// namesItself reports whether an object reads as one record: it has a name or an address, and something more.
-func (n *Node) namesItself() bool {
-	plain := only(n.content(), (*Node).isPlain)
-	return len(plain) >= 2 && slices.ContainsFunc(plain, func(member *Node) bool { return isIdentity(member.Key) })
+// fields also counts the values that are null, so that a run which lost them is read as the others were.
+func (n *Node) fields() int {
+	return n.facts() + len(only(n.content(), func(member *Node) bool { return member.isNull() && !member.mayBeEmptyList() }))
 }
+
+// hasIdentity reports whether an object has a name or an address of its own.
+func (n *Node) hasIdentity() bool {
+	return slices.ContainsFunc(n.Entries, func(member *Node) bool { return member.isPlain() && isIdentity(member.Key) && !member.isMetadata() })
+}
+
+// isRecord reports whether an object says more about itself than an envelope does.
+func (n *Node) isRecord() bool { return n.facts() >= Long || n.facts() > 1 && n.hasIdentity() }
 
 // isErrorReply recognises what a server sends in place of the data: a status or an error, and nothing but words about that.
 func (n *Node) isErrorReply() bool {
@@ -115,18 +157,21 @@ func (n *Node) isErrorReply() bool {
 		status, _ := strconv.Atoi(member.Text)
 		isErrorStatus := status >= 400 && status < 600 && hasWord(member.Key, statusWords)
 		isFilled := member.Kind == profile.Text && member.Text != "" || member.Kind == profile.True || member.Size > 0
-		return isErrorStatus || roleOf(member.Key) == failure && isFilled || member.Key == "success" && member.Kind == profile.False
+		return isErrorStatus || isFailure(member.Key) && (member.isPlain() || !isCompound(Step{Key: member.Key})) && isFilled || member.Key == "success" && member.Kind == profile.False
 	}
 	aboutError := func(member *Node) bool {
-		return member.isMetadata() || member.isNull() || hasWord(member.Key, errorWords)
+		return member.isMetadata() && member.Size < Long || member.isNull() || hasWord(member.Key, errorWords)
 	}
 	return n.isObject() && slices.ContainsFunc(n.Entries, isError) && all(n.Entries, aboutError)
 }
 
 // isLike reports whether two objects share at least half of the keys of the smaller.
 func (n *Node) isLike(other *Node) bool {
-	shared := only(n.Entries, func(member *Node) bool { return other.Member(member.Key) != nil })
-	return 2*len(shared) >= min(len(n.Entries), len(other.Entries))
+	return 2*n.sharedKeys(other) >= min(len(n.Entries), len(other.Entries))
+}
+
+func (n *Node) sharedKeys(other *Node) int {
+	return len(only(n.Entries, func(member *Node) bool { return other.Member(member.Key) != nil }))
 }
 
 func all[T any](values []T, holds func(T) bool) bool {
@@ -140,4 +185,11 @@ func only[T any](values []T, holds func(T) bool) []T {
 // most reports whether something holds for at least four values in five.
 func most[T any](values []T, holds func(T) bool) bool {
 	return len(values) > 0 && 5*len(only(values, holds)) >= 4*len(values)
+}
+
+func sum(nodes []*Node, count func(*Node) int) (total int) {
+	for _, n := range nodes {
+		total += count(n)
+	}
+	return total
 }

@@ -41,7 +41,7 @@ func (s Step) String() string {
 	quoted := strconv.Quote(s.Key)
 	switch {
 	case s.Any:
-		return "*"
+		return anyKey
 	case s.Key == "", strings.ContainsAny(s.Key, ".*,"), quoted != `"`+s.Key+`"`:
 		return quoted
 	}
@@ -56,12 +56,15 @@ type Place struct {
 	Names []string
 	// Sample is the outline of the collection.
 	Sample *Node
-	// inPages says that the sample is of one page among several.
-	inPages bool
+	// Named says that the user's feed_key leads to it.
+	Named bool
 }
 
-// WholeKey is the feed_key of a document's top level.
-const WholeKey = "."
+const (
+	// WholeKey is the feed_key of a document's top level.
+	WholeKey = "."
+	anyKey   = "*"
+)
 
 // Key is the feed_key that names the place.
 func (p Place) Key() string {
@@ -75,13 +78,24 @@ func (p Place) Key() string {
 	return strings.Join(steps, ".")
 }
 
+// IsWhole reports whether the document is one item.
+func (p Place) IsWhole() bool { return p.Layout == Each && len(p.Path) == 0 }
+
+// anyAt is the key with every member in place of one step.
+func (p Place) anyAt(depth int) string {
+	if depth < len(p.Path) {
+		p.Path = slices.Concat(p.Path[:depth], []Step{{Any: true}}, p.Path[depth+1:])
+	}
+	return p.Key()
+}
+
 // String describes the place to a user.
 func (p Place) String() string {
 	top := len(p.Path) == 0
 	switch {
 	case p.Layout == None:
 		return "it holds only metadata"
-	case p.Layout == Each && top:
+	case p.IsWhole():
 		return "the whole file is one item"
 	case p.Layout == Columns && top:
 		return "a table stored by columns"
@@ -102,7 +116,7 @@ func (p Place) HoldsRows() bool {
 
 // IsKeyedRecords reports whether the items are objects under their ids, so that a plain value beside them is none.
 func (p Place) IsKeyedRecords() bool {
-	return len(p.Path) > 0 && p.Path[len(p.Path)-1].Any && most(p.Sample.Entries, (*Node).isObject)
+	return len(p.Path) > 0 && p.Path[len(p.Path)-1].Any && p.Layout == Each && all(p.Sample.Entries, (*Node).isObject)
 }
 
 // under returns the same place as seen from further up.

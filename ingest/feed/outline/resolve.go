@@ -1,9 +1,6 @@
 package outline
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // resolve follows a feed_key through an outline.
 func resolve(n *Node, key string) (place Place, found bool) {
@@ -11,12 +8,12 @@ func resolve(n *Node, key string) (place Place, found bool) {
 	case key == WholeKey && n.isList():
 		return Place{Layout: Entries, Sample: n}, true
 	case key == WholeKey:
-		return Place{Layout: Each, Sample: n}, true
+		return Place{Layout: Each, Sample: listOf(n)}, true
 	case key == "":
 		return named(n)
 	case n.isList():
 		return resolveInAny(n.Entries, key)
-	case key == "*" && n.isObject():
+	case key == anyKey && n.isObject():
 		return membersOf(n), true
 	case n.isNull():
 		return nowhere, true
@@ -79,10 +76,17 @@ func named(n *Node) (Place, bool) {
 
 // membersOf takes every member of an object for an item or, if it is a list, for several.
 func membersOf(n *Node) Place {
-	members, except := splitMembers(n)
-	place := Place{Path: []Step{{Any: true, Except: except}}, Layout: Each, Sample: n}
-	if slices.ContainsFunc(members, (*Node).isList) && (!isKeyed(members) || isGroups(members)) {
-		place.Layout = Entries
+	place := everyMember(n)
+	lists := only(place.Sample.Entries, (*Node).isList)
+	if len(lists) > 0 && !areRows(lists) {
+		place.Layout, place.Sample = Entries, joined(lists...)
+		place.Sample.Size = place.Sample.Size * n.Size / len(n.Entries)
 	}
 	return place
+}
+
+// areRows tells [7.5, "EUR"] under each id from a list of items under each.
+func areRows(lists []*Node) bool {
+	isRow := func(list *Node) bool { return list.Size == lists[0].Size && list.Size < Long && !list.holdsRecords() }
+	return most(lists, hasIDKey) && lists[0].Size > 0 && all(lists, isRow)
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/compress"
 )
 
 // Magic begins and ends a file.
@@ -14,39 +15,66 @@ const Magic = "PAR1"
 
 func damaged(cause error) error { return fmt.Errorf("it is damaged Parquet: %w", cause) }
 
-// EachRow calls visit with every column of the schema at the first value of a row. It must move them all past that row.
-func EachRow(content *io.SectionReader, visit func(root *Node) error) (err error) {
-	defer func() {
-		if fault := recover(); fault != nil { // the library trusts some of what a file says
-			err = damaged(fmt.Errorf("%v", fault))
-		}
-	}()
-	err = checkFooter(content)
+// File is read one row group at a time.
+type File struct {
+	file *parquet.File
+	// starts has the number of rows before each group, and then of all.
+	starts []int64
+}
+
+// survive turns a panic into an error, since the library trusts some of what a file says.
+func survive(err *error) {
+	if fault := recover(); fault != nil {
+		*err = damaged(fmt.Errorf("%v", fault))
+	}
+}
+
+// orEmpty is a codec for which no bytes are no data. Spark writes a page of nulls so.
+type orEmpty struct{ compress.Codec }
+
+func (c orEmpty) Decode(into, packed []byte) ([]byte, error) {
+	if len(packed) == 0 {
+		return into[:0], nil
+	}
+	return c.Codec.Decode(into, packed)
+}
+
+// Open reads the footer.
+func Open(content *io.SectionReader) (f *File, err error) {
+	defer survive(&err)
+	f = &File{starts: []int64{0}}
+	f.file, err = parquet.OpenFile(content, content.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true),
+		parquet.FileCompressionCodecs(orEmpty{&parquet.Snappy}, orEmpty{&parquet.Gzip}, orEmpty{&parquet.Zstd}))
 	if err != nil {
-		return err
+		return nil, fmt.Errorf("it is Parquet that is cut off or damaged: %w", err)
 	}
-	file, err := parquet.OpenFile(content, content.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	for i, group := range f.file.RowGroups() {
+		f.starts = append(f.starts, f.starts[i]+group.NumRows())
+	}
+	if rows := f.RowsBefore(f.Groups()); rows < f.file.NumRows() {
+		return nil, damaged(fmt.Errorf("it has %d rows, and says that it has %d", rows, f.file.NumRows()))
+	}
+	return f, nil
+}
+
+// Groups counts the row groups.
+func (f *File) Groups() int { return len(f.starts) - 1 }
+
+// RowsBefore counts the rows of the earlier groups.
+func (f *File) RowsBefore(group int) int64 { return f.starts[group] }
+
+// Schema returns a new root, with columns of its own.
+func (f *File) Schema() *Node { return nodeOf(f.file.Root(), &Node{}) }
+
+// EachRow calls visit with every column at the first value of a row of one group. It must move them all past that row.
+func (f *File) EachRow(group int, root *Node, visit func(root *Node) error) (err error) {
+	defer survive(&err)
+	if f.starts[group+1] == f.starts[group] {
+		return nil // its chunks need not point at any page
+	}
+	rows, err := readGroup(f.file.RowGroups()[group], root, visit)
 	if err != nil {
-		return damaged(err)
-	}
-	root := nodeOf(file.Root(), &Node{})
-	var done int64
-	for i, group := range file.RowGroups() {
-		if group.NumRows() == 0 {
-			continue // its chunks need not point at any page
-		}
-		err = checkPages(content, &file.Metadata().RowGroups[i])
-		if err != nil {
-			return err
-		}
-		rows, err := readGroup(group, root, visit)
-		done += rows
-		if err != nil {
-			return fmt.Errorf("row %d: %w", done+1, err)
-		}
-	}
-	if done != file.NumRows() {
-		return damaged(fmt.Errorf("it has %d rows, and says that it has %d", done, file.NumRows()))
+		return fmt.Errorf("row %d: %w", f.starts[group]+rows+1, err)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math"
 	"math/big"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
+	"github.com/x448/float16"
 
 	"crawlwatch/internal/profile"
 )
@@ -29,6 +31,8 @@ func textOf(t parquet.Type) textWriter {
 		})
 	case *format.DecimalType:
 		return decimalText(int(logical.Scale))
+	case *format.Float16Type:
+		return halfText
 	case *format.UUIDType:
 		return uuidText
 	case *format.IntType:
@@ -76,6 +80,11 @@ func timeText(layout string, timeOf func(parquet.Value) time.Time) textWriter {
 	return func(buffer []byte, v parquet.Value) (profile.Kind, []byte) {
 		return profile.Text, timeOf(v).UTC().AppendFormat(buffer, layout)
 	}
+}
+
+func halfText(buffer []byte, v parquet.Value) (profile.Kind, []byte) {
+	half := float16.Frombits(binary.LittleEndian.Uint16(v.ByteArray()))
+	return numberText(buffer, float64(half.Float32()), 32)
 }
 
 func uuidText(buffer []byte, v parquet.Value) (profile.Kind, []byte) {

@@ -5,6 +5,7 @@ import json
 import random
 import subprocess
 from collections.abc import Callable
+from pathlib import Path
 
 import openpyxl
 import pandas as pd
@@ -48,7 +49,7 @@ for name, options in {
     "gzip": {"data_page_version": "2.0", "use_compliant_nested_type": False},
     "brotli": {"data_page_size": 1, "write_batch_size": 16, "dictionary_pagesize_limit": 20},
     "lz4": {"use_dictionary": False},
-    "none": {"use_dictionary": False, "data_page_version": "2.0", "column_encoding": {
+    "none": {"use_dictionary": False, "column_encoding": {
         "id": "DELTA_BINARY_PACKED", "name": "DELTA_BYTE_ARRAY", "price": "BYTE_STREAM_SPLIT", "late": "DELTA_LENGTH_BYTE_ARRAY"}},
 }.items():
     pq.write_table(table, f"nested-pyarrow-{name}.parquet", compression=name, store_schema=False, write_statistics=False, **options)
@@ -92,3 +93,21 @@ book.save("sheets.xlsx")
 with pd.ExcelWriter("failed-banks.xlsx", engine="xlsxwriter") as writer:
     pd.DataFrame({"Exported by our scraper": ["on Monday"]}).to_excel(writer, sheet_name="Read me", index=False)
     pd.DataFrame({"bank": ["a", "b"]}).to_excel(writer, sheet_name="Bank failures", index=False)
+
+with pd.ExcelWriter("prices.xlsx", engine="xlsxwriter") as writer:
+    pd.DataFrame({"key": ["site", "date"], "value": ["a", "b"]}).to_excel(writer, sheet_name="About", index=False)
+    prices = pd.DataFrame({"sku": [f"A-{n}" for n in range(200)], "price": 1234.5, "stock": 0})
+    prices["url"] = [f'=HYPERLINK("https://shop.example/{n}")' for n in range(200)]
+    prices.to_excel(writer, sheet_name="Prices", index=False)
+    writer.sheets["Prices"].set_column("B:B", None, writer.book.add_format({"num_format": "$#,##0"}))
+    writer.book.add_worksheet()
+with pd.ExcelWriter("no-listings.xlsx", engine="openpyxl") as writer:
+    pd.DataFrame().to_excel(writer, sheet_name="Listings", index=False)
+    pd.DataFrame({"term": [f"flat {n}" for n in range(12)]}).to_excel(writer, sheet_name="Search terms", index=False)
+halves = pa.table({"id": [1, 2, 3], "half": pa.array(pd.Series([1.5, -2, float("nan")], dtype="float16")), "none": pa.nulls(3, pa.string())})
+pq.write_table(halves, "null-page.parquet", data_page_version="2.0", compression="snappy", use_dictionary=False, store_schema=False,
+               write_statistics=False)
+# Spark marks a page of nulls as compressed, although it has no bytes to compress. This sets that mark.
+written = Path("null-page.parquet").read_bytes()
+start = pq.read_metadata("null-page.parquet").row_group(0).column(2).data_page_offset
+Path("null-page.parquet").write_bytes(written[:start] + written[start:].replace(b"\x15\x00\x12", b"\x15\x00\x11", 1))

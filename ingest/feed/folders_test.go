@@ -1,0 +1,154 @@
+package feed
+
+import (
+	"archive/tar"
+	"archive/zip"
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"crawlwatch/internal/testkit"
+)
+
+func TestFolders(t *testing.T) {
+	const articles = "3 body:0 body.text:0 title:0 url:0 | 3 files of JSON, the whole file is one item"
+	dir := t.TempDir()
+	for _, name := range []string{"2026/01/a", "2026/01/b", "2026/02/c"} {
+		testkit.Write(t, dir, "out/"+name+".json", `{"url":"u1","title":"t","body":[{"text":"a"},{"text":"b"}]}`)
+		testkit.Write(t, dir, "flats/"+name+".json", `{"city":"x","rooms":2,"amenities":["a","b"]}`)
+		testkit.Write(t, dir, "pages/"+name+".json", `{"page":"`+name+`","jobs":`+twoRecords+`}`)
+		testkit.Write(t, dir, "xml/"+name+".xml", `<job><url>u</url><title>t</title></job>`)
+	}
+	testkit.Write(t, dir, "one/part-0.parquet", testdata("flat-pandas.parquet"))
+	for _, name := range []string{"day=1/part-0.parquet", "day=2/part-0.parquet", "_common_metadata", "day=1/.part-0.parquet.crc"} {
+		testkit.Write(t, dir, "hive/"+name, testdata("no-rows.parquet"))
+	}
+	flat := testkit.Must(read("a.jl", testdata("flat.jsonl"), Options{}))
+	flat.ItemsFound = "Parquet, an item in each row"
+	for path, want := range map[string]string{
+		"out": articles, "out/**/*.json": articles, "out/**": articles, "out/2026/*/*.json": articles,
+		"flats": "3 amenities:0 city:0 rooms:0 | 3 files of JSON, the whole file is one item",
+		"pages": "6 name:0 price:3 | 3 files of JSON, the items at jobs",
+		"xml":   "3 title:0 url:0 | 3 files of XML, the whole file is one item",
+		"one":   brief(flat, nil),
+		"hive":  "0 | 2 files of Parquet, an item in each row",
+	} {
+		parts := testkit.Must(Files(filepath.Join(dir, path)))
+		testkit.Equal(t, []string{path, brief(Profile(parts, Options{}))}, []string{path, want})
+	}
+}
+
+func TestFoldersOfTexts(t *testing.T) {
+	for extension, content := range map[string]string{".txt": "Dear all\nhello\n", ".md": "# Title\nhello\n", ".html": "<html>\n<p>hello</p>"} {
+		parts := []Part{partOf("a"+extension, content), partOf("b"+extension, content)}
+		unclear, err := Profile(parts, Options{})
+		testkit.Contains(t, brief(unclear, err), "set feed_key = '.' (2 items)")
+		testkit.Equal(t, unclear.Items, nil)
+		testkit.Equal(t, brief(Profile(parts, Options{Key: "."})), "2 value:0 | 2 files of text, the whole file is one item")
+	}
+	lists := []Part{partOf("a.txt", "Ann Lee\nBo\n"), partOf("b.txt", "Cy Day\n")}
+	testkit.Equal(t, brief(Profile(lists, Options{Key: "*"})), "3 value:0 | 2 files of plain text, an item on each line")
+}
+
+// packings writes some files as a folder and as each kind of archive, and returns their paths.
+func packings(t *testing.T, files map[string]string) []string {
+	dir, tree := t.TempDir(), fstest.MapFS{}
+	for name, content := range files {
+		testkit.Write(t, dir, "out/"+name, content)
+		tree[name] = &fstest.MapFile{Data: []byte(content)}
+	}
+	var zipped, tarred bytes.Buffer
+	zipWriter, tarWriter := zip.NewWriter(&zipped), tar.NewWriter(&tarred)
+	testkit.Check(t, zipWriter.AddFS(tree))
+	testkit.Check(t, zipWriter.Close())
+	testkit.Check(t, tarWriter.AddFS(tree))
+	testkit.Check(t, tarWriter.Close())
+	return []string{
+		filepath.Join(dir, "out"), testkit.Write(t, dir, "out.zip", zipped.String()),
+		testkit.Write(t, dir, "out.tar", tarred.String()), testkit.Write(t, dir, "out.tar.gz", compressed(t, ".gz", tarred.String())),
+	}
+}
+
+func readPath(path string, options Options) (Result, error) {
+	parts, err := Files(path)
+	if err != nil {
+		return Result{}, err
+	}
+	return Profile(parts, options)
+}
+
+func lines(count int) string { return strings.ReplaceAll(records(count), "},", "}\n") }
+
+func TestFilesOfOneFormAreAddedUp(t *testing.T) {
+	failures := numbered(`{"url":"/p/#","name":"n","error":"timeout"}`, "\n", 3)
+	for _, c := range []struct {
+		files map[string]string
+		want  int
+	}{
+		{map[string]string{"amazon.jl": lines(3), "eu/ebay.jl": lines(4), "etsy.jl": "", "README.md": "# Shops", "run.log": "done"}, 7},
+		{map[string]string{"part-0.jl": lines(3), "part-1.jl": "", "__MACOSX/part-0.jl": "\x00", "a.jpg": "\x00"}, 3},
+		{map[string]string{"items.jl": lines(20), "errors.jl": failures, "stats.json": `{"shops":2,"minutes":3}`}, 20},
+		{map[string]string{"items.jl": "", "errors.jl": failures}, 0},
+		{map[string]string{"a.jl": "", "b.csv": ""}, 0},
+		{map[string]string{"shop.xlsx": testdata("flat-pandas.xlsx")}, 12},
+	} {
+		for _, path := range packings(t, c.files) {
+			result, err := readPath(path, Options{})
+			testkit.Equal(t, []any{path, fmt.Sprint(err), result.Items}, []any{path, "<nil>", c.want})
+		}
+	}
+}
+
+var fileChoice = regexp.MustCompile(`feed = '([^']+)' \((\d+) (item|file)s?\)`)
+
+func TestFilesThatDifferAreAQuestion(t *testing.T) {
+	table := "url,name,price,stock\n" + numbered("/p/#,n,#,1", "\n", 100)
+	for want, files := range map[string]map[string]string{
+		"errors.jsonl=100 items.jsonl=0":   {"items.jsonl": "", "errors.jsonl": numbered(`{"url":"/p/#","error":"timeout"}`, "\n", 100)},
+		"ebay.jl=4 amazon.jl=0":            {"amazon.jl": "", "ebay.jl": lines(4)},
+		"items-*.csv=100 items-*.json=100": {"items-2026-01-05.json": "[" + records(100) + "]", "items-2026-01-05.csv": table},
+		"site.json=1 posts/*.md=3":         {"site.json": `{"site":"a","by":"b"}`, "posts/a.md": "# A\nb c", "posts/b.md": "# B\nb c", "posts/c.md": "# C\nb c"},
+		"offers.jl=5 shops.jl=2":           {"offers.jl": lines(5), "shops.jl": numbered(`{"id":#,"city":"c"}`, "\n", 2)},
+		"*-jan.jl=5 latest.jl=5":           {"latest.jl": lines(5), "5-jan.jl": lines(5)},
+		"all.json=2 detail/*.json=2":       {"all.json": "[" + records(2) + "]", "detail/a.json": records(1), "detail/b.json": records(1)},
+	} {
+		for _, path := range packings(t, files) {
+			_, err := readPath(path, Options{})
+			testkit.Contains(t, err, "it is not clear where its items are, since its files differ")
+			var got []string
+			for _, choice := range fileChoice.FindAllStringSubmatch(err.Error(), -1) {
+				options := map[string]Options{"file": {Key: "."}}[choice[3]]
+				testkit.Equal(t, fmt.Sprint(*testkit.Must(readPath(choice[1], options)).Items), choice[2])
+				got = append(got, strings.TrimPrefix(choice[1], path+"/")+"="+choice[2])
+			}
+			testkit.Equal(t, strings.Join(got, " "), want)
+		}
+	}
+	unlike := packings(t, map[string]string{"a.jl": lines(5), "b.csv": table})[0]
+	testkit.Contains(t, brief(readPath(unlike, Options{})), "all together with feed_key = '.' (105 items)")
+	testkit.Equal(t, testkit.Must(readPath(unlike, Options{Key: "."})).Items, 105)
+}
+
+func TestATableWithALogOfItsOwnIsRefused(t *testing.T) {
+	for _, log := range []string{"_delta_log/00000000000000000000.json", ".hoodie/hoodie.properties", "metadata/v1.metadata.json"} {
+		for _, path := range packings(t, map[string]string{"part-0.parquet": testdata("flat-pandas.parquet"), log: "{}"}) {
+			testkit.Contains(t, brief(readPath(path, Options{})), path, "keeps the files of removed rows", "feed_command")
+		}
+	}
+}
+
+func TestAnArchiveThatIsCutOffHasNoCount(t *testing.T) {
+	paths := packings(t, map[string]string{"a.jl": lines(300), "b.jl": lines(301)})
+	for _, path := range paths[1:] {
+		whole := string(testkit.Must(os.ReadFile(path)))
+		result, err := read(filepath.Base(path), whole[:len(whole)/2], Options{})
+		testkit.Equal(t, []any{path, result.Items, err != nil}, []any{path, nil, true})
+	}
+	nested := packings(t, map[string]string{"inner.zip": string(testkit.Must(os.ReadFile(paths[1])))})
+	testkit.Contains(t, brief(readPath(nested[1], Options{})), "out.zip/inner.zip: it is an archive inside another")
+}

@@ -1,0 +1,112 @@
+package feed
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"crawlwatch/ingest/feed/outline"
+	"crawlwatch/internal/text"
+)
+
+// maxChoices keeps a question within what a run stores of it.
+const maxChoices = 6
+
+var errUnclear = errors.New(outline.Rivals{}.Error())
+
+// offer ends a question with its choices.
+func offer(question error, choices []string) error {
+	if len(choices) == 0 {
+		return fmt.Errorf("%w; name the place in feed_key", question)
+	}
+	return fmt.Errorf("%w; set %s", question, strings.Join(choices, " or "))
+}
+
+// choice is a line of TOML, and what it would count.
+func choice(key, value string, count int64, unit string) string {
+	quoted := "'" + value + "'"
+	if strings.Contains(value, "'") {
+		quoted = strconv.Quote(value)
+	}
+	return fmt.Sprintf("%s = %s (%s)", key, quoted, text.Plural(count, unit))
+}
+
+// keyChoices reads the feed with each key, so that its count is the one that the user will get.
+func keyChoices(keys outline.Rivals, parts []Part, options Options) (choices []string) {
+	if len(keys) > maxChoices {
+		keys = append(keys[:maxChoices-1], keys[len(keys)-1]) // that may be all of them together
+	}
+	for _, options.Key = range keys {
+		result, err := profileWithout(nil, parts, options)
+		if err == nil {
+			choices = append(choices, choice("feed_key", options.Key, *result.Items, "item"))
+		}
+	}
+	return choices
+}
+
+// fileChoices has a glob for each form, and the key that takes all the files together if there is one.
+func fileChoices(forms []*form, files []file) (choices []string) {
+	slices.SortStableFunc(forms, func(a, b *form) int { return cmp.Compare(b.items, a.items) })
+	for _, m := range forms[:min(len(forms), maxChoices-1)] {
+		count, unit := m.items, "item"
+		if slices.ContainsFunc(m.files, func(f file) bool { return f.unclear }) {
+			count, unit = int64(len(m.files)), "file"
+		}
+		choices = append(choices, choice("feed", globOf(m, files), count, unit))
+	}
+	key, total := files[0].place.Key(), int64(0)
+	for _, f := range files {
+		if f.unclear || f.items > 0 && f.place.Key() != key {
+			return choices
+		}
+		total += f.items
+	}
+	return append(choices, "all together with "+choice("feed_key", key, total, "item"))
+}
+
+// globOf matches the files of one form and no others, and will still match tomorrow's.
+func globOf(m *form, files []file) string {
+	const mostNames = 4
+	var paths, names []string
+	for _, f := range m.files {
+		paths = append(paths, f.path)
+	}
+	slices.Sort(paths)
+	folder := commonFolder(paths)
+	for _, path := range paths {
+		names = append(names, series(strings.TrimPrefix(path, folder)))
+	}
+	names = slices.Compact(slices.Sorted(slices.Values(names)))
+	listed, ending := "{"+strings.Join(names[:min(len(names), mostNames)], ",")+"}", filepath.Ext(paths[0])
+	globs := []string{folder + names[0], folder + "*" + ending, folder + "**/*" + ending, folder + listed}
+	for _, glob := range globs {
+		isWrongFor := func(f file) bool {
+			_, isOwn := slices.BinarySearch(paths, f.path)
+			return doublestar.MatchUnvalidated(glob, f.path) != isOwn
+		}
+		if !slices.ContainsFunc(files, isWrongFor) {
+			return glob
+		}
+	}
+	return paths[0]
+}
+
+// commonFolder ends in a slash, or is empty.
+func commonFolder(paths []string) (folder string) {
+	for i, path := range paths {
+		if i == 0 {
+			folder, _ = filepath.Split(path)
+		}
+		for !strings.HasPrefix(path, folder) {
+			folder, _ = filepath.Split(strings.TrimSuffix(folder, "/"))
+		}
+	}
+	return folder
+}
