@@ -14,8 +14,7 @@ const blindName = "blind"
 
 var blind = rule{
 	name: blindName, severity: finding.Warning, onRun: judgeBlind,
-	advice: "Until this is mended the source's data is not checked. " +
-		"Correct the path, the rights or the format; crawl-ingest profile tries a feed.",
+	advice: "Until this is mended the source's data is not checked. crawl-ingest profile tries a feed.",
 }
 
 func judgeBlind(v runView) []tracker.Verdict {
@@ -25,6 +24,9 @@ func judgeBlind(v runView) []tracker.Verdict {
 		return nil
 	}
 	isEmpty := run.Items != nil && *run.Items == 0
+	if len(causes) == 0 && v.memory.hasMoved(run) { // so the move has been accepted
+		return []tracker.Verdict{{CloseAs: finding.Accepted, Message: "Its items are now found " + placeWords(run.ItemsAt)}}
+	}
 	if len(causes) == 0 && isEmpty && v.memory.Trackers.Peek(blindName, "").Failures > 0 {
 		return []tracker.Verdict{{Message: "Not judged, because the run had no items to read"}}
 	}
@@ -41,7 +43,12 @@ func judgeBlind(v runView) []tracker.Verdict {
 		Outcome: tracker.Fail, Title: "blind, its " + strings.Join(places, " and ") + " cannot be read",
 		Message: fmt.Sprintf("Could not read %s", strings.Join(said, "; ")),
 		// An empty run fires at once, and this is its likeliest cause.
-		Conclusive: isEmpty && !v.memory.mayBeEmpty(v.Settings),
+		Conclusive:   isEmpty && !v.memory.mayBeEmpty(v.Settings),
+		Unacceptable: true,
+	}
+	if v.memory.hasMoved(run) && len(places) == 1 {
+		result.Title, result.Message, result.Unacceptable = "blind, its items have moved", causes[crawl.PlaceFeed], false
+		result.Advice = "Until that is settled the source's data is not checked. If the new place is right, accept the run."
 	}
 	if incident.IsDamaged(run) && len(places) == 1 {
 		result.Title, result.Message = "its feed is damaged", fmt.Sprintf("Could not read all of %s", said[0])

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"encoding/json"
 	"time"
 
@@ -31,6 +32,8 @@ type Memory struct {
 	Habits   habitSeries  `json:"habits,omitzero"`
 	// Logged holds the figures whose latest value was counted from a logger's levels.
 	Logged map[string]bool `json:"logged,omitempty"`
+	// ItemsAt is where the feed's items have been.
+	ItemsAt *crawl.ItemsPlace `json:"items_at,omitempty"`
 	// GoodAt has the times of the good runs that the limits rest on.
 	GoodAt []int64 `json:"good_at,omitempty"`
 }
@@ -128,6 +131,7 @@ func (m *Memory) noteMeasured(j *judgement) {
 	m.Summary.Unmeasured = j.unmeasured
 	if run.Items != nil && *run.Items > 0 {
 		m.Summary.UnwatchedFields = j.batch.Unwatched
+		m.ItemsAt = cmp.Or(run.ItemsAt, m.ItemsAt)
 	}
 	for _, figure := range loggedFigures {
 		switch {

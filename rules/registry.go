@@ -67,7 +67,7 @@ func rulesOf(table []*check.Check) (rules []*rule) {
 
 // accepts reports whether accept moves the rule's learned limit.
 func (r *rule) accepts() bool {
-	return slices.ContainsFunc(r.checks, func(c *check.Check) bool { return c.Default == nil })
+	return r.name == blindName || slices.ContainsFunc(r.checks, func(c *check.Check) bool { return c.Default == nil })
 }
 
 // Names lists the rules, the likeliest cause of the others first.

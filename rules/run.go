@@ -46,6 +46,7 @@ type opinion struct {
 // judge goes from a run to its figures, their results and the verdicts. It changes nothing.
 func (m *Memory) judge(settings *Settings, stored *crawl.Run) *judgement {
 	run, nameless := m.toJudge(settings, stored)
+	run = m.blindIfMoved(settings, run)
 	v := runView{Settings: settings, run: run, memory: m, inquiry: incident.Into(run, new(m.Habits.mix()))}
 	j := &judgement{batch: m.Past.Measure(run, m.optionsOf(settings)), unmeasured: unmeasured(settings, run, nameless)}
 	j.results = m.Series.Judge(j.batch, v)

@@ -141,7 +141,7 @@ func (s *Settings) check(r *rule, v *tracker.Verdict, at time.Time) tracker.Chec
 func (s *Settings) checkOfRun(o opinion, run *crawl.Run) tracker.Check {
 	o.RunID = run.ID
 	c := s.check(o.rule, o.Verdict, run.At())
-	c.OfRun, c.Acceptable = true, o.Outcome == tracker.Fail && !o.SetLimit && o.rule.accepts()
+	c.OfRun, c.Acceptable = true, o.Outcome == tracker.Fail && !o.SetLimit && !o.Unacceptable && o.rule.accepts()
 	return c
 }
 

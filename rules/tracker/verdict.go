@@ -34,16 +34,17 @@ type Verdict struct {
 	finding.Diagnosis
 
 	// Excuse names another fault that explains this failure, or that makes this pass prove nothing.
-	Excuse     string
-	Conclusive bool             // fires at once, unless the source sets alert_after
-	Immediate  bool             // carries its own waiting time, so it always fires at once
-	Live       bool             // is about a run in progress, which it must fail on LivePasses in a row
-	Unchanged  bool             // rests on nothing new, so it adds to no count
-	SetLimit   bool             // goes by a limit that the user has set, which accept does not move
-	Worse      bool             // is news even under an open alert
-	CleanRuns  int              // passes needed to recover, if more than one
-	Tolerated  bool             // passes only because such runs have become usual
-	CloseAs    finding.ClosedBy // ends an alert at once, for this reason
+	Excuse       string
+	Conclusive   bool             // fires at once, unless the source sets alert_after
+	Immediate    bool             // carries its own waiting time, so it always fires at once
+	Live         bool             // is about a run in progress, which it must fail on LivePasses in a row
+	Unchanged    bool             // rests on nothing new, so it adds to no count
+	SetLimit     bool             // goes by a limit that the user has set, which accept does not move
+	Unacceptable bool             // is of a kind that accept does not end, although others of its rule are
+	Worse        bool             // is news even under an open alert
+	CleanRuns    int              // passes needed to recover, if more than one
+	Tolerated    bool             // passes only because such runs have become usual
+	CloseAs      finding.ClosedBy // ends an alert at once, for this reason
 }
 
 // FailsIf is Fail or Pass.
