@@ -2,7 +2,9 @@ openapi: 3.0.3
 info:
   title: crawl-ingest serve
   version: "1"
-  description: Takes runs and heartbeats over HTTP. The limits are in docs/fleet.md.
+  description: >-
+    Takes runs and heartbeats over HTTP. Any body may be sent with `Content-Encoding: gzip`.
+    The limits are in docs/fleet.md, and hold for the unpacked body too.
 security: [{ token: [] }]
 paths:
   /api/v1/runs:
@@ -137,7 +139,8 @@ components:
     Refusal:
       description: >-
         400 malformed, 401 no valid token, 403 not this token's to do, 404 not a ping address, 408 body too slow, 409 conflict,
-        413 too large, 422 not valid, 429 too fast, 503 database down. Send it again after 408, 429 and 503.
+        413 too large, 415 an encoding other than gzip or gzip without its Content-Encoding, 422 not valid, 429 too fast,
+        503 database down. Send it again after 408, 429 and 503.
       content:
         application/json:
           schema: { type: object, additionalProperties: false, required: [error], properties: { error: { type: string } } }

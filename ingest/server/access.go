@@ -2,10 +2,7 @@ package server
 
 import (
 	"cmp"
-	"errors"
-	"io"
 	"net/http"
-	"slices"
 
 	"golang.org/x/time/rate"
 
@@ -81,39 +78,4 @@ func (s *Server) authorise(r *request, needs string) error {
 		return refuse(http.StatusTooManyRequests, "more than %d requests a second with this token", s.config.Server.MaxRate)
 	}
 	return nil
-}
-
-// admit authorises a request and reads its body. release is never nil.
-func (s *Server) admit(r *request, needs string) (release func(), err error) {
-	release = func() {}
-	tooLarge := func() error {
-		return refuse(http.StatusRequestEntityTooLarge, "the body is larger than %d MiB", maxBodyBytes>>20)
-	}
-	if err := s.authorise(r, needs); err != nil {
-		return release, err
-	}
-	if r.ContentLength > maxBodyBytes {
-		return release, tooLarge()
-	}
-	body := http.MaxBytesReader(r.w, r.Body, maxBodyBytes)
-	r.body, err = io.ReadAll(io.LimitReader(body, largeBodyBytes))
-	r.head = r.body
-	if err == nil && len(r.body) == largeBodyBytes {
-		select {
-		case s.large <- struct{}{}:
-			release = func() { <-s.large }
-		default:
-			return release, refuse(http.StatusTooManyRequests, "more than %d large bodies at once", largeBodies)
-		}
-		var rest []byte
-		rest, err = io.ReadAll(body)
-		r.body = slices.Concat(r.head, rest)
-	}
-	if _, is := errors.AsType[*http.MaxBytesError](err); is {
-		return release, tooLarge()
-	}
-	if err != nil {
-		return release, refuse(http.StatusRequestTimeout, "the body did not arrive whole and in time")
-	}
-	return release, nil
 }

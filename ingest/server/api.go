@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"unicode/utf8"
 
 	"crawlwatch/ingest/logs"
 	"crawlwatch/internal/crawl"
@@ -38,6 +39,9 @@ func measure(body []byte) (deepest, commas int) {
 // decodeEach reads one JSON object or an array of them, and refuses the whole request if any is bad.
 func decodeEach[T any](body []byte, decode func([]byte, *T) error) ([]T, error) {
 	body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\uFEFF")))
+	if !utf8.Valid(body) && !json.Valid(body) {
+		return nil, refuse(http.StatusBadRequest, "the body is not JSON in UTF-8; send that, %s", encodingRemedy)
+	}
 	deepest, commas := measure(body)
 	if deepest > maxNesting {
 		return nil, refuse(http.StatusUnprocessableEntity, "the JSON is nested deeper than %d", maxNesting)

@@ -1,7 +1,9 @@
 package server
 
 import (
+	"bufio"
 	"bytes"
+	"compress/gzip"
 	"io"
 	"net/http"
 	"strconv"
@@ -31,7 +33,7 @@ func reportIn(route string, r *request, refused *refusal) (report refusedReport,
 	case "ping":
 		return reportInPing(r)
 	case "runs", "heartbeats":
-		report = peek(r.start())
+		report = peek(unpackedStart(r.start()))
 	default:
 		return report, false
 	}
@@ -62,6 +64,20 @@ func (r *request) start() io.Reader {
 	}
 	_ = http.NewResponseController(r.w).SetReadDeadline(time.Now().Add(peekLimit)) // the server's own limit stands behind it
 	return io.LimitReader(r.Body, largeBodyBytes)
+}
+
+// unpackedStart goes by the content, since a missing Content-Encoding may be why the report was refused.
+func unpackedStart(start io.Reader) io.Reader {
+	buffered := bufio.NewReader(start)
+	first, _ := buffered.Peek(len(gzipMagic)) // a shorter body is no gzip
+	if !isGzip(first) {
+		return buffered
+	}
+	unpacked, err := gzip.NewReader(buffered)
+	if err != nil {
+		return http.NoBody
+	}
+	return io.LimitReader(unpacked, largeBodyBytes)
 }
 
 // peek reads as much of the first entry as makes sense.

@@ -120,8 +120,10 @@ type request struct {
 	grant *grant
 	began time.Time
 	body  []byte
-	// head is the start of the body, which outlasts it.
+	// head is the start of the body as it was sent, which outlasts it.
 	head []byte
+	// isLarge says that the body has taken one of the places for large ones.
+	isLarge bool
 	// lastSource is the latest source that was checked, and culprit one that was not allowed.
 	lastSource, culprit string
 	// reserved holds the new source names that this request has claimed room for.
@@ -133,8 +135,11 @@ type request struct {
 func (s *Server) handle(route, needs string, handler func(context.Context, *request) (status int, err error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		status, req := 0, &request{Request: r, w: w, began: crawl.Now()}
-		release, err := s.admit(req, needs)
-		defer release()
+		defer s.releaseBody(req)
+		err := s.authorise(req, needs)
+		if err == nil {
+			err = s.readBody(req)
+		}
 		w.Header().Set("Cache-Control", "no-cache, no-store") // a cached answer to a ping would be a lost run
 		if err == nil {
 			status, err = handler(r.Context(), req)
