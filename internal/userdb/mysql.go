@@ -130,7 +130,6 @@ func mysqlTrueType(ctx context.Context, r *rows, column, typeName string) (strin
 }
 
 func mysqlCell(column, typeName string) (string, content) {
-	clipped := fmt.Sprintf("LEFT(%s, %d)", column, fetchedLength)
 	switch {
 	case isMySQLNumber(typeName):
 		return "CAST(" + column + " AS CHAR)", numbers
@@ -139,7 +138,7 @@ func mysqlCell(column, typeName string) (string, content) {
 	case slices.Contains(mysqlDates, typeName):
 		return column, mysqlDateValues
 	case typeName == "JSON":
-		return clipped, jsonValues
+		return column, jsonValues
 	}
-	return clipped, texts
+	return fmt.Sprintf("LEFT(%s, %d)", column, fetchedLength), texts
 }

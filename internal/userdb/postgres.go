@@ -53,7 +53,6 @@ func postgresTimes(column, typeName string, _ int) timeColumn {
 }
 
 func postgresCell(column, typeName string) (string, content) {
-	clipped := fmt.Sprintf("left(%s, %d)", castAsText(column), fetchedLength)
 	switch {
 	case slices.Contains(postgresNumbers, typeName):
 		return castAsText(column), numbers
@@ -62,9 +61,11 @@ func postgresCell(column, typeName string) (string, content) {
 	case typeName == "BYTEA":
 		return fmt.Sprintf("substr(%s, 1, %d)", column, fetchedLength), texts
 	case strings.HasPrefix(typeName, "JSON"):
-		return clipped, jsonValues
+		return castAsText(column), jsonValues
+	case slices.Contains([]string{"_FLOAT4", "_FLOAT8", "_NUMERIC"}, typeName): // to_json would make a text of NaN
+		return castAsText("to_json(array_replace(" + column + ", 'NaN', NULL))"), jsonValues
 	case strings.HasPrefix(typeName, "_"):
-		return fmt.Sprintf("left(%s, %d)", castAsText("to_json("+column+")"), fetchedLength), jsonValues
+		return castAsText("to_json(" + column + ")"), jsonValues
 	}
-	return clipped, texts
+	return fmt.Sprintf("left(%s, %d)", castAsText(column), fetchedLength), texts
 }

@@ -40,12 +40,19 @@ func (r *rows) profile(ctx context.Context, condition string, options profile.Op
 	if err != nil {
 		return crawl.Reading{}, err
 	}
-	stream := sqldb.Stream{From: "FROM " + r.from + " WHERE " + condition, Args: r.args, Visit: func() { addRow(profiler, cells) }}
+	stream := sqldb.Stream{From: "FROM " + r.from + " WHERE " + condition, Args: r.args, Visit: func() {
+		profiler.Commit(nil)
+		profiler.Begin()
+	}}
 	for _, c := range cells {
 		stream.Columns = append(stream.Columns, c.expression)
 		stream.Cells = append(stream.Cells, c)
 	}
+	profiler.Begin()
 	err = r.stream(stream, ctx, r.tx)
+	for _, c := range cells {
+		err = cmp.Or(c.err, err)
+	}
 	if err != nil {
 		return crawl.Reading{}, err
 	}
@@ -86,18 +93,10 @@ func (r *rows) cells(ctx context.Context, profiler *profile.Profiler) (cells []*
 			return nil, err
 		}
 		expression, holds := r.cell(column, typeName)
-		cells = append(cells, &cell{field: field, expression: expression, holds: holds})
+		if field.Ignored() {
+			expression = "NULL"
+		}
+		cells = append(cells, &cell{profiler: profiler, field: field, expression: expression, holds: holds})
 	}
 	return cells, nil
-}
-
-func addRow(profiler *profile.Profiler, cells []*cell) {
-	profiler.Begin()
-	for _, c := range cells {
-		profiler.Add(c.field, c.kind, c.text)
-		if c.kind == profile.List {
-			addEntries(profiler, c.field, c.text)
-		}
-	}
-	profiler.Commit(nil)
 }

@@ -21,7 +21,7 @@ func TestWhatIsBlank(t *testing.T) {
 		for _, table := range []config.Table{{Name: "goods"}, {Query: "SELECT * FROM goods"}} {
 			reading := profileOf(t, database, table, "r", "N/A", "-1.25")
 			testkit.Equal(t, []any{reading.Origin, reading.Items}, []any{crawl.OriginTable, 11})
-			testkit.Equal(t, reading.Nulls, map[string]int{"url": 0, "note": 6, "price": 2, "more": 6})
+			testkit.Equal(t, reading.Nulls, map[string]int{"url": 0, "note": 6, "price": 2, "more": 6, "more.a": 11})
 			testkit.Equal(t, reading.Examples["more"], []string{"/6", "/7", "/8"})
 			kinds := map[string][]string{}
 			for _, f := range reading.Profile.Fields {
@@ -29,6 +29,7 @@ func TestWhatIsBlank(t *testing.T) {
 			}
 			testkit.Equal(t, kinds, map[string][]string{
 				"url": {"text"}, "note": {"text"}, "price": {"number"}, "more": {"list", "object", "text", "number", "boolean"},
+				"more.a": nil,
 			})
 		}
 	})
@@ -43,7 +44,9 @@ func TestTheTypesOfEachDatabase(t *testing.T) {
 		&postgres: {
 			{"bytea", `'\x00ff'`, "''", "text"}, {"boolean", "false", "NULL", "boolean"}, {"text[]", "'{a}'", "'{}'", "list text"},
 			{"timestamptz", "'infinity'", "NULL", "text"}, {"interval", "'1 day'", "NULL", "text"}, {"jsonb", "'[1]'", "'null'", "list number"},
-			{"float8", "'NaN'", "NULL", "number"}, {"char(3)", "'a'", "''", "text"},
+			{"float8", "'Infinity'", "'NaN'", "number"}, {"real", "0", "'NaN'", "number"}, {"numeric(6, 2)", "0", "'NaN'", "number"},
+			{"float8[]", "'{1,NaN}'", "'{}'", "list number"}, {"numeric[]", "'{NaN,1}'", "NULL", "list number"},
+			{"text", "'NaN'", "NULL", "text"}, {"char(3)", "'a'", "''", "text"},
 		},
 		&mysql: {
 			{"BLOB", "x'00ff'", "''", "text"}, {"BIT(8)", "32", "NULL", "number"}, {"BIGINT UNSIGNED", "18446744073709551615", "NULL", "number"},

@@ -31,7 +31,8 @@ func sqliteTimes(column, _ string, offset int) timeColumn {
 
 func sqliteCell(column, typeName string) (string, content) {
 	if strings.HasPrefix(typeName, "JSON") {
-		return column, jsonValues
+		// The 8 asks whether a blob is SQLite's own binary JSON.
+		return fmt.Sprintf("iif(typeof(%[1]s) = 'blob' AND json_valid(%[1]s, 8), json(%[1]s), %[1]s)", column), jsonValues
 	}
-	return column, texts
+	return column, textsOrJSON
 }
