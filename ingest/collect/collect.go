@@ -77,9 +77,7 @@ func Collect(ctx context.Context, r *reporter.Reporter, options Options, now tim
 	var err error
 	switch {
 	case options.Git != "":
-		var done func()
-		jobs, done, err = c.commits(ctx)
-		defer done()
+		jobs, err = c.commits(ctx)
 	case options.Scrapyd != "":
 		jobs, err = c.scrapydJobs(ctx)
 	default:
