@@ -13,6 +13,7 @@ import (
 	"crawlwatch/ingest/logs"
 	"crawlwatch/ingest/measure"
 	"crawlwatch/internal/config"
+	"crawlwatch/internal/text"
 )
 
 // itemFiles is where a run's items go, as it was before the first attempt: a retry may add to what that wrote.
@@ -39,6 +40,8 @@ func watchItemFiles(p *plan) *itemFiles {
 	return files
 }
 
+var globMark = text.Pattern(`[][*?{}]`)
+
 // observer watches one attempt: what it prints, and which files it writes.
 type observer struct {
 	*itemFiles
@@ -64,7 +67,9 @@ func observe(p *plan, files *itemFiles, pulse *pulse) *observer {
 	if p.statsFiles != nil {
 		o.statsFile = snapshot(p.statsFiles...)
 	}
-	o.crawleeStats = snapshot(filepath.Join(o.storage, "key_value_stores", "default", "SDK_CRAWLER_STATISTICS_0.json"))
+	store, _ := filepath.Abs(filepath.Join(o.storage, "key_value_stores", "default")) // with no folder, nothing is found
+	// Each crawler has a file. Its name begins with SDK_ in Crawlee 3, CRAWLEE_ in 4, and __ in Python.
+	o.crawleeStats = snapshot(globMark().ReplaceAllString(store, `\$0`) + "/*_CRAWLER_STATISTICS_*")
 	return o
 }
 

@@ -23,13 +23,17 @@ func (o *observer) readStatsFiles(keys map[string]string) measure.Place {
 		return m
 	}
 
-	var stats any
-	path, err := readWrittenJSON(o.statsFile, &stats)
-	if err != nil {
-		m.Err = err
+	parts, err := o.statsFile.Written()
+	if err != nil || len(parts) == 0 {
+		m.Err = cmp.Or(err, errors.New("this run did not write it"))
 		return m
 	}
-	reading := crawl.Reading{Origin: "stats file " + path}
+	var stats any
+	path := parts[len(parts)-1].Path
+	if m.Err = readJSON(path, &stats); m.Err != nil {
+		return m
+	}
+	m.Reading = crawl.Reading{Origin: "stats file " + path}
 	var missing []string
 	for _, figure := range crawl.CountNames {
 		key := cmp.Or(keys[figure], figure)
@@ -39,68 +43,75 @@ func (o *observer) readStatsFiles(keys map[string]string) measure.Place {
 		}
 		count, err := text.ParseCount(fmt.Sprint(value))
 		if err == nil {
-			*reading.Count(figure) = &count
+			*m.Reading.Count(figure) = &count
 		} else if keys[figure] != "" {
 			missing = append(missing, strconv.Quote(key))
 		}
 	}
-	m.Reading = reading
 	if len(missing) > 0 {
 		m.Err = fmt.Errorf("%s has no count under %s", path, strings.Join(missing, " or "))
-	} else if !slices.ContainsFunc(crawl.CountNames, func(figure string) bool { return *reading.Count(figure) != nil }) {
+	} else if !slices.ContainsFunc(crawl.CountNames, func(figure string) bool { return *m.Reading.Count(figure) != nil }) {
 		m.Err = fmt.Errorf("%s has none of the keys %s; name its own in stats_keys", path, strings.Join(crawl.CountNames, ", "))
 	}
 	return m
 }
 
+// readCrawleeStats adds up the run's crawlers. It knows nothing unless all of them finished.
 func (o *observer) readCrawleeStats() (m measure.Place) {
 	const origin = "Crawlee statistics"
-	var crawlee struct {
-		Finished  string            `json:"crawlerFinishedAt"`
-		Succeeded uint32            `json:"requestsFinished"`
-		Failed    uint32            `json:"requestsFailed"`
-		Histogram []uint32          `json:"requestRetryHistogram"`
-		Statuses  map[string]uint32 `json:"requestsWithStatusCode"`
+	var failed, unlisted, attempts int64
+	parts, _ := o.crawleeStats.Written() // most scrapers are not Crawlee
+	parts = slices.DeleteFunc(parts, func(part feed.Part) bool { return strings.HasSuffix(part.Path, ".__metadata__.json") })
+	hasStatuses := true
+	for _, part := range parts {
+		var crawler struct {
+			Started   any               `json:"crawlerLastStartTimestamp"`
+			Finished  string            `json:"crawlerFinishedAt"`
+			Succeeded uint32            `json:"requestsFinished"`
+			Failed    uint32            `json:"requestsFailed"`
+			Histogram []uint32          `json:"requestRetryHistogram"`
+			Statuses  map[string]uint32 `json:"requestsWithStatusCode"`
+		}
+		if readJSON(part.Path, &crawler) != nil || crawler.Finished == "" {
+			return measure.Place{}
+		}
+		failed += int64(crawler.Failed)
+		for retries, requests := range crawler.Histogram {
+			attempts += int64(retries+1) * int64(requests)
+		}
+		for status, count := range crawler.Statuses {
+			_ = m.Reading.SetStatus(status, m.Reading.Statuses[status]+int64(count)) // a key that is no status is left out
+		}
+		if crawler.Statuses["200"] == 0 { // JavaScript lists the successes only with a browser
+			unlisted += int64(crawler.Succeeded)
+		}
+		// Python, which writes that time as a text, lists every status or, with a browser, none.
+		_, isPython := crawler.Started.(string)
+		hasStatuses = hasStatuses && (!isPython || len(crawler.Statuses) > 0)
+		m.Fallback = crawl.Reading{Origin: origin, Figures: crawl.Figures{Errors: &failed, Requests: &attempts}}
 	}
-	_, err := readWrittenJSON(o.crawleeStats, &crawlee)
-	if err != nil || crawlee.Finished == "" {
-		return m
+	if len(parts) == 0 || !hasStatuses {
+		return measure.Place{Fallback: m.Fallback}
 	}
-	var attempts int64
-	for retries, requests := range crawlee.Histogram {
-		attempts += int64(retries+1) * int64(requests)
-	}
-	m.Fallback = crawl.Reading{Origin: origin, Figures: crawl.Figures{
-		Errors: new(int64(crawlee.Failed)), HTTP429: new(int64(crawlee.Statuses["429"])), Requests: &attempts,
-	}}
-
 	// The file outranks the log for statuses, since a 404 reaches the handler with no warning.
-	m.Reading.Origin = origin
-	for status, count := range crawlee.Statuses {
-		_ = m.Reading.SetStatus(status, int64(count)) // a key that is no status is left out
-	}
-	if !m.Reading.ListsSuccesses() { // only the browser crawlers list them
+	m.Reading.Origin, m.Fallback.HTTP429 = origin, new(m.Reading.Statuses["429"])
+	if unlisted > 0 || !m.Reading.ListsSuccesses() {
 		rest := attempts - crawl.Total(m.Reading.Statuses) - crawl.Total(o.Logged().NetworkErrors)
-		_ = m.Reading.SetStatus(crawl.StatusSuccess, max(0, min(rest, int64(crawlee.Succeeded)))) // it is a valid key
+		_ = m.Reading.SetStatus(crawl.StatusSuccess, max(0, min(rest, unlisted))) // it is a valid key
 	}
 	return m
 }
 
-func readWrittenJSON(snapshot *feed.Snapshot, into any) (path string, err error) {
-	parts, err := snapshot.Written()
-	if err != nil || len(parts) == 0 {
-		return "", cmp.Or(err, errors.New("this run did not write it"))
-	}
-	path = parts[len(parts)-1].Path
+func readJSON(path string, into any) error {
 	text, err := textfile.Read(path, feed.MaxItemBytes)
 	if err != nil {
-		return path, err
+		return err
 	}
 	err = json.Unmarshal([]byte(text), into)
 	if syntax, is := errors.AsType[*json.SyntaxError](err); is {
 		err = fmt.Errorf("%s: line %d: %w", path, 1+strings.Count(text[:syntax.Offset], "\n"), err)
 	}
-	return path, err
+	return err
 }
 
 // lookUpPath follows a dotted path, where a key may itself hold dots.
