@@ -30,13 +30,13 @@ type crawlee struct {
 
 // What Crawlee 3.18 for JavaScript and 1.9 for Python log when they leave work undone and may still exit 0.
 var (
-	crawleeCutShort = []string{
+	crawleeCutShort = newMarks(
 		"Pausing...", "The crawl was interrupted", "Aborting crawler run due to error", "crawling will be terminated",
 		"runTaskFunction failed", "isTaskReadyFunction failed", "isFinishedFunction failed",
-	}
+	)
 	// These are endings that the user asked for.
-	crawleeStopped   = []string{"Crawler.stop() was called", "reached the maxRequestsPerCrawl limit", "has been gracefully stopped"}
-	crawleeUncounted = []string{"consistently rejected by the request queue", "Error loading sitemap contents"}
+	crawleeStopped   = newMarks("Crawler.stop() was called", "reached the maxRequestsPerCrawl limit", "has been gracefully stopped")
+	crawleeUncounted = newMarks("consistently rejected by the request queue", "Error loading sitemap contents")
 )
 
 // crawleeTable collects the rows of Python's box-drawn statistics. It is nil outside one.
@@ -48,7 +48,7 @@ func (s *Stream) readCrawlee(line []byte) bool {
 	if s.crawlee != nil && s.readTableRow(string(line)) {
 		return true
 	}
-	isMarked := containsAny(line, crawleeMarks)
+	isMarked := crawleeMarks.in(line)
 	if s.crawleeReason != "" || isMarked && (all.ran() || crawleeLogger().Match(line)) {
 		s.readCrawleeTraffic(line)
 	}
@@ -81,11 +81,11 @@ func (s *Stream) readCrawlee(line []byte) bool {
 	case contains(line, "Current request statistics:"): // Python logs no start, but this at once
 		all.seen = true
 		all.started = max(all.started, all.ended+1)
-	case containsAny(line, crawleeCutShort):
+	case crawleeCutShort.in(line):
 		all.cutShort = cmp.Or(all.cutShort, text.Clip(string(line), quoteBytes))
-	case containsAny(line, crawleeStopped):
+	case crawleeStopped.in(line):
 		all.stopped = cmp.Or(all.stopped, text.Clip(string(line), quoteBytes))
-	case containsAny(line, crawleeUncounted):
+	case crawleeUncounted.in(line):
 		all.uncounted++
 	default:
 		return false
@@ -98,11 +98,11 @@ var crawleeLogger = text.Pattern(`^([A-Z]+ +|\[)(crawlee\.|RequestQueue\b|` +
 	`(Basic|Http|Cheerio|JSDOM|LinkeDOM|Puppeteer|(Adaptive)?Playwright|BeautifulSoup|Parsel)Crawler\b)`)
 
 // crawleeMarks are the names of Crawlee's loggers, and words that a crawler of any other name logs too.
-var crawleeMarks = []string{"rawle", "request statistics:", "Press CTRL+C again", "RequestQueue", "SitemapRequestList"}
+var crawleeMarks = newMarks("rawle", "request statistics:", "Press CTRL+C again", "RequestQueue", "SitemapRequestList")
 
 // crawleeWords are those of which readCrawlee needs one to learn anything. A logger called "crawler" is not among them.
 var crawleeWords = slices.Concat(
-	[]string{"Crawler", "crawlee.", "RequestQueue", "request statistics:"}, crawleeCutShort, crawleeStopped, crawleeUncounted,
+	newMarks("Crawler", "crawlee.", "RequestQueue", "request statistics:"), crawleeCutShort, crawleeStopped, crawleeUncounted,
 )
 
 func (s *Stream) readTableRow(line string) bool {

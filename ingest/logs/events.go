@@ -15,6 +15,8 @@ const (
 	maxRanges = 1000
 )
 
+var eventMark, statusMark = newMarks("event"), newMarks("status")
+
 // Site is what a job reported for one of the sites that it scrapes.
 type Site struct {
 	crawl.Figures
@@ -38,12 +40,11 @@ type events struct {
 }
 
 // readEvent reads one line. A logger may have put the whole event inside its message.
-func (r *Reader) readEvent(line []byte, fields pairs) {
-	e := &r.events
+func (s *Stream) readEvent(line []byte, fields *pairs) {
+	e := &s.events
 	event, level := fields.get("event"), fields.get(levelKeys...)
-	message := fields.get("msg", "message")
-	if event == nil && contains(message, "event") {
-		fields = parsePairs(nil, message)
+	if event == nil {
+		fields = s.messageFields.of(fields.get("msg", "message"))
 		event = fields.get("event")
 		if level == nil {
 			level = fields.get("level")
@@ -53,7 +54,7 @@ func (r *Reader) readEvent(line []byte, fields pairs) {
 		return
 	}
 	for _, failing := range []string{"error", "critical", "fatal"} {
-		if bytes.EqualFold(level, []byte(failing)) {
+		if len(level) == len(failing) && bytes.EqualFold(level, []byte(failing)) {
 			e.errors++
 			e.seen = true
 		}
@@ -61,10 +62,10 @@ func (r *Reader) readEvent(line []byte, fields pairs) {
 	switch string(event) {
 	case "item":
 		e.items++
-		r.progress.moved = true
+		s.progress.moved = true
 	case "fetch":
 		e.readFetch(line, fields)
-		r.progress.moved = true
+		s.progress.moved = true
 	case "parse":
 		for field := range strings.SplitSeq(string(fields.get("missing")), ",") {
 			field = strings.Trim(field, ` "[]`)
@@ -74,8 +75,8 @@ func (r *Reader) readEvent(line []byte, fields pairs) {
 		e.readStats(fields)
 	case "phase":
 		phase := fields.get("phase")
-		if len(phase) > 0 && r.options.OnPhase != nil {
-			r.options.OnPhase(string(phase), string(fields.get("detail")))
+		if len(phase) > 0 && s.options.OnPhase != nil {
+			s.options.OnPhase(string(phase), string(fields.get("detail")))
 		}
 	case "skip":
 		e.noteSkip(fields)
@@ -87,7 +88,7 @@ func (r *Reader) readEvent(line []byte, fields pairs) {
 	e.seen = true
 }
 
-func (e *events) readFetch(line []byte, fields pairs) {
+func (e *events) readFetch(line []byte, fields *pairs) {
 	status := statusOfFetch(line)
 	e.requests++
 	e.statuses[status]++
@@ -104,14 +105,13 @@ func (e *events) readFetch(line []byte, fields pairs) {
 
 // statusOfFetch finds status=200 or "status":200 without parsing the line, since a log may hold millions.
 func statusOfFetch(line []byte) int {
-	const key = "status"
 	for from := 0; ; {
-		offset := bytes.Index(line[from:], []byte(key))
+		offset := statusMark.index(line[from:])
 		if offset < 0 {
 			return 0
 		}
 		start := from + offset
-		from = start + len(key)
+		from = start + len("status")
 		rest := bytes.TrimPrefix(line[from:], []byte(`"`))
 		beginsKey := start == 0 || isOneOf(line[start-1], " \t\"")
 		if !beginsKey || len(rest) == 0 || !isOneOf(rest[0], "=:") {
@@ -125,7 +125,7 @@ func statusOfFetch(line []byte) int {
 }
 
 // noteSkip tells a skipped run from skipped items, which come with an address or in numbers.
-func (e *events) noteSkip(fields pairs) {
+func (e *events) noteSkip(fields *pairs) {
 	e.skips++
 	e.skippedItem = e.skippedItem || fields.get("url", "link", "href", "sku", "item", "title") != nil
 }
@@ -153,7 +153,7 @@ func (e *events) withNull(nulls map[string]int64, field string, count int64) map
 	return nulls
 }
 
-func (e *events) readStats(fields pairs) {
+func (e *events) readStats(fields *pairs) {
 	name := string(fields.get("site"))
 	if name != "" {
 		e.readSiteStats(name, fields)
@@ -163,7 +163,7 @@ func (e *events) readStats(fields pairs) {
 	e.readFigures(&e.stats, fields)
 }
 
-func (e *events) readSiteStats(name string, fields pairs) {
+func (e *events) readSiteStats(name string, fields *pairs) {
 	if e.sites[name] == nil {
 		if crawl.CheckName("site", name) != nil || len(e.sites) >= maxSites {
 			e.complain("a site was ignored: its name is unusable, or there are more than %d", maxSites)
@@ -186,8 +186,8 @@ func (e *events) readSiteStats(name string, fields pairs) {
 }
 
 // readFigures lays a line's counts over those of earlier lines.
-func (e *events) readFigures(figures *crawl.Figures, fields pairs) {
-	for _, p := range fields {
+func (e *events) readFigures(figures *crawl.Figures, fields *pairs) {
+	for _, p := range fields.each() {
 		field, isNull := strings.CutPrefix(string(p.key), "null.")
 		status, isStatus := strings.CutPrefix(string(p.key), crawl.StatusPrefix)
 		place := figures.Count(string(p.key))
@@ -220,7 +220,7 @@ func parseCount(written []byte) (int64, error) {
 	return text.ParseCount(strings.Join(groups, ""))
 }
 
-func (e *events) readCoverage(fields pairs) {
+func (e *events) readCoverage(fields *pairs) {
 	from, fromErr := text.ParseTime(string(fields.get("from")))
 	to, toErr := text.ParseTime(string(fields.get("to", "from")))
 	if fromErr != nil || toErr != nil || to.Before(from) {

@@ -2,7 +2,8 @@ package logs
 
 import (
 	"bytes"
-	"strings"
+	"slices"
+	"unicode"
 )
 
 type level uint8
@@ -44,8 +45,7 @@ func levelInAnyCase(word []byte) level {
 // header is the start of a line, where a logger puts the time, its name and the level.
 type header struct {
 	level level
-	// end is where the message begins, and examined is how many bytes it took to decide.
-	end, examined int
+	end   int // where the message begins
 	// hasFields says that logfmt or JSON begins before any level does.
 	hasFields bool
 	timed     bool
@@ -72,31 +72,53 @@ const (
 func readHeader(line []byte) header {
 	scan := headerScan{line: line[:min(len(line), maxHeaderBytes)]}
 	if len(line) == 0 || line[0] == ' ' || line[0] == '\t' {
-		return header{end: 1, examined: 1} // the inside of a traceback or of an item
+		return header{end: 1} // the inside of a traceback or of an item
 	}
+	scan.end = dateBytes(line)
 	for more := true; more && scan.end < len(scan.line); {
-		if isWordByte(scan.line[scan.end]) {
+		switch c := scan.line[scan.end]; {
+		case isDigit(c):
+			scan.passNumber()
+		case isWordByte[c]:
 			more = scan.passWord()
-		} else {
+		case isPunctuation[c]:
 			more = scan.passPunctuation()
+		default:
+			scan.end++
 		}
 	}
 	scan.end++
-	scan.examined = max(scan.examined, scan.end)
 	return scan.header
 }
 
 func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 
-func isWordByte(c byte) bool {
-	return c >= 'a' && c <= 'z' || isDigit(c) || c >= 'A' && c <= 'Z' || c == '_' || c == '.'
-}
+var (
+	isWordByte = tabulate(func(c byte) bool {
+		return c >= 'a' && c <= 'z' || isDigit(c) || c >= 'A' && c <= 'Z' || c == '_' || c == '.'
+	})
+	isDateByte    = tabulate(func(c byte) bool { return isDigit(c) || isOneOf(c, "-/ ") })
+	isPunctuation = tabulate(func(c byte) bool { return isOneOf(c, `[({<])}>'"=`) })
+)
 
-func isOneOf(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
+func isOneOf(c byte, set string) bool { return slices.Contains([]byte(set), c) }
+
+// dateBytes measures a date and an hour at the start of a line. A scan may skip them, as the minutes mark it as timed.
+func dateBytes(line []byte) int {
+	const size = len("2026-09-30T06:")
+	if len(line) <= size || line[size-1] != ':' || !isDigit(line[size-2]) || !isDigit(line[size]) {
+		return 0
+	}
+	for i, c := range line[:size-2] {
+		if !isDateByte[c] && (c != 'T' || i != len("2026-09-30") || !isDigit(line[i-1])) {
+			return 0
+		}
+	}
+	return size
+}
 
 // at pads the line with line ends.
 func (h *headerScan) at(i int) byte {
-	h.examined = max(h.examined, i+1)
 	if i < 0 || i >= len(h.line) {
 		return '\n'
 	}
@@ -124,17 +146,18 @@ func (h *headerScan) passPunctuation() (more bool) {
 	return true
 }
 
+func (h *headerScan) cutWord() (word []byte, before byte) {
+	line, start, end := h.line, h.end, h.end+1
+	for end < len(line) && isWordByte[line[end]] {
+		end++
+	}
+	h.end = end
+	return line[start:end], h.at(start - 1)
+}
+
 func (h *headerScan) passWord() (more bool) {
-	start := h.end
-	for h.end < len(h.line) && isWordByte(h.line[h.end]) {
-		h.end++
-	}
-	word := h.line[start:h.end]
-	before, after := h.at(start-1), h.at(h.end)
-	if isDigit(word[0]) {
-		h.passNumber(word, before)
-		return true
-	}
+	word, before := h.cutWord()
+	after := h.at(h.end)
 	if string(word) == "SUCCESS" {
 		return false // a level of loguru's, but as often a plain print, so it proves nothing
 	}
@@ -146,10 +169,11 @@ func (h *headerScan) passWord() (more bool) {
 		}
 		return false
 	}
-	named = levelInAnyCase(word)
-	if named != noLevel && h.setsOffSmallLevel(word, before, after) {
-		h.level = named
-		return false
+	if h.setsOffSmallLevel(word, before, after) {
+		h.level = levelInAnyCase(word)
+		if h.level != noLevel {
+			return false
+		}
 	}
 	if h.isBare() {
 		h.bareWords++
@@ -160,8 +184,9 @@ func (h *headerScan) passWord() (more bool) {
 	return h.bareWords <= maxDateWords
 }
 
-func (h *headerScan) passNumber(number []byte, before byte) {
+func (h *headerScan) passNumber() {
 	const millisecondDigits = 3
+	number, before := h.cutWord()
 	switch {
 	case h.timed:
 		h.asctime = h.asctime || before == ',' && len(number) == millisecondDigits
@@ -208,7 +233,7 @@ func (h *headerScan) setsOffSmallLevel(word []byte, before, after byte) bool {
 	case '\t':
 		return after == '\t' && h.timed
 	case '\n', ' ':
-		return after == ':' && bytes.Equal(word, bytes.ToLower(word)) // "Error:" begins a stack trace
+		return after == ':' && !bytes.ContainsFunc(word, unicode.IsUpper) // "Error:" begins a stack trace
 	}
 	return false
 }

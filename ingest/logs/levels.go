@@ -13,25 +13,31 @@ var (
 	timeKeys    = []string{"time", "timestamp", "ts", "asctime", "@timestamp", "created"}
 )
 
+var levelMarks = newMarks("level", "severity")
+
 // levels counts the records of ordinary loggers.
 type levels struct {
 	seen                bool
 	errors, rateLimited int64
 }
 
-// readLevel takes the line's fields if they are parsed already.
-func (s *Stream) readLevel(line []byte, fields pairs) {
+// readLevel takes the line's fields if another reader has begun on them.
+func (s *Stream) readLevel(line []byte, fields *pairs) {
 	line = unwrapLoguru(line)
 	head := readHeader(line)
 	found, message := head.level, line[min(head.end, len(line)):]
-	if head.hasFields && (contains(line, "level") || contains(line, "severity")) {
+	if head.hasFields && (fields != nil || levelMarks.in(line)) {
 		if fields == nil {
-			fields = s.parse(line)
+			fields = s.fields.of(line)
 		}
-		found, message = levelOfRecord(fields, head.timed), line
+		found, message = levelInFields(fields), line
+	}
+	// A routine level tells only that the log has levels.
+	if found == noLevel || found == levelRoutine && s.levels.seen || head.hasFields && !head.timed && !isRecord(fields) {
+		return
 	}
 	// Python's own warnings come even from a scraper that logs nothing.
-	if found == noLevel || found == levelWarning && contains(line, "py.warnings") {
+	if found == levelWarning && contains(line, "py.warnings") {
 		return
 	}
 	s.levels.seen = true
@@ -57,7 +63,7 @@ func unwrapLoguru(line []byte) []byte {
 }
 
 // isRecord tells a logger's fields from those of a scraped item, which may have a level or a severity too.
-func isRecord(fields pairs) bool {
+func isRecord(fields *pairs) bool {
 	if fields.get("level", "levelname") == nil {
 		severity := fields.get("severity")
 		return levelNamed(severity) != noLevel && fields.get("msg", "message") != nil
@@ -66,22 +72,20 @@ func isRecord(fields pairs) bool {
 		return true
 	}
 	// With no message, winston writes only the level, and others begin with it or with the time and it.
-	if fields[:1].get(timeKeys...) != nil {
-		return fields[1:2].get(levelKeys...) != nil
+	all := fields.each()
+	if all[0].isOneOf(timeKeys) {
+		return all[1].isOneOf(levelKeys)
 	}
-	return fields[:1].get(levelKeys...) != nil && (len(fields) == 1 || fields.get(timeKeys...) != nil)
+	return all[0].isOneOf(levelKeys) && (len(all) == 1 || fields.get(timeKeys...) != nil)
 }
 
-func levelOfRecord(fields pairs, timed bool) level {
-	if !timed && !isRecord(fields) {
-		return noLevel
-	}
+func levelInFields(fields *pairs) level {
 	written := fields.get(levelKeys...)
-	named := levelInAnyCase(written)
-	if named == noLevel && fields.get("msg", "pid") != nil {
-		return levelNumbered(written)
+	numbered := levelNumbered(written)
+	if numbered != noLevel && fields.get("msg", "pid") != nil {
+		return numbered
 	}
-	return named
+	return levelInAnyCase(written)
 }
 
 // levelNumbered knows the numbers of pino and bunyan.

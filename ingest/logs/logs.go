@@ -55,7 +55,7 @@ type Stream struct {
 	crawleeReason  string // of a failure whose record has not ended
 	plain          []byte
 	fields         pairs
-	routine        routine
+	messageFields  pairs // of an event inside a message
 }
 
 // Stream adds an output. Each may be written from its own goroutine.
@@ -75,9 +75,10 @@ func (s *Stream) Write(chunk []byte) (int, error) {
 		rest = rest[end+1:]
 	}
 	s.keep(rest)
+	hinted := hintsAtFramework(rest)
 	for len(rest) > 0 {
 		end := bytes.IndexByte(rest, '\n')
-		s.line(rest[:min(end, maxLineBytes)])
+		s.line(rest[:min(end, maxLineBytes)], hinted)
 		rest = rest[end+1:]
 	}
 	s.hold(chunk[whole:])
@@ -106,7 +107,7 @@ func (s *Stream) hold(piece []byte) {
 }
 
 func (s *Stream) endPartial() {
-	s.line(s.partial)
+	s.line(s.partial, hintsAtFramework(s.partial))
 	s.keep(append(s.partial, '\n'))
 	s.partial = s.partial[:0]
 }
@@ -120,7 +121,8 @@ func (r *Reader) keep(lines []byte) {
 	r.tail = append(r.tail, lines[max(0, len(lines)-size):]...)
 }
 
-func (s *Stream) line(line []byte) {
+// line reads one line. hinted is what hintsAtFramework says of a text that holds it.
+func (s *Stream) line(line []byte, hinted bool) {
 	if len(line) > 0 && line[len(line)-1] == '\r' {
 		line = line[:len(line)-1]
 	}
@@ -131,6 +133,7 @@ func (s *Stream) line(line []byte) {
 	if bytes.IndexByte(line, escape) >= 0 {
 		s.plain = stripColours(s.plain[:0], line)
 		line = s.plain
+		hinted = hintsAtFramework(line) // a colour may have split a word
 	}
 	if custom {
 		s.patterns.read(&s.options, line)
@@ -138,34 +141,23 @@ func (s *Stream) line(line []byte) {
 			return
 		}
 	}
-	s.readQuickly(line)
-}
-
-// readQuickly gives the same results as readInFull, and passes over the readers that a line cannot concern.
-func (s *Stream) readQuickly(line []byte) {
-	switch {
-	case s.underFramework():
-		s.readInFull(line)
-	case s.readRoutine(line):
-	case frameworkWords().finds(line, 0):
-		s.readInFull(line)
-	default:
-		s.readOwn(line)
-	}
-}
-
-func (s *Stream) readInFull(line []byte) {
-	if s.readScrapyJSON(line) || s.readScrapy(line) || s.readCrawlee(line) {
+	mayBeTheirs := hinted || s.underFramework()
+	if mayBeTheirs && (s.readScrapyJSON(line) || s.readScrapy(line) || s.readCrawlee(line)) {
 		return
 	}
 	s.readOwn(line)
 }
 
+// hintsAtFramework is false if no line of a text can be the first of Scrapy's or Crawlee's. It is cheapest on a whole chunk.
+func hintsAtFramework(lines []byte) bool {
+	return scrapyMarks.in(lines) || crawleeMarks.in(lines) && crawleeWords.in(lines)
+}
+
 // readOwn reads a line that the scraper wrote, and not its framework.
 func (s *Stream) readOwn(line []byte) {
-	var fields pairs
-	if contains(line, "event") {
-		fields = s.parse(line)
+	var fields *pairs
+	if eventMark.in(line) {
+		fields = s.fields.of(line)
 		s.readEvent(line, fields)
 	}
 	if s.countsLevels() {
@@ -180,12 +172,6 @@ func (r *Reader) underFramework() bool {
 
 // countsLevels is false under a framework, whose levels mislead: Scrapy logs a 403 at INFO, and a lost page twice.
 func (r *Reader) countsLevels() bool { return !r.options.TotalsOnly && !r.underFramework() }
-
-// parse returns fields that last until the next call.
-func (s *Stream) parse(line []byte) pairs {
-	s.fields = parsePairs(s.fields[:0], line)
-	return s.fields
-}
 
 const escape = 0x1b
 

@@ -121,7 +121,7 @@ func (p *pastProcess) readHeldLine() {
 
 func (p *pastProcess) noteTime(line []byte) {
 	// What follows a process's last record may be from the script that starts the next one, a day later.
-	isItsOwn := !p.started || p.stream.loggersUnnamed || containsAny(line, scrapyMarks)
+	isItsOwn := !p.started || p.stream.loggersUnnamed || scrapyMarks.in(line)
 	if !isItsOwn {
 		return
 	}

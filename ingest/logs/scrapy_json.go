@@ -23,7 +23,7 @@ func (l *scrapyLogs) fuller() *scrapy {
 func (s *scrapy) milestones() int { return s.opened + s.dumps + s.closed }
 
 // scrapyMarks are words without which a line is not a record of Scrapy's, unless its loggers go unnamed.
-var scrapyMarks = []string{"crapy", "twisted", "middlewares:"}
+var scrapyMarks = newMarks("crapy", "twisted", "middlewares:")
 
 var (
 	loggerKeys    = []string{"logger", "logger_name", "name"}
@@ -40,10 +40,10 @@ func (s *Stream) readScrapyJSON(line []byte) bool {
 	if start < 0 || !bytes.HasPrefix(line[start:], []byte(`{"`)) || contains(line[:start], "[scrapy") {
 		return false
 	}
-	if !s.loggersUnnamed && !containsAny(line, scrapyMarks) {
+	if !s.loggersUnnamed && !scrapyMarks.in(line) {
 		return false
 	}
-	fields := s.parse(line)
+	fields := s.fields.of(line)
 	logger := string(fields.get(loggerKeys...))
 	message, rest, _ := strings.Cut(string(fields.get(messageKeys...)), "\n")
 	record := scrapyRecord{

@@ -30,7 +30,7 @@ func (s *Stream) findStamp(line []byte) stamp {
 	line = unwrapLoguru(line)
 	head := readHeader(line)
 	if head.hasFields && !head.timed {
-		fields := s.parse(line)
+		fields := s.fields.of(line)
 		if fields.get(levelKeys...) == nil && fields.get(messageKeys...) == nil {
 			return stamp{}
 		}

@@ -19,7 +19,7 @@ type statusCounts [1000]int64
 
 // statusAt reads the status with which a text begins, or returns 0.
 func statusAt(text []byte) (status int) {
-	if len(text) < statusDigits || text[0] == '0' || len(text) > statusDigits && isWordByte(text[statusDigits]) {
+	if len(text) < statusDigits || text[0] == '0' || len(text) > statusDigits && isWordByte[text[statusDigits]] {
 		return 0
 	}
 	for _, c := range text[:statusDigits] {
