@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"crawlwatch/checker/probe"
 	"crawlwatch/checker/report"
@@ -35,19 +36,19 @@ func (p *pass) gather(ctx context.Context) (g gathered, err error) {
 		p.log.Warn("the spool was not emptied", "waiting", flushed.Left, "error", flushed.Err())
 	}
 	g.spoolErr = flushed.Waiting[spool.DestinationOf(p.Setup)]
-	g.probed, err = probeAll(ctx, p.Fleet, true)
+	g.probed, err = probeAll(ctx, p.Fleet, p.Now, true)
 	return g, err
 }
 
 // probeAll probes the sources side by side, so that a slow one holds up no other.
 // With measure it also stores what their tables say of their latest runs.
-func probeAll(ctx context.Context, f *report.Fleet, measure bool) (map[string]*rules.Observation, error) {
+func probeAll(ctx context.Context, f *report.Fleet, now time.Time, measure bool) (map[string]*rules.Observation, error) {
 	names, err := probeable(ctx, f)
 	if err != nil {
 		return nil, err
 	}
 	cfg := f.Setup.Config
-	prober := &probe.Prober{DB: f.DB, Database: f.Setup.Database, Limit: cfg.Checker.ProbeTimeout, Measure: measure}
+	prober := &probe.Prober{DB: f.DB, Database: f.Setup.Database, Limit: cfg.Checker.ProbeTimeout, Now: now, Measure: measure}
 	probed := map[string]*rules.Observation{}
 	slots := make(chan struct{}, concurrentProbes)
 	var running sync.WaitGroup

@@ -154,7 +154,7 @@ func (r Runner) dryRun(ctx context.Context, options Options) (*report.Report, er
 	}
 	defer closeDB()
 	now := cmp.Or(options.Now, f.Clock())
-	probed, err := probeAll(ctx, f, false)
+	probed, err := probeAll(ctx, f, now, false)
 	if err != nil {
 		return nil, err
 	}

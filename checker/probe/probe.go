@@ -47,6 +47,8 @@ type Prober struct {
 	DB       *store.Store
 	Database string
 	Limit    time.Duration
+	// Now is the time of the pass, which a drill may set ahead. Rows that are dated later are no sign of life.
+	Now time.Time
 	// Measure has what a source's tables say of its latest run stored with that run.
 	Measure bool
 	pm2     pm2Lists
@@ -86,7 +88,7 @@ func (p *Prober) Look(ctx context.Context, name string, source *config.Source) *
 	seen.Beat = p.heartbeat(ctx, source, seen)
 	if source.Table.IsSet() && source.Table.TimeColumn != "" && !hasRuns {
 		seen.NewestRow, _ = try(ctx, p, seen, "table", func(ctx context.Context) (time.Time, error) {
-			return userdb.Newest(ctx, &source.Table, p.Database)
+			return userdb.Newest(ctx, &source.Table, p.Database, crawl.Latest(p.Now, crawl.Now()))
 		})
 	}
 	if source.CoverageTable != "" {

@@ -17,8 +17,12 @@ type dialect struct {
 	literal     func(value string) string
 	// verbatim matches the parts of a user's query in which a colon begins no parameter.
 	verbatim string
-	// timeLayout spells :started_at, which is in UTC.
-	timeLayout string
+	// timeLayout spells :started_at. spacedLayout, if there is one, does so for times that are texts with no T.
+	timeLayout, spacedLayout string
+	// setOffset, if there is one, is the format of a statement that puts the connection in a zone such as +02:00.
+	setOffset string
+	// clockQuery gives a server's time in microseconds since 1970, and the offset of its zone in seconds.
+	clockQuery string
 	// byteOrder follows a text in ORDER BY.
 	byteOrder string
 
@@ -54,11 +58,8 @@ func (d *dialect) quote(name string) string {
 // column is qualified, because SQLite takes an unknown bare "name" for a string.
 func (d *dialect) column(name string) string { return "t." + d.quote(name) }
 
-// What SQLite and PostgreSQL share.
-const (
-	standardVerbatim = `'[^']*'|"[^"]*"|--[^\n]*|::\w+`
-	isoLayout        = "2006-01-02T15:04:05.000000-07:00"
-)
+// standardVerbatim is what SQLite and PostgreSQL share.
+const standardVerbatim = `'[^']*'|"[^"]*"|--[^\n]*|::\w+`
 
 func castAsText(column string) string { return "CAST(" + column + " AS TEXT)" }
 

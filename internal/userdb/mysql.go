@@ -12,8 +12,6 @@ import (
 	"crawlwatch/internal/sqldb"
 )
 
-const mysqlLayout = "2006-01-02 15:04:05.000000"
-
 // zeroDate begins what MySQL stores for a missing date, where NULL is not allowed.
 const zeroDate = "0000-00-00"
 
@@ -22,7 +20,9 @@ var mysql = dialect{
 	quoteMark:  "`",
 	literal:    mysqlLiteral,
 	verbatim:   `(?s:'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|/\*.*?\*/)|(?:#|--[ \t])[^\n]*|` + "`[^`]*`",
-	timeLayout: mysqlLayout,
+	timeLayout: clockLayout,
+	setOffset:  "SET SESSION time_zone = '%s'",
+	clockQuery: "SELECT TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(6)), TIMESTAMPDIFF(SECOND, UTC_TIMESTAMP(), NOW())",
 	prepare:    prepareMySQL,
 	asText:     mysqlBytes,
 	hasText:    mysqlHasText,
@@ -88,20 +88,14 @@ func mysqlTimes(column, typeName string, offset int) timeColumn {
 	switch {
 	case isMySQLNumber(typeName):
 		return epochColumn(epochSeconds(column))
-	case typeName == "TIMESTAMP":
-		times := mysqlClockTimes(column, 0) // the server shows it in the connection's zone
-		times.zoned = true
-		return times
+	case typeName == "TIMESTAMP": // the server shows it in the connection's zone, whichever that is
+		seconds := epochColumn("UNIX_TIMESTAMP(" + column + ")")
+		literal := func(at time.Time) string { return "FROM_UNIXTIME(" + seconds.literal(at) + ")" }
+		return timeColumn{expression: column, literal: literal, selected: seconds.expression, zoned: true}
 	case slices.Contains(mysqlDates, typeName):
-		return mysqlClockTimes(column, time.Duration(offset)*time.Second)
+		return clockTimes(column, offset)
 	}
 	return mysqlTextTimes(column, offset)
-}
-
-// mysqlClockTimes shifts what the column is compared with, and not the column, so that its index is used.
-func mysqlClockTimes(column string, offset time.Duration) timeColumn {
-	literal := func(at time.Time) string { return "'" + at.UTC().Add(offset).Format(mysqlLayout) + "'" }
-	return timeColumn{expression: column, literal: literal, offset: offset}
 }
 
 // mysqlTextTimes takes ISO 8601 apart, because MariaDB's cast drops the zone.

@@ -15,7 +15,9 @@ var postgres = dialect{
 	quoteMark:   `"`,
 	placeholder: "$",
 	verbatim:    standardVerbatim,
-	timeLayout:  isoLayout,
+	timeLayout:  "2006-01-02T15:04:05.000000-07:00",
+	setOffset:   "SET LOCAL TIME ZONE INTERVAL '%s' HOUR TO MINUTE",
+	clockQuery:  postgresClock,
 	byteOrder:   ` COLLATE "C"`,
 	prepare:     preparePostgres,
 	asText:      castAsText,
@@ -24,6 +26,13 @@ var postgres = dialect{
 	cell:        postgresCell,
 	stream:      sqldb.Stream.FromServer,
 }
+
+// postgresClock cannot ask for the zone itself, which the connection has overridden. initdb gives the log the same one.
+const postgresClock = `SELECT (extract(epoch FROM clock_timestamp()) * 1e6)::bigint,
+	extract(epoch FROM timezone(zone, now()) - timezone('UTC', now()))::int
+	FROM (SELECT coalesce(min(split_part(setting, '=', 2)), current_setting('log_timezone')) AS zone
+		FROM pg_db_role_setting JOIN pg_database d ON d.oid = setdatabase, unnest(setconfig) AS setting
+		WHERE datname = current_database() AND setting ILIKE 'timezone=%') AS server`
 
 var postgresNumbers = []string{"INT2", "INT4", "INT8", "FLOAT4", "FLOAT8", "NUMERIC"}
 
@@ -43,9 +52,12 @@ func preparePostgres(ctx context.Context, tx *sql.Tx, zone *time.Location) error
 	return err
 }
 
-func postgresTimes(column, typeName string, _ int) timeColumn {
+func postgresTimes(column, typeName string, offset int) timeColumn {
 	if slices.Contains(postgresNumbers, typeName) {
 		return epochColumn(epochSeconds(column))
+	}
+	if typeName == "TIMESTAMP" { // a cast would take the hour that comes twice in autumn for the later one
+		return clockTimes(column, offset)
 	}
 	// The transaction is in the table's zone, so the cast is enough.
 	literal := func(at time.Time) string { return "'" + at.UTC().Format(time.RFC3339Nano) + "'" }

@@ -8,16 +8,17 @@ import (
 )
 
 var sqlite = dialect{
-	quoteMark:   `"`,
-	placeholder: "?",
-	verbatim:    standardVerbatim,
-	timeLayout:  isoLayout,
-	byteOrder:   " COLLATE BINARY",
-	asText:      castAsText,
-	hasText:     castHasText,
-	times:       sqliteTimes,
-	cell:        sqliteCell,
-	stream:      sqldb.Stream.FromSQLite,
+	quoteMark:    `"`,
+	placeholder:  "?",
+	verbatim:     standardVerbatim,
+	timeLayout:   "2006-01-02T15:04:05.999999",
+	spacedLayout: "2006-01-02 15:04:05.999999",
+	byteOrder:    " COLLATE BINARY",
+	asText:       castAsText,
+	hasText:      castHasText,
+	times:        sqliteTimes,
+	cell:         sqliteCell,
+	stream:       sqldb.Stream.FromSQLite,
 }
 
 // sqliteTimes goes by each value, since a column's declared type binds none.

@@ -35,7 +35,7 @@ func TestMySQLTimeColumns(t *testing.T) {
 		}
 		var latest stamp
 		testkit.Check(t, read(t.Context(), &table, database, nil, func(r *rows) (err error) {
-			latest, err = r.newest(t.Context(), testkit.Must(r.timeColumn(t.Context(), started)))
+			latest, err = r.newest(t.Context(), testkit.Must(r.timeColumn(t.Context()))(started), started.Add(time.Hour))
 			return err
 		}))
 		testkit.Equal(t, []any{c.during, profileOf(t, database, table, "r").Items, latest.at}, []any{c.during, 1, started.Add(time.Second)})
@@ -71,7 +71,7 @@ func TestMySQLTraces(t *testing.T) {
 	table := config.Table{Name: "beats", TimeColumn: "updated_at", Zone: testkit.Must(time.LoadLocation("Asia/Tokyo"))}
 	source := sourceOf(table)
 	source.HeartbeatTable, source.CoverageTable = "beats", "chunks"
-	testkit.Equal(t, testkit.Must(Newest(t.Context(), &table, database)), started)
+	testkit.Equal(t, testkit.Must(Newest(t.Context(), &table, database, started)), started)
 	testkit.Equal(t, testkit.Must(Heartbeat(t.Context(), source, database)), crawl.Heartbeat{RunID: "2", Phase: "list", UpdatedAt: started})
 	testkit.Equal(t, testkit.Must(Coverage(t.Context(), source, database)), []crawl.Days{crawl.DaysBetween(started.AddDate(0, 0, -1), started)})
 }

@@ -9,20 +9,31 @@ import (
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/sqldb"
+	"crawlwatch/internal/text"
 )
 
-// Newest returns the latest value of a table's time column, or the zero time if it has no rows.
-func Newest(ctx context.Context, table *config.Table, own string) (newest time.Time, err error) {
+// Newest returns the latest value of a table's time column that is not in the future, or the zero time if it has no rows.
+func Newest(ctx context.Context, table *config.Table, own string, now time.Time) (at time.Time, err error) {
 	err = read(ctx, table, own, nil, func(r *rows) error {
-		times, err := r.timeColumn(ctx, time.Now())
+		times, err := r.timeColumn(ctx)
 		if err != nil {
 			return err
 		}
-		latest, err := r.newest(ctx, times)
-		newest = latest.at
+		present, horizon := now.Add(clockSlack), now.Add(farthestZone+clockSlack)
+		newest, err := r.newest(ctx, times(now), horizon)
+		if newest.within(span{now.Add(nearestZone), horizon}) && r.takenForUTC(newest) && !newest.dateOnly() {
+			return fmt.Errorf("read as UTC, its newest row is dated %s from now: %s", text.Span(newest.at.Sub(now)), r.zoneRemedy())
+		}
+		if newest.within(span{present, horizon}) {
+			newest, err = r.newest(ctx, times(now), present)
+		}
+		if newest.at.After(present) {
+			return fmt.Errorf("every row is dated in the future; correct the clock or the code that fills %s", table.TimeColumn)
+		}
+		at = newest.at
 		return err
 	})
-	return newest, err
+	return at, err
 }
 
 // Heartbeat reads a scraper's own table of run_id, phase, detail and updated_at. It is nil if there is no row.
@@ -31,12 +42,16 @@ func Heartbeat(ctx context.Context, source *config.Source, own string) (beat *cr
 		Database: source.Table.Database, Name: source.HeartbeatTable, TimeColumn: "updated_at", Zone: source.Table.Zone,
 	}
 	err = read(ctx, table, own, nil, func(r *rows) error {
-		times, err := r.timeColumn(ctx, time.Now())
+		around, err := r.timeColumn(ctx)
 		if err != nil {
 			return err
 		}
-		values, err := r.one(ctx, "SELECT t.run_id, t.phase, t.detail, "+times.expression+", t.updated_at FROM "+r.from+
-			" WHERE t.updated_at IS NOT NULL ORDER BY "+times.expression+" DESC", 5)
+		now := time.Now()
+		times := around(now)
+		// A row that is further ahead than any zone must not hide the others.
+		const query = "SELECT t.run_id, t.phase, t.detail, %s, t.updated_at FROM %s WHERE t.updated_at IS NOT NULL " +
+			"ORDER BY %[3]s <= %[4]s DESC, %[3]s DESC"
+		values, err := r.one(ctx, fmt.Sprintf(query, times.value(), r.from, times.expression, times.literal(now.Add(farthestZone))), 5)
 		if err != nil {
 			return err
 		}

@@ -2,10 +2,10 @@
 package userdb
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -19,8 +19,9 @@ import (
 // rows is a table or query, open in a read-only transaction.
 type rows struct {
 	*dialect
-	tx    *sql.Tx
-	table *config.Table
+	tx     *sql.Tx
+	table  *config.Table
+	server serverClock
 	// from is the table or query under the alias t. Its parameters are the first fromArgs of the args.
 	from     string
 	args     []any
@@ -44,34 +45,43 @@ func read(ctx context.Context, table *config.Table, own string, run *crawl.Run, 
 		return err
 	}
 	defer db.Close()
-	tx, err := db.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
+	// Counts are compared with each other, so all must be of the same rows.
+	tx, err := db.BeginTx(ctx, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead})
 	if err != nil {
 		return err
 	}
 	defer func() { _ = tx.Rollback() }() // nothing was written
 	r := &rows{dialect: dialectOf(target), tx: tx, table: table}
-	if r.prepare != nil {
-		err = r.prepare(ctx, tx, table.Zone)
-		if err != nil {
-			return err
-		}
+	err = r.open(ctx, run)
+	if err != nil {
+		return err
 	}
-	r.from = r.relation(run) + " t"
-	r.fromArgs = len(r.args)
 	return work(r)
 }
 
-// relation is the table's name, or its query in brackets.
-func (r *rows) relation(run *crawl.Run) string {
+func (r *rows) open(ctx context.Context, run *crawl.Run) (err error) {
+	if run != nil && (r.table.TimeColumn != "" || r.table.Query != "") {
+		r.server, err = r.readClock(ctx) // before the connection leaves the server's zone
+	}
+	if err == nil && r.prepare != nil {
+		err = r.prepare(ctx, r.tx, r.table.Zone)
+	}
+	if err != nil {
+		return err
+	}
 	if r.table.Query != "" {
-		return "(" + r.bind(strings.TrimRight(r.table.Query, "; \t\n"), run) + "\n)"
+		return r.openQuery(ctx, run)
 	}
 	parts := strings.Split(r.table.Name, ".")
 	for i, part := range parts {
 		parts[i] = r.quote(part)
 	}
-	return strings.Join(parts, ".")
+	r.from = strings.Join(parts, ".") + " t"
+	return nil
 }
+
+// zone is that of the table's times that have none.
+func (r *rows) zone() *time.Location { return cmp.Or(r.table.Zone, time.UTC) }
 
 // arg returns what stands for a value in a query, any number of times and in any place.
 func (r *rows) arg(value string) string {
@@ -80,22 +90,6 @@ func (r *rows) arg(value string) string {
 	}
 	r.args = append(r.args, value)
 	return r.placeholder + strconv.Itoa(len(r.args))
-}
-
-func (r *rows) bind(query string, run *crawl.Run) string {
-	if run == nil {
-		run = &crawl.Run{StartedAt: time.Unix(0, 0)}
-	}
-	tokens := regexp.MustCompile(r.verbatim + `|:(run_id|started_at)\b`)
-	return tokens.ReplaceAllStringFunc(query, func(token string) string {
-		switch token {
-		case ":run_id":
-			return r.arg(run.ID)
-		case ":started_at":
-			return r.arg(run.StartedAt.UTC().Format(r.timeLayout))
-		}
-		return token
-	})
 }
 
 func (r *rows) each(ctx context.Context, query string, width int, visit func([]any) error) error {
