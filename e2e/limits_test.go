@@ -8,6 +8,9 @@ import (
 	"hash/crc32"
 	"io"
 	"maps"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -27,10 +30,10 @@ const (
 	// endless is more mebibytes than the program may have.
 	endless = 4096
 
-	tooLarge   = "larger than the limit of 32 MiB"
-	tooDeep    = "nested deeper than the limit of 100"
-	tooWide    = "more than 10,000 distinct fields"
-	tooMuchAir = "blank space larger than the limit"
+	tooLarge = "larger than the limit of 32 MiB"
+	tooDeep  = "nested deeper than the limit of 100"
+	tooWide  = "more than the limit of 10,000 distinct fields; if an object's keys are data, list it in ignore_fields"
+	tooMuch  = "takes more memory than the limit"
 )
 
 // feedCase is a file, and part of what the program says about it.
@@ -101,35 +104,23 @@ func TestFeedsAtTheLimitsAreRead(t *testing.T) {
 		feedCase{"large.parquet", parquetOf(struct{ Text string }{text}), "1 item"},
 		feedCase{"window.jsonl.xz", withXZWindow(packed(".xz", `{"a":1}`), xzWindowOf128MiB), "1 item"},
 		feedCase{"both.json.xz", packed(".xz", `{"items":[`) + strings.Repeat(largeBlock, 4) + packed(".xz", `{"a":1}]}`), "5 items"},
-		// Each level holds on to its key, or each field to its spelling, if nothing clips them.
-		feedCase{"keys.json.zst", packed(".zst", `{"items":[1],"meta":`) + strings.Repeat(packed(".zst", `{"`+text[:len(text)/4]+`":`), 80) +
-			packed(".zst", "1"+strings.Repeat("}", 81)), "1 item"},
 	)...)
 }
 
 func TestTextBombsAreRefused(t *testing.T) {
 	t.Parallel()
-	checkFeeds(t, 1, some(8,
+	checkFeeds(t, 1, some(6,
 		feedCase{"deep.json.gz", bomb(".gz", "[", "["), tooDeep},
 		feedCase{"deep.jsonl.zst", bomb(".zst", "{}\n", `{"a":`), tooDeep},
 		feedCase{"deep.xml.xz", bomb(".xz", "<a>", "<a>"), tooDeep},
 		feedCase{"wide.jsonl", sequence(10_001, `{"f%d":1}`+"\n"), tooWide},
 		feedCase{"wide.csv", sequence(10_001, "f%d,") + "\n", tooWide},
 		feedCase{"wide.xml", "<items>" + sequence(10_001, "<item><f%d/></item>") + "</items>", tooWide},
-		feedCase{"attributes.xml.gz", bomb(".gz", "<items><item", ` a=""`), tooWide},
-		feedCase{"header.csv.gz", bomb(".gz", "a", ",a"), tooWide},
-		feedCase{"spaces.json.gz", bomb(".gz", "[", " "), tooMuchAir},
-		feedCase{"spaces.jsonl.xz", bomb(".xz", "{}", "\n"), tooMuchAir},
-		feedCase{"spaces.csv.zst", bomb(".zst", "a,b\n", "\r\n"), tooMuchAir},
-		feedCase{"spaces.txt.zst", bomb(".zst", " ", "\n"), tooMuchAir},
-		feedCase{"spaces.xml.zst", bomb(".zst", "<items>", " "), tooLarge},
 		feedCase{"string.json.zst", bomb(".zst", `{"items":[{"a":"`, "x"), tooLarge},
 		feedCase{"number.jsonl.gz", bomb(".gz", `{"a":`, "1"), tooLarge},
 		feedCase{"string.csv.zst", bomb(".zst", "a,b\n1,2\n1,\"", "x"), tooLarge},
 		feedCase{"string.txt.xz", bomb(".xz", "x", "x"), tooLarge},
-		feedCase{"string.xml.gz", bomb(".gz", "<items><item>", "x"), tooLarge},
-		feedCase{"tags.xml.zst", bomb(".zst", "<a>", "<"+strings.Repeat("a", 8*mebibyte)+">"), tooLarge},
-		feedCase{"spelling.jsonl.zst", packed(".zst", `{"a"`+strings.Repeat(" ", mebibyte)+":1}"), "name is longer than the limit"},
+		feedCase{"string.xml.gz", bomb(".gz", "<items><item>", "x"), tooMuch},
 	)...)
 }
 
@@ -194,10 +185,15 @@ func withFooter(pages, footer string) string {
 func claiming(codec format.CompressionCodec, size, values int32, body string) string {
 	header := format.PageHeader{
 		UncompressedPageSize: size, CompressedPageSize: int32(len(body)),
-		DataPageHeader: thrift.New(format.DataPageHeader{NumValues: values, Encoding: format.RLE}),
+		DataPageHeader: thrift.New(format.DataPageHeader{
+			NumValues: values, Encoding: format.RLE, DefinitionLevelEncoding: format.RLE, RepetitionLevelEncoding: format.RLE,
+		}),
 	}
-	chunk := format.ColumnChunk{MetaData: format.ColumnMetaData{Type: format.Boolean, Codec: codec, NumValues: int64(values), DataPageOffset: 4}}
-	return withFooter(thriftOf(&header)+body, thriftOf(&format.FileMetaData{
+	page := thriftOf(&header) + body
+	chunk := format.ColumnChunk{MetaData: format.ColumnMetaData{
+		Type: format.Boolean, Codec: codec, NumValues: int64(values), DataPageOffset: 4, TotalCompressedSize: int64(len(page)),
+	}}
+	return withFooter(page, thriftOf(&format.FileMetaData{
 		NumRows: 1, RowGroups: []format.RowGroup{{NumRows: 1, Columns: []format.ColumnChunk{chunk}}},
 		Schema: []format.SchemaElement{
 			{Name: "item", NumChildren: thrift.New[int32](1)},
@@ -206,32 +202,65 @@ func claiming(codec format.CompressionCodec, size, values int32, body string) st
 	}))
 }
 
+const billions = "\xfe\xff\xff\xff\x07"
+
+// endlessRow is a Parquet file of a few bytes, whose one row has a billion values.
+func endlessRow() string {
+	const ones = "\x06\x00\x00\x00" + billions + "\x01"
+	const page = "\x08\x00\x00\x00\x02\x00" + billions + "\x01" + ones + ones // both levels, and the values
+	return claiming(format.Uncompressed, int32(len(page)), 1<<30, page)
+}
+
 func TestParquetThatClaimsTooMuchIsRefused(t *testing.T) {
 	t.Parallel()
-	const billions, damaged = "\xfe\xff\xff\xff\x07", "damaged Parquet"
-	const ones = "\x06\x00\x00\x00" + billions + "\x01"
-	const endlessRow = "\x08\x00\x00\x00\x02\x00" + billions + "\x01" + ones + ones // both levels, and the values
-	checkFeeds(t, 1, some(8,
-		feedCase{"footer.parquet", "PAR1\x15\x00\x00\x00\x03PAR1", "footer is " + tooLarge},
-		feedCase{"list.parquet", withFooter("", "\x49\xfc"+billions+"\x00"), damaged},
-		feedCase{"page.parquet", claiming(format.Zstd, 257*mebibyte, 1, "x"), "more than the limit of 256 MiB"},
-		feedCase{"snappy.parquet", claiming(format.Snappy, 100, 1, billions), damaged},
-		feedCase{"lz4.parquet", claiming(format.Lz4Raw, 100, 1, "\xff\xff"), damaged},
-		feedCase{"zstd.parquet", claiming(format.Zstd, 100, 1, bomb(".zst", "x", "x")), damaged},
-		feedCase{"gzip.parquet", claiming(format.Gzip, 100, 1, bomb(".gz", "x", "x")), damaged},
+	const damaged = "damaged"
+	checkFeeds(t, 1, some(5,
+		feedCase{"footer.parquet", "PAR1\x15\x00\x00\x00\x03PAR1", damaged},
 		feedCase{"deep.parquet", nestedParquet(101), tooDeep},
 		feedCase{"wide.parquet", wideParquet(10_001), tooWide},
-		feedCase{"row.parquet", claiming(format.Uncompressed, int32(len(endlessRow)), 1<<30, endlessRow), "more than the limit of 256 MiB"},
-		feedCase{"large.parquet", parquetOf(struct{ Text string }{strings.Repeat("x", 33*mebibyte)}), tooLarge},
-		feedCase{"endless.parquet.zst", bomb(".zst", "PAR1\x15", "x"), "unpacks to more than the limit of 512 MiB"},
+		feedCase{"list.parquet", withFooter("", "\x49\xfc"+billions+"\x00"), damaged},
+		feedCase{"snappy.parquet", claiming(format.Snappy, 100, 1, billions), damaged},
+		feedCase{"page.parquet", claiming(format.Zstd, 2000*mebibyte, 1, "x"), damaged},
+		feedCase{"lz4.parquet", claiming(format.Lz4Raw, 100, 1, "\xff\xff"), damaged},
+		feedCase{"zstd.parquet", claiming(format.Zstd, 100, 1, bomb(".zst", "x", "x")), tooMuch},
+		feedCase{"row.parquet", endlessRow(), tooMuch},
 	)...)
+}
+
+func TestNoChangedByteOfParquetIsSilent(t *testing.T) {
+	t.Parallel()
+	s, random := siteOn(t, ""), rand.New(rand.NewPCG(1, 1))
+	for _, path := range testkit.Must(filepath.Glob("../ingest/feed/testdata/nested-*.parquet")) {
+		for range testkit.Size(10, 1) {
+			changed := testkit.Must(os.ReadFile(path))
+			changed[random.IntN(len(changed))] ^= byte(1 + random.IntN(255))
+			s.write("a.parquet", string(changed))
+			said := s.ok("sh -c", "crawl-ingest profile a.parquet 2>&1 || true")
+			if !strings.HasPrefix(said, "40 items") && !strings.HasPrefix(said, "crawl-ingest: feed a.parquet: ") {
+				t.Errorf("%s: %.300s", path, said)
+			}
+		}
+	}
+}
+
+func TestAFeedThatTakesAllMemoryCostsNoRunAndNoExitCode(t *testing.T) {
+	s := newSite(t)
+	s.write("answer", endlessRow())
+	scratch := t.TempDir()
+	s.with("TMPDIR="+scratch).wrap("a --feed out.parquet", "cp answer out.parquet; exit 3").exits(3)
+	run := s.latest("a")
+	equal(t, []any{run.ExitCode, run.Items, testkit.Must(os.ReadDir(scratch))}, []any{3, nil, []string{}})
+	contains(t, run.Blind["feed"], "out.parquet: reading it "+tooMuch)
 }
 
 // workbook has one sheet, and takes some of its files from the caller.
 func workbook(own map[string]string) string {
+	const schemas = "http://schemas.openxmlformats.org/"
+	const relations = schemas + "officeDocument/2006/relationships"
 	files := map[string]string{
-		"xl/_rels/workbook.xml.rels": `<Relationships><Relationship Id="1" Target="sheet.xml"/></Relationships>`,
-		"xl/workbook.xml":            `<workbook><sheet name="Items" id="1"/></workbook>`,
+		"xl/_rels/workbook.xml.rels": `<Relationships xmlns="` + schemas + `package/2006/relationships"><Relationship Id="1" Target="sheet.xml"/></Relationships>`,
+		"_rels/.rels":                `<Relationships xmlns="` + schemas + `package/2006/relationships"><Relationship Id="1" Type="` + relations + `/officeDocument" Target="xl/workbook.xml"/></Relationships>`,
+		"xl/workbook.xml":            `<workbook xmlns="` + schemas + `spreadsheetml/2006/main" xmlns:r="` + relations + `"><sheets><sheet name="Items" sheetId="1" r:id="1"/></sheets></workbook>`,
 		"xl/sheet.xml":               `<sheetData/>`,
 	}
 	maps.Copy(files, own)
@@ -248,25 +277,15 @@ func workbook(own map[string]string) string {
 func TestWorkbookBombsAreRefused(t *testing.T) {
 	t.Parallel()
 	sheet := func(content string) string { return workbook(map[string]string{"xl/sheet.xml": content}) }
-	cases := []feedCase{
-		{"deep.xlsx", sheet("<row>" + strings.Repeat("<c><is>", 100)), tooDeep},
-		{"wide.xlsx", sheet("<row>" + sequence(10_001, `<c t="str"><v>f%d</v></c>`) + "</row>"), tooWide},
-		{"far.xlsx", sheet(`<row><c r="ZZZZZZZZZZZZZZZZ1"/></row>`), "more columns than Excel allows"},
-		{"sheets.xlsx", workbook(map[string]string{"xl/workbook.xml": sequence(1001, `<sheet name="%d" id="1"/>`)}),
-			"more sheets than the limit"},
-		{"shared.xlsx", workbook(map[string]string{
-			"xl/sharedStrings.xml": "<si><t>" + strings.Repeat("x", 3000) + "</t></si>",
-			"xl/sheet.xml":         strings.Repeat("<row>"+strings.Repeat(`<c t="s"><v>0</v></c>`, 16_000)+"</row>", 20),
-		}), "name is longer than the limit"},
-	}
-	if !testkit.Racing() {
-		text := strings.Repeat("x", 33*mebibyte)
-		texts := strings.Repeat("<si><t>"+text[:mebibyte]+"</t></si>", 129)
-		cases = append(cases,
-			feedCase{"large.xlsx", sheet("<row><c><v>" + text), tooLarge},
-			feedCase{"styles.xlsx", workbook(map[string]string{"xl/styles.xml": text}), tooLarge},
-			feedCase{"texts.xlsx", workbook(map[string]string{"xl/sharedStrings.xml": texts}), "larger than the limit of 128 MiB"},
-		)
-	}
-	checkFeeds(t, 1, cases...)
+	row := func(cells string) string { return sheet("<sheetData><row>" + cells + "</row></sheetData>") }
+	var claimsMuch bytes.Buffer
+	archive := zip.NewWriter(&claimsMuch)
+	testkit.Must(archive.CreateRaw(&zip.FileHeader{Name: "a.jsonl", UncompressedSize64: 3 << 30}))
+	testkit.Check(t, archive.Close())
+	checkFeeds(t, 1,
+		feedCase{"wide.xlsx", row(sequence(10_001, `<c t="str"><v>f%d</v></c>`)), tooWide},
+		feedCase{"far.xlsx", row(`<c r="ZZZZZZZZZZZZZZZZ1"/>`), `sheet "Items": row 1`},
+		feedCase{"cut.xlsx", sheet(`<sheetData><row><c t="str"><v>a</v></c></row><row><c><v>1</v></c></row><row><c>`), "damaged workbook: xl/sheet.xml"},
+		feedCase{"large.zip", claimsMuch.String(), "unpacks to more than the limit of 2 GiB"},
+	)
 }

@@ -140,7 +140,7 @@ func TestAcceptsSurviveStorageAndAnUndoLeavesNoTrace(t *testing.T) {
 
 // If this fails with the same version, what is stored has changed: raise the number in stateVersion. Then put the new line here.
 func TestStoredStateChangesOnlyWithItsVersion(t *testing.T) {
-	const want = "10.m6j5ry2or5fg d176c5ce4383"
+	const want = "11.m6j5ry2or5fg 103b76fb28fa"
 	lastDigits := regexp.MustCompile(`(\.\d\d)\d+`) // which differ between processors
 	settings, sum := &Settings{}, sha256.New()
 	m := newMemory(settings)

@@ -31,6 +31,8 @@ const (
 // ErrMemory says that the work reached the cap, or that the machine had less to give.
 var ErrMemory = fmt.Errorf("reading it takes more memory than the limit of %s, or than there is", text.Bytes(maxMemory))
 
+var served bool
+
 type envelope[Request any] struct {
 	Request Request
 	Secrets []string
@@ -39,6 +41,9 @@ type envelope[Request any] struct {
 
 // Call has a child answer a request, and ends it with the context. The child gets the files as File(0) and so on.
 func Call[Answer, Request any](ctx context.Context, request Request, files []*os.File) (answer Answer, err error) {
+	if !served {
+		return answer, errors.New("internal error: this program does not call capped.Serve") // its child would begin anew, without end
+	}
 	child := exec.CommandContext(ctx, ownProgram())
 	var output, complaints bytes.Buffer
 	child.Args, child.ExtraFiles, child.Stdout, child.Stderr = []string{childName}, files, &output, &complaints
@@ -99,6 +104,7 @@ func File(index int) *os.File {
 
 // Serve answers the request and exits, if this process is such a child. Otherwise it does nothing.
 func Serve[Answer, Request any](work func(Request) Answer) {
+	served = true
 	if os.Args[0] != childName {
 		return
 	}

@@ -154,11 +154,7 @@ func (r *csvReader) split(b []byte, i int) (end int, ended bool) {
 		for isLast && len(cell) > 0 && cell[len(cell)-1] == '\r' {
 			cell = cell[:len(cell)-1]
 		}
-		// Past the header's width only a cell with text matters, and one is enough to refuse the row.
-		width := len(r.columns)
-		if len(r.cells) <= width || len(cell) > 0 && len(r.cells) <= 2*width+1 {
-			r.cells = append(r.cells, cell)
-		}
+		r.cells = append(r.cells, cell)
 		if isLast {
 			return min(stop+1, len(b)), stop < len(b)
 		}
@@ -168,7 +164,7 @@ func (r *csvReader) split(b []byte, i int) (end int, ended bool) {
 
 // plainCells is the quick way through cells with no quote that end in a delimiter. It returns the start of the next cell.
 func (r *csvReader) plainCells(b []byte, start int) int {
-	delimiter, cells, width := r.delimiter, r.cells, len(r.columns)
+	delimiter, cells := r.delimiter, r.cells
 	delimiters := uint64(delimiter) * ones
 	for i, lastWord := start, len(b)-8; i <= lastWord; {
 		word := binary.LittleEndian.Uint64(b[i : i+8])
@@ -178,7 +174,7 @@ func (r *csvReader) plainCells(b []byte, start int) int {
 			continue
 		}
 		i += bits.TrailingZeros64(stops) / 8
-		if b[i] != delimiter || len(cells) >= width {
+		if b[i] != delimiter {
 			break
 		}
 		cells = append(cells, b[start:i])

@@ -6,7 +6,6 @@ import (
 
 	"crawlwatch/ingest/feed/outline"
 	"crawlwatch/ingest/tabular"
-	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/profile"
 )
 
@@ -145,9 +144,6 @@ func (r *jsonReader) columns() error {
 func (r *jsonReader) columnsOf(table []byte) (columns []column, err error) {
 	walker := &jsonReader{window: windowOn(table)}
 	err = walker.members(func(key string) error {
-		if len(columns) == crawl.MaxFields { // one name may be repeated
-			return profile.ErrTooManyFields
-		}
 		opening := table[walker.i]
 		field, err := r.Child(r.Root(), []byte(key))
 		if opening == '{' || opening == '[' {

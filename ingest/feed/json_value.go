@@ -177,17 +177,11 @@ func (r *jsonReader) key(b []byte, i int) (name []byte, end int) {
 	return name, colon + 1
 }
 
-// maxSpellingBytes bounds a key as it is written, with its escapes and the space before its colon, since each field keeps that.
-const maxSpellingBytes = 4 << 10
-
 // field reads a key and returns its field.
 func (r *jsonReader) field(b []byte, i int, parent *profile.Field) (*profile.Field, int) {
 	name, end := r.key(b, i)
 	if end < 0 {
 		return nil, end
-	}
-	if end-i > maxSpellingBytes {
-		return nil, r.fail(profile.ErrNameTooLong)
 	}
 	f, err := r.Child(parent, name)
 	if err != nil {

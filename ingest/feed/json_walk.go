@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/go-faster/jx"
 
@@ -116,21 +115,12 @@ func (r *jsonReader) members(visit func(key string) error) error {
 		if err != nil {
 			return err
 		}
-		name := shortKey(key) // before the window moves
+		name := string(key) // before the window moves
 		if _, err := r.peek(); err != nil {
 			return err
 		}
 		return visit(name)
 	})
-}
-
-// shortKey is as much of a key as is kept on the way to the items, since a key may be as long as any text.
-func shortKey[T string | []byte](key T) string {
-	const maxKeyBytes = 256
-	if len(key) <= maxKeyBytes {
-		return string(key)
-	}
-	return strings.Clone(string(key[:maxKeyBytes]))
 }
 
 // skip passes over a value.

@@ -10,9 +10,6 @@ import (
 	"crawlwatch/internal/profile"
 )
 
-// maxColumns is Excel's own limit. A table may have more columns than fields, since some have no name.
-const maxColumns = 1 << 14
-
 var errTooManyCells = errors.New("the row has more cells")
 
 // table hands the rows of CSV or of a sheet to the profiler.
@@ -35,9 +32,6 @@ func newTable(p *profile.Profiler, options *Options, header []string) (*table, e
 }
 
 func (t *table) setHeader(header []string) (err error) {
-	if len(header) > maxColumns {
-		return profile.ErrTooManyFields
-	}
 	t.names, t.columns = make([]string, len(header)), make([]*profile.Field, len(header))
 	for i := 0; i < len(header) && err == nil; i++ {
 		name := tabular.Name(header[i])

@@ -97,7 +97,7 @@ func unlistLoneChildren(n *outline.Node, name string) {
 func (o xmlOutliner) addAttributes(n *outline.Node, element xml.StartElement, budget int) (added int) {
 	for _, attribute := range ownAttributes(element) {
 		if added < budget && n.WantsMember(attribute.Name.Local, o.feedKey) {
-			member := &outline.Node{Key: shortKey(attribute.Name.Local), Attribute: true}
+			member := &outline.Node{Key: attribute.Name.Local, Attribute: true}
 			member.SetPlain(profile.Text, []byte(attribute.Value))
 			n.Entries = append(n.Entries, member)
 			added++

@@ -76,9 +76,6 @@ func texts(c *cell, text []byte) error {
 }
 
 func numbers(c *cell, text []byte) error {
-	if string(text) == "NaN" {
-		text = nil
-	}
 	c.add(profile.Number, text)
 	return nil
 }

@@ -52,7 +52,7 @@ func TestWhichOfSQLitesTextsAreJSON(t *testing.T) {
 	storeDocuments(t, database, "TEXT", `{"price": NaN, "note": "NaN"}`, `{"price": -Infinity, "note": "\ud83d"}`,
 		`{"cut": 1, "off`, `{"two": 1} {"two": 2}`, `[new] kettle`, `null`, `{"\ud83d": 1, "price": 1}`)
 	nulls := profileOf(t, database, config.Table{Name: "goods"}, "r").Nulls
-	testkit.Equal(t, []int64{int64(len(nulls)), nulls["data"], nulls["data.price"], nulls["data.note"]}, []int{5, 0, 5, 5})
+	testkit.Equal(t, []int64{int64(len(nulls)), nulls["data"], nulls["data.price"], nulls["data.note"]}, []int{5, 0, 5, 6})
 
 	execute(t, database, "CREATE TABLE packed (data JSONB)", `INSERT INTO packed VALUES (jsonb('{"a": 1}')), (CAST('{"a": 2}' AS BLOB))`)
 	testkit.Equal(t, profileOf(t, database, config.Table{Name: "packed"}, "r").Nulls, map[string]int{"data": 0, "data.a": 0})

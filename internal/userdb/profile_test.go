@@ -46,7 +46,7 @@ func TestTheTypesOfEachDatabase(t *testing.T) {
 			{"timestamptz", "'infinity'", "NULL", "text"}, {"interval", "'1 day'", "NULL", "text"}, {"jsonb", "'[1]'", "'null'", "list number"},
 			{"float8", "'Infinity'", "'NaN'", "number"}, {"real", "0", "'NaN'", "number"}, {"numeric(6, 2)", "0", "'NaN'", "number"},
 			{"float8[]", "'{1,NaN}'", "'{}'", "list number"}, {"numeric[]", "'{NaN,1}'", "NULL", "list number"},
-			{"text", "'NaN'", "NULL", "text"}, {"char(3)", "'a'", "''", "text"},
+			{"text", "'Nan'", "'NaN'", "text"}, {"char(3)", "'a'", "''", "text"},
 		},
 		&mysql: {
 			{"BLOB", "x'00ff'", "''", "text"}, {"BIT(8)", "32", "NULL", "number"}, {"BIGINT UNSIGNED", "18446744073709551615", "NULL", "number"},
