@@ -194,6 +194,7 @@ func TestXMLShapes(t *testing.T) {
 		{"a.xml", `<data><row><a>1</a></row></data><data><row><a/></row></data>`, "2 a:1 | XML, the items at row" + secondRoot},
 		{"a.xml", `<items>` + numbered(`<item><a>#</a></item>`, "", 1500) + `</items>`, "1500 a:0 | XML, the items at item"},
 		{"a.xml", `<items></items>`, none},
+		{"a.xml", `<feed><by>us</by><job><title>t</title><city/><pay>1</pay></job></feed>`, "1 city:1 pay:0 title:0 | XML, the items at job"},
 		{"a.xml", `<export><meta><at>1</at></meta><jobs/></export>`, none},
 		{"a.xml", `<items/><items><item><a>1</a></item></items>`, "1 a:0 | XML, the items at item" + secondRoot},
 	})

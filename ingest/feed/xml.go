@@ -69,7 +69,7 @@ func placeInXML(d *document, names *xmlNames) (outline.Place, error) {
 		return outline.Place{}, errors.New("line 1: not valid XML: it has no element")
 	}
 	hints := d.hints()
-	hints.Standard, hints.ListsVanish = standardKey(root, names.ofRoot), true
+	hints.Standard = standardKey(root, names.ofRoot)
 	hints.Lenient = hints.Standard != "" // these have no rival list
 	if root.Member(root.Key) == nil {
 		hints.Key = strings.TrimPrefix(hints.Key, root.Key+".")

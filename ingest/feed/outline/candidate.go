@@ -52,16 +52,14 @@ func (c candidate) isRivalOf(best candidate) bool {
 		return minor*c.weight > best.weight || c.isLong()
 	}
 	// A list of sources or of categories is both smaller and narrower than the items.
-	isSummary := minor*c.weight <= best.weight && 2*c.width() <= best.width()
+	isSummary := minor*c.weight <= best.weight && 2*c.width() <= best.width() && !c.Sample.first().isCloseTo(best.Sample.first())
 	return !isSummary && (negligible*c.weight > best.weight || c.isLong() || c.width() > best.width())
 }
 
-// isPartOf reports whether it is only something that a record has several of, as tags are.
+// isPartOf reports whether it is only a few values of a record, as tags are. An empty list may be more.
 func (c candidate) isPartOf(holder *Node) bool {
-	if c.isEmpty() {
-		return holder.facts() >= Long || holder.isRecord() && c.Sample.isNull()
-	}
-	return holder.isRecord() && !c.isLong() && !c.counted && (!c.ofRecords() || c.weight <= holder.facts())
+	isSlight := !c.ofRecords() || holder.hasIdentity() && c.weight <= holder.facts()
+	return holder.isRecord() && (c.Sample.isNull() || isSlight && !c.isEmpty() && !c.isLong() && !c.counted)
 }
 
 // ifItRivals returns the whole document, if that reads as a record and the collection in it as no more of one.
@@ -120,22 +118,25 @@ func (c candidate) under(steps ...Step) candidate {
 // atItsLevel looks into a collection of some size whose entries consist mostly of further records.
 // If the entries are only pages or groups, those records are its items. If either could be, they are its levels.
 func (c candidate) atItsLevel(size int) candidate {
-	const several = 5
+	const several, fewFields = 5, 3
 	entries := only(c.Sample.Entries, (*Node).isObject)
 	inner, rest := within(entries)
-	if inner.Sample == nil || inner.weight < 4*rest || !inner.ofRecords() && !inner.isEmpty() {
+	if inner.Sample == nil || inner.weight < 4*rest {
 		return c
 	}
-	facts, each := float64(sum(entries, (*Node).fields))/float64(len(entries)), inner.Sample.Size/len(entries)
-	hasRecords := inner.width() > facts && most(inner.Sample.Entries, (*Node).hasIdentity)
-	isLabelled := facts <= 1 && inner.width() > facts || hasRecords
+	fields, each := float64(sum(entries, (*Node).fields))/float64(len(entries)), inner.Sample.Size/len(entries)
+	areNamed, areWider := most(entries, (*Node).hasIdentity), inner.ofRecords() && inner.width() > fields
+	holdItems := areWider && (most(inner.Sample.Entries, (*Node).hasIdentity) || each >= several && inner.width() >= fields+fewFields)
+	arePages := fields == 0 && (inner.ofRecords() || inner.isEmpty())
+	areGroups := !areNamed && (areWider && fields <= 1 || holdItems) || holdItems && inner.counted
+	areFew := size < Long && each >= max(several, size) && (inner.ofRecords() || !areNamed)
 	inner = inner.under(c.Path...)
 	inner.weight = inner.weight * c.Sample.Size / len(entries)
 	inner.Sample.Size = inner.Sample.Size * c.Sample.Size / len(entries)
-	switch {
-	case facts == 0, isLabelled && !most(entries, (*Node).hasIdentity), hasRecords && inner.counted:
+	if arePages || areGroups {
 		return inner
-	case hasRecords && each > 1, size < Long && each >= max(several, size):
+	}
+	if holdItems && each > 1 || areFew {
 		c.levels = append([]candidate{inner}, inner.levels...)
 	}
 	return c

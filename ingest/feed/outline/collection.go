@@ -58,8 +58,7 @@ func isKeyed(list *Node) bool {
 		return most(members, holds) && 2*sum(only(members, holds), (*Node).weight) >= sum(members, (*Node).weight)
 	}
 	isAlike := func(member *Node) bool { // a few may share some keys by chance
-		isClose := len(members) >= manyGroups || 2*member.sharedKeys(first) > max(len(member.Entries), len(first.Entries))
-		return member.isObject() && first.Size > 0 && member.isLike(first) && isClose
+		return member.isObject() && first.Size > 0 && member.isLike(first) && (len(members) >= manyGroups || member.isCloseTo(first))
 	}
 	isGroup := func(member *Node) bool { return !member.isPlain() && holdLike(member, first) }
 	isLabel := func(member *Node) bool {

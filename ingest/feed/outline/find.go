@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 )
 
 // Hints are what is known besides the document.
@@ -14,8 +15,6 @@ type Hints struct {
 	Standard string
 	// Files is how many the feed has. One of several may well be a single item.
 	Files int
-	// ListsVanish says that the format writes nothing at all for an empty list, as XML does.
-	ListsVanish bool
 	// Lenient says that a Key which names nothing is meant for another format, as one under [defaults] may be.
 	Lenient bool
 }
@@ -95,19 +94,23 @@ func find(root *Node, hints Hints) (Place, error) {
 func oneRecord(whole candidate, aside []candidate, hints Hints) (Place, error) {
 	root := whole.Sample.Entries[0]
 	rivals := only(aside, func(c candidate) bool { return c.isRivalOf(whole) })
-	lone := only(root.content(), func(member *Node) bool { return member.Lone && member.facts() == root.facts() })
+	content := root.content()
+	lone := only(content, func(member *Node) bool { return member.Lone && 2*member.facts() > root.facts() })
+	isPackedList := func(member *Node) bool { return strings.HasPrefix(member.Text, "[{") }
 	switch {
 	case len(rivals) > 0:
 		return Place{}, keysOf(append(rivals, whole))
-	case len(lone) == 1 && hints.Files <= 1: // it would be the items if there were two
+	case hints.Files > 1:
+	case len(lone) == 1 && !root.hasIdentity(): // it would be the items if there were two
 		whole.Sample = listOf(lone[0])
 		place, _ := oneRecord(whole, nil, Hints{})
 		return place.under(Step{Key: lone[0].Key}), nil
-	case hints.ListsVanish && hints.Files <= 1 && !root.isRecord():
+	case root.Lone:
+	case root.Element && !root.isRecord(): // XML writes nothing at all for an empty list
 		return nowhere, nil
-	case hints.ListsVanish && hints.Files <= 1:
+	case root.Element, slices.ContainsFunc(content, isPackedList):
 		return Place{}, Rivals{WholeKey}
-	case hints.Files <= 1 && !root.Element && isUniform(root.content()):
+	case isUniform(content), len(content) >= Long && all(content, (*Node).isPlain) && !root.hasIdentity():
 		return Place{}, Rivals{anyKey, WholeKey}
 	}
 	return whole.Place, nil

@@ -149,7 +149,9 @@ func (n *Node) hasIdentity() bool {
 }
 
 // isRecord reports whether an object says more about itself than an envelope does.
-func (n *Node) isRecord() bool { return n.facts() >= Long || n.facts() > 1 && n.hasIdentity() }
+func (n *Node) isRecord() bool {
+	return len(only(n.content(), (*Node).isPlain)) >= Long || n.facts() > 1 && n.hasIdentity()
+}
 
 // isErrorReply recognises what a server sends in place of the data: a status or an error, and nothing but words about that.
 func (n *Node) isErrorReply() bool {
@@ -168,6 +170,19 @@ func (n *Node) isErrorReply() bool {
 // isLike reports whether two objects share at least half of the keys of the smaller.
 func (n *Node) isLike(other *Node) bool {
 	return 2*n.sharedKeys(other) >= min(len(n.Entries), len(other.Entries))
+}
+
+// isCloseTo is the stricter test: over half of the keys of the larger.
+func (n *Node) isCloseTo(other *Node) bool {
+	return 2*n.sharedKeys(other) > max(len(n.Entries), len(other.Entries))
+}
+
+// first is its first entry, or an empty node.
+func (n *Node) first() *Node {
+	if len(n.Entries) == 0 {
+		return &Node{}
+	}
+	return n.Entries[0]
 }
 
 func (n *Node) sharedKeys(other *Node) int {
