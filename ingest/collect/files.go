@@ -72,6 +72,9 @@ func expand(pattern string) (paths []string, base string, err error) {
 	for _, part := range parts {
 		paths = append(paths, part.Path)
 	}
+	if slices.ContainsFunc(paths, feed.HasFeedExtension) { // a page beside them is no run
+		paths = slices.DeleteFunc(paths, func(path string) bool { return !feed.HasFeedExtension(path) })
+	}
 	return paths, whole, err
 }
 

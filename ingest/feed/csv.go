@@ -24,7 +24,7 @@ func isCSV(d *document) bool {
 		return true
 	}
 	layout, err := tabular.Sniff(d.head)
-	return err == nil && layout.IsRegular()
+	return err == nil && layout.IsRegular() && !d.hasExtension(".md")
 }
 
 func readCSV(d *document) error {

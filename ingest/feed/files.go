@@ -115,7 +115,7 @@ func feedsAmong(names []string) ([]string, error) {
 		case tableLog().MatchString(name):
 			return nil, errors.New("it is a Delta, Hudi or Iceberg table, which keeps the files of removed rows too; print its rows with feed_command")
 		case slices.ContainsFunc(strings.Split(folders, "/"), isBookkeeping), strings.HasPrefix(base, "."), base == "__metadata__.json":
-		case hasFeedExtension(base):
+		case HasFeedExtension(base):
 			known = append(known, name)
 		case isBookkeeping(base), extensionOf(base) == ".log":
 		case slices.Contains(documentExtensions, extensionOf(base)) && !strings.HasPrefix(strings.ToLower(base), "readme."):

@@ -27,4 +27,5 @@ func extensionOf(path string) string {
 // feedExtensions are those of the files that are looked for in a folder.
 var feedExtensions = slices.Concat(jsonExtensions, csvExtensions, []string{".xml", ".rss", ".atom", ".xlsx", ".parquet"})
 
-func hasFeedExtension(path string) bool { return slices.Contains(feedExtensions, extensionOf(path)) }
+// HasFeedExtension is false for a saved page or a text.
+func HasFeedExtension(path string) bool { return slices.Contains(feedExtensions, extensionOf(path)) }

@@ -56,7 +56,7 @@ func (s *Snapshot) Gone() string {
 // matches goes by the extension where the path would take any name, since temporary files come and go too.
 func (w *nameWatch) matches(name string) bool {
 	if strings.Trim(w.pattern, "*") == "" {
-		return hasFeedExtension(name) && !isBookkeeping(name)
+		return HasFeedExtension(name) && !isBookkeeping(name)
 	}
 	matched, _ := doublestar.Match(w.pattern, name) // a bad pattern is a plain name
 	return matched || name == w.pattern

@@ -22,7 +22,6 @@ var parquetFormat = format{
 
 // readParquet reads the row groups side by side.
 func readParquet(d *document, content *io.SectionReader) error {
-	const longestNumber = 64
 	const mostWorkers = 4 // each holds a page of every column
 	d.found = "Parquet, an item in each row"
 	file, err := parquet.Open(content)
@@ -31,7 +30,7 @@ func readParquet(d *document, content *io.SectionReader) error {
 	}
 	var taken atomic.Int64
 	readGroups := func(p *profile.Profiler) error {
-		r, root := &parquetReader{Profiler: p, text: make([]byte, 0, longestNumber)}, file.Schema()
+		r, root := &parquetReader{Profiler: p}, file.Schema()
 		for group := int(taken.Add(1) - 1); group < file.Groups(); group = int(taken.Add(1) - 1) {
 			p.MoveTo(d.start + file.RowsBefore(group))
 			if err := file.EachRow(group, root, r.row); err != nil {
@@ -58,12 +57,12 @@ func readParquet(d *document, content *io.SectionReader) error {
 // parquetReader puts rows together. Each of its methods moves a node's columns past what it has read.
 type parquetReader struct {
 	*profile.Profiler
-	text, sample []byte
+	sample []byte
 }
 
 // isPandasIndex recognises the row numbers that pandas stores, which are no field of the items.
 func isPandasIndex(n *parquet.Node) bool {
-	return len(n.Children) == 0 && !n.Repeated && bytes.HasPrefix(n.Name, []byte("__index_level_"))
+	return n.IsFlat() && bytes.HasPrefix(n.Name, []byte("__index_level_"))
 }
 
 func (r *parquetReader) row(root *parquet.Node) error {
@@ -71,9 +70,14 @@ func (r *parquetReader) row(root *parquet.Node) error {
 	r.sample = r.sample[:0]
 	for _, n := range root.Children {
 		var err error
-		if isPandasIndex(n) {
+		switch {
+		case n.Field != nil && n.IsFlat() && !r.WantsSample() && n.Columns[0].HasNext(): // the quick way, with no copy
+			kind, text := n.Columns[0].Text()
+			r.Add(n.Field, kind, text)
+			n.Columns[0].Skip()
+		case isPandasIndex(n):
 			err = r.pass(n)
-		} else {
+		default:
 			err = r.member(n, r.Root(), 1)
 		}
 		if err != nil {
@@ -120,7 +124,7 @@ func (r *parquetReader) single(n *parquet.Node, f *profile.Field, depth int) err
 	case depth > profile.MaxDepth:
 		return profile.ErrTooDeep
 	case len(n.Children) == 0:
-		kind, text := n.Columns[0].Text(r.text[:0])
+		kind, text := n.Columns[0].Text()
 		r.AddCopy(f, kind, text)
 		r.sample = r.AppendSample(r.sample, f, text)
 		return r.pass(n)
@@ -141,7 +145,7 @@ func (r *parquetReader) single(n *parquet.Node, f *profile.Field, depth int) err
 }
 
 func (r *parquetReader) mapEntry(key, value *parquet.Node, parent *profile.Field, depth int) error {
-	_, name := key.Columns[0].Text(r.text[:0])
+	_, name := key.Columns[0].Text()
 	f, err := r.Child(parent, name)
 	if err == nil {
 		err = r.pass(key)

@@ -3,11 +3,8 @@ package feed
 import (
 	"archive/zip"
 	"cmp"
-	"encoding/xml"
-	"errors"
 	"fmt"
 	"io"
-	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -20,14 +17,13 @@ import (
 // workbook gives the rows of a sheet as the texts that CSV would have.
 type workbook struct {
 	*excelize.File
-	// check reads the sheets beside the library, which takes damage for the end and tells no formula from a blank.
-	check func() (hasFormulas bool, damage error)
+	check func() (*sheetCheck, error)
 	// uncalculated says that its writer has left the formulas to Excel.
 	uncalculated bool
 }
 
 func openWorkbook(file *io.SectionReader, archive *zip.Reader) (*workbook, error) {
-	book := &workbook{check: sync.OnceValues(func() (bool, error) { return checkWorkbook(archive) })}
+	book := &workbook{check: sync.OnceValues(func() (*sheetCheck, error) { return checkSheets(archive) })}
 	go func() { _, _ = book.check() }() // it is waited for later
 	var err error
 	book.File, err = excelize.OpenReader(file, excelize.Options{ShortDatePattern: `yyyy-mm-dd"T"hh:mm:ss"Z"`})
@@ -43,25 +39,6 @@ func openWorkbook(file *io.SectionReader, archive *zip.Reader) (*workbook, error
 func (w *workbook) orDamage(err error) error {
 	_, damage := w.check()
 	return cmp.Or(damage, err)
-}
-
-func checkWorkbook(archive *zip.Reader) (hasFormulas bool, err error) {
-	for _, member := range archive.File {
-		if extension := path.Ext(member.Name); extension != ".xml" && extension != ".rels" {
-			continue
-		}
-		content, err := member.Open()
-		for decoder := xml.NewDecoder(content); err == nil; {
-			var token xml.Token
-			token, err = decoder.Token()
-			element, _ := token.(xml.StartElement)
-			hasFormulas = hasFormulas || element.Name.Local == "f" && strings.Contains(member.Name, "worksheets/")
-		}
-		if !errors.Is(err, io.EOF) {
-			return false, fmt.Errorf("it is a damaged workbook: %s: %w", member.Name, err)
-		}
-	}
-	return hasFormulas, nil
 }
 
 var literalsInFormat = text.Pattern(`"[^"]*"|\[[^\]]*\]|\\.`)
@@ -122,16 +99,17 @@ func (w *workbook) eachRow(sheet string, visit func([]string) error) error {
 	return rows.Error()
 }
 
-// formulaAt is the text of a formula that has no result yet. Asking loads all of the sheet.
+// formulaAt is the text of a formula that has no result yet.
 func (w *workbook) formulaAt(sheet string, column, row int) string {
-	if hasFormulas, _ := w.check(); !hasFormulas {
+	checked, _ := w.check() // its error is told at the end
+	if len(checked.formulas) == 0 {
 		return ""
 	}
-	cell, _ := excelize.CoordinatesToCellName(column, row) // they come from the library
-	formula, _ := w.GetCellFormula(sheet, cell)            // the check reports damage
-	kind, _ := w.GetCellType(sheet, cell)
-	if formula == "" || kind == excelize.CellTypeFormula && !w.uncalculated { // its result is an empty text
+	index, _ := w.GetSheetIndex(sheet) // these come from the library
+	cell, _ := excelize.CoordinatesToCellName(column, row)
+	f := checked.formulas[cellIn{checked.files[w.WorkBook.Sheets.Sheet[index].ID], cell}]
+	if f.isText && !w.uncalculated { // its result is an empty text
 		return ""
 	}
-	return "=" + formula
+	return f.text
 }

@@ -14,11 +14,12 @@ const severalSpaces = "\x00"
 func (n *xmlNames) note(element xml.StartElement) {
 	n.noteName(element.Name)
 	for _, attribute := range element.Attr {
-		if attribute.Name.Space == "xmlns" {
+		switch {
+		case attribute.Name.Space == "xmlns":
 			n.prefixes[attribute.Value] = attribute.Name.Local
-		} else if attribute.Name.Local == "xmlns" {
+		case attribute.Name.Local == "xmlns":
 			n.prefixes[attribute.Value] = ""
-		} else if attribute.Name.Space != "" {
+		case attribute.Name.Space != "":
 			n.noteName(attribute.Name)
 		}
 	}

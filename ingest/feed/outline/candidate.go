@@ -136,7 +136,7 @@ func (c candidate) atItsLevel(size int) candidate {
 	if arePages || areGroups {
 		return inner
 	}
-	if holdItems && each > 1 || areFew {
+	if holdItems && each > 1 || areFew || len(inner.levels) > 0 {
 		c.levels = append([]candidate{inner}, inner.levels...)
 	}
 	return c

@@ -26,6 +26,9 @@ type Node struct {
 	isMap bool
 }
 
+// IsFlat reports whether it has one plain value wherever its parent has one.
+func (n *Node) IsFlat() bool { return len(n.Children) == 0 && !n.Repeated }
+
 func logicalType(t parquet.Type) format.LogicalTypeValue {
 	if t.LogicalType() == nil {
 		return nil
