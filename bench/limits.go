@@ -23,7 +23,7 @@ func (b *bench) limits() {
 	for _, c := range []struct{ limit, command, file, at, past string }{
 		{"JSON item size", profile, "a.jsonl", `{"a":"` + text(32*mebibyte-8) + `"}`, `{"a":"` + text(100*mebibyte) + `"}`},
 		{"CSV item size", profile, "a.csv", "a,b\n1," + text(32*mebibyte-2), "a,b\n1,\"" + text(100*mebibyte)},
-		{"XML item size", profile, "a.xml", "<i><i><a>" + text(32*mebibyte-20) + "</a></i></i>", "<i><i><a>" + text(100*mebibyte)},
+		{"memory, by a text in XML", profile, "a.xml", "<i><i><a>" + text(32*mebibyte) + "</a></i></i>", "<i><i><a>" + text(600*mebibyte)},
 		{"JSON nesting", profile, "a.jsonl", nested(100), nested(1_000_000)},
 		{"XML nesting", profile, "a.xml", strings.Repeat("<a>", 101) + strings.Repeat("</a>", 101), strings.Repeat("<a>", 1_000_000)},
 		{"distinct fields", profile, "a.jsonl", fields(10_000), fields(1_000_000)},

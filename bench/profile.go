@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"encoding/csv"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -12,6 +13,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/xuri/excelize/v2"
 )
 
 var feedFields = strings.Fields("sku url name price currency brand stock in_stock rating category description scraped_at")
@@ -58,8 +61,8 @@ const (
 	csvItem = `SKU-%07d,https://shop.example/catalogue/p/%d,Product number %d,%s,EUR,%s,%d,%t,%.1f,` +
 		`home/kitchen/%d,"%s",2026-09-30T06:30:%02dZ`
 
-	// A Parquet reader holds a page of each column as well.
-	maxTextMebibytes, maxParquetMebibytes = 64, 100
+	// Each of Parquet's workers holds a page of each column as well.
+	maxTextMebibytes, maxParquetMebibytes = 64, 160
 )
 
 // feedFormat writes the same items in one format. A size is that of the items as text.
@@ -96,7 +99,36 @@ func (b *bench) profile() {
 		s.profileBesideDuckDB(format, b.size(300, 3))
 		check(os.Remove(filepath.Join(s.dir, format.name)))
 	}
+	s.slowFormats(b.size(100_000, 2000))
 	s.storedSize()
+}
+
+// slowFormats have no yardstick, so they are given in items a second.
+func (s *site) slowFormats(items int) {
+	var elements strings.Builder
+	book := excelize.NewFile()
+	addRow := func(number int, cells []string) { check(book.SetSheetRow("Sheet1", fmt.Sprint("A", number), &cells)) }
+	addRow(1, feedFields)
+	writeItem := itemWriter(csvItem, "", "")
+	for n := range items {
+		var line strings.Builder
+		writeItem(&line, n)
+		cells := must(csv.NewReader(strings.NewReader(line.String())).Read())
+		addRow(n+2, cells)
+		elements.WriteString("<item>")
+		for i, field := range feedFields {
+			fmt.Fprintf(&elements, "<%s>%s</%[1]s>", field, cells[i])
+		}
+		elements.WriteString("</item>\n")
+	}
+	check(book.SaveAs(filepath.Join(s.dir, "feed.xlsx")))
+	s.write("feed.xml", "<items>"+elements.String()+"</items>")
+	for _, name := range []string{"feed.xml", "feed.xlsx"} {
+		ours := []string{"crawl-ingest", "profile", "--json", name}
+		expect(strings.HasPrefix(s.output(ours...), fmt.Sprintf(`{"items":%d,`, items)), "%s has another count", name)
+		took := medians(3, s.timer(ours...))[0]
+		report("%s, %d items: %v, %.0f MiB; %.0f items a second", name, items, took, s.peak(ours...), float64(items)/took.Seconds())
+	}
 }
 
 // storedSize records a shop's feed of 30 fields, whose words and numbers are random and so hardly compress.

@@ -194,6 +194,13 @@ components:
         figures_only: { type: boolean, description: "Its settings were unknown where it was measured, so it kept no text." }
         feed_cut_off: { type: boolean, description: "Its feed ends inside an item, so the gate holds it back." }
         items_found: { type: string, description: "In which format, and where in it, the items were." }
+        items_at:
+          type: object
+          description: Where a feed's items were. A run whose items are elsewhere than before is blind.
+          properties:
+            key: { type: string, description: "The place as a feed_key, with * for any number." }
+            whole: { type: boolean, description: Each file was one item. }
+            named: { type: boolean, description: A feed_key chose the place. }
         past: { type: boolean, description: "It is history, so a fault that has ended since is not announced." }
         on_change: { type: boolean, description: "It is known only because its output changed, so no rhythm is learned from it." }
         output: { type: string, description: The end of what it printed. }

@@ -28,7 +28,7 @@ func collectCommand(app *cli.App) *cobra.Command {
 	flags.StringVar(&options.Source, "source", "", "the scraper's `name`")
 	flags.StringVar(&options.Feed, "feed", "", "each file or folder that this `glob` matches is one run's items")
 	flags.StringVar(&options.LogFile, "log-file", "", "each file that this `glob` matches is one run's log")
-	flags.StringVar(&options.Git, "git", "", "each commit of this tracked `file` is one run")
+	flags.StringVar(&options.Git, "git", "", "each commit of this tracked `file` is one run; FILE@COMMIT stops at that commit")
 	flags.StringVar(&options.Scrapyd, "scrapyd", "", "the `folder` with Scrapyd's logs/ and items/; each spider is a source")
 	feedKeyFlag(command, &options.FeedKey)
 	command.MarkFlagsOneRequired("feed", "log-file", "git", "scrapyd")
