@@ -139,6 +139,9 @@ func placeOf(files []file) (at *crawl.ItemsPlace) {
 			continue
 		}
 		own := crawl.ItemsPlace{Key: series(f.place.Key()), Named: f.place.Named, Whole: f.place.IsWhole()}
+		if f.place.Standard { // so Scrapy's XML may become its JSON
+			own.Key = outline.WholeKey
+		}
 		if at != nil && *at != own {
 			return nil
 		}

@@ -63,6 +63,7 @@ func find(root *Node, hints Hints) (Place, error) {
 		if !found {
 			return nowhere, nil
 		}
+		standard.Standard = true
 		return standard, nil
 	}
 	whole := candidate{Place: Place{Layout: Each, Sample: listOf(root)}, weight: root.facts()}

@@ -56,8 +56,8 @@ type Place struct {
 	Names []string
 	// Sample is the outline of the collection.
 	Sample *Node
-	// Named says that the user's feed_key leads to it.
-	Named bool
+	// Named says that the user's feed_key leads to it, and Standard that its format has no other place.
+	Named, Standard bool
 }
 
 const (
