@@ -24,7 +24,7 @@ func judgeBlind(v runView) []tracker.Verdict {
 		return nil
 	}
 	isEmpty := run.Items != nil && *run.Items == 0
-	if len(causes) == 0 && v.memory.hasMoved(run) { // so the move has been accepted
+	if len(causes) == 0 && run.Items != nil && v.memory.hasMoved(run) { // so the move has been accepted
 		return []tracker.Verdict{{CloseAs: finding.Accepted, Message: "Its items are now found " + placeWords(run.ItemsAt)}}
 	}
 	if len(causes) == 0 && isEmpty && v.memory.Trackers.Peek(blindName, "").Failures > 0 {

@@ -97,7 +97,9 @@ func profileWithout(setAside map[string]bool, parts []Part, options Options) (Re
 	case len(rivals) > 1:
 		return Result{}, offer(fmt.Errorf("%s: %w, since its files differ", NameOf(parts), errUnclear), fileChoices(rivals, f.files))
 	case len(aside) > 0 && setAside == nil:
-		return profileWithout(aside, parts, options)
+		result, err := profileWithout(aside, parts, options)
+		result.Notes = append(result.Notes, NameOf(parts)+": "+text.Plural(len(aside), "file")+" named like bookkeeping left out")
+		return result, err
 	case f.question != nil:
 		return Result{}, f.question
 	}

@@ -94,6 +94,7 @@ func TestFilesOfOneFormAreAddedUp(t *testing.T) {
 		{map[string]string{"part-0.jl": lines(3), "part-1.jl": "", "__MACOSX/part-0.jl": "\x00", "a.jpg": "\x00"}, 3},
 		{map[string]string{"items.jl": lines(20), "errors.jl": failures, "stats.json": `{"shops":2,"minutes":3}`}, 20},
 		{map[string]string{"items.jl": "", "errors.jl": failures}, 0},
+		{map[string]string{"news.jl": lines(20), "tech-notes.jl": lines(3)}, 23},
 		{map[string]string{"a.jl": "", "b.csv": ""}, 0},
 		{map[string]string{"shop.xlsx": testdata("flat-pandas.xlsx")}, 12},
 	} {

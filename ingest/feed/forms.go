@@ -17,6 +17,7 @@ import (
 // file is what has been learned of one of a feed's files.
 type file struct {
 	path   string
+	series string // of its name
 	items  int64
 	fields []string // those at the top level that have values
 	digest uint64
@@ -29,7 +30,7 @@ type file struct {
 
 func fileOf(d *document, err error) file {
 	_, unclear := errors.AsType[outline.Rivals](err)
-	f := file{path: d.Path, items: d.items(), place: d.place, unclear: unclear}
+	f := file{path: d.Path, series: series(filepath.Base(d.Path)), items: d.items(), place: d.place, unclear: unclear}
 	f.place.Sample = nil // there may be many thousands
 	f.digest = xxh3.HashSeed(d.head, uint64(d.Content.Size()))
 	f.vouched = d.Printed || d.LastItems > 0 || isDatasetFile(d.Path) || errors.Is(err, errWebPage)
@@ -43,9 +44,10 @@ func series(name string) string { return numbers().ReplaceAllString(name, "*") }
 
 func (f file) isEmpty() bool { return f.items == 0 && !f.unclear }
 
-func (f file) isBookkeeping() bool {
-	stem, _, _ := strings.Cut(filepath.Base(f.path), ".")
-	return outline.IsBookkeeping(strings.Trim(series(stem), "*-_"))
+// stem is its name without numbers or extensions.
+func (f file) stem() string {
+	stem, _, _ := strings.Cut(f.series, ".")
+	return strings.Trim(stem, "*-_")
 }
 
 // form is those of a feed's files that hold the same kind of items in the same way.
@@ -77,7 +79,7 @@ func formsOf(files []file, key string) (forms []*form) {
 
 func (m *form) add(f file) {
 	m.files, m.items = append(m.files, f), m.items+f.items
-	m.series[series(filepath.Base(f.path))], m.copies[f.digest] = true, f.items > 1
+	m.series[f.series], m.copies[f.digest] = true, f.items > 1
 	for _, field := range f.fields {
 		m.fields[field] = true
 	}
@@ -94,9 +96,9 @@ func (m *form) takes(f file, key string) bool {
 		return false
 	case f.items > 0 && f.place.IsWhole() != first.place.IsWhole():
 		return false
-	case m.series[series(filepath.Base(f.path))]:
+	case m.series[f.series]:
 		return true
-	case m.copies[f.digest], f.isBookkeeping() != first.isBookkeeping() && f.items != 1:
+	case m.copies[f.digest], f.items != 1 && outline.IsFailure(f.stem()) != outline.IsFailure(first.stem()):
 		return false
 	case f.isEmpty(): // beside a single other file, it may be the items of a run that found none
 		return len(m.files) > 1 || first.isEmpty()
@@ -109,7 +111,7 @@ func (m *form) takes(f file, key string) bool {
 // weigh sets aside the forms that are named like bookkeeping, as a document's lists are, unless they are the larger.
 func weigh(forms []*form) (rivals []*form, aside map[string]bool) {
 	isBookkeeping := func(m *form) bool {
-		return !slices.ContainsFunc(m.files, func(f file) bool { return !f.isBookkeeping() })
+		return !slices.ContainsFunc(m.files, func(f file) bool { return !outline.IsBookkeeping(f.stem()) })
 	}
 	rivals = slices.DeleteFunc(slices.Clone(forms), isBookkeeping)
 	if len(rivals) == 0 {

@@ -37,7 +37,7 @@ func (c candidate) isRivalOf(best candidate) bool {
 	const minor, negligible = 4, 100 // times lighter
 	switch {
 	case c.aside && !best.IsWhole() && slices.ContainsFunc(c.Path, describesItems):
-		return false
+		return c.weight > best.weight && c.Sample.Size >= 2*manyKeys && !best.isEmpty()
 	case c.aside:
 		return c.weight > best.weight && (c.isLong() || c.ofRecords() && !best.isEmpty() && slices.ContainsFunc(c.Path, isCompound))
 	case best.isEmpty(): // so all are, and any gives the same count
@@ -167,7 +167,7 @@ func within(records []*Node) (best candidate, rest int) {
 // statedCounts reads members such as "total": 30, also from the metadata one level down.
 func statedCounts(holder *Node) (counts []int) {
 	for _, member := range holder.Entries {
-		if member.isObject() && member.isMetadata() && !isFailure(member.Key) {
+		if member.isObject() && member.isMetadata() && !IsFailure(member.Key) {
 			counts = append(counts, statedCounts(member)...)
 		}
 		count, err := strconv.Atoi(member.Text)

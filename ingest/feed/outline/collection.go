@@ -117,7 +117,7 @@ func isColumns(n *Node) bool {
 	}
 	if first.isList() { // the lists of an envelope may be of one length by chance
 		ofEnvelope := func(list *Node) bool {
-			return isFailure(list.Key) || list.holdsRecords() && (first.Size < Long || all(plain, (*Node).isMetadata))
+			return IsFailure(list.Key) || list.holdsRecords() && (first.Size < Long || all(plain, (*Node).isMetadata))
 		}
 		return len(columns) > 1 && !slices.ContainsFunc(columns, ofEnvelope)
 	}

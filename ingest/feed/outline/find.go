@@ -29,10 +29,12 @@ var nowhere = Place{Layout: None, Sample: &Node{}}
 
 // Find returns where a document's items are. If more than one place could hold them, the error is their Rivals.
 func Find(root *Node, hints Hints) (Place, error) {
-	named, found := resolve(root, hints.Key)
-	if hints.Key != "" && found {
-		named.Named = true
-		return unlessRefusal(named), nil
+	if hints.Key != "" {
+		named, found := resolve(root, hints.Key)
+		if found {
+			named.Named = true
+			return unlessRefusal(named), nil
+		}
 	}
 	place, err := find(root, hints)
 	switch {

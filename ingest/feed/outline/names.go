@@ -10,7 +10,7 @@ import (
 
 // No name makes a collection the items. A name can only show that a small one is about the run, and so no rival.
 var (
-	// envelopeNames describe the items beside them, at any length.
+	// envelopeNames describe the items beside them, and may well be the larger.
 	envelopeNames    = setOf("meta metadata pagination paging facets filters aggregations columns cols fields schema index included")
 	bookkeepingNames = setOf(`info stats statistics summary counts totals params parameters args config settings request
 		headers header names crs bbox extensions context warnings notes logs debug status version skipped links`)
@@ -55,7 +55,8 @@ func hasWord(key string, set map[string]bool) bool {
 	return slices.ContainsFunc(wordsOf(key), func(word string) bool { return set[word] })
 }
 
-func isFailure(key string) bool { return !isID(key) && hasWord(key, failureNames) }
+// IsFailure recognises a name such as errors or failed_urls.
+func IsFailure(key string) bool { return !isID(key) && hasWord(key, failureNames) }
 
 // IsBookkeeping recognises a name for what a run says of itself, such as errors or stats.
 func IsBookkeeping(key string) bool {
@@ -64,7 +65,7 @@ func IsBookkeeping(key string) bool {
 		return false
 	}
 	last := words[len(words)-1]
-	return isFailure(key) || envelopeNames[last] || bookkeepingNames[last] || words[0] == "skipped"
+	return IsFailure(key) || envelopeNames[last] || bookkeepingNames[last] || words[0] == "skipped"
 }
 
 func describesItems(step Step) bool {

@@ -159,7 +159,7 @@ func (n *Node) isErrorReply() bool {
 		status, _ := strconv.Atoi(member.Text)
 		isErrorStatus := status >= 400 && status < 600 && hasWord(member.Key, statusWords)
 		isFilled := member.Kind == profile.Text && member.Text != "" || member.Kind == profile.True || member.Size > 0
-		return isErrorStatus || isFailure(member.Key) && (member.isPlain() || !isCompound(Step{Key: member.Key})) && isFilled || member.Key == "success" && member.Kind == profile.False
+		return isErrorStatus || IsFailure(member.Key) && (member.isPlain() || !isCompound(Step{Key: member.Key})) && isFilled || member.Key == "success" && member.Kind == profile.False
 	}
 	aboutError := func(member *Node) bool {
 		return member.isMetadata() && member.Size < Long || member.isNull() || hasWord(member.Key, errorWords)
