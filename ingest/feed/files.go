@@ -29,6 +29,11 @@ func Match(path string) ([]string, error) {
 	return matches, nil
 }
 
+var globMarks = text.Pattern(`[][*?{}]`)
+
+// Escaped is a glob that matches only the path itself.
+func Escaped(path string) string { return globMarks().ReplaceAllString(path, `\$0`) }
+
 // inArchive matches a path that goes on among the files of an archive.
 var inArchive = text.Pattern(`(?i)^(.*?\.(?:zip|tgz|tar(?:\.\w+)?))/(.+)$`)
 

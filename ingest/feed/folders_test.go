@@ -116,6 +116,7 @@ func TestFilesThatDifferAreAQuestion(t *testing.T) {
 		"site.json=1 posts/*.md=3":         {"site.json": `{"site":"a","by":"b"}`, "posts/a.md": "# A\nb c", "posts/b.md": "# B\nb c", "posts/c.md": "# C\nb c"},
 		"offers.jl=5 shops.jl=2":           {"offers.jl": lines(5), "shops.jl": numbered(`{"id":#,"city":"c"}`, "\n", 2)},
 		"*-jan.jl=5 latest.jl=5":           {"latest.jl": lines(5), "5-jan.jl": lines(5)},
+		"{a,b}/*.jl=7 shops.jl=2":          {"a/x.jl": lines(3), "b/y.jl": lines(4), "shops.jl": numbered(`{"id":#,"city":"c"}`, "\n", 2)},
 		"all.json=2 detail/*.json=2":       {"all.json": "[" + records(2) + "]", "detail/a.json": records(1), "detail/b.json": records(1)},
 	} {
 		for _, path := range packings(t, files) {

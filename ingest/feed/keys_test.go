@@ -50,6 +50,7 @@ func TestAmbiguousDocumentsNameKeysThatWork(t *testing.T) {
 		{"a.json", `{"ok":true,"d":"[{\"id\":1},{\"id\":2}]"}`, ".=1"},
 		{"a.json", `[` + numbered(`{"name":"#","schools":[{"name":"s","courses":[`+records(9)+`]}]}`, ",", 4) + `]`, ".=4 schools=4 schools.courses=36"},
 		{"a.json", `{"fields":[` + records(300) + `],"regions":[{"region":"north"}]}`, "fields=300 regions=1"},
+		{"a.json", `{` + numbered(`"hero #":{"one":{"win":1,"pick":2},"two":{"win":3,"pick":4}}`, ",", 12) + `}`, "*=12 *.*=24"},
 		{"a.json", `{"paris":3,"rome":5,"oslo":0,"bern":1,"wien":2}`, "*=5 .=1"},
 		{"a.xlsx", testdata("no-listings.xlsx"), "Search terms=12 Listings=0 *=12"},
 		{"a.xml", `<all>` + numbered(`<job><id>#</id></job>`, "", 3) + numbered(`<firm><vat>#</vat></firm>`, "", 2) + `</all>`,

@@ -55,11 +55,19 @@ func keyChoices(keys outline.Rivals, parts []Part, options Options) (choices []s
 func fileChoices(forms []*form, files []file) (choices []string) {
 	slices.SortStableFunc(forms, func(a, b *form) int { return cmp.Compare(b.items, a.items) })
 	for _, m := range forms[:min(len(forms), maxChoices-1)] {
-		count, unit := m.items, "item"
-		if slices.ContainsFunc(m.files, func(f file) bool { return f.unclear }) {
-			count, unit = int64(len(m.files)), "file"
+		glob := globOf(m, files)
+		var items, matched int64
+		unclear := false
+		for _, f := range files {
+			if doublestar.MatchUnvalidated(glob, f.path) {
+				items, matched, unclear = items+f.items, matched+1, unclear || f.unclear
+			}
 		}
-		choices = append(choices, choice("feed", globOf(m, files), count, unit))
+		if unclear {
+			choices = append(choices, choice("feed", glob, matched, "file"))
+		} else {
+			choices = append(choices, choice("feed", glob, items, "item"))
+		}
 	}
 	key, total := files[0].place.Key(), int64(0)
 	for _, f := range files {
@@ -71,31 +79,34 @@ func fileChoices(forms []*form, files []file) (choices []string) {
 	return append(choices, "all together with "+choice("feed_key", key, total, "item"))
 }
 
-// globOf matches the files of one form and no others, and will still match tomorrow's.
+// globOf matches the files of one form and no others, or else those that are named as its middle one. It will still match tomorrow's.
 func globOf(m *form, files []file) string {
-	const mostNames = 4
-	var paths, names []string
+	var paths, names, folders []string
 	for _, f := range m.files {
 		paths = append(paths, f.path)
 	}
 	slices.Sort(paths)
-	folder := commonFolder(paths)
+	folder, ending := commonFolder(paths), filepath.Ext(paths[0])
 	for _, path := range paths {
-		names = append(names, series(strings.TrimPrefix(path, folder)))
+		name := series(strings.TrimPrefix(path, folder))
+		names, folders = append(names, name), append(folders, filepath.Dir(name))
 	}
-	names = slices.Compact(slices.Sorted(slices.Values(names)))
-	listed, ending := "{"+strings.Join(names[:min(len(names), mostNames)], ",")+"}", filepath.Ext(paths[0])
-	globs := []string{folder + names[0], folder + "*" + ending, folder + "**/*" + ending, folder + listed}
-	for _, glob := range globs {
+	anyOf := func(names []string) string {
+		const most = 4
+		names = slices.Compact(slices.Sorted(slices.Values(names)))
+		return "{" + strings.Join(names[:min(len(names), most)], ",") + "}"
+	}
+	middle := names[len(names)/2]
+	for _, glob := range []string{middle, "*" + ending, "**/*" + ending, anyOf(folders) + "/*" + ending, anyOf(names)} {
 		isWrongFor := func(f file) bool {
 			_, isOwn := slices.BinarySearch(paths, f.path)
-			return doublestar.MatchUnvalidated(glob, f.path) != isOwn
+			return doublestar.MatchUnvalidated(Escaped(folder)+glob, f.path) != isOwn
 		}
 		if !slices.ContainsFunc(files, isWrongFor) {
-			return glob
+			return Escaped(folder) + glob
 		}
 	}
-	return paths[0]
+	return Escaped(folder) + middle
 }
 
 // commonFolder ends in a slash, or is empty.

@@ -13,7 +13,6 @@ import (
 	"crawlwatch/ingest/logs"
 	"crawlwatch/ingest/measure"
 	"crawlwatch/internal/config"
-	"crawlwatch/internal/text"
 )
 
 // itemFiles is where a run's items go, as it was before the first attempt: a retry may add to what that wrote.
@@ -39,8 +38,6 @@ func watchItemFiles(p *plan) *itemFiles {
 	}
 	return files
 }
-
-var globMark = text.Pattern(`[][*?{}]`)
 
 // observer watches one attempt: what it prints, and which files it writes.
 type observer struct {
@@ -69,7 +66,7 @@ func observe(p *plan, files *itemFiles, pulse *pulse) *observer {
 	}
 	store, _ := filepath.Abs(filepath.Join(o.storage, "key_value_stores", "default")) // with no folder, nothing is found
 	// Each crawler has a file. Its name begins with SDK_ in Crawlee 3, CRAWLEE_ in 4, and __ in Python.
-	o.crawleeStats = snapshot(globMark().ReplaceAllString(store, `\$0`) + "/*_CRAWLER_STATISTICS_*")
+	o.crawleeStats = snapshot(feed.Escaped(store) + "/*_CRAWLER_STATISTICS_*")
 	return o
 }
 

@@ -127,16 +127,18 @@ func (c candidate) atItsLevel(size int) candidate {
 	fields, each := float64(sum(entries, (*Node).fields))/float64(len(entries)), inner.Sample.Size/len(entries)
 	areNamed, areWider := most(entries, (*Node).hasIdentity), inner.ofRecords() && inner.width() > fields
 	holdItems := areWider && (most(inner.Sample.Entries, (*Node).hasIdentity) || each >= several && inner.width() >= fields+fewFields)
+	// Keys that every entry has may as well be its fields.
+	mayBeFields := inner.Layout == Each && len(inner.Path) == 1 && len(entries) > 1 && entries[0].isCloseTo(entries[1])
 	arePages := fields == 0 && (inner.ofRecords() || inner.isEmpty())
-	areGroups := !areNamed && (areWider && fields <= 1 || holdItems) || holdItems && inner.counted
+	areGroups := arePages || !areNamed && (areWider && fields <= 1 || holdItems) || holdItems && inner.counted
 	areFew := size < Long && each >= max(several, size) && (inner.ofRecords() || !areNamed)
 	inner = inner.under(c.Path...)
 	inner.weight = inner.weight * c.Sample.Size / len(entries)
 	inner.Sample.Size = inner.Sample.Size * c.Sample.Size / len(entries)
-	if arePages || areGroups {
+	if areGroups && !mayBeFields {
 		return inner
 	}
-	if holdItems && each > 1 || areFew || len(inner.levels) > 0 {
+	if areGroups || holdItems && each > 1 || areFew || len(inner.levels) > 0 {
 		c.levels = append([]candidate{inner}, inner.levels...)
 	}
 	return c
