@@ -143,7 +143,7 @@ func (e *envelope[Request]) prepare() {
 func keepToCap() {
 	debug.SetMemoryLimit(maxMemory * 3 / 4) // garbage is not to count
 	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
-	for range time.Tick(10 * time.Millisecond) {
+	for range time.Tick(50 * time.Millisecond) {
 		metrics.Read(samples)
 		if samples[0].Value.Uint64()-samples[1].Value.Uint64() > maxMemory {
 			os.Exit(exitMemory)
