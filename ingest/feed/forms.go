@@ -110,25 +110,28 @@ func (m *form) takes(f file, key string) bool {
 
 // weigh sets aside the forms that are named like bookkeeping, as a document's lists are, unless they are the larger.
 func weigh(forms []*form) (rivals []*form, aside map[string]bool) {
-	isBookkeeping := func(m *form) bool {
-		return !slices.ContainsFunc(m.files, func(f file) bool { return !outline.IsBookkeeping(f.stem()) })
+	var bookkeeping []*form
+	for _, m := range forms {
+		if slices.ContainsFunc(m.files, func(f file) bool { return !outline.IsBookkeeping(f.stem()) }) {
+			rivals = append(rivals, m)
+		} else {
+			bookkeeping = append(bookkeeping, m)
+		}
 	}
-	rivals = slices.DeleteFunc(slices.Clone(forms), isBookkeeping)
-	if len(rivals) == 0 {
-		rivals = forms
-	}
-	if len(rivals) == len(forms) {
-		return slices.DeleteFunc(rivals, func(m *form) bool { return m != forms[0] && forms[0].files[0].isEmpty() && m.files[0].isEmpty() }), nil
+	if len(rivals) == 0 || len(bookkeeping) == 0 {
+		// Where the first is empty, another empty one would give the same count.
+		isAlsoEmpty := func(m *form) bool { return m != forms[0] && forms[0].files[0].isEmpty() && m.files[0].isEmpty() }
+		return slices.DeleteFunc(slices.Clone(forms), isAlsoEmpty), nil
 	}
 	largest := slices.MaxFunc(rivals, func(a, b *form) int { return cmp.Compare(a.items, b.items) })
 	aside = map[string]bool{}
-	for _, m := range forms {
-		if isBookkeeping(m) && m.items >= outline.Long && m.items > largest.items {
+	for _, m := range bookkeeping {
+		if m.items >= outline.Long && m.items > largest.items {
 			rivals = append(rivals, m)
-		} else if isBookkeeping(m) {
-			for _, f := range m.files {
-				aside[f.path] = true
-			}
+			continue
+		}
+		for _, f := range m.files {
+			aside[f.path] = true
 		}
 	}
 	return rivals, aside

@@ -21,8 +21,8 @@ const valueField = "value"
 // everyLine is the feed_key that makes each line an item.
 const everyLine = "*"
 
-var errPrintedMessages = errors.New("it is not clear where its items are, since it may be only messages; " +
-	"if each line is an item, set feed_key = '" + everyLine + "', or name the columns in feed_columns")
+var errPrintedMessages = fmt.Errorf("%w, since it may be only messages; "+
+	"if each line is an item, set feed_key = '%s', or name the columns in feed_columns", errUnclear, everyLine)
 
 // mayBeChatter reports whether a text was printed, and no setting says that its lines are items.
 func (d *document) mayBeChatter() bool {

@@ -74,8 +74,6 @@ func postgresCell(column, typeName string) (string, content) {
 		return fmt.Sprintf("substr(%s, 1, %d)", column, fetchedLength), texts
 	case strings.HasPrefix(typeName, "JSON"):
 		return castAsText(column), jsonValues
-	case slices.Contains([]string{"_FLOAT4", "_FLOAT8", "_NUMERIC"}, typeName): // to_json would make a text of NaN
-		return castAsText("to_json(array_replace(" + column + ", 'NaN', NULL))"), jsonValues
 	case strings.HasPrefix(typeName, "_"):
 		return castAsText("to_json(" + column + ")"), jsonValues
 	}

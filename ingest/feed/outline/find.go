@@ -68,24 +68,24 @@ func find(root *Node, hints Hints) (Place, error) {
 		standard.Standard = true
 		return standard, nil
 	}
-	whole := candidate{Place: Place{Layout: Each, Sample: listOf(root)}, weight: root.facts()}
-	candidates := candidatesIn(root)
-	_, isCollection := asCollection(root)
+	if place, isCollection := asCollection(root); isCollection {
+		return choose([]candidate{candidateAt(place, root)})
+	}
+	facts := root.facts()
+	whole := candidate{Place: Place{Layout: Each, Sample: listOf(root)}, weight: facts}
 	switch {
-	case isCollection:
-		return choose(candidates)
 	case root.isErrorReply():
 		return nowhere, nil
-	case hints.Files > 1 && (root.facts() > 1 || root.hasIdentity()):
+	case hints.Files > 1 && (facts > 1 || root.hasIdentity()):
 		return choose([]candidate{whole.atItsLevel(hints.Files)})
 	}
-	candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return c.isPartOf(root) })
+	candidates := slices.DeleteFunc(candidatesIn(root), func(c candidate) bool { return c.isPartOf(root) })
 	switch {
 	case !all(candidates, candidate.isAside):
 		return choose(append(candidates, whole.ifItRivals(heaviest(candidates))...))
 	case slices.Contains(statedCounts(root), 0):
 		return nowhere, nil
-	case root.facts() > 0:
+	case facts > 0:
 		return oneRecord(whole, candidates, hints)
 	case all(candidates, candidate.isEmpty):
 		return nowhere, nil

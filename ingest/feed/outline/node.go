@@ -159,7 +159,8 @@ func (n *Node) isErrorReply() bool {
 		status, _ := strconv.Atoi(member.Text)
 		isErrorStatus := status >= 400 && status < 600 && hasWord(member.Key, statusWords)
 		isFilled := member.Kind == profile.Text && member.Text != "" || member.Kind == profile.True || member.Size > 0
-		return isErrorStatus || IsFailure(member.Key) && (member.isPlain() || !isCompound(Step{Key: member.Key})) && isFilled || member.Key == "success" && member.Kind == profile.False
+		namesError := IsFailure(member.Key) && (member.isPlain() || len(wordsOf(member.Key)) == 1) // failed_banks may be the items
+		return isErrorStatus || namesError && isFilled || member.Key == "success" && member.Kind == profile.False
 	}
 	aboutError := func(member *Node) bool {
 		return member.isMetadata() && member.Size < Long || member.isNull() || hasWord(member.Key, errorWords)
