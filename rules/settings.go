@@ -61,6 +61,8 @@ type Settings struct {
 	Profiling crawl.Profiling `json:",omitzero"`
 	// Limits holds the values of the keys that Keys lists.
 	Limits map[string]float64 `json:",omitzero"`
+	// Accepted are times, in order. The first run from each is accepted.
+	Accepted []time.Time `json:",omitzero"`
 
 	MaxRestarts    *int64        `json:",omitzero"`
 	MaxDown        time.Duration `json:",omitzero"`

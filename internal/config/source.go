@@ -40,6 +40,7 @@ type Job struct {
 	Workdir, EnvFile Value
 	Schedule         *cron.Schedule
 	Timeout, Jitter  time.Duration
+	Slice            time.Duration
 	Retries          int
 	RetryBackoff     time.Duration
 	Lock             LockMode

@@ -76,6 +76,7 @@ var sourceKeys = ruleKeys.with(keys[Source]{
 	"schedule":       func(s *Source, n node) error { return set(&s.Schedule, n, node.schedule) },
 	"timezone":       func(s *Source, n node) error { return set(&s.zone, n, node.zone) },
 	"timeout":        func(s *Source, n node) error { return set(&s.Timeout, n, node.wait) },
+	"slice":          func(s *Source, n node) error { return set(&s.Slice, n, node.wait) },
 	"jitter":         func(s *Source, n node) error { return set(&s.Jitter, n, node.wait) },
 	"retries":        func(s *Source, n node) error { return set(&s.Retries, n, between(0, MaxRetries)) },
 	"retry_backoff":  func(s *Source, n node) error { return set(&s.RetryBackoff, n, node.allowance) },

@@ -33,6 +33,7 @@ func (r *Run) Bare() Run {
 			PeakMemory: r.PeakMemory, MemoryUnder: r.MemoryUnder, FirstItem: r.FirstItem,
 			FeedCutOff: r.FeedCutOff, Profiled: r.Profiled, TableRead: r.TableRead, FiguresOnly: r.FiguresOnly,
 			Presumed: r.Presumed, Past: r.Past, OnChange: r.OnChange,
+			Batch: r.Batch, Slice: r.Slice, Reported: r.Reported,
 		},
 	}
 	for _, attempt := range r.Attempts {

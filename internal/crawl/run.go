@@ -141,6 +141,14 @@ type Details struct {
 	Past bool `json:"past,omitempty"`
 	// OnChange says that the run is known only because its output changed, so the wait before it may hide others.
 	OnChange bool `json:"on_change,omitempty"`
+
+	// Batch is shared by the parts of one crawl. Work has words of its command, by which those are told apart.
+	Batch string   `json:"batch,omitempty"`
+	Work  []string `json:"work,omitempty"`
+	// Slice is the seconds of a whole one, if the run is a stretch of a job that never ends.
+	Slice float64 `json:"slice_sec,omitempty"`
+	// Reported is how many items the scraper told of, if its table took another number.
+	Reported *int64 `json:"reported_items,omitempty"`
 }
 
 // Marks are what crawlwatch itself notes on a stored run. No client can post them.
