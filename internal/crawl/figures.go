@@ -72,12 +72,12 @@ func (r *Run) Apply(reading Reading) {
 		count := *reading.Count(name)
 		if count != nil {
 			*r.Count(name) = count
-			r.credit(name, reading.Origin)
+			r.Credit(name, reading.Origin)
 		}
 	}
 	if reading.Statuses != nil {
 		r.Statuses = reading.Statuses
-		r.credit(FigureStatuses, reading.Origin)
+		r.Credit(FigureStatuses, reading.Origin)
 	}
 	if reading.NetworkErrors != nil {
 		r.NetworkErrors = reading.NetworkErrors
@@ -92,11 +92,12 @@ func (r *Run) Apply(reading Reading) {
 			r.Nulls = make(map[string]int64, len(reading.Nulls))
 		}
 		maps.Copy(r.Nulls, reading.Nulls)
-		r.credit(FigureNulls, reading.Origin)
+		r.Credit(FigureNulls, reading.Origin)
 	}
 }
 
-func (r *Run) credit(figure, origin string) {
+// Credit notes where a figure was read.
+func (r *Run) Credit(figure, origin string) {
 	if r.Origins == nil {
 		r.Origins = map[string]string{}
 	}

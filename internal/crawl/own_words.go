@@ -76,9 +76,9 @@ func keepOwnWords(whole, bare *Run) {
 		origin := whole.Origins[figure]
 		i := slices.IndexFunc(origins, func(listed string) bool { return strings.HasPrefix(origin, listed) })
 		if i >= 0 {
-			bare.credit(figure, origins[i])
+			bare.Credit(figure, origins[i])
 		} else if origin != "" {
-			bare.credit(figure, "its report")
+			bare.Credit(figure, "its report")
 		}
 	}
 }

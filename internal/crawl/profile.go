@@ -26,7 +26,7 @@ const (
 )
 
 // Profile describes the values in a run's items. It does not depend on their order.
-// The profiles of two feeds add up: so do their counts, tallies, histograms and digests, and their samples merge.
+// Two profiles add up with Plus, and subtract with Less.
 type Profile struct {
 	Version int   `json:"version"`
 	Items   int64 `json:"items"`
@@ -175,7 +175,7 @@ type Forms struct {
 // Fault is a trait that a field has in most items of one category, and far more seldom in the others.
 type Fault struct {
 	Trait Trait `json:"trait"`
-	// By is the field that holds the category. ID is the ValueID of the category, which is empty in a pruned run.
+	// By is the field that holds the category, or is empty for a part of a batch. ID is the ValueID of the category, which is empty in a pruned run.
 	By       string `json:"by"`
 	ID       string `json:"id"`
 	Category string `json:"category,omitempty"`
@@ -249,3 +249,44 @@ func (f *FieldProfile) IsVaried() bool {
 
 // TellsWhen reports whether it holds times or dates.
 func (f *FieldProfile) TellsWhen() bool { return f.Stamp == StampTime || f.Stamp == StampDate }
+
+// Unlisted is the most items that a value can have if the profile does not list it.
+func (f *FieldProfile) Unlisted() int64 {
+	if f.AllCounted {
+		return 0
+	}
+	rest, fewest := f.AllEntries(), f.Values
+	for _, count := range f.Common {
+		rest, fewest = rest-count, min(fewest, count)
+	}
+	if len(f.Common) == 0 {
+		fewest = 1
+	}
+	if f.Entries == 0 { // of lists, Distinct counts the whole ones
+		rest -= max(0, f.Distinct-int64(len(f.Common))-1)
+	}
+	return max(0, min(fewest, rest))
+}
+
+// ListSizes is Lists, even for a field in which no item has several entries.
+func (f *FieldProfile) ListSizes() *Histogram {
+	return cmp.Or(f.Lists, &Histogram{Counts: map[int]int64{0: f.Values}})
+}
+
+// FieldNames lists them in order.
+func (p *Profile) FieldNames() (names []string) {
+	for i := range p.Fields {
+		names = append(names, p.Fields[i].Name)
+	}
+	return names
+}
+
+// ContentFields leaves out the stamps.
+func (p *Profile) ContentFields() []string {
+	return slices.DeleteFunc(p.FieldNames(), func(name string) bool { return p.Field(name).Stamp != "" })
+}
+
+// IsConfined reports whether a trait is a fault of some items: most of them have it, and under half as many of the others.
+func IsConfined(count, of, others, ofOthers int64) bool {
+	return 2*count > of && float64(count)/float64(of) > 2*float64(others)/float64(ofOthers)
+}

@@ -213,6 +213,12 @@ func (r *Run) Duration() (time.Duration, bool) {
 	return took, !r.FinishedAt.IsZero() && took > 0 && !r.Presumed
 }
 
+// IsShortSlice reports whether a worker's start or end has left the run only a part of its stretch.
+func (r *Run) IsShortSlice() bool {
+	const nearlyAll = 0.9
+	return r.Slice > 0 && r.FinishedAt.Sub(r.StartedAt).Seconds() < nearlyAll*r.Slice
+}
+
 // Counts reports whether the rules judge this run.
 func (r *Run) Counts() bool {
 	return !r.Excluded && (r.Status == OK || r.Status == Failed)

@@ -132,8 +132,7 @@ func faultsOf(f *crawl.FieldProfile, entries column, items []*sampledItem, categ
 					count += item.count
 				}
 			}
-			own, others := float64(count)/float64(c.weight), float64(total-count)/float64(weight-c.weight)
-			if c.by != f.Name && 2*count > c.weight && own > 2*others {
+			if c.by != f.Name && crawl.IsConfined(count, c.weight, total-count, weight-c.weight) {
 				faults = append(faults, crawl.Fault{
 					Trait: trait, By: c.by, ID: crawl.ValueID(c.value), Category: c.value,
 					Items: scaled(count, all, weight), Of: scaled(c.weight, all, weight),

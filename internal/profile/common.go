@@ -58,6 +58,7 @@ func describeCommon(f *crawl.FieldProfile, groups []group, weight int64, isEstim
 		room = manyListed
 	}
 	listsAll := room == manyListed && len(groups) <= room && int64(len(groups)) <= weight/2
+	listsAll = listsAll || weight == 1 // so that runs of one item each can show that they share a value
 	most := f.Values
 	if f.Entries == 0 {
 		most -= f.Distinct - 1
