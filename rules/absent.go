@@ -24,7 +24,7 @@ var loggedFigures = map[string]string{check.Errors.Rule: crawl.FigureErrors, che
 func (j *judgement) judgeAbsent(v runView, judged map[crawl.Subject]bool) {
 	judge := func(r *rule, field string) {
 		subject := crawl.Subject{Rule: r.name, Field: field}
-		if judged[subject] || v.Disabled(r.name) || j.batch.IsEmpty() && !r.checks[0].Expected {
+		if judged[subject] || v.Disabled(r.name) || j.measured.IsEmpty() && !r.checks[0].Expected {
 			return
 		}
 		judged[subject] = true
@@ -58,7 +58,7 @@ func (j *judgement) absence(v runView, r *rule, subject crawl.Subject) tracker.V
 	switch {
 	case subject.Field != "":
 		lacks = "the field " + subject.Field
-	case key == "key" && j.batch.Profile != nil:
+	case key == "key" && j.measured.Profile != nil:
 		lacks = "the key " + check.List(v.Profiling.Key, ", ")
 	}
 	unknown := tracker.Verdict{Message: "The run did not report " + lacks}
@@ -76,10 +76,10 @@ func (j *judgement) absence(v runView, r *rule, subject crawl.Subject) tracker.V
 	case lostItems:
 		return tracker.Verdict{
 			Outcome: tracker.Fail, Title: "items are no longer reported",
-			Message: "The run gave no item count; earlier runs had about " + text.Number(j.batch.UsualItems),
+			Message: "The run gave no item count; earlier runs had about " + text.Number(j.measured.UsualItems),
 			Advice:  "Check that the scraper still prints its totals or writes its feed.",
 		}
-	case key != "" && !hadFigure && len(j.unmeasured) == 0 && !j.batch.IsEmpty():
+	case key != "" && !hadFigure && len(j.unmeasured) == 0 && !j.measured.IsEmpty():
 		// A limit that the user has set on this source, and that has never had data, protects nothing.
 		return tracker.Verdict{
 			Outcome: tracker.Fail, Title: key + " has no data", Advice: noDataAdvice, SetLimit: true,

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"time"
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/finding"
@@ -22,6 +23,17 @@ func (n *newlyAccepted) note(run *crawl.Run, seen *Observation) {
 // covers reports whether a finding has just been accepted, on any run.
 func (n *newlyAccepted) covers(f *finding.Finding) bool {
 	return n.Accepts(crawl.Subject{Rule: f.Rule, Field: f.Field}) && ruleNamed(f.Rule).accepts()
+}
+
+// acceptedByConfig accepts the first ok run from each of the times that the settings list.
+func (m *Memory) acceptedByConfig(settings *Settings, run *crawl.Run) *crawl.Run {
+	isDue := func(at time.Time) bool { return at.After(m.Summary.LastOK.At) && !at.After(run.At()) }
+	if !slices.ContainsFunc(settings.Accepted, isDue) {
+		return run
+	}
+	accepted := *run
+	accepted.Accepted = true
+	return &accepted
 }
 
 // offer is a finding whose latest failure, on a finished run, an accept would end.

@@ -6,6 +6,7 @@ import (
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/finding"
+	"crawlwatch/rules/batch"
 	"crawlwatch/rules/check"
 	"crawlwatch/rules/metric"
 	"crawlwatch/rules/series"
@@ -25,6 +26,32 @@ type Assessment struct {
 	LastGood string
 	// Measures are the figures that were asked for, in the order of the checks.
 	Measures []Measure
+	// Crawl is nil for a run that is judged alone. Waiting is nil unless it is not judged yet.
+	Crawl   *Crawl
+	Waiting *Waiting
+}
+
+// Crawl is a batch that has, or lacks, several parts.
+type Crawl struct {
+	*batch.Batch
+	// Sum is what was judged, under the id of the lead.
+	Sum *crawl.Run
+	// Missing names the usual parts that it lacks, as far as they can be told.
+	Missing []string
+}
+
+func (a *Assessment) describe(b *batch.Batch, sum *crawl.Run, missing []string) {
+	if len(b.Runs()) > 1 || !b.Due.IsZero() {
+		a.Crawl = &Crawl{Batch: b, Sum: sum, Missing: missing}
+	}
+}
+
+// PartsIn writes "4 parts", or "3 of its usual 4 parts, without shard=2".
+func (c *Crawl) PartsIn() string {
+	if c.Due.IsZero() {
+		return partsIn(len(c.Parts), 0, nil)
+	}
+	return partsIn(len(c.Parts), c.Usual, c.Missing)
 }
 
 // Measure is one figure of a run, beside what was expected of it. A nil number was not known.
@@ -49,6 +76,8 @@ type Measure struct {
 	AtMost, Private bool
 	// Estimated says that Value is from a sample.
 	Estimated bool
+	// Pooled says that it was counted in what several runs found, or in what the run added.
+	Pooled bool
 	// Trait is that of the field's example that shows a failure.
 	Trait crawl.Trait
 }
@@ -57,7 +86,7 @@ type Measure struct {
 func (j *judgement) assess(settings *Settings, summary *Summary, field string) Assessment {
 	a := Assessment{LastGood: summary.Good().ID}
 	for _, f := range summary.Trouble {
-		if f.RunID == j.batch.Run.ID && f.LastFailure == "" {
+		if f.RunID == j.run.ID && f.LastFailure == "" {
 			settings.present(&f)
 			a.Failed = append(a.Failed, f)
 		}
@@ -86,6 +115,8 @@ func isWanted(r *check.Result, field string) bool {
 	switch {
 	case field == "" || r.Label == "" || isUnwatched:
 		return false
+	case f.Pool != nil && f.Pool.Added: // beside that of the whole it would only confuse, unless it has something to tell
+		return hasFailed(r) && (field == Any || field == Overview)
 	case field != Overview:
 		return field == Any || field == f.Field
 	case f.Field == "" || f.Name == metric.Missing:
@@ -116,11 +147,14 @@ func (m *Measure) add(r *check.Result) {
 	value, usual, limit := r.Shown()
 	m.Value, m.Usual, m.Count, m.Total = value, cmp.Or(m.Usual, usual), f.Count, f.Total
 	m.AtMost, m.Estimated = f.Name == metric.Memory && f.Doubt != "", f.Estimated
+	if f.Pool != nil && (f.Pool.Added || f.Pool.Runs > 1) {
+		m.Pooled = true
+	}
 	if f.Name == metric.Repeats {
 		m.By = f.Label
 	}
-	if f.Step != nil && m.Changed && (r.Value > r.Usual || f.Field == "") {
-		m.Says = r.Says(r)
+	if (f.Step != nil || m.Pooled) && m.Changed && (r.Value > r.Usual || f.Field == "") {
+		m.Says = r.Sentence()
 	}
 	if f.Name == metric.Category {
 		m.Category, m.Part = f.Label, f.Part

@@ -7,6 +7,7 @@ import (
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/finding"
+	"crawlwatch/rules/batch"
 )
 
 // Episode is one alert, from its firing to its end.
@@ -28,34 +29,57 @@ const passInterval = 15 * time.Minute
 // Backtest replays finished runs, oldest first, through the steps that Judge takes, as if a
 // pass had come every 15 minutes until now.
 func Backtest(settings *Settings, runs []crawl.Run, now time.Time) []Episode {
-	episodes, _ := BacktestFrom(settings, nil, runs, now, "")
+	episodes, _ := BacktestFrom(settings, nil, runs, Scope{Moment: batch.Moment{Now: now}})
 	return episodes
 }
 
+// Scope says what a replay is for.
+type Scope struct {
+	batch.Moment
+	// Until, if not zero, ends it with the batches that have begun to end by then. Later runs may still be parts of those.
+	Until time.Time
+	// Field names the one whose measures to take, or is Any or Overview.
+	Field string
+}
+
 // BacktestFrom is Backtest for the runs after a checkpoint, which it takes over. Nil is the beginning.
-// It assesses each run, with the measures of a field if one is named, or with all for Any.
-func BacktestFrom(
-	settings *Settings, checkpoint *Memory, runs []crawl.Run, now time.Time, field string,
-) ([]Episode, map[string]Assessment) {
-	m := cmp.Or(checkpoint, newMemory(settings))
+// It assesses each run by its batch.
+func BacktestFrom(settings *Settings, checkpoint *Memory, runs []crawl.Run, scope Scope) ([]Episode, map[string]Assessment) {
+	m, now := cmp.Or(checkpoint, newMemory(settings)), cmp.Or(scope.Until, scope.Now)
 	state := State{Summary: m.summarise(settings), FirstSeen: m.Summary.Last.At}
 	assessments := make(map[string]Assessment, len(runs))
 	var steps []finding.Change
 	for _, open := range m.Trackers.Findings(finding.Firing) {
 		steps = append(steps, finding.Change{Kind: finding.Fired, At: open.FiredAt, Finding: open})
 	}
-	for i := range runs {
-		run := &runs[i]
-		if !run.IsHistory() {
-			continue
+	stream := &batch.Stream{Usual: &m.Batches, Moment: scope.Moment}
+	for b := range stream.Batches(onePage(runs)) {
+		if !scope.Until.IsZero() && b.From().After(scope.Until) {
+			break
 		}
-		state.FirstSeen = cmp.Or(state.FirstSeen, run.At())
-		steps = append(steps, state.passesUntil(settings, run.At())...)
-		j, ofRun := m.add(settings, run)
+		state.FirstSeen = cmp.Or(state.FirstSeen, b.From())
+		steps = append(steps, state.passesUntil(settings, b.From())...)
+		missing := m.Batches.Missing(b)
+		j, ofRun := m.add(settings, b)
 		steps, state.Summary = append(steps, ofRun...), m.summarise(settings)
-		assessments[run.ID] = j.assess(settings, &state.Summary, field)
+		assessment := j.assess(settings, &state.Summary, scope.Field)
+		assessment.describe(j.batch, j.run, missing)
+		for _, run := range b.Runs() {
+			assessments[run.ID] = assessment
+		}
 		if len(state.Clock) > 0 {
-			steps = append(steps, state.passAt(settings, run.At())...)
+			steps = append(steps, state.passAt(settings, b.At)...)
+		}
+	}
+	if b := stream.Waiting; b != nil {
+		waiting := Assessment{LastGood: state.Good().ID, Waiting: m.waitingOf(settings, b)}
+		visible, _ := m.visible(settings, b)
+		waiting.describe(visible, visible.Sum(), waiting.Waiting.Missing)
+		for _, run := range b.Runs() {
+			assessments[run.ID] = waiting
+		}
+		if b.From().Before(now) {
+			now = b.From()
 		}
 	}
 	if !state.FirstSeen.IsZero() {

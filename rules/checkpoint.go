@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/rules/batch"
 )
 
 // Checkpoint is a memory as it was some runs ago. A replay may start from one that lies before the first changed run.
@@ -30,9 +31,9 @@ func (m *Memory) checkpointsKept() int {
 	return 1 + (checkpointRuns+spacing-1)/spacing
 }
 
-// checkpointBefore returns a checkpoint if one is due. It never parts two runs of the same time.
-func (m *Memory) checkpointBefore(run *crawl.Run) (checkpoint Checkpoint, due bool) {
-	if m.Summary.Runs-m.Checkpointed < m.checkpointSpacing() || !run.At().After(m.Summary.Through) {
+// checkpointBefore returns a checkpoint if one is due. It never parts two runs of the same time, or two that may be one batch.
+func (m *Memory) checkpointBefore(next *batch.Batch) (checkpoint Checkpoint, due bool) {
+	if m.Summary.Runs-m.Checkpointed < m.checkpointSpacing() || !next.From().After(crawl.Latest(m.Summary.Through, m.Batches.Reach)) {
 		return checkpoint, false
 	}
 	m.Checkpointed = m.Summary.Runs

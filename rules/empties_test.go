@@ -13,7 +13,7 @@ import (
 // lastRunFails reports whether the volume rule fails the last run.
 func lastRunFails(runs []crawl.Run) bool {
 	last := runs[len(runs)-1]
-	_, assessments := rules.BacktestFrom(&rules.Settings{}, nil, runs, last.At(), "")
+	_, assessments := rules.BacktestFrom(&rules.Settings{}, nil, runs, rules.Scope{Until: last.At()})
 	return assessments[last.ID].Items.Failed
 }
 

@@ -59,9 +59,16 @@ func judgeFailed(v runView) []tracker.Verdict {
 		what += fmt.Sprintf(" after %d attempts", len(run.Attempts))
 	}
 	inARow := v.memory.Trackers.Peek(failedName, "").Failures + 1
-	result.Value, result.Message = new(float64(inARow)), fmt.Sprintf("The latest run %s", what)
-	if inARow > 1 {
+	result.Value = new(float64(inARow))
+	switch isBatch := len(v.batch.Parts) > 1; {
+	case isBatch && inARow > 1:
+		result.Message = fmt.Sprintf("%d crawls in a row have failed; in the latest, %s %s", inARow, v.failedParts(), what)
+	case isBatch:
+		result.Message = fmt.Sprintf("In the latest crawl, %s %s", v.failedParts(), what)
+	case inARow > 1:
 		result.Message = fmt.Sprintf("%d runs in a row have failed; the latest %s", inARow, what)
+	default:
+		result.Message = "The latest run " + what
 	}
 	v.inquiry.ExplainLoss(&result, 1)
 	return []tracker.Verdict{result}

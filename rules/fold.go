@@ -3,10 +3,13 @@ package rules
 import (
 	"cmp"
 	"encoding/json"
+	"iter"
+	"slices"
 	"time"
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/finding"
+	"crawlwatch/rules/batch"
 	"crawlwatch/rules/check"
 	"crawlwatch/rules/metric"
 	"crawlwatch/rules/series"
@@ -28,6 +31,7 @@ type Memory struct {
 	Trackers tracker.Set  `json:"findings"`
 	Series   check.Memory `json:"series"`
 	Past     metric.Past  `json:"past,omitzero"`
+	Batches  batch.Usual  `json:"batches,omitzero"`
 	Gaps     series.Gaps  `json:"gaps,omitzero"`
 	Habits   habitSeries  `json:"habits,omitzero"`
 	// Logged holds the figures whose latest value was counted from a logger's levels.
@@ -60,15 +64,25 @@ func DecodeMemory(settings *Settings, encoded []byte) *Memory {
 	return m
 }
 
-// add judges a finished run and learns from it. It also returns the steps that its findings took.
-func (m *Memory) add(settings *Settings, run *crawl.Run) (j *judgement, steps []finding.Change) {
-	if !run.IsHistory() {
-		return &judgement{}, nil
-	}
+// IsReachedBy reports whether a later run with this start and batch id may be a part of a batch that the memory has judged.
+func (m *Memory) IsReachedBy(start time.Time, batchID string) bool {
+	return start.Before(m.Summary.Through) || m.Batches.IsReachedBy(start, batchID)
+}
+
+// batchesOf gives every batch of some runs, oldest first, and waits for none. Each has to be added before the next.
+func (m *Memory) batchesOf(pages iter.Seq[[]crawl.Run]) iter.Seq[*batch.Batch] {
+	return (&batch.Stream{Usual: &m.Batches}).Batches(pages)
+}
+
+func onePage(runs []crawl.Run) iter.Seq[[]crawl.Run] { return slices.Values([][]crawl.Run{runs}) }
+
+// add judges a batch and learns from it. It also returns the steps that its findings took.
+func (m *Memory) add(settings *Settings, b *batch.Batch) (j *judgement, steps []finding.Change) {
 	if settings.firesOverdue() {
-		steps = m.Trackers.FireOverdue(run.At())
+		steps = m.Trackers.FireOverdue(b.At)
 	}
-	j = m.judge(settings, run)
+	j = m.judge(settings, b)
+	run := j.run
 	step := func(o opinion) {
 		change := m.Trackers.Get(o.rule.name, o.Field).Step(settings.checkOfRun(o, run))
 		if change != nil {
@@ -92,28 +106,33 @@ func (m *Memory) add(settings *Settings, run *crawl.Run) (j *judgement, steps []
 
 // learn returns the fields that are gone for good.
 func (m *Memory) learn(j *judgement) (goneFields []string) {
-	run := j.batch.Run
+	run := j.run
 	for _, subject := range j.dropped {
 		m.Series.Drop(subject)
 	}
 	m.Series.Learn(j.results)
-	for _, gone := range m.Past.Learn(j.batch) {
+	for _, gone := range m.Past.Learn(j.measured) {
 		m.Series.Forget(gone)
 		if gone.Part == "" {
 			goneFields = append(goneFields, gone.Field)
 		}
 	}
-	m.Summary.Through = run.At()
+	for _, part := range j.batch.Runs() {
+		m.Summary.Through = crawl.Latest(m.Summary.Through, part.At())
+	}
 	if !run.Counts() {
 		return goneFields
 	}
-	if !run.OnChange { // a run that failed keeps the rhythm too, or the gap that it leaves would be learned
+	if !run.OnChange && !run.IsShortSlice() { // a run that failed keeps the rhythm too, or the gap that it leaves would be learned
 		m.Gaps.Note(run.At())
 	}
 	failed, failedLive := j.fails()
-	m.Summary.add(run, !failed)
+	m.Summary.add(run, j.brief(), !failed)
 	if run.Status != crawl.OK {
 		return goneFields
+	}
+	if !j.lacksParts() && !run.IsShortSlice() {
+		m.Batches.Learn(j.batch, j.lack.Title != "")
 	}
 	if !failedLive {
 		m.Habits.learn(run)
@@ -127,10 +146,10 @@ func (m *Memory) learn(j *judgement) (goneFields []string) {
 
 // noteMeasured keeps what an ok run was counted for, and where its figures came from.
 func (m *Memory) noteMeasured(j *judgement) {
-	run := j.batch.Run
+	run := j.run
 	m.Summary.Unmeasured = j.unmeasured
 	if run.Items != nil && *run.Items > 0 {
-		m.Summary.UnwatchedFields = j.batch.Unwatched
+		m.Summary.UnwatchedFields = j.measured.Unwatched
 		m.ItemsAt = cmp.Or(run.ItemsAt, m.ItemsAt)
 	}
 	for _, figure := range loggedFigures {
@@ -161,9 +180,9 @@ func (m *Memory) farewells(field string, run *crawl.Run) (opinions []opinion) {
 	return opinions
 }
 
-func (s *Summary) add(run *crawl.Run, good bool) {
+func (s *Summary) add(run *crawl.Run, brief RunBrief, good bool) {
 	s.Runs++
-	s.Last = briefOf(run)
+	s.Last = brief
 	if run.Status == crawl.Failed {
 		s.Crashes = withCrash(s.Crashes, run)
 		return
@@ -182,7 +201,8 @@ func (s *Summary) add(run *crawl.Run, good bool) {
 	}
 }
 
-func briefOf(run *crawl.Run) RunBrief {
+func (j *judgement) brief() RunBrief {
+	run := j.run
 	brief := RunBrief{
 		ID: run.ID, At: run.At(), Items: run.Items, HTTP429: run.HTTP429, Host: run.Host,
 		Failed:      run.Status == crawl.Failed,
@@ -191,6 +211,14 @@ func briefOf(run *crawl.Run) RunBrief {
 	}
 	if run.Profile != nil {
 		brief.Unprofiled = run.Profile.Unprofiled
+	}
+	if len(j.batch.Parts) > 1 {
+		brief.Parts = len(j.batch.Parts)
+	}
+	for i := range j.measured.Figures {
+		if f := &j.measured.Figures[i]; f.Name == metric.Added {
+			brief.Added = new(f.Count)
+		}
 	}
 	took, known := run.Duration()
 	if known {

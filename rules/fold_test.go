@@ -11,6 +11,7 @@ import (
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/testkit"
+	"crawlwatch/rules/batch"
 )
 
 // roughRuns touch every rule of runs, and change their level now and then.
@@ -63,9 +64,9 @@ func TestJudgingARunTeachesNothing(t *testing.T) {
 	m := newMemory(settings)
 	for _, run := range roughRuns() {
 		before := m.Encode()
-		m.judge(settings, &run)
+		m.judge(settings, alone(&run))
 		testkit.Equal(t, string(m.Encode()), string(before))
-		m.add(settings, &run)
+		m.add(settings, alone(&run))
 	}
 }
 
@@ -74,8 +75,8 @@ func TestAStoredMemoryCarriesOnAsOneThatWasKept(t *testing.T) {
 	kept, stored := newMemory(settings), newMemory(settings)
 	fired := map[string]bool{}
 	for _, run := range roughRuns() {
-		_, steps := kept.add(settings, &run)
-		_, storedSteps := stored.add(settings, &run)
+		_, steps := kept.add(settings, alone(&run))
+		_, storedSteps := stored.add(settings, alone(&run))
 		testkit.Equal(t, storedSteps, steps)
 		for _, step := range steps {
 			fired[step.Rule] = true
@@ -91,7 +92,7 @@ func TestWhatIsOfferedCanBeAcceptedAlone(t *testing.T) {
 	m := newMemory(settings)
 	offered := map[string]bool{}
 	for _, run := range roughRuns() {
-		review := &Review{settings: settings, before: m, run: run}
+		review := &Review{settings: settings, before: m, batch: alone(&run)}
 		for _, o := range review.Objections(crawl.Acceptance{}) {
 			if !o.Acceptable {
 				continue
@@ -103,7 +104,7 @@ func TestWhatIsOfferedCanBeAcceptedAlone(t *testing.T) {
 				}
 			}
 		}
-		m.add(settings, &run)
+		m.add(settings, alone(&run))
 	}
 	testkit.Equal(t, len(offered) >= 8, true)
 }
@@ -114,14 +115,14 @@ func TestAcceptsSurviveStorageAndAnUndoLeavesNoTrace(t *testing.T) {
 	runs := roughRuns()
 	for i := range runs {
 		run := &runs[i]
-		review := &Review{settings: settings, before: kept, run: *run}
+		review := &Review{settings: settings, before: kept, batch: alone(run)}
 		for _, o := range review.EndedByWhole() {
 			if random.IntN(5) == 0 {
 				run.AcceptedFindings = append(run.AcceptedFindings, o.Subject)
 			}
 		}
-		_, steps := kept.add(settings, run)
-		_, storedSteps := stored.add(settings, run)
+		_, steps := kept.add(settings, alone(run))
+		_, storedSteps := stored.add(settings, alone(run))
 		testkit.Equal(t, storedSteps, steps)
 		stored = DecodeMemory(settings, stored.Encode())
 	}
@@ -140,12 +141,12 @@ func TestAcceptsSurviveStorageAndAnUndoLeavesNoTrace(t *testing.T) {
 
 // If this fails with the same version, what is stored has changed: raise the number in stateVersion. Then put the new line here.
 func TestStoredStateChangesOnlyWithItsVersion(t *testing.T) {
-	const want = "11.m6j5ry2or5fg 103b76fb28fa"
+	const want = "12.2d11iwqihx3he 65998528460a"
 	lastDigits := regexp.MustCompile(`(\.\d\d)\d+`) // which differ between processors
 	settings, sum := &Settings{}, sha256.New()
 	m := newMemory(settings)
 	for _, run := range roughRuns() {
-		m.add(settings, &run)
+		m.add(settings, alone(&run))
 		sum.Write(lastDigits.ReplaceAll(m.Encode(), []byte("$1")))
 	}
 	testkit.Equal(t, fmt.Sprintf("%s %.6x", stateVersion, sum.Sum(nil)), want)
@@ -164,3 +165,5 @@ func TestJudgeLeavesTheEarlierStateAlone(t *testing.T) {
 	}
 	testkit.Equal(t, len(state.Clock), 2)
 }
+
+func alone(run *crawl.Run) *batch.Batch { return &batch.Batch{Parts: []*crawl.Run{run}, At: run.At()} }

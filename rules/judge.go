@@ -2,12 +2,14 @@ package rules
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/finding"
+	"crawlwatch/rules/batch"
 	"crawlwatch/rules/series"
 	"crawlwatch/rules/tracker"
 )
@@ -34,10 +36,12 @@ func Judge(settings *Settings, earlier State, seen *Observation, now time.Time) 
 	transition := &tracker.Transition{
 		JustAccepted: accepted.covers,
 		Before:       slices.Concat(earlier.Trouble, earlier.Clock.Findings(finding.Firing)),
-		New:          seen.New,
+		New:          make(map[string]bool, len(seen.New)),
 		Edited:       earlier.Fingerprint != state.Fingerprint,
 		Now:          now,
 	}
+
+	maps.Copy(transition.New, seen.New)
 
 	if seen.Replay {
 		state.Memory = cmp.Or(seen.Checkpoint, newMemory(settings))
@@ -99,25 +103,45 @@ func (s *State) addRuns(
 	settings *Settings, seen *Observation, transition *tracker.Transition, accepted *newlyAccepted,
 ) (checkpoints []Checkpoint) {
 	m := s.Memory
-	addPage := func(runs []crawl.Run) bool {
-		for i := range runs {
-			run := &runs[i]
-			checkpoint, due := m.checkpointBefore(run)
-			if due {
-				checkpoints = series.Last(append(checkpoints, checkpoint), m.checkpointsKept())
-			}
-			accepted.note(run, seen)
-			_, steps := m.add(settings, run)
-			transition.RunSteps = append(transition.RunSteps, steps...)
+	stream := &batch.Stream{Usual: &m.Batches, Moment: batch.Moment{Now: transition.Now}}
+	for i := range seen.Live {
+		stream.Live = append(stream.Live, &seen.Live[i].Run)
+	}
+	for b := range stream.Batches(seen.allRuns) {
+		checkpoint, due := m.checkpointBefore(b)
+		if due {
+			checkpoints = series.Last(append(checkpoints, checkpoint), m.checkpointsKept())
 		}
-		return true
+		for _, run := range b.Runs() {
+			accepted.note(run, seen)
+		}
+		s.noteNew(b, transition)
+		_, steps := m.add(settings, b)
+		transition.RunSteps = append(transition.RunSteps, steps...)
 	}
-	addPage(seen.Runs)
-	if seen.Pages != nil {
-		seen.Pages(addPage)
-	}
+	s.Waiting = m.waitingOf(settings, stream.Waiting)
 	s.Version, s.RunFingerprint, s.Summary = m.Version, m.RunFingerprint, m.summarise(settings)
 	return checkpoints
+}
+
+func (o *Observation) allRuns(yield func([]crawl.Run) bool) {
+	if yield(o.Runs) && o.Pages != nil {
+		o.Pages(yield)
+	}
+}
+
+// noteNew makes a batch new, under its lead's id, if any of its runs is, or if it was waited for.
+func (s *State) noteNew(b *batch.Batch, transition *tracker.Transition) {
+	wasAwaited := s.Waiting != nil && !b.From().Before(s.Waiting.From)
+	for _, run := range b.Runs() {
+		isNews, isNew := transition.New[run.ID]
+		if !isNew && wasAwaited {
+			isNews, isNew = !run.Imported && !run.Past, true
+		}
+		if isNew {
+			transition.New[b.Lead().ID] = transition.New[b.Lead().ID] || isNews
+		}
+	}
 }
 
 // userChanges are what the user has done since the last pass. An alert that ends by one of them has not recovered.

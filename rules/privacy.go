@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"crawlwatch/internal/crawl"
+	"crawlwatch/rules/batch"
 )
 
 // Privacy is what these settings let be stored and shown of a scraper's text.
@@ -15,7 +16,16 @@ func (s *Settings) Privacy() crawl.Privacy {
 	return crawl.Privacy{Private: s.Profiling.Private, Ignore: s.Profiling.Ignore, Names: names}
 }
 
-// toJudge returns a run as the rules may see it. Nameless counts the fields that had to be left out.
+// visible returns a batch as the rules may see it. Nameless counts the fields that had to be left out.
+func (m *Memory) visible(settings *Settings, stored *batch.Batch) (b *batch.Batch, nameless int) {
+	b = stored.Map(func(part *crawl.Run) *crawl.Run {
+		run, leftOut := m.toJudge(settings, part)
+		nameless = max(nameless, leftOut)
+		return run
+	})
+	return b, nameless
+}
+
 func (m *Memory) toJudge(settings *Settings, stored *crawl.Run) (run *crawl.Run, nameless int) {
 	if settings.Profiling.Private == nil && !stored.FiguresOnly {
 		return stored, 0

@@ -38,7 +38,7 @@ func (v passView) finding() *tracker.Tracker { return v.state.Clock.Peek(v.rule.
 
 // registry lists the rules, the likeliest cause of the others first.
 var registry = ranked(
-	[]*rule{&processDown, &restartStorm, &failed, &hung, &stale, &blind},
+	[]*rule{&processDown, &restartStorm, &failed, &parts, &hung, &stale, &blind},
 	rulesOf(check.Table),
 	[]*rule{&coverage, &parity, &probe, &unreadable},
 )
@@ -67,7 +67,7 @@ func rulesOf(table []*check.Check) (rules []*rule) {
 
 // accepts reports whether accept moves the rule's learned limit.
 func (r *rule) accepts() bool {
-	return r.name == blindName || slices.ContainsFunc(r.checks, func(c *check.Check) bool { return c.Default == nil })
+	return r.name == blindName || r.name == partsName || slices.ContainsFunc(r.checks, func(c *check.Check) bool { return c.Default == nil })
 }
 
 // Names lists the rules, the likeliest cause of the others first.

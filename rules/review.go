@@ -7,28 +7,27 @@ import (
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/finding"
+	"crawlwatch/rules/batch"
 	"crawlwatch/rules/check"
 	"crawlwatch/rules/tracker"
 )
 
-// Review tries acceptances on one finished run, against what was known before it. It learns nothing from the run.
+// Review tries acceptances on one finished run and so on its batch, against what was known before it. It learns nothing from the run.
 type Review struct {
 	settings *Settings
 	before   *Memory
-	run      crawl.Run
+	batch    *batch.Batch
 }
 
 // ReviewOf replays a history as far as one of its runs, and returns nil if that is not among them.
 // The history follows a checkpoint, which it takes over. Nil is the beginning.
 func ReviewOf(settings *Settings, checkpoint *Memory, history iter.Seq[[]crawl.Run], runID string) *Review {
 	m := cmp.Or(checkpoint, newMemory(settings))
-	for runs := range history {
-		for i := range runs {
-			if runs[i].ID == runID {
-				return &Review{settings: settings, before: m, run: runs[i]}
-			}
-			m.add(settings, &runs[i])
+	for b := range m.batchesOf(history) {
+		if slices.ContainsFunc(b.Runs(), func(run *crawl.Run) bool { return run.ID == runID }) {
+			return &Review{settings: settings, before: m, batch: b}
 		}
+		m.add(settings, b)
 	}
 	return nil
 }
@@ -45,11 +44,14 @@ type Objection struct {
 
 // Objections lists those that would stand if this much of the run were accepted, the likeliest cause first.
 func (r *Review) Objections(acceptance crawl.Acceptance) (objections []Objection) {
-	run := r.run
-	run.Acceptance = acceptance
-	for _, o := range r.before.judge(r.settings, &run).opinions {
+	j := r.before.judge(r.settings, r.batch.Map(func(part *crawl.Run) *crawl.Run {
+		tried := *part
+		tried.Acceptance = acceptance
+		return &tried
+	}))
+	for _, o := range j.opinions {
 		trial := tracker.Set{new(*r.before.Trackers.Peek(o.rule.name, o.Field))}
-		trial[0].Step(r.settings.checkOfRun(o, &run))
+		trial[0].Step(r.settings.checkOfRun(o, j.run))
 		failed := o.Outcome == tracker.Fail
 		for _, trouble := range trial.Findings(finding.Pending) {
 			objections = append(objections, Objection{
@@ -84,9 +86,9 @@ func (r *Review) EndedByWhole() (ended []Objection) {
 
 // AcceptsCollapse reports whether an acceptance would make no items, or a small part of the usual ones, the level.
 func (r *Review) AcceptsCollapse(acceptance crawl.Acceptance) bool {
-	volume := check.Floor.Rule
-	if r.run.Items == nil || !acceptance.Accepts(crawl.Subject{Rule: volume}) || r.settings.Disabled(volume) {
+	volume, items := check.Floor.Rule, r.batch.Sum().Items
+	if items == nil || !acceptance.Accepts(crawl.Subject{Rule: volume}) || r.settings.Disabled(volume) {
 		return false
 	}
-	return check.IsCollapse(float64(*r.run.Items), r.before.items().Usual(nil))
+	return check.IsCollapse(float64(*items), r.before.items().Usual(nil))
 }

@@ -7,6 +7,7 @@ import (
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/finding"
+	"crawlwatch/rules/batch"
 	"crawlwatch/rules/check"
 	"crawlwatch/rules/incident"
 	"crawlwatch/rules/metric"
@@ -14,10 +15,13 @@ import (
 	"crawlwatch/rules/tracker"
 )
 
-// runView is what a rule sees of one finished run.
+// runView is what a rule sees of one batch.
 type runView struct {
 	*Settings
+	// run is the sum of the batch, and lack says which parts that lacks.
 	run     *crawl.Run
+	batch   *batch.Batch
+	lack    tracker.Verdict
 	memory  *Memory
 	inquiry *incident.Inquiry
 }
@@ -25,10 +29,11 @@ type runView struct {
 // Firing reports whether an alert was open before this run.
 func (v runView) Firing(rule, field string) bool { return v.memory.Trackers.Peek(rule, field).Firing() }
 
-// judgement is all that the rules make of one run.
+// judgement is all that the rules make of one batch.
 type judgement struct {
-	batch   *metric.Batch
-	results []*check.Result
+	runView
+	measured *metric.Batch
+	results  []*check.Result
 	// opinions are in the order of the rules.
 	opinions []opinion
 	// unmeasured are the settings that the run was not counted for.
@@ -43,13 +48,16 @@ type opinion struct {
 	*tracker.Verdict
 }
 
-// judge goes from a run to its figures, their results and the verdicts. It changes nothing.
-func (m *Memory) judge(settings *Settings, stored *crawl.Run) *judgement {
-	run, nameless := m.toJudge(settings, stored)
-	run = m.blindIfMoved(settings, run)
-	v := runView{Settings: settings, run: run, memory: m, inquiry: incident.Into(run, new(m.Habits.mix()))}
-	j := &judgement{batch: m.Past.Measure(run, m.optionsOf(settings)), unmeasured: unmeasured(settings, run, nameless)}
-	j.results = m.Series.Judge(j.batch, v)
+// judge goes from a batch to its figures, their results and the verdicts. It changes nothing.
+func (m *Memory) judge(settings *Settings, stored *batch.Batch) *judgement {
+	b, nameless := m.visible(settings, stored)
+	run := m.blindIfMoved(settings, m.acceptedByConfig(settings, b.Sum()))
+	v := runView{
+		Settings: settings, run: run, batch: b, lack: m.lackOfParts(settings, b, run),
+		memory: m, inquiry: incident.Into(run, new(m.Habits.mix())),
+	}
+	j := &judgement{runView: v, measured: m.Past.Measure(run, v.options()), unmeasured: unmeasured(settings, run, nameless)}
+	j.results = m.Series.Judge(j.measured, v)
 	groups := check.Group(j.results)
 	incident.Inhibit(run, j.results)
 
@@ -58,7 +66,7 @@ func (m *Memory) judge(settings *Settings, stored *crawl.Run) *judgement {
 		judged[group[0].Subject()] = true
 		j.conclude(v, group)
 	}
-	if run.Status == crawl.OK {
+	if run.Status == crawl.OK && (!j.measured.Scant || run.AcceptsAny() && !v.lacksParts()) {
 		j.judgeAbsent(v, judged)
 	}
 	for _, r := range registry {
@@ -74,11 +82,12 @@ func (m *Memory) judge(settings *Settings, stored *crawl.Run) *judgement {
 	return j
 }
 
-func (m *Memory) optionsOf(s *Settings) metric.Options {
-	_, allNamed := s.MaxNullShare[Any]
+func (v runView) options() metric.Options {
+	_, allNamed := v.MaxNullShare[Any]
 	return metric.Options{
-		Profiling: &s.Profiling, Named: s.namedBy(&check.Check{Figure: metric.Missing}), AllNamed: allNamed,
-		UsualItems: m.items().Usual(nil), UsualGap: m.Gaps.UsualGap(), IsOpen: m.isOpen,
+		Profiling: &v.Profiling, Named: v.namedBy(&check.Check{Figure: metric.Missing}), AllNamed: allNamed,
+		UsualItems: v.memory.items().Usual(nil), UsualGap: v.memory.Gaps.UsualGap(), IsOpen: v.memory.isOpen,
+		Unjudged: v.lacksParts(),
 	}
 }
 
@@ -95,7 +104,7 @@ func (j *judgement) conclude(v runView, group []*check.Result) {
 	lead := check.Lead(group)
 	subject := lead.Subject()
 	previous := v.memory.Trackers.Peek(subject.Rule, subject.Field)
-	watchesNothing := lead.Figure.Part != "" && !slices.ContainsFunc(group, func(r *check.Result) bool { return r.Known })
+	watchesNothing := lead.Figure.Name == metric.Category && !slices.ContainsFunc(group, func(r *check.Result) bool { return r.Known })
 	if watchesNothing && !previous.Failing() && v.Profiling.SegmentBy == nil {
 		j.ended = append(j.ended, subject)
 		return
@@ -104,7 +113,7 @@ func (j *judgement) conclude(v runView, group []*check.Result) {
 	switch {
 	case verdict.Outcome == tracker.Fail:
 		v.inquiry.Diagnose(lead, verdict)
-	case !previous.Firing() || !v.memory.Series.Unanswered(group):
+	case !previous.Failing() || !v.memory.Series.Unanswered(group):
 	case verdict.CloseAs == finding.Accepted:
 		j.dropped = append(j.dropped, subject)
 	default: // a fault is not over just because its figure can no longer be taken

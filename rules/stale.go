@@ -81,6 +81,8 @@ func NextExpected(settings *Settings, state *State) time.Time {
 // lastSuccess falls back on an unwrapped scraper's traces when there are no runs.
 func lastSuccess(v passView) (at time.Time, what string) {
 	switch {
+	case v.state.Waiting != nil && v.state.Waiting.LastOK.After(v.state.LastOK.At):
+		return v.state.Waiting.LastOK, "successful run"
 	case v.state.Last.ID != "":
 		return v.state.LastOK.At, "successful run"
 	case v.Beat != nil && v.Beat.UpdatedAt.After(v.NewestRow):

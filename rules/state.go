@@ -12,7 +12,7 @@ import (
 
 // stateVersion names the shape and the meaning of what is stored. State of another version is rebuilt from the runs.
 // Raise the number with any change to either; a new rule changes the version by itself.
-var stateVersion = "11." + (&Settings{Own: Names()}).fingerprint()
+var stateVersion = "12." + (&Settings{Own: Names()}).fingerprint()
 
 // State is what one pass leaves for the next about a source. It is small, since every pass reads it.
 type State struct {
@@ -22,6 +22,8 @@ type State struct {
 	Fingerprint    string `json:"settings"`
 	RunFingerprint string `json:"run_settings"`
 	Summary
+	// Waiting is the first batch that the summary does not take in yet, or nil.
+	Waiting *Waiting `json:"waiting,omitempty"`
 	// Inherited says that Trouble is still as an earlier version left it, because no run has come since the upgrade.
 	Inherited bool `json:"inherited,omitempty"`
 	// UpgradedAt is the first pass of this version, if an earlier one had judged the source.
@@ -35,7 +37,7 @@ type State struct {
 
 // Summary is what the runs judged so far amount to.
 type Summary struct {
-	Runs int `json:"runs,omitempty"` // that count
+	Runs int `json:"runs,omitempty"` // that count, with a batch as one
 	// Through is the time of the latest run, which may have been skipped.
 	Through time.Time `json:"through,omitzero"`
 	Last    RunBrief  `json:"last,omitzero"`
@@ -79,6 +81,9 @@ type RunBrief struct {
 	HTTP429 *int64        `json:"http_429,omitempty"`
 	Failed  bool          `json:"failed,omitempty"`
 	Host    string        `json:"host,omitempty"`
+	// Parts counts those of a batch, for which the rest stands. Added is what it added to an output that keeps its items.
+	Parts int    `json:"parts,omitempty"`
+	Added *int64 `json:"added,omitempty"`
 	// Unfinished marks a failure that is only a start with no end.
 	Unfinished  bool `json:"unfinished,omitempty"`
 	TableUnread bool `json:"table_unread,omitempty"`
@@ -88,7 +93,7 @@ type RunBrief struct {
 
 // Observation is what a pass has seen of a source.
 type Observation struct {
-	// Runs are finished runs, oldest first. They are the new ones or, if Replay, all after the
+	// Runs are finished runs, oldest first. They are those after the memory's or, if Replay, all after the
 	// Checkpoint, which is the whole history if that is nil. Pages, if not nil, gives more of them.
 	Runs       []crawl.Run
 	Pages      iter.Seq[[]crawl.Run]

@@ -42,10 +42,12 @@ func Suggest(runs []crawl.Run) ([]Suggestion, *Settings) {
 	for _, c := range check.Table {
 		p.latest[c] = map[string]*check.Result{}
 	}
-	for i := range runs {
-		j, _ := p.memory.add(unset, &runs[i])
+	for b := range p.memory.batchesOf(onePage(runs)) {
+		j, _ := p.memory.add(unset, b)
 		for _, r := range j.results {
-			p.latest[r.Check][r.Figure.Field] = r
+			if r.Figure.Part != metric.PartAdded { // no key sets a limit on those
+				p.latest[r.Check][r.Figure.Field] = r
+			}
 		}
 	}
 	p.suggestMaxAge()
@@ -143,6 +145,9 @@ func (p *proposal) suggestNullShares(c *check.Check) {
 	s := Suggestion{Key: c.Key.Name, Fields: map[string]string{}, Why: "each field's learned limit"}
 	for field := range p.memory.Past.Fields {
 		r := p.latest[c][field]
+		if r == nil || r.Figure.Pool != nil { // a set limit would apply to each small run
+			continue
+		}
 		limit, _, known := r.Propose()
 		if known && limit <= loosest {
 			p.setLimit(c.Key, field, limit)

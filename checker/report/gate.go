@@ -19,16 +19,17 @@ import (
 type outcome string
 
 const (
-	outcomeGood      outcome = "good"
-	outcomeBad       outcome = "bad"
-	outcomeFailed    outcome = "failed"
-	outcomeRunning   outcome = "running"
-	outcomeSkipped   outcome = "skipped"
-	outcomeExcluded  outcome = "excluded"
-	outcomeUnchecked outcome = "unchecked"
-	outcomeSpooled   outcome = "spooled"
-	outcomeTooOld    outcome = "too_old"
-	outcomeNoRun     outcome = "no_run"
+	outcomeGood       outcome = "good"
+	outcomeBad        outcome = "bad"
+	outcomeFailed     outcome = "failed"
+	outcomeRunning    outcome = "running"
+	outcomeIncomplete outcome = "incomplete"
+	outcomeSkipped    outcome = "skipped"
+	outcomeExcluded   outcome = "excluded"
+	outcomeUnchecked  outcome = "unchecked"
+	outcomeSpooled    outcome = "spooled"
+	outcomeTooOld     outcome = "too_old"
+	outcomeNoRun      outcome = "no_run"
 )
 
 const (
@@ -57,8 +58,9 @@ type gate struct {
 	now    time.Time
 	within time.Duration
 	spool  spool.Glimpse
-	// run is zero if none is stored.
+	// run is zero if none is stored. For a batch it is the lead, with the items of all. latest is the time of the last run.
 	run    crawl.Run
+	latest time.Time
 	judged *survey.Judgement
 }
 
@@ -99,12 +101,20 @@ func (f *Fleet) readGate(ctx context.Context, name string, within time.Duration)
 
 	g.now = f.Clock()
 	g.judged, err = f.JudgeOne(ctx, name, g.now)
+	if err != nil {
+		return nil, err
+	}
+	g.latest = g.run.At()
+	if last := g.judged.State.Last; g.run.Counts() && last.ID != "" && (last.Parts > 0 || g.run.Batch != "") {
+		g.run, err = f.DB.Run(ctx, last.ID)
+		g.run.Items, g.run.Placed = last.Items, last.At
+	}
 	return g, err
 }
 
 // newerElsewhere gives no outcome unless a run that cannot be judged is newer than the stored one, or may be.
 func (g *gate) newerElsewhere() (outcome, string) {
-	latest := g.run.At()
+	latest := g.latest
 	for _, run := range slices.Backward(g.spool.Runs) {
 		switch {
 		case !run.At().After(latest):
@@ -136,6 +146,10 @@ func stillRunning(run *crawl.Run) string {
 
 // judgeStored answers for the latest stored run.
 func (g *gate) judgeStored(result *GateResult) {
+	if waiting := g.judged.State.Waiting; waiting != nil {
+		result.Outcome, result.Message = outcomeIncomplete, waiting.String()
+		return
+	}
 	if g.run.ID == "" {
 		result.Outcome, result.Message = outcomeNoRun, "It has no run."
 		return
@@ -209,8 +223,13 @@ func (g *gate) verdict(found *GateResult) (outcome, string) {
 	const countAdvice = "Name its output with --feed or its log with --log-file, or have it print event=stats items=N."
 	run, state, settings := &g.run, &g.judged.State, &g.judged.Source.Config.Rules
 	subject := fmt.Sprintf("Run %s of %s", run.ID, text.Moment(run.At()))
+	if state.Last.Parts > 0 {
+		subject = fmt.Sprintf("The crawl of %s, in %d parts,", text.Moment(run.At()), state.Last.Parts)
+	}
 	unchecked := state.Unchecked(settings)
 	switch {
+	case run.Status == crawl.Failed && state.Last.Parts > 0:
+		return outcomeFailed, fmt.Sprintf("%s has one, run %s, that %s.", subject, run.ID, run.Outcome())
 	case run.Status == crawl.Failed:
 		return outcomeFailed, fmt.Sprintf("%s %s.", subject, run.Outcome())
 	case len(found.Findings) > 0:
@@ -230,7 +249,11 @@ func (g *gate) verdict(found *GateResult) (outcome, string) {
 		// Another run has arrived meanwhile, or the findings are still those from before an upgrade.
 		return outcomeUnchecked, subject + " is not the source's last good run."
 	}
-	message := fmt.Sprintf("%s has %s and broke no rule.", subject, text.Plural(*run.Items, "item"))
+	items := text.Plural(*run.Items, "item")
+	if added := state.Last.Added; added != nil {
+		items += ", " + text.Number(*added) + " of them new,"
+	}
+	message := fmt.Sprintf("%s has %s and broke no rule.", subject, items)
 	if settings.MinItems == nil && slices.ContainsFunc(g.judged.Findings, lacksFloor) {
 		message += " No lower limit for its items is known yet, so a drop would pass too: set min_items."
 	}

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/store"
 	"crawlwatch/rules"
+	"crawlwatch/rules/batch"
 )
 
 // History is a stretch of a source's runs, with what today's rules make of each.
@@ -35,23 +35,30 @@ func (f *Fleet) replay(ctx context.Context, queue *store.Queue, s stretch) (*His
 		h.goodAtStart = s.from.Summary.Good().ID
 	}
 	privacy := f.Setup.Config.Privacy(s.source)
-	tooLate := func(run *crawl.Run) bool { return !s.until.IsZero() && run.At().After(s.until) }
+	var later int // a few of those may be parts of a batch that is wanted
 	for runs, err := range f.DB.History(ctx, queue, survey.After(s.from)) {
 		if err != nil {
 			return nil, err
 		}
-		for i := range runs {
-			run := &runs[i]
-			if run.IsHistory() && !tooLate(run) {
-				h.Runs = append(h.Runs, privacy.Withhold(*run))
+		for i := 0; i < len(runs) && later < batch.ReachRuns; i++ {
+			if !runs[i].IsHistory() {
+				continue
+			}
+			h.Runs = append(h.Runs, privacy.Withhold(runs[i]))
+			if !s.until.IsZero() && runs[i].At().After(s.until) {
+				later++
 			}
 		}
-		if len(runs) > 0 && tooLate(&runs[len(runs)-1]) {
+		if later == batch.ReachRuns {
 			break
 		}
 	}
-	settings := &f.Setup.Config.Source(s.source).Rules
-	h.Episodes, h.Assessments = rules.BacktestFrom(settings, s.from, h.Runs, cmp.Or(s.until, f.Clock()), s.field)
+	scope := rules.Scope{Moment: batch.Moment{Now: f.Clock()}, Until: s.until, Field: s.field}
+	for i := range queue.Unfinished {
+		scope.Live = append(scope.Live, &queue.Unfinished[i].Run)
+	}
+	h.Episodes, h.Assessments = rules.BacktestFrom(&f.Setup.Config.Source(s.source).Rules, s.from, h.Runs, scope)
+	h.Runs = h.Runs[:len(h.Runs)-later]
 	h.setSkippedAside()
 	return h, nil
 }
@@ -98,13 +105,8 @@ func (f *Fleet) replayStart(
 	return queue, checkpoint, err
 }
 
-// checkpoint returns the latest from before a time that no change in the queue has made untrue, or nil.
 func (f *Fleet) checkpoint(ctx context.Context, name string, queue *store.Queue, before time.Time) (*rules.Memory, error) {
-	if !queue.ChangedFrom.IsZero() && queue.ChangedFrom.Before(before) {
-		before = queue.ChangedFrom
-	}
-	encoded, err := f.DB.Checkpoint(ctx, name, before)
-	return rules.DecodeMemory(&f.Setup.Config.Source(name).Rules, encoded), err
+	return survey.Checkpoint(ctx, f.DB, &f.Setup.Config.Source(name).Rules, name, queue, before)
 }
 
 // Assess returns what the rules make of a run, and the last run before it that broke no rule, or nil if none is stored.
@@ -114,7 +116,11 @@ func (f *Fleet) Assess(ctx context.Context, run *crawl.Run) (assessment rules.As
 		return assessment, nil, err
 	}
 	goodID := h.goodAtStart
-	for i := 0; i < len(h.Runs) && h.Runs[i].At().Before(run.At()); i++ {
+	from := run.At()
+	if parts := h.Assessments[run.ID].Crawl; parts != nil {
+		from = parts.From()
+	}
+	for i := 0; i < len(h.Runs) && h.Runs[i].At().Before(from); i++ {
 		goodID = h.Assessments[h.Runs[i].ID].LastGood
 	}
 	good, err = f.StoredRun(ctx, goodID)

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"iter"
 	"reflect"
+	"slices"
 	"time"
 
 	"crawlwatch/checker/probe"
@@ -61,11 +62,15 @@ func (s *Survey) judge(ctx context.Context, source *Source) (*Judgement, error) 
 	state := source.State
 	j := &Judgement{Source: source, Live: seen.Live, inbox: in, replayed: from.replay}
 	var readErr error
-	if from.replay {
+	switch {
+	case from.replay:
 		j.replayedAfter = After(from.memory)
 		seen.Replay, seen.Checkpoint = true, from.memory
 		seen.Pages = UntilError(s.db.History(ctx, in.queue, j.replayedAfter), &readErr)
-	} else if from.memory != nil {
+	case state.Waiting != nil: // its parts have left the queue
+		state.Memory = from.memory
+		seen.Pages = UntilError(s.db.History(ctx, in.queue, After(from.memory)), &readErr)
+	case from.memory != nil:
 		state.Memory = from.memory
 		seen.Pages = UntilError(s.db.Arrivals(ctx, in.queue), &readErr)
 	}
@@ -89,22 +94,55 @@ type start struct {
 }
 
 func (s *Survey) startingPoint(ctx context.Context, source *Source, queue *store.Queue) (start, error) {
-	changed := !queue.ChangedFrom.IsZero()
-	switch {
+	settings, changedFrom := &source.Config.Rules, queue.ChangedFrom
+	if waiting := source.State.Waiting; waiting != nil && (changedFrom.IsZero() || waiting.From.Before(changedFrom)) {
+		changedFrom = waiting.From
+	}
+	replayBefore := func(at time.Time) (start, error) {
+		memory, err := Checkpoint(ctx, s.db, settings, source.Name, queue, at)
+		return start{memory: memory, replay: true}, err
+	}
+	switch changed := !changedFrom.IsZero(); {
 	case source.Outdated:
 		return start{replay: true}, nil
-	case changed && !queue.ChangedFrom.After(source.State.Through):
-		encoded, err := s.db.Checkpoint(ctx, source.Name, queue.ChangedFrom)
-		return start{memory: rules.DecodeMemory(&source.Config.Rules, encoded), replay: true}, err
+	case changed && !changedFrom.After(source.State.Through):
+		return replayBefore(changedFrom)
 	case !changed && !s.AllFindings:
 		return start{}, nil
 	}
 	encoded, err := s.db.Memory(ctx, source.Name)
-	memory := rules.DecodeMemory(&source.Config.Rules, encoded)
-	if memory == nil || memory.Summary.Runs != source.State.Runs {
+	memory := rules.DecodeMemory(settings, encoded)
+	switch {
+	case memory == nil || memory.Summary.Runs != source.State.Runs:
 		return start{replay: true}, err
+	case isReached(memory, queue):
+		return replayBefore(After(memory))
 	}
 	return start{memory: memory}, nil
+}
+
+// isReached reports whether a run in the queue may be a part of a batch that a memory has judged.
+func isReached(memory *rules.Memory, queue *store.Queue) bool {
+	return slices.ContainsFunc(queue.Finished, func(a store.Arrival) bool {
+		return !a.StartedAt.IsZero() && memory.IsReachedBy(a.StartedAt, a.Batch)
+	})
+}
+
+// Checkpoint returns a source's latest from before a time that nothing in its queue has made untrue, or nil.
+func Checkpoint(
+	ctx context.Context, db *store.Store, settings *rules.Settings, source string, queue *store.Queue, before time.Time,
+) (*rules.Memory, error) {
+	if !queue.ChangedFrom.IsZero() && queue.ChangedFrom.Before(before) {
+		before = queue.ChangedFrom
+	}
+	for {
+		encoded, err := db.Checkpoint(ctx, source, before)
+		memory := rules.DecodeMemory(settings, encoded)
+		if memory == nil || !isReached(memory, queue) {
+			return memory, err
+		}
+		before = After(memory)
+	}
 }
 
 // After is the time after which the runs follow that a memory has not seen. Nil has seen none.
@@ -145,7 +183,7 @@ func (s *Survey) observe(source *Source, in *inbox) *rules.Observation {
 }
 
 func (s *Survey) watched(ctx context.Context, j *Judgement, seen *rules.Observation) (bool, error) {
-	showsLife := j.State.Last.ID != "" || seen.Beat != nil || seen.Overtaken+len(seen.Live)+len(seen.Unreadable) > 0
+	showsLife := j.State.Last.ID != "" || j.State.Waiting != nil || seen.Beat != nil || seen.Overtaken+len(seen.Live)+len(seen.Unreadable) > 0
 	switch {
 	case j.Source.Config.Retired:
 		return false, nil
@@ -164,7 +202,7 @@ func (j *Judgement) encode() error {
 	if !bytes.Equal(state, j.Source.stored) {
 		j.state = state
 	}
-	if j.replayed || !j.inbox.queue.ChangedFrom.IsZero() {
+	if j.replayed || !j.inbox.queue.ChangedFrom.IsZero() || j.Source.State.Waiting != nil {
 		j.memory = j.State.Memory.Encode()
 	}
 	return err

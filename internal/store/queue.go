@@ -62,6 +62,9 @@ type Entry struct {
 type Arrival struct {
 	ID string
 	At time.Time
+	// StartedAt and Batch tell which runs it may be judged with.
+	StartedAt time.Time
+	Batch     string
 	// Judged says that a pass has seen it before, and it has been changed or marked since.
 	Judged   bool
 	Imported bool
@@ -152,6 +155,9 @@ func (q *Queue) sort(e *Entry) {
 // Finish counts an entry among the finished runs. It is for one that has ended, or is presumed to have.
 func (q *Queue) Finish(e *Entry) {
 	a := Arrival{ID: e.ID, At: e.At(), Judged: !e.judgedAt.IsZero(), Imported: e.Imported || e.Past}
+	if e.Counts() {
+		a.StartedAt, a.Batch = e.StartedAt, e.Batch
+	}
 	differsFromRow := e.Presumed || !e.Placed.IsZero()
 	if len(q.Finished) < pageRuns || differsFromRow {
 		a.run = &e.Run

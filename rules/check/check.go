@@ -4,6 +4,7 @@ package check
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -142,8 +143,12 @@ func (m Memory) Judge(batch *metric.Batch, source Source) []*Result {
 			}
 			room = append(room, Result{Check: c, Figure: &batch.Figures[i], Batch: batch})
 			r := &room[len(room)-1]
-			if r.chooseLimit(source) {
-				r.judge(m, source)
+			if !r.chooseLimit(source) {
+				continue
+			}
+			r.judge(m, source)
+			// Too few items can show a fault, but neither end one nor teach what is usual.
+			if pool := r.Figure.Pool; pool == nil || !pool.Scant || r.Standing == series.Bad || r.Standing == series.Accepted {
 				results = append(results, r)
 			}
 		}
@@ -158,6 +163,8 @@ func (r *Result) chooseLimit(source Source) bool {
 	source.Adapt(r.Check, &r.model)
 	set, isSet := source.Limit(r.Key, f.Field)
 	switch {
+	case isSet && f.Part == metric.PartAdded: // the limit is on the output as a whole, and none is learned that is tighter
+		f.Allow = max(f.Allow, set.Value)
 	case isSet && set.OnCount && f.Of > 0:
 		r.IsSet, r.model.Fixed = true, new(set.Value/f.Of)
 	case isSet:
@@ -210,6 +217,7 @@ func (m Memory) Learn(results []*Result) {
 
 		trusted := r.Spoilt == 0 && !slices.ContainsFunc(r.Beside, (*Result).Fails)
 		moved := r.Moves()
+		f.Told = f.Told || r.Standing != series.Good
 		switch {
 		case moved:
 			f.Moved = true
@@ -259,14 +267,14 @@ func (m Memory) Series(c *Check, field string) *series.Series {
 	return cmp.Or(m[field][c.id], &series.Series{})
 }
 
-// Forget drops the series of a field, or of one of its parts.
+// Forget drops the series of a field, or of a part. With no field, that is a part of any.
 func (m Memory) Forget(gone metric.Ended) {
 	if gone.Part == "" {
 		delete(m, gone.Field)
 	}
-	for id := range m[gone.Field] {
-		if strings.HasSuffix(id, "/"+gone.Part) {
-			delete(m[gone.Field], id)
+	for field, all := range m {
+		if gone.Field == "" || gone.Field == field {
+			maps.DeleteFunc(all, func(id string, _ *series.Series) bool { return strings.HasSuffix(id, "/"+gone.Part) })
 		}
 	}
 }

@@ -155,7 +155,7 @@ func (r *Result) ShownUnit() Unit {
 // Word gives a verdict its figures and its words.
 func (r *Result) Word(v *verdict) {
 	value, _, limit := r.Shown()
-	v.Value, v.Threshold, v.Message, v.Facts = &value, limit, r.Says(r), nil
+	v.Value, v.Threshold, v.Message, v.Facts = &value, limit, r.Sentence(), nil
 	switch {
 	case r.Standing == series.Settled:
 		v.Message += fmt.Sprintf(". It has been about that for %d runs or more, where it used to be %s",

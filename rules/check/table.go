@@ -114,6 +114,14 @@ var Table = identified([]*Check{
 		Usually: "it usually has %s items, and had at most %s", Advice: checkPaging + acceptIt,
 	},
 	{
+		// What is new varies far more than the whole does.
+		Rule: "volume", Figure: metric.Added, Unit: Count,
+		Model: series.Model{Kind: series.Count, Falls: true, Times: 4, WarmUp: series.Window},
+		Title: "next to nothing is added", Label: "Items added", Says: saysAdded,
+		Usually: "it usually adds %s items, and added at least %s",
+		Advice:  "Check the list selector and pagination. If the site really has less that is new, run crawl-checker accept.",
+	},
+	{
 		Rule: "volume", Figure: metric.Capped, Model: steady(0.5, anyChange),
 		Title: "the list seems cut off", Says: saysCapped, Amend: amendCapped,
 		Advice: "Check whether the site now ends its list there, and split the search if it does." + acceptIt,

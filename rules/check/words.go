@@ -77,6 +77,30 @@ func saysFew(r *Result) string {
 	return message
 }
 
+func saysAdded(r *Result) string {
+	message := fmt.Sprintf("%s added to the %s from before",
+		text.Plural(r.Figure.Count, "item"), text.Number(*r.Batch.Run.Items-r.Figure.Count))
+	if r.Known && r.Line > 0 {
+		message += "; expected at least " + text.Number(math.Ceil(r.Line))
+	}
+	return message
+}
+
+// Sentence is what the check says of its figure. It names the items that that was counted in, unless they are the run's.
+func (r *Result) Sentence() string {
+	pool, said := r.Figure.Pool, r.Says(r)
+	switch {
+	case pool == nil || r.Figure.Field == "":
+	case pool.Added && pool.Runs > 1:
+		return fmt.Sprintf("In what the last %d runs with new items added, %s", pool.Runs, said)
+	case pool.Added:
+		return "In what the run added, " + said
+	case pool.Runs > 1:
+		return fmt.Sprintf("In the last %d runs with items, %s", pool.Runs, said)
+	}
+	return said
+}
+
 // EmptyAdvice is for a run with no items.
 const EmptyAdvice = "Check the list selector, and whether the site is blocking the scraper."
 
@@ -193,7 +217,7 @@ func saysMissing(r *Result) string {
 	message := name + " missing in " + r.outOf("item") + " (" + text.Percent(r.Value) + ")"
 	// A field that has come meanwhile, and fills about as many items, may be its new name.
 	successors := slices.DeleteFunc(slices.Clone(r.Batch.Newcomers), func(other string) bool {
-		return other == name || 2*(r.Figure.Total-r.Batch.Run.Nulls[other]) < r.Figure.Count
+		return other == name || 2*(r.Figure.Total-r.Batch.Held(r.Figure).Nulls[other]) < r.Figure.Count
 	})
 	if r.Fails() && len(successors) > 0 {
 		message += ", and " + List(successors, " and ") + " appeared at the same time"

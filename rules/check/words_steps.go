@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strings"
@@ -120,8 +121,8 @@ func saysFault(r *Result) string {
 	if fault.Items == fault.Of {
 		items = "all " + r.about() + text.Plural(fault.Of, "item")
 	}
-	message := r.Figure.Field + " " + faultWords[fault.Trait] + " in " + items + " of one " + fault.By
-	if fault.Category != "" && finding.IsCommonValue(float64(fault.Of), float64(r.Batch.Profile.Items)) {
+	message := r.Figure.Field + " " + faultWords[fault.Trait] + " in " + items + " of one " + cmp.Or(fault.By, "part")
+	if fault.Category != "" && (fault.By == "" || finding.IsCommonValue(float64(fault.Of), float64(r.Batch.Profile.Items))) {
 		message += ", " + quoted(fault.Category)
 	}
 	return message
@@ -129,6 +130,9 @@ func saysFault(r *Result) string {
 
 // amendGap keeps the value of the rule the share of all items.
 func amendGap(r *Result, v *verdict) {
+	if fault := r.Figure.Step.Fault; fault != nil && fault.By == "" && v.Title != "" {
+		v.Title, v.Advice = r.Figure.Field+" is missing in one part", "Check that field's selector on the pages of that part."+acceptIt
+	}
 	v.Value, v.Threshold = new(1-float64(r.field().Values)/float64(r.Batch.Profile.Items)), nil
 }
 

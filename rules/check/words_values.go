@@ -12,7 +12,9 @@ import (
 	"crawlwatch/rules/series"
 )
 
-func (r *Result) field() *crawl.FieldProfile { return r.Batch.Profile.Field(r.Figure.Field) }
+func (r *Result) profile() *crawl.Profile { return r.Batch.Held(r.Figure).Profile }
+
+func (r *Result) field() *crawl.FieldProfile { return r.profile().Field(r.Figure.Field) }
 
 func saysBroken(r *Result) string {
 	name := r.Figure.Field
@@ -62,6 +64,9 @@ func amendValues(r *Result, v *verdict) {
 func (r *Result) illustration() string {
 	f := r.field()
 	example, kept := f.Examples[r.Trait]
+	if r.Figure.Pool != nil && r.Trait == crawl.TraitCommonest && f.Top() > 0 && !f.Withheld {
+		example, kept = crawl.Example{Value: f.Commonest()[0]}, true
+	}
 	if !kept {
 		return ""
 	}
@@ -77,7 +82,7 @@ func (r *Result) illustration() string {
 
 // isShared reports whether a value that this many items have may be quoted.
 func (r *Result) isShared(count int64) bool {
-	copies := float64(max(r.Batch.Profile.Repeats.Most, 1)) // of one item, which share everything
+	copies := float64(max(r.profile().Repeats.Most, 1)) // of one item, which share everything
 	return finding.IsCommonValue(float64(count)/copies, float64(r.field().Values)/copies)
 }
 

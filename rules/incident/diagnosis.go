@@ -68,6 +68,8 @@ func (q *Inquiry) Diagnose(r *check.Result, v *tracker.Verdict) {
 		q.Explain(metric.Category, v, r.Loss())
 		// Refusals beyond the limit and a lost category bear each other out, so there is no need to see them twice.
 		v.Conclusive = q.proven != nil && v.Cause == q.proven.name
+	case metric.Added:
+		q.Explain(metric.Items, v, r.Loss())
 	case metric.Items:
 		q.diagnoseItems(r, v)
 	default: // no request explains it

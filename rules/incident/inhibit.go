@@ -42,7 +42,7 @@ var (
 	// ofWork are those that go with how much of its work a run has done.
 	ofWork = slices.Concat(ofField, ofTurnover, ofCosts, []metric.Name{metric.Gap, metric.Capped, metric.Category, metric.Unchanged})
 	// ofItems are wrong in such a run too, but too few items or missing values are never for that reason.
-	ofItems = []metric.Name{metric.Items, metric.Quiet, metric.Missing, metric.Broken}
+	ofItems = []metric.Name{metric.Items, metric.Added, metric.Quiet, metric.Missing, metric.Broken}
 )
 
 // inhibitions is applied once, from the top. A failure that has been explained explains no other.
@@ -78,6 +78,7 @@ var inhibitions = []inhibition{
 		by: append([]metric.Name{metric.Missing}, ofField...), of: []metric.Name{metric.Unchanged},
 		makes: check.Explained, excuse: "the field that changes may be the one that is broken",
 	},
+	{by: []metric.Name{metric.Added}, of: append([]metric.Name{metric.Unchanged}, ofTurnover...), makes: check.Explained, excuse: "next to nothing is added"},
 	{by: []metric.Name{metric.Category}, of: []metric.Name{metric.Gone}, makes: check.Explained, excuse: "a category is gone"},
 }
 

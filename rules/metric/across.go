@@ -103,7 +103,8 @@ func (b *Batch) measureFaults(f *crawl.FieldProfile, past *forms) {
 // isWatched leaves out a category that is small, or that has only just come with ways of its own.
 func (b *Batch) isWatched(fault *crawl.Fault) bool {
 	category := b.past.field(fault.By).Categories[fault.ID]
-	return category != nil && category.Runs >= steadyRuns && b.sampleOf(fault.Of) >= fewestCompared
+	isSteady := fault.By == "" || category != nil && category.Runs >= steadyRuns
+	return isSteady && b.sampleOf(fault.Of) >= fewestCompared
 }
 
 // lacked reports whether a fault is new. The field as a whole must have got worse, or the fault only stands out now.

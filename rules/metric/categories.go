@@ -68,7 +68,7 @@ func (b *Batch) measureCategoriesOf(f *crawl.FieldProfile, past *Field) {
 	for _, id := range slices.Sorted(maps.Keys(labels)) {
 		count, listed := counts[id]
 		if !listed {
-			count = unlisted(f)
+			count = f.Unlisted()
 		}
 		figure := ratio(Category, f.Name, count, b.Profile.Items)
 		figure.Part, figure.Label, figure.Young = id, labels[id], !b.wouldMiss(past, past.Categories[id])
@@ -112,7 +112,7 @@ func (past *Field) categoryRuns() (runs int) {
 // learnCategory reports whether the value is still followed.
 func (b *Batch) learnCategory(past *Field, figure *Figure) bool {
 	f, c := b.Profile.Field(figure.Field), past.Categories[figure.Part]
-	isListed := figure.Count > 0 && f != nil && figure.Count != unlisted(f) || f != nil && f.CommonByID()[figure.Part] > 0
+	isListed := figure.Count > 0 && f != nil && figure.Count != f.Unlisted() || f != nil && f.CommonByID()[figure.Part] > 0
 	if !isListed || !b.follows(f, figure.Count) {
 		delete(past.Categories, figure.Part)
 		past.Shifting = true
@@ -129,22 +129,4 @@ func (b *Batch) learnCategory(past *Field, figure *Figure) bool {
 	c.Label, c.Runs = figure.Label, c.Runs+1
 	c.Large = figure.Count >= steadyItems && figure.Value >= steadyShare || b.SegmentBy != nil && figure.Count >= namedItems
 	return true
-}
-
-// unlisted is the most items that a value can have if the profile does not list it.
-func unlisted(f *crawl.FieldProfile) int64 {
-	if f.AllCounted {
-		return 0
-	}
-	rest, fewest := f.AllEntries(), f.Values
-	for _, count := range f.Common {
-		rest, fewest = rest-count, min(fewest, count)
-	}
-	if len(f.Common) == 0 {
-		fewest = 1
-	}
-	if f.Entries == 0 { // of lists, Distinct counts the whole ones
-		rest -= max(0, f.Distinct-int64(len(f.Common))-1)
-	}
-	return max(0, min(fewest, rest))
 }

@@ -1,7 +1,6 @@
 package metric
 
 import (
-	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -143,8 +142,7 @@ func (b *Batch) measureForms(f *crawl.FieldProfile, past *forms) {
 		b.measureOutside(Dates, f, f.Dates, *past.Dates, crawl.Span{From: dateSlack, To: dateSlack + ahead})
 	}
 	if past.Lists != nil {
-		single := &crawl.Histogram{Counts: map[int]int64{0: f.Values}}
-		b.measureOutside(Lists, f, cmp.Or(f.Lists, single), *past.Lists, crawl.Span{})
+		b.measureOutside(Lists, f, f.ListSizes(), *past.Lists, crawl.Span{})
 	}
 }
 

@@ -18,11 +18,11 @@ type Match struct {
 
 // MatchBy is nil unless both runs have a sample by the key.
 func MatchBy(key []string, now, before []crawl.Sample) *Match {
-	m := &Match{Now: sampleBy(key, now), Before: sampleBy(key, before)}
+	m := &Match{Now: crawl.SampleBy(key, now), Before: crawl.SampleBy(key, before)}
 	if m.Now == nil || m.Before == nil {
 		return nil
 	}
-	reach := min(reachOf(m.Now), reachOf(m.Before))
+	reach := min(m.Now.Reach(), m.Before.Reach())
 	hashAt := func(s *crawl.Sample, i int) int64 {
 		if i == len(s.Hashes) {
 			return math.MaxInt64
@@ -41,23 +41,6 @@ func MatchBy(key []string, now, before []crawl.Sample) *Match {
 			m.Pairs, i, j = append(m.Pairs, [2]int{i, j}), i+1, j+1
 		}
 	}
-}
-
-func sampleBy(key []string, samples []crawl.Sample) *crawl.Sample {
-	for i := range samples {
-		if slices.Equal(samples[i].Key, key) {
-			return &samples[i]
-		}
-	}
-	return nil
-}
-
-// reachOf is the hash up to which a sample has every key of its feed.
-func reachOf(s *crawl.Sample) int64 {
-	if s.Whole {
-		return math.MaxUint32
-	}
-	return int64(s.Hashes[len(s.Hashes)-1])
 }
 
 // BestMatch goes by the key under which the two runs agree most, since a row number pairs items too. It is nil if they share none.

@@ -25,6 +25,8 @@ type Figure struct {
 	// Bounds are the least and the most that chance could have made of a size, or 0.
 	Bounds [2]float64
 
+	// Pool is the items that it was counted in, if those are not the run's own.
+	Pool *Pool
 	// Estimated says that it was taken from a sample.
 	Estimated bool
 	// Step is that of a figure that compares the run with the last good one. Spans is how many usual gaps lie
@@ -46,9 +48,10 @@ type Figure struct {
 	Growing bool
 	Ended   float64
 
-	// Fate is set by the judge, for Past.Learn. Moved says that the value has become the new level.
-	Fate  Fate
-	Moved bool
+	// Fate is set by the judge, for Past.Learn. Moved says that the value has become the new level,
+	// and Told that it was out of line.
+	Fate        Fate
+	Moved, Told bool
 }
 
 // Fate is what the judge has made of a figure.
@@ -81,6 +84,8 @@ type Options struct {
 	UsualGap   time.Duration
 	// IsOpen reports whether an alert rests on a figure.
 	IsOpen func(name Name, field string) bool
+	// Unjudged says that the run is only some of the work, so that nothing of it is measured.
+	Unjudged bool
 }
 
 // Batch is a measured run.
@@ -98,8 +103,12 @@ type Batch struct {
 	// Repeats counts the runs before this one that had its content, and Stamps are the fields that differ all the same.
 	Repeats int
 	Stamps  []string
+	// Scant says that it is too little for some of its figures, whose absence therefore means nothing.
+	Scant bool
 
 	past     *Past
+	pool     *Pool
+	onlyAdds bool
 	replaced []string
 	// match is with the latest run that had its usual items, or nil.
 	match *Match
@@ -120,12 +129,16 @@ func (p *Past) Measure(run *crawl.Run, options Options) *Batch {
 	}
 	b.Figures = make([]Figure, 0, room)
 	b.measureSkips()
-	if run.Status != crawl.OK {
+	b.Scant = b.Unjudged || run.IsShortSlice()
+	if run.Status != crawl.OK || b.Unjudged {
+		b.Profile = nil
 		return b
 	}
-	b.measureItems()
 	b.measureTraffic()
-	b.measureCosts()
+	if !run.IsShortSlice() {
+		b.measureItems()
+		b.measureCosts()
+	}
 	if run.Items != nil && *run.Items > 0 {
 		b.measureFields()
 	}
@@ -138,7 +151,18 @@ func (p *Past) Measure(run *crawl.Run, options Options) *Batch {
 		b.measureEqual()
 		b.measureCap()
 	}
+	if run.Items != nil && *run.Items > 0 {
+		b.measureFresh()
+	}
 	return b
+}
+
+// Held is the items that a figure was counted in.
+func (b *Batch) Held(f *Figure) crawl.Held {
+	if f.Pool != nil {
+		return f.Pool.Held
+	}
+	return b.Run.Held()
 }
 
 // ProfileOf is nil unless the run is ok, has items, and has a profile that this program can read.

@@ -1,6 +1,10 @@
 package metric
 
-import "crawlwatch/internal/crawl"
+import (
+	"slices"
+
+	"crawlwatch/internal/crawl"
+)
 
 // Past is what is kept of the last good run, part by part. The zero value is that of a new source.
 type Past struct {
@@ -8,6 +12,9 @@ type Past struct {
 	Content content           `json:"content,omitzero"`
 	Items   sampled           `json:"items,omitzero"`
 	Counts  counts            `json:"counts,omitzero"`
+	Fresh   fresh             `json:"fresh,omitzero"`
+	// InStep counts the runs in a row, up to a few, whose table took as many items as they told of. Until it has, it may be an upsert.
+	InStep int `json:"in_step,omitempty"`
 	// Version is that of the latest profile.
 	Version int `json:"version,omitempty"`
 	// FoundAt is when a run last had items, or else when the first one ended.
@@ -49,7 +56,7 @@ func (p *Past) field(name string) *Field {
 	return &unknownField
 }
 
-// Ended names a field, or one category of it, that is no longer measured.
+// Ended names a field, one category of it, or PartAdded of all, that is no longer measured.
 type Ended struct{ Field, Part string }
 
 // Learn takes in a batch whose figures have their fates.
@@ -65,12 +72,17 @@ func (p *Past) Learn(b *Batch) (gone []Ended) {
 	if isSparse(run) && !b.IsEmpty() {
 		p.SparseRuns++
 	}
+	if p.Fresh.learn(b) {
+		gone = append(gone, Ended{Part: PartAdded})
+	}
+	p.learnUpsert(b)
+	b = b.withoutAdded()
 	if b.Profile != nil {
 		p.Content.learn(b)
 		p.Items.learn(b)
 		p.Counts.learn(b)
 	}
-	gone = p.learnFields(b)
+	gone = append(gone, p.learnFields(b)...)
 	if b.Profile != nil {
 		p.learnForms(b)
 		p.Version = b.Profile.Version
@@ -84,6 +96,17 @@ func (p *Past) Learn(b *Batch) (gone []Ended) {
 		}
 	}
 	return gone
+}
+
+// withoutAdded has the figures of the output as a whole, which come first.
+func (b *Batch) withoutAdded() *Batch {
+	end := slices.IndexFunc(b.Figures, func(f Figure) bool { return f.Part == PartAdded })
+	if end < 0 {
+		return b
+	}
+	whole := *b
+	whole.Figures = b.Figures[:end]
+	return &whole
 }
 
 func (p *Past) learnFields(b *Batch) (gone []Ended) {
@@ -102,7 +125,7 @@ func (p *Past) learnFields(b *Batch) (gone []Ended) {
 		switch {
 		case figure.Name == Missing:
 			field = p.learnPresence(b, figure, fieldsAsUsual)
-			_, listed := b.Run.Nulls[figure.Field]
+			_, listed := b.Held(figure).Nulls[figure.Field]
 			if !listed && !isSparse(b.Run) && figure.Fate == Usual && !b.isNamed(figure.Field) {
 				gone = append(gone, Ended{Field: figure.Field})
 			}
@@ -117,7 +140,7 @@ func (p *Past) learnFields(b *Batch) (gone []Ended) {
 		case figure.Name == NoAmount:
 			field.Amounts = true
 		case figure.Name == Commonest:
-			field.Common = commonValues(b.Profile.Field(figure.Field))
+			field.Common = commonValues(b.Held(figure).Profile.Field(figure.Field))
 		case figure.Name == Category && !b.learnCategory(field, figure):
 			gone = append(gone, Ended{Field: figure.Field, Part: figure.Part})
 		}
@@ -134,7 +157,7 @@ func (p *Past) learnPresence(b *Batch, missing *Figure, fieldsAsUsual bool) *Fie
 		}
 		p.Fields[missing.Field] = field
 	}
-	_, listed := b.Run.Nulls[missing.Field]
+	_, listed := b.Held(missing).Nulls[missing.Field]
 	field.Runs = min(field.Runs+1, 2)
 	field.New = field.New && !fieldsAsUsual
 	field.Complete = field.Complete || listed && missing.Count == 0

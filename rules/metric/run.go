@@ -33,7 +33,11 @@ func (b *Batch) measureItems() {
 	if run.Items == nil {
 		return
 	}
-	b.add(Figure{Name: Items, Value: float64(*run.Items), Count: *run.Items})
+	items := *run.Items
+	if b.isUpsert() {
+		items = *run.Reported
+	}
+	b.add(Figure{Name: Items, Value: float64(items), Count: items})
 
 	wait := float64(run.At().Unix() - cmp.Or(b.past.FoundAt, run.At().Unix()))
 	if b.IsEmpty() {
@@ -43,6 +47,29 @@ func (b *Batch) measureItems() {
 	}
 	if run.Dropped != nil && *run.Items+*run.Dropped > 0 {
 		b.add(ratio(Dropped, "", *run.Dropped, *run.Items+*run.Dropped))
+	}
+}
+
+// A table that has taken all the items of this many runs in a row always should.
+const surelyInStep = 2
+
+// isUpsert reports whether the run's table may rightly take only the items that have changed.
+// Then the scraper's own count tells its volume, and Quiet watches the table.
+func (b *Batch) isUpsert() bool {
+	run := b.Run
+	return run.Reported != nil && *run.Reported > *run.Items && b.past.InStep < surelyInStep && len(b.past.Fields) > 0
+}
+
+func (p *Past) learnUpsert(b *Batch) {
+	const nearlyAll = 0.9
+	run := b.Run
+	isUsual := slices.ContainsFunc(b.Figures, func(f Figure) bool { return f.Name == Items && f.Fate != Unfit })
+	switch {
+	case !isUsual || countOf(run.Reported) == 0:
+	case float64(*run.Items) >= nearlyAll*float64(*run.Reported):
+		p.InStep = min(p.InStep+1, surelyInStep)
+	default:
+		p.InStep = 0
 	}
 }
 

@@ -1,0 +1,162 @@
+package metric
+
+import (
+	"slices"
+
+	"crawlwatch/internal/crawl"
+)
+
+// Added counts the items that a run has added to an output that keeps its old ones.
+const Added Name = "added"
+
+// PartAdded is the Part of the figures of those items. The output as a whole keeps its own, since old items can break too.
+const PartAdded = "added"
+
+const (
+	// Runs with fewer new items than this are pooled until they have as many. The first few pools may be small, to learn fast.
+	enoughItems, firstPools = 10, 3
+	// A run that only adds items counts one towards an output's being cumulative, up to surelyKept, and any other two against.
+	surelyKept = 6
+)
+
+// ofPools are the figures that some items give with no earlier ones beside them.
+var ofPools = []Name{Missing, Fields, Markup, Garbled, NoNumber, NoAmount, Rounded, Commonest, Scale}
+
+// fresh is what is kept to judge the items that are new.
+type fresh struct {
+	// Base is the latest run's items, as long as Kept is over 0.
+	Base *crawl.Held `json:"base,omitempty"`
+	Kept int         `json:"kept,omitempty"`
+	// Pool is the new items that have been too few to learn from, and Runs counts those that they are from.
+	Pool  *crawl.Held `json:"pool,omitempty"`
+	Runs  int         `json:"runs,omitempty"`
+	Pools int         `json:"pools,omitempty"`
+}
+
+// Pool is the new items of one run, or of several small ones.
+type Pool struct {
+	crawl.Held
+	Runs int
+	// Added says that they are what was added to older ones.
+	Added bool
+	// Scant says that they are too few to show that all is well, although they may show a fault.
+	Scant bool
+}
+
+// measureFresh comes last.
+func (b *Batch) measureFresh() {
+	past, held := &b.past.Fresh, b.Run.Held()
+	b.onlyAdds = b.hasOnlyAdded()
+	switch {
+	case b.onlyAdds && past.Base != nil:
+		held = held.Less(*past.Base)
+		b.add(Figure{Name: Added, Part: PartAdded, Value: float64(held.Count), Count: held.Count})
+		b.pool = &Pool{Added: true}
+	case held.Count < enoughItems && !b.hasOldItems():
+		b.pool = &Pool{}
+	default:
+		return
+	}
+	if held.Count == 0 {
+		b.pool = nil
+		return
+	}
+	b.pool.Held, b.pool.Runs = held, 1
+	if past.Pool != nil && held.Count < enoughItems {
+		b.pool.Held, b.pool.Runs = held.Plus(*past.Pool), past.Runs+1
+	}
+	b.pool.Scant = b.pool.Count < fewestAlike || b.pool.Count < enoughItems && past.Pools >= firstPools
+	b.measurePool()
+}
+
+// measurePool adds the pool's figures beside the run's if it was added to older items, and otherwise in their place.
+func (b *Batch) measurePool() {
+	pool, run := b.pool, *b.Run
+	run.Items, run.Nulls, run.Profiled, run.Profile = &pool.Count, pool.Nulls, pool.Profiled, pool.Profile
+	pooled := &Batch{Options: b.Options, Run: &run, Profile: ProfileOf(&run), past: b.past}
+	pooled.measureFields()
+	if pooled.Profile != nil {
+		pooled.measureValues()
+	}
+	isPooled := func(f Figure) bool {
+		if pool.Added {
+			return slices.Contains(ofPools, f.Name) && f.Name != Fields
+		}
+		isSet := f.Name == Missing && (b.AllNamed || slices.Contains(b.Named, f.Field)) // and applies to each run, as it is written
+		return slices.Contains(ofPools, f.Name) && !isSet
+	}
+	figures := slices.DeleteFunc(pooled.Figures, func(f Figure) bool { return !isPooled(f) })
+	for i := range figures {
+		f := &figures[i]
+		f.Pool, f.Zeros = pool, 0
+		if pool.Scant {
+			f.Fate = Unfit
+		}
+		if pool.Added {
+			f.Part = PartAdded
+		}
+	}
+	if pool.Added {
+		b.Figures = append(b.Figures, figures...)
+		return
+	}
+	b.Figures = append(figures, slices.DeleteFunc(b.Figures, isPooled)...)
+	b.Newcomers, b.replaced, b.Scant = pooled.Newcomers, pooled.replaced, b.Scant || pool.Scant
+}
+
+// hasOldItems reports whether most of the run's items were in the last one, by whichever key.
+func (b *Batch) hasOldItems() (old bool) {
+	if b.Profile == nil || b.past.Items.Latest == nil {
+		return false
+	}
+	for _, s := range b.Profile.Samples {
+		m := MatchBy(s.Key, b.Profile.Samples, b.past.Items.Latest.Samples)
+		if m != nil && m.New > len(m.Pairs) {
+			return false
+		}
+		old = old || m != nil
+	}
+	return old
+}
+
+// hasOnlyAdded reports whether all of the last run's items are still there, just as they were. One that was scraped again would differ.
+func (b *Batch) hasOnlyAdded() bool {
+	base, m := b.past.Fresh.Base, b.match
+	switch {
+	case b.Profile == nil:
+		return false
+	case base == nil && b.Profile.Items <= b.past.Counts.Last:
+		return false
+	case base != nil:
+		m = BestMatch(b.samples(), base.Profile.Samples)
+	}
+	if m == nil || m.Gone > 0 || len(m.Pairs) == 0 || base != nil && !b.Run.Held().Extends(*base) {
+		return false
+	}
+	return m.ChangedIn(b.Profile.FieldNames()) == 0
+}
+
+// learn reports whether the output has stopped keeping its items.
+func (f *fresh) learn(b *Batch) (ended bool) {
+	if b.Run.Items == nil || b.IsEmpty() || b.Unjudged {
+		return false
+	}
+	switch {
+	case b.pool == nil && b.onlyAdds: // nothing has come, so the pool waits
+	case b.pool != nil && b.pool.Scant && !slices.ContainsFunc(b.Figures, func(f Figure) bool { return f.Pool != nil && f.Told }):
+		f.Pool, f.Runs = new(b.pool.Terse()), b.pool.Runs
+	default:
+		f.Pool, f.Runs, f.Pools = nil, 0, min(f.Pools+1, firstPools)
+	}
+	wasKept := f.Kept > 0
+	if !b.onlyAdds {
+		f.Kept = max(f.Kept-2, 0)
+	} else if f.Base == nil || *b.Run.Items > f.Base.Count {
+		f.Kept = min(f.Kept+1, surelyKept)
+	}
+	f.Base = nil
+	if f.Kept > 0 && b.Profile != nil {
+		f.Base = new(b.Run.Held().Terse())
+	}
+	return wasKept && f.Kept == 0
+}
