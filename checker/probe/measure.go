@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -51,6 +52,7 @@ type tableReading struct {
 func (t tableReading) applyTo(run *crawl.Run) {
 	run.Notes = append(run.Notes, t.notes...)
 	run.ForgetBlind(crawl.PlaceTable)
+	run.Reported = cmp.Or(run.Reported, run.Items) // the table's count is about to take its place
 	run.Apply(t.Reading)
 	run.BoundNulls()
 }

@@ -13,6 +13,8 @@ import (
 	"crawlwatch/internal/crawl"
 )
 
+const batchUsage = "an `id` that the parts of one crawl share, so that they are judged together"
+
 func runCommand(app *cli.App) *cobra.Command {
 	var job wrapper.Job
 	var timeout time.Duration
@@ -27,6 +29,7 @@ func runCommand(app *cli.App) *cobra.Command {
 	flags := command.Flags()
 	flags.SetInterspersed(false)
 	flags.StringVar(&job.Source, "source", "", "the scraper's `name`")
+	flags.StringVar(&job.Batch, "batch", "", batchUsage)
 	flags.StringVar(&job.Feed, "feed", "", "the file, folder or glob that it writes its items to (`path`); - is its standard output")
 	flags.StringVar(&job.LogFile, "log-file", "", "a `file` that it logs to, read like its output")
 	flags.StringVar(&job.HeartbeatFile, "heartbeat-file", "", "write epoch seconds to this `file` whenever it makes progress")
@@ -41,7 +44,7 @@ func runCommand(app *cli.App) *cobra.Command {
 	reporter := reporting(app, command)
 
 	command.RunE = func(_ *cobra.Command, args []string) error {
-		if err := crawl.CheckName("--source", job.Source); err != nil {
+		if err := cmp.Or(crawl.CheckName("--source", job.Source), crawl.CheckBatch("--batch", job.Batch)); err != nil {
 			return cli.Usagef("%v", err)
 		}
 		if !slices.Contains([]config.LockMode{"", config.LockSkip, config.LockWait, config.LockOff}, job.Lock) {

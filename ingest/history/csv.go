@@ -20,7 +20,7 @@ import (
 var nullSpellings = []string{"null", "none", "nan", "n/a", "na", "#n/a", "-", `\n`}
 
 var (
-	textColumns  = []string{"run_id", "job_id", "source", "status", "reason"}
+	textColumns  = []string{"run_id", "job_id", "source", "status", "reason", "batch"}
 	timeColumns  = []string{"started_at", "finished_at"}
 	countColumns = append([]string{"exit_code"}, crawl.CountNames...)
 )

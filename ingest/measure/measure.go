@@ -111,6 +111,7 @@ func (e *Evidence) compare(run *crawl.Run) {
 	counted, place := e.Feed.Reading.Items, crawl.PlaceFeed
 	if e.Table.Reading.Items != nil {
 		counted, place = e.Table.Reading.Items, crawl.PlaceTable
+		run.Reported = claimed
 	}
 	switch {
 	case claimed == nil, run.Blind[crawl.PlaceFeed] != "":

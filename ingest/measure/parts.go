@@ -32,6 +32,7 @@ func partRun(job *crawl.Run, source, origin string, part *logs.Site) crawl.Run {
 		Source: source, StartedAt: job.StartedAt, FinishedAt: job.FinishedAt, Status: job.Status, Excluded: job.Excluded,
 		Details: crawl.Details{
 			Reason: job.Reason, ExitCode: job.ExitCode, Host: job.Host, Presumed: job.Presumed, Past: job.Past,
+			Batch: job.Batch, Work: job.Work, Slice: job.Slice,
 			Notes: []string{"part of run " + job.ID + " of " + job.Source},
 		},
 	}

@@ -10,6 +10,7 @@ import (
 // Record measures a job that has ended by its feed, its log or both, and stores and returns its run.
 // Of a log that was recorded before, it reads only what is new.
 func Record(ctx context.Context, r *reporter.Reporter, report crawl.Run, feed, logFile string) (crawl.Run, error) {
+	report.Work = []string{PathWord("feed", feed), PathWord("log", logFile)}
 	left := Left{Feed: feed, LogFile: logFile}
 	if logFile != "" {
 		left.Bookmark = OpenBookmark(r.Setup.StateDir, report.Source, logFile)

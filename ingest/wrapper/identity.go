@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"crawlwatch/ingest/measure"
 	"crawlwatch/internal/text"
 )
 
@@ -31,4 +32,17 @@ func commandID(args []string) string {
 	slices.Sort(variables)
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", args, folder, variables))
 	return hex.EncodeToString(sum[:idBytes])
+}
+
+// work is what tells this job from the other parts of its crawl.
+func (p *plan) work() []string {
+	words := slices.Concat(measure.VariableWords(os.Environ()), measure.ArgumentWords(p.Command))
+	if len(p.feeds) > 0 {
+		words = append(words, measure.PathWord("feed", p.feeds[0]))
+	}
+	if !p.configured { // that has the source's workdir, wherever it is started from
+		folder, _ := os.Getwd() // one that is gone is no folder
+		words = append(words, measure.PathWord("folder", folder))
+	}
+	return words
 }

@@ -20,6 +20,7 @@ import (
 // Job is one call of crawl-ingest run. What it leaves unset comes from the source's config.
 type Job struct {
 	Source  string
+	Batch   string
 	Command []string
 
 	Feed, LogFile, HeartbeatFile, HeartbeatURL string

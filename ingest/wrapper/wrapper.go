@@ -38,6 +38,7 @@ func Run(r *reporter.Reporter, job Job) int {
 	w.run = crawl.Run{ID: crawl.NewID(), Source: job.Source, Status: crawl.Running, StartedAt: crawl.Now(), Excluded: job.Adhoc}
 	w.run.Host = cmp.Or(host, "unknown")
 	secret.RegisterArguments(w.Command)
+	w.run.Batch, w.run.Work = job.Batch, w.work()
 	w.log = r.Log.With("source", job.Source, "run_id", w.run.ID)
 	code := w.wrap()
 	w.supervisor.DieIfInterrupted(r.Close)
@@ -53,7 +54,7 @@ func (w *wrapper) wrap() (exitCode int) {
 		return w.forgo(cmp.Or(skip, "it was stopped before it began"))
 	}
 
-	started := w.Keep(w.run.Bare())
+	started := w.Keep(w.run)
 	// Deliver tries again if it is needed.
 	entry, _ := onDisk(func() (*spool.Entry, error) {
 		entry, _ := w.Spool(started)

@@ -76,7 +76,28 @@ func (r *Run) Prepare(now time.Time) error {
 		return fmt.Errorf("reason %q is not one of %v", text.Excerpt(string(r.Reason)), reasons)
 	}
 	names := errors.Join(CheckName("source", r.Source), CheckName("run_id", r.ID))
-	return errors.Join(names, r.checkNulls(), r.checkTraffic(), r.Error.check())
+	return errors.Join(names, r.checkPart(), r.checkNulls(), r.checkTraffic(), r.Error.check())
+}
+
+func (r *Run) checkPart() error {
+	switch {
+	case r.Slice < 0:
+		return errors.New("slice_sec is negative")
+	case r.Reported != nil && *r.Reported < 0:
+		return errors.New("reported_items is negative")
+	}
+	return CheckBatch("batch", r.Batch)
+}
+
+// CheckBatch is CheckName for a batch's id, which may be empty.
+func CheckBatch(what, id string) error {
+	if id == "" {
+		return nil
+	}
+	if strings.TrimSpace(id) == "" {
+		return fmt.Errorf("%s is only white space", what)
+	}
+	return CheckName(what, id)
 }
 
 func (r *Run) checkNulls() error {

@@ -33,7 +33,7 @@ func (r *Run) Bare() Run {
 			PeakMemory: r.PeakMemory, MemoryUnder: r.MemoryUnder, FirstItem: r.FirstItem,
 			FeedCutOff: r.FeedCutOff, Profiled: r.Profiled, TableRead: r.TableRead, FiguresOnly: r.FiguresOnly,
 			Presumed: r.Presumed, Past: r.Past, OnChange: r.OnChange,
-			Batch: r.Batch, Slice: r.Slice, Reported: r.Reported,
+			Slice: r.Slice, Reported: r.Reported,
 		},
 	}
 	for _, attempt := range r.Attempts {
@@ -58,6 +58,10 @@ func (p Privacy) Withhold(run Run) Run {
 	kept := run.Bare()
 	kept.FiguresOnly = run.FiguresOnly || p.Unknown
 	kept.Nulls, kept.Sinks = run.Nulls, renamed(run.Sinks, p.Name)
+	kept.Work = p.Work(run.Work, run.Batch)
+	if run.Batch != "" {
+		kept.Batch = TagOf(run.Batch)
+	}
 	keepOwnWords(&run, &kept)
 	if run.ItemsAt != nil { // a key on the way to the items may be data
 		kept.ItemsAt = new(*run.ItemsAt)

@@ -147,7 +147,7 @@ type Details struct {
 	Work  []string `json:"work,omitempty"`
 	// Slice is the seconds of a whole one, if the run is a stretch of a job that never ends.
 	Slice float64 `json:"slice_sec,omitempty"`
-	// Reported is how many items the scraper told of, if its table took another number.
+	// Reported is how many items the scraper told of, if Items was counted in its table.
 	Reported *int64 `json:"reported_items,omitempty"`
 }
 

@@ -12,6 +12,7 @@ const maxEntries = 20
 // Run builds the run to store: the bare one, and each text that is listed here, masked and bounded.
 // It changes nothing in the run that it is given, and a second time it changes nothing at all.
 func Run(given crawl.Run, privacy crawl.Privacy) crawl.Run {
+	given.Batch, given.Work = maskedBatch(given.Batch), maskedWork(given.Work)
 	run := privacy.Withhold(given)
 	items := newItemFilter(&given, privacy.Ignore)
 	if items.wereReadWithIgnored() {
@@ -21,6 +22,7 @@ func Run(given crawl.Run, privacy crawl.Privacy) crawl.Run {
 
 	kept := run.Bare()
 	kept.Nulls, kept.Sinks = run.Nulls, run.Sinks
+	kept.Batch, kept.Work = run.Batch, privacy.Work(run.Work, run.Batch)
 	kept.Host = text.Clip(masked(run.Host), crawl.MaxNameBytes)
 	kept.ItemsFound, kept.FinishReason, kept.FailingSite = masked(run.ItemsFound), masked(run.FinishReason), masked(run.FailingSite)
 	kept.Notes, kept.Samples = eachOf(run.Notes, said), eachOf(run.Samples, masked)

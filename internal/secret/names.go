@@ -134,3 +134,9 @@ func IsLabel(name string) bool {
 	labelled := name + "=value"
 	return maskShapes(labelled) != labelled
 }
+
+// MayName reports whether a flag or a variable may hold a secret or a login, however short or plain its value.
+func MayName(name string) bool {
+	short := []string{"pw", "pin", "otp", "totp", "cvv", "user", "username", "login"}
+	return secrecyOf(name) > never || slices.ContainsFunc(wordsOf(name), func(word string) bool { return slices.Contains(short, word) })
+}
