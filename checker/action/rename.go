@@ -146,9 +146,12 @@ func (r renaming) apply(ctx context.Context, edit *store.Edit, held store.Holdin
 	return strings.Join(sentences, " "), nil
 }
 
-// sideEffects says who will hear of the source differently under its new name.
+// sideEffects says how the source will be judged or heard of differently under its new name.
 func (r renaming) sideEffects(silences []store.Silence) (sentences []string) {
 	all := selections(r.Setup.Config)
+	for _, pattern := range r.Setup.Config.SourcePatterns {
+		all = append(all, selection{owner: fmt.Sprintf("[sources.%q]", pattern), sources: config.Patterns{pattern}})
+	}
 	for _, silence := range silences {
 		pattern := silence.Pattern
 		all = append(all, selection{owner: "the silence of " + pattern, sources: config.Patterns{pattern}})

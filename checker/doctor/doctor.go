@@ -94,6 +94,9 @@ func (e *examination) examineAlerting() {
 	for name, source := range cfg.Sources {
 		others["the source "+name] = source.HeartbeatURL
 	}
+	for _, pattern := range cfg.SourcePatterns {
+		others["the sources "+pattern] = cfg.Source(pattern).HeartbeatURL
+	}
 	for _, owner := range slices.Sorted(maps.Keys(others)) {
 		theirs, _ := others[owner].Secret() // one that is unset here cannot be compared
 		if theirs != "" && slices.ContainsFunc(deadMen, func(value config.Value) bool {
@@ -145,10 +148,11 @@ func (e *examination) examineSources(ctx context.Context) error {
 	e.examineSight(status)
 	var unlisted []string
 	for _, source := range status.Sources {
-		if e.Setup.Config.Sources[source.Name] == nil {
+		if e.Setup.Config.Source(source.Name) == e.Setup.Config.Defaults {
 			unlisted = append(unlisted, source.Name)
 		}
 	}
+	err = e.examinePatterns(ctx, unlisted)
 	for _, source := range status.Sources {
 		if source.State.Last.ID != "" {
 			err = errors.Join(err, e.examineFields(ctx, source.Name))
@@ -162,6 +166,28 @@ func (e *examination) examineSources(ctx context.Context) error {
 		}
 	}
 	return err
+}
+
+// examinePatterns finds those that seem mistyped. No alert would, since a pattern with no runs is not stale.
+func (e *examination) examinePatterns(ctx context.Context, unlisted []string) error {
+	names, err := e.SourceNames(ctx)
+	if err != nil {
+		return err
+	}
+	for _, pattern := range e.Setup.Config.SourcePatterns {
+		if slices.ContainsFunc(names, config.Patterns{pattern}.Match) {
+			continue
+		}
+		stem, _, _ := strings.Cut(pattern, "*")
+		twin := slices.IndexFunc(unlisted, func(name string) bool {
+			return nearTwin(stem, []string{name[:min(len(name), len(stem))]}) != ""
+		})
+		if twin >= 0 {
+			e.found("sources", "Make the pattern in the config match the name after --source.",
+				"The pattern %q matches no source, while %q reports and is not configured.", pattern, unlisted[twin])
+		}
+	}
+	return nil
 }
 
 // examineSight finds the sources whose data no rule can see. Those that share a reason are one problem.

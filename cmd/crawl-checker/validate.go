@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -25,8 +26,23 @@ func validateCommand(app *cli.App) *cobra.Command {
 			if setup.Config.Path == "" {
 				return say("No config file was found, so every source gets the defaults.", nil)
 			}
-			return say(fmt.Sprintf("%s is valid: %s, %s.", setup.Config.Path,
-				text.Plural(len(setup.Config.Sources), "source"), text.Plural(len(setup.Config.Channels), "channel")), nil)
+			cfg := setup.Config
+			for _, pattern := range cfg.SourcePatterns {
+				if startsNothing(cfg, pattern) {
+					app.Log.Warn("this pattern has a command and a schedule, but crawlwatch starts only the sources that are listed; "+
+						"add a [sources.NAME] table for each, which may be empty", "pattern", pattern)
+				}
+			}
+			counts := text.Plural(len(cfg.Sources), "source") + ", " + text.Plural(len(cfg.Channels), "channel")
+			if len(cfg.SourcePatterns) > 0 {
+				counts += ", " + text.Plural(len(cfg.SourcePatterns), "pattern")
+			}
+			return say(fmt.Sprintf("%s is valid: %s.", cfg.Path, counts), nil)
 		}),
 	}
+}
+
+// startsNothing is no mistake, since cron may start the sources, and the schedule then says when they are due.
+func startsNothing(cfg *config.Config, pattern string) bool {
+	return cfg.Source(pattern).Scheduled() && !slices.ContainsFunc(cfg.SourceNames(), config.Patterns{pattern}.Match)
 }

@@ -2,7 +2,6 @@
 package config
 
 import (
-	"cmp"
 	"errors"
 	"maps"
 	"path/filepath"
@@ -29,16 +28,30 @@ type Config struct {
 	Channels    []*Channel // by name
 	Tokens      []*Token
 	Maintenance []*Window
-	Sources     map[string]*Source
-	Defaults    *Source
+	// Sources are those that have a table of their own. A pattern is not among them.
+	Sources map[string]*Source
+	// SourcePatterns are the names of the tables that are for many sources, the weakest first.
+	SourcePatterns []string
+	Defaults       *Source
+
+	patterns *patternSet
 }
 
-// Source returns a source's settings, which are the defaults if it is not listed.
+// IsPattern reports whether a name may stand for many sources.
+func IsPattern(name string) bool { return strings.Contains(name, "*") }
+
+// Source returns a source's settings, which others may share. They are Defaults if no table applies to it.
 func (c *Config) Source(name string) *Source {
-	return cmp.Or(c.Sources[name], c.Defaults)
+	if listed := c.Sources[name]; listed != nil {
+		return listed
+	}
+	if matched := c.patterns.blendFor(name); matched != nil {
+		return matched.unlisted
+	}
+	return c.Defaults
 }
 
-// SourceNames lists the configured sources in order.
+// SourceNames lists the sources that have a table of their own, in order.
 func (c *Config) SourceNames() []string {
 	return slices.Sorted(maps.Keys(c.Sources))
 }
@@ -50,7 +63,7 @@ func Empty() *Config {
 		Checker:   Checker{ProbeTimeout: 20 * time.Second},
 		Scheduler: Scheduler{MaxConcurrent: 4},
 		Server:    Server{MaxSources: 100_000, MaxRate: 50_000},
-		Sources:   map[string]*Source{}, Defaults: &Source{},
+		Sources:   map[string]*Source{}, Defaults: &Source{}, patterns: &patternSet{},
 	}
 }
 
@@ -76,11 +89,12 @@ const maxErrors = 20
 
 type loader struct {
 	*Config
-	errs     []error
-	includes []node
-	defaults node
-	sources  []node
-	defined  map[string]node
+	errs          []error
+	includes      []node
+	defaults      node
+	sources       []node
+	patternTables []node
+	defined       map[string]node
 }
 
 func (l *loader) note(err error) {
@@ -135,8 +149,18 @@ func named(read func(l *loader, table node) error) func(*loader, node) error {
 	}
 }
 
+// noteSource keeps a table until [defaults] and every pattern have been found.
+func noteSource(l *loader, table node) error {
+	if IsPattern(table.key()) {
+		l.patternTables = append(l.patternTables, table)
+	} else {
+		l.sources = append(l.sources, table)
+	}
+	return nil
+}
+
 var includedKeys = keys[loader]{
-	"sources":     named(func(l *loader, table node) error { l.sources = append(l.sources, table); return nil }),
+	"sources":     named(noteSource),
 	"channels":    named(readChannel),
 	"tokens":      named(readToken),
 	"maintenance": named(readWindow),

@@ -57,7 +57,7 @@ func DiscoverInTime(configFlag, databaseFlag string) *Setup {
 	if err == nil {
 		return setup
 	}
-	setup = &Setup{Config: Empty(), StateDir: stateDir(), Err: Errorf("cannot read the config %s: %v", *path.Load(), err)}
+	setup = &Setup{Config: Empty(), StateDir: StateDir(), Err: Errorf("cannot read the config %s: %v", *path.Load(), err)}
 	if *path.Load() != "" {
 		setup.Config.Path, _ = filepath.Abs(*path.Load()) // it only tells a later flush where to look
 	}
@@ -78,7 +78,7 @@ func configPath(flag string) string {
 
 // At reads the installation that has this config file and database; either may be empty.
 func At(path, database string) *Setup {
-	setup := &Setup{Config: Empty(), StateDir: stateDir(), DatabaseGiven: database != ""}
+	setup := &Setup{Config: Empty(), StateDir: StateDir(), DatabaseGiven: database != ""}
 	if path != "" {
 		setup.Config, setup.Err = Load(path)
 	}
@@ -119,7 +119,8 @@ func findConfig() string {
 	return ""
 }
 
-func stateDir() string {
+// StateDir is the state folder, which no config can move.
+func StateDir() string {
 	dir := os.Getenv(EnvStateDir)
 	if dir == "" {
 		dir = filepath.Join(cmp.Or(os.Getenv("XDG_STATE_HOME"), filepath.Join(home(), ".local", "state")), "crawlwatch")

@@ -106,6 +106,46 @@ func (n node) allowance() (time.Duration, error) {
 	return max(span, 1), err
 }
 
+// slice is the length of a run of a job that never ends. Zero undoes an inherited one.
+func (n node) slice() (time.Duration, error) {
+	span, err := n.wait()
+	if err == nil && span > 0 && span < time.Second {
+		return 0, n.errorf(`must be at least "1s", or "0s" for none`)
+	}
+	return span, err
+}
+
+// moment reads a time. One with no zone is UTC, so that the config means the same on every host.
+func (n node) moment() (time.Time, error) {
+	written, isText := n.raw.(string)
+	at, isTime := n.raw.(time.Time)
+	// The library gives such a time the host's offset, and tells it apart only by the name of its zone.
+	switch zone := at.Location().String(); {
+	case isText:
+	case !isTime, zone == "time-local":
+		return time.Time{}, n.errorf("must be a date, or a date and a time, such as 2026-01-05T06:00:00Z")
+	case zone == "datetime-local", zone == "date-local":
+		written = at.Format("2006-01-02T15:04:05.999999999")
+	default:
+		written = at.Format(time.RFC3339Nano)
+	}
+	at, err := text.ParseTime(written)
+	if err != nil {
+		return at, n.errorf("%v", err)
+	}
+	return at, nil
+}
+
+// moments reads one time or a list, in order. An empty list is unset, which undoes an inherited one.
+func (n node) moments() ([]time.Time, error) {
+	times, err := listOf(node.moment)(n)
+	if len(times) == 0 {
+		return nil, err
+	}
+	slices.SortFunc(times, time.Time.Compare)
+	return slices.CompactFunc(times, time.Time.Equal), nil
+}
+
 func (n node) share() (float64, error) {
 	text := strings.TrimSpace(fmt.Sprint(n.raw))
 	digits, percent := strings.CutSuffix(text, "%")

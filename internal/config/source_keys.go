@@ -2,7 +2,6 @@ package config
 
 import (
 	"maps"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -51,6 +50,7 @@ var ruleKeys = keys[Source]{
 	"stop_on": func(s *Source, n node) error {
 		return set(&s.Rules.StopOn, n, listOf(oneOf[string](rules.LiveRules()...)))
 	},
+	"accepted":        func(s *Source, n node) error { return set(&s.Rules.Accepted, n, node.moments) },
 	"max_age":         func(s *Source, n node) error { return set(&s.Rules.MaxAge, n, node.duration) },
 	"grace":           func(s *Source, n node) error { return set(&s.Rules.Grace, n, node.allowance) },
 	"max_silence":     func(s *Source, n node) error { return set(&s.Rules.MaxSilence, n, node.duration) },
@@ -76,7 +76,7 @@ var sourceKeys = ruleKeys.with(keys[Source]{
 	"schedule":       func(s *Source, n node) error { return set(&s.Schedule, n, node.schedule) },
 	"timezone":       func(s *Source, n node) error { return set(&s.zone, n, node.zone) },
 	"timeout":        func(s *Source, n node) error { return set(&s.Timeout, n, node.wait) },
-	"slice":          func(s *Source, n node) error { return set(&s.Slice, n, node.wait) },
+	"slice":          func(s *Source, n node) error { return set(&s.Slice, n, node.slice) },
 	"jitter":         func(s *Source, n node) error { return set(&s.Jitter, n, node.wait) },
 	"retries":        func(s *Source, n node) error { return set(&s.Retries, n, between(0, MaxRetries)) },
 	"retry_backoff":  func(s *Source, n node) error { return set(&s.RetryBackoff, n, node.allowance) },
@@ -155,37 +155,6 @@ func atMostOne(table node, names ...string) error {
 	}
 	return nil
 }
-
-func (l *loader) resolveSources() {
-	if l.defaults.raw != nil {
-		l.note(sourceKeys.apply(l.Defaults, l.defaults))
-		l.note(atMostOne(l.defaults, "feed", "feed_command"))
-	}
-	defer l.Defaults.finish() // last, so that the sources inherit only what was written
-	for _, table := range l.sources {
-		source := *l.Defaults
-		l.note(sourceKeys.apply(&source, table))
-		l.note(atMostOne(table, "table", "query"))
-		l.note(atMostOne(table, "feed", "feed_command"))
-		l.note(atMostOne(table, "systemd_unit", "pm2_app", "health_url"))
-		l.note(atMostOne(table, "watch_file", "heartbeat_table"))
-		l.note(checkNotIgnored(&source, table))
-		source.Rules.Listed = true
-		own, _ := table.raw.(map[string]any)
-		for _, key := range ruleKeyNames {
-			if own[key] != nil {
-				source.Rules.Own = append(source.Rules.Own, key)
-			}
-		}
-		if !source.Workdir.IsSet() {
-			source.Workdir = Literal(filepath.Dir(table.file.path))
-		}
-		source.finish()
-		l.Sources[table.key()] = &source
-	}
-}
-
-var ruleKeyNames = ruleKeys.names("")
 
 // finish derives what depends on several keys.
 func (s *Source) finish() {
