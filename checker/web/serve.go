@@ -30,6 +30,8 @@ type service struct {
 	failure  atomic.Pointer[store.PassRecord] // the latest pass, if it failed
 	passedAt atomic.Int64                     // when the loop last came round, however the pass went
 	empty    atomic.Bool                      // the latest pass found nothing to watch
+
+	warnOfTokens sync.Once // anyone can send a wrong token, and must not fill the log
 }
 
 // Serve makes passes and serves the dashboard, the JSON API, metrics and the health routes until the context ends.
@@ -65,7 +67,8 @@ func Serve(ctx context.Context, runner pass.Runner, listen httpserve.Options, in
 	background.Go(func() { s.notifySystemd(ctx) })
 
 	guarded := gate.Guard(withErrorPages(httpserve.Mux(s.apiRoutes(), s.pageRoutes())))
-	routes := httpserve.Mux(httpserve.HealthRoutes(s.live, s.ready), map[string]http.HandlerFunc{"/": guarded.ServeHTTP})
+	routes := httpserve.Mux(httpserve.HealthRoutes(s.live, s.ready), s.gateRoutes(gate.Token),
+		map[string]http.HandlerFunc{"/": guarded.ServeHTTP})
 	return httpserve.Serve(ctx, listener, routes, runner.Log)
 }
 

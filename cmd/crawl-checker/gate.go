@@ -3,15 +3,19 @@ package main
 import (
 	"context"
 	"fmt"
+	"net/url"
 	"os"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"crawlwatch/checker/report"
+	"crawlwatch/checker/web"
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/config"
+	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/finding"
+	"crawlwatch/internal/outbound"
 	"crawlwatch/internal/sqldb"
 	"crawlwatch/internal/store"
 	"crawlwatch/internal/text"
@@ -23,40 +27,66 @@ const heldBack = cli.ExitCode(3)
 func gateCommand(app *cli.App) *cobra.Command {
 	var within time.Duration
 	var asJSON bool
+	var server string
 	command := &cobra.Command{
 		Use: "gate SOURCE", Short: "Judge the latest run now, and exit 0 only if it is good", Args: sourceArgument,
 		Long: "Judge the latest run now, with no wait for a second failure. It sends and changes nothing.\n" +
 			"It exits 0 if the run is good, 3 if it is bad, unfinished or cannot be judged,\n" +
-			"and 1 if the database or the spool cannot be read.",
+			"and 1 if the database, the spool or the server cannot be read.\n" +
+			"With a pattern, such as 'shop-*', some source must match, and all that do must be good.",
 		Example: "  crawl-ingest run --source products --feed new.jsonl -- ./scrape &&\n" +
 			"    crawl-checker gate products && mv new.jsonl products.jsonl",
 	}
 	cli.DurationFlag(command, &within, "within", "also hold back a run that ended longer ago than this")
+	command.Flags().StringVar(&server, "server", "",
+		"ask the crawl-checker serve at this `URL`, with $CRAWLWATCH_TOKEN, and read no database or config")
 	cli.JSONFlag(command, &asJSON)
-	command.RunE = app.WithSetup(func(ctx context.Context, setup *config.Setup, args []string) error {
+	command.RunE = func(_ *cobra.Command, args []string) (err error) {
 		if within == 0 && command.Flags().Changed("within") {
 			return cli.Usagef("--within must be longer than 0")
 		}
-		db, err := openExisting(ctx, setup.Database)
-		if err != nil {
-			return err
+		var answer report.GateAnswer
+		if command.Flags().Changed("server") { // an unset shell variable must not lead to a local database
+			answer, err = gateThere(command.Context(), server, args[0], within)
+		} else {
+			answer, err = gateHere(command.Context(), app.Setup(), args[0], within)
 		}
-		defer db.Close()
-		result, err := fleetOf(setup, db).Gate(ctx, args[0], within)
 		if err != nil {
 			return err
 		}
 		if asJSON {
-			err = cli.PrintJSON(os.Stdout, result)
+			err = cli.PrintJSON(os.Stdout, answer)
 		} else {
-			printGate(result)
+			printAnswer(&answer)
 		}
-		if err == nil && !result.Good {
+		if err == nil && !answer.Good {
 			return heldBack
 		}
 		return err
-	})
+	}
 	return command
+}
+
+func gateHere(ctx context.Context, setup *config.Setup, name string, within time.Duration) (report.GateAnswer, error) {
+	if setup.Err != nil {
+		return report.GateAnswer{}, setup.Err
+	}
+	db, err := openExisting(ctx, setup.Database)
+	if err != nil {
+		return report.GateAnswer{}, err
+	}
+	defer db.Close()
+	return fleetOf(setup, db).GateAll(ctx, name, within)
+}
+
+func gateThere(ctx context.Context, server, name string, within time.Duration) (report.GateAnswer, error) {
+	if err := outbound.CheckURL(server); err != nil {
+		return report.GateAnswer{}, cli.Usagef("--server: %v", err)
+	}
+	client := web.GateClient{StateDir: config.StateDir(), Clock: crawl.Now, Sleep: time.Sleep}
+	client.Server, _ = url.Parse(server) // it has parsed once already
+	client.Token, _ = config.FromEnvironment(config.EnvToken).Secret()
+	return client.Gate(ctx, name, within)
 }
 
 // openExisting does not make a SQLite file where a mistyped path leads.
@@ -67,6 +97,17 @@ func openExisting(ctx context.Context, database string) (*store.Store, error) {
 		}
 	}
 	return store.Open(ctx, database)
+}
+
+// printAnswer ends with a pattern's count, which is the line that a log's reader sees first.
+func printAnswer(answer *report.GateAnswer) {
+	for _, source := range answer.Sources {
+		if !source.Good {
+			printGate(&source.GateResult)
+			fmt.Println()
+		}
+	}
+	printGate(&answer.GateResult)
 }
 
 func printGate(result *report.GateResult) {
