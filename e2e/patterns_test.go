@@ -78,3 +78,28 @@ func TestGateOfAPattern(t *testing.T) {
 		equal(t, s.gate("shop-*", "good", "has 100 items").RunID, id)
 	})
 }
+
+func TestAPatternsSourcesAreProbed(t *testing.T) {
+	s := newSite(t)
+	sql(t, s.dir+"/shop.db", "CREATE TABLE a (id)", "CREATE TABLE b (id)", "INSERT INTO a VALUES (1), (2), (3)")
+	s.config(`[sources."shop-*"]
+database = "shop.db"
+table = "a"
+sinks = { a = { database = "shop.db", table = "a" }, b = { database = "shop.db", table = "b" } }`)
+	s.record(1, "shop-a")
+	s.checkCommand().exits(0)
+	equal(t, s.latest("shop-a").Items, 3)
+	contains(t, s.ok("crawl-checker parity"), "shop-a")
+}
+
+func TestANameThatLeavesTheConfigIsNotStaleByAPattern(t *testing.T) {
+	s := newSite(t)
+	const pattern = "[sources.'shop-*']\nmax_age = '5m'\n"
+	s.config(pattern + "[sources.shop-gone]")
+	s.record(1, "other --items 5")
+	s.quiet(2)
+	s.tells("shop-gone", "never started")
+	s.config(pattern)
+	s.tells("shop-gone", "closed")
+	s.quiet(2)
+}

@@ -71,7 +71,7 @@ func probeAll(ctx context.Context, f *report.Fleet, now time.Time, measure bool)
 
 // probeable lists the sources that may have probes, some of them twice.
 func probeable(ctx context.Context, f *report.Fleet) ([]string, error) {
-	if !probe.Needed(f.Setup.Config.Defaults) {
+	if len(f.Setup.Config.SourcePatterns) == 0 && !probe.Needed(f.Setup.Config.Defaults) {
 		return f.Setup.Config.SourceNames(), nil
 	}
 	names, err := f.SourceNames(ctx)

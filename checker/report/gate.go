@@ -114,8 +114,21 @@ func (f *Fleet) readGate(ctx context.Context, name string, within time.Duration)
 
 // newerElsewhere gives no outcome unless a run that cannot be judged is newer than the stored one, or may be.
 func (g *gate) newerElsewhere() (outcome, string) {
-	latest := g.latest
-	for _, run := range slices.Backward(g.spool.Runs) {
+	if held, why := newerInSpool(g.spool, g.latest); held != "" {
+		return held, why
+	}
+	for _, row := range g.judged.UnreadableRows() {
+		// With no end, the time that could not be read may be that one.
+		if row.FinishedAt.IsZero() || !row.At().Before(g.latest) {
+			return outcomeUnchecked, fmt.Sprintf("Run %q may be the latest, and its row cannot be read: %v. "+
+				"Correct the row, or set it aside with crawl-checker exclude.", row.ID, row.Unreadable)
+		}
+	}
+	return "", ""
+}
+
+func newerInSpool(glimpse spool.Glimpse, latest time.Time) (outcome, string) {
+	for _, run := range slices.Backward(glimpse.Runs) {
 		switch {
 		case !run.At().After(latest):
 		case run.Status == crawl.Running:
@@ -124,17 +137,10 @@ func (g *gate) newerElsewhere() (outcome, string) {
 			return outcomeSpooled, fmt.Sprintf("Run %s is still in the spool. Try crawl-ingest flush.", run.ID)
 		}
 	}
-	for _, file := range g.spool.Unreadable {
+	for _, file := range glimpse.Unreadable {
 		if file.ChangedAt.After(latest) {
 			return outcomeSpooled, fmt.Sprintf("The spool file %s may hold a newer run, and cannot be read: %v.",
 				file.Path, file.Cause)
-		}
-	}
-	for _, row := range g.judged.UnreadableRows() {
-		// With no end, the time that could not be read may be that one.
-		if row.FinishedAt.IsZero() || !row.At().Before(latest) {
-			return outcomeUnchecked, fmt.Sprintf("Run %q may be the latest, and its row cannot be read: %v. "+
-				"Correct the row, or set it aside with crawl-checker exclude.", row.ID, row.Unreadable)
 		}
 	}
 	return "", ""

@@ -78,20 +78,9 @@ func (u *Unsent) Amend(answer GateAnswer, within time.Duration, now time.Time) G
 }
 
 func (u *Unsent) amendOne(answer GateAnswer, within time.Duration, now time.Time) GateAnswer {
-	for _, run := range slices.Backward(u.runs[answer.Source]) {
-		switch {
-		case !run.At().After(answer.RunAt):
-		case run.Status == crawl.Running:
-			return answerOf(answer.Source, outcomeRunning, stillRunning(&run))
-		default:
-			return answerOf(answer.Source, outcomeSpooled, fmt.Sprintf("Run %s is still in the spool. Try crawl-ingest flush.", run.ID))
-		}
-	}
-	for _, file := range u.unreadable {
-		if file.ChangedAt.After(answer.RunAt) {
-			message := fmt.Sprintf("The spool file %s may hold a newer run, and cannot be read: %v.", file.Path, file.Cause)
-			return answerOf(answer.Source, outcomeSpooled, secret.Scrub(message))
-		}
+	held, why := newerInSpool(spool.Glimpse{Runs: u.runs[answer.Source], Unreadable: u.unreadable}, answer.RunAt)
+	if held != "" {
+		return answerOf(answer.Source, held, secret.Scrub(why))
 	}
 	if age := now.Sub(answer.RunAt); answer.Good && !u.witness && within == 0 && age > UnwitnessedAge {
 		answer.Good, answer.Outcome = false, outcomeTooOld
@@ -119,7 +108,7 @@ func (a *GateAnswer) AwaitsRun() bool {
 	if len(a.Sources) > 0 {
 		return !a.Good && !slices.ContainsFunc(a.Sources, func(source GateAnswer) bool { return !source.Good && !source.AwaitsRun() })
 	}
-	return slices.Contains([]outcome{outcomeNoRun, outcomeRunning, outcomeTooOld, "incomplete"}, a.Outcome)
+	return slices.Contains([]outcome{outcomeNoRun, outcomeRunning, outcomeTooOld, outcomeIncomplete}, a.Outcome)
 }
 
 // NameNoOthers drops the hint at a like name, for a caller who may not know of other sources.

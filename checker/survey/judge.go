@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"crawlwatch/checker/probe"
+	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/parallel"
 	"crawlwatch/internal/store"
@@ -79,6 +80,12 @@ func (s *Survey) judge(ctx context.Context, source *Source) (*Judgement, error) 
 		return nil, readErr
 	}
 	j.Watched, err = s.watched(ctx, j, seen)
+	if err == nil && !j.Watched && !source.Config.Retired {
+		// A name that has left the config must not go stale by the max_age of a pattern or of [defaults].
+		gone := *source
+		gone.Config = &config.Source{Retired: true, Rules: rules.Settings{Disable: rules.Names()}}
+		return s.judge(ctx, &gone)
+	}
 	if err == nil && !s.BetweenPasses {
 		err = j.encode()
 	}

@@ -25,8 +25,14 @@ func parityCommand(app *cli.App) *cobra.Command {
 	command.RunE = withFleet(app, func(ctx context.Context, f *report.Fleet, args []string) error {
 		names := only(source(args))
 		if names == nil {
+			known, err := f.SourceNames(ctx)
+			if err != nil {
+				return err
+			}
 			cfg := f.Setup.Config
-			names = slices.DeleteFunc(cfg.SourceNames(), func(name string) bool { return len(cfg.Sources[name].Sinks) == 0 })
+			names = slices.DeleteFunc(known, func(name string) bool {
+				return cfg.Source(name) == cfg.Defaults || len(cfg.Source(name).Sinks) == 0
+			})
 		}
 		if len(names) == 0 {
 			return cli.Usagef("no source in the config has sinks")
