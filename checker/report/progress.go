@@ -21,6 +21,8 @@ type Progress struct {
 	Totals      crawl.Figures `json:"totals"`
 	UsualItems  *float64      `json:"usual_items"`
 	ExpectedEnd *time.Time    `json:"expected_end_at"`
+	// SeemsEndless says that a wrapped run has gone on for so long that it may be a worker, which needs --slice.
+	SeemsEndless bool `json:"seems_endless,omitempty"`
 	// Beat has its phase, and any request to stop.
 	Beat crawl.Heartbeat `json:"-"`
 	Host string          `json:"-"`
@@ -73,6 +75,9 @@ func progressOf(j *survey.Judgement, live rules.LiveRun) *Progress {
 	if j.UsualDuration > 0 {
 		progress.ExpectedEnd = new(live.StartedAt.Add(j.UsualDuration))
 	}
+	const leastAge, timesUsual = 6 * time.Hour, 10
+	age := live.Beat.PulseAt.Sub(live.StartedAt) // only a wrapper has a pulse
+	progress.SeemsEndless = live.Slice == 0 && age > max(leastAge, timesUsual*max(j.UsualDuration, j.State.LastOK.Took))
 	return progress
 }
 

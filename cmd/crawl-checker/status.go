@@ -122,6 +122,9 @@ func addProgress(t table, status *report.Report) {
 			running = true
 			t.row(source.Name + " " + describeProgress(source.Progress, status.Now))
 		}
+		if slices.ContainsFunc(source.AllProgress, func(p *report.Progress) bool { return p.SeemsEndless }) {
+			t.row("If " + source.Name + " never ends, wrap it with --slice 15m to have its items checked as it goes.")
+		}
 	}
 	if running {
 		fmt.Fprintln(t)

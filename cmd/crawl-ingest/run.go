@@ -40,6 +40,7 @@ func runCommand(app *cli.App) *cobra.Command {
 	flags.BoolVar(&job.Scheduled, "scheduled", false, "on PostgreSQL, run only if no other host has claimed the schedule's latest slot")
 	flags.BoolVar(&ifDue, "if-due", false, "do nothing unless the source's schedule has a slot in this minute")
 	cli.DurationFlag(command, &timeout, "timeout", "end the scraper and its descendants after this long, and exit 124")
+	cli.DurationFlag(command, &job.Slice, "slice", "for a worker that never ends: store what it writes in each stretch of this length as a run")
 	cli.CountFlag(command, &job.Retries, "retries", "run it again, up to this many times, while it fails")
 	reporter := reporting(app, command)
 
@@ -49,6 +50,9 @@ func runCommand(app *cli.App) *cobra.Command {
 		}
 		if !slices.Contains([]config.LockMode{"", config.LockSkip, config.LockWait, config.LockOff}, job.Lock) {
 			return cli.Usagef("--lock is skip, wait or off, not %q", job.Lock)
+		}
+		if flags.Changed("slice") && job.Slice < crawl.MinSlice {
+			return cli.Usagef("--slice must be at least 1s")
 		}
 		job.Command = args
 		if flags.Changed("timeout") {

@@ -16,6 +16,7 @@ import (
 	"syscall"
 	"time"
 
+	"crawlwatch/ingest/process"
 	"crawlwatch/internal/secret"
 	"crawlwatch/internal/text"
 )
@@ -51,14 +52,15 @@ func Call[Answer, Request any](ctx context.Context, request Request, files []*os
 	// A child that is killed cannot remove its temporary files. Most need none, so the folder may be missing.
 	scratch, _ := os.MkdirTemp("", "crawlwatch-")
 	defer os.RemoveAll(scratch)
+	var wait func() error
 	input, err := child.StdinPipe()
 	if err == nil {
 		child.Cancel, child.WaitDelay = input.Close, time.Second // it then tidies up, even if we have gone
-		err = child.Start()
+		wait, err = process.StartHelper(child)
 	}
 	if err == nil {
 		_ = json.NewEncoder(input).Encode(envelope[Request]{request, secret.Registered(), scratch}) // Wait tells why not
-		err = child.Wait()
+		err = wait()
 	}
 	switch {
 	case ctx.Err() != nil:

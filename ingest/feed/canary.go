@@ -16,14 +16,19 @@ type canary struct {
 }
 
 func newCanary(path string) (c canary) {
-	if runtime.GOOS != "linux" {
-		return c
-	}
 	file, err := os.Open(path)
 	if err != nil {
 		return c
 	}
 	defer file.Close()
+	return canaryIn(file)
+}
+
+func canaryIn(file *os.File) (c canary) {
+	if runtime.GOOS != "linux" {
+		return c
+	}
+	var err error
 	c.page, err = syscall.Mmap(int(file.Fd()), 0, 1, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_PRIVATE)
 	if err == nil {
 		guarded(func() {

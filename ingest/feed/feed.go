@@ -47,6 +47,8 @@ type Part struct {
 	Content *io.SectionReader `json:"-"`
 	// Printed says that a program printed it, perhaps among other things.
 	Printed bool
+	// Lines says that it is cut from JSON Lines, however few it has.
+	Lines bool
 }
 
 // NameOf is what a message calls a feed.

@@ -152,7 +152,7 @@ func planJSON(d *document) (jsonPlan, error) {
 
 // areLines tells JSON Lines from one document, and from the several lists of plain values that appending leaves.
 func areLines(d *document, values []*outline.Node) bool {
-	named := d.hasExtension(jsonLinesExtensions...)
+	named := d.Lines || d.hasExtension(jsonLinesExtensions...)
 	if len(values) > 1 {
 		return named || values[0].Kind != profile.List || values[0].Size == values[1].Size
 	}

@@ -19,6 +19,8 @@ type Options struct {
 	SkipPattern *regexp.Regexp
 	// TotalsOnly is for a log that may be only a tail, whose lines must not be counted.
 	TotalsOnly bool
+	// Sliced is for a worker that never ends, whose output is summed up by Cut.
+	Sliced bool
 	// OnPhase is called for each phase line, and must not block.
 	OnPhase func(phase, detail string)
 	// Proxied reports whether the scraper's environment sends an address through a proxy.
@@ -36,6 +38,7 @@ type Reader struct {
 	patterns patterns
 	levels   levels
 	progress progress
+	slicing  slicing
 	tail     []byte
 }
 
@@ -143,6 +146,9 @@ func (s *Stream) line(line []byte, hinted bool) {
 	}
 	mayBeTheirs := hinted || s.underFramework()
 	if mayBeTheirs && (s.readScrapyJSON(line) || s.readScrapy(line) || s.readCrawlee(line)) {
+		if s.options.Sliced {
+			s.settleScrapy()
+		}
 		return
 	}
 	s.readOwn(line)

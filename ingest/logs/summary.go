@@ -50,7 +50,12 @@ func (r *Reader) Summary() Summary {
 func (r *Reader) Totals() crawl.Figures {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	summary := r.summarise()
+	var summary Summary
+	if r.options.Sliced {
+		summary = r.summariseSlice(new(r.slicing), false)
+	} else {
+		summary = r.summarise()
+	}
 	summary.Readings = slices.Insert(summary.Readings, 0, crawl.Reading{Figures: summary.soFar})
 	logged := summary.Logged()
 	totals := crawl.Figures{Statuses: maps.Clone(logged.Statuses), NetworkErrors: maps.Clone(logged.NetworkErrors)}

@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"crawlwatch/ingest/envfile"
 	"crawlwatch/ingest/feed"
 	"crawlwatch/ingest/logs"
+	"crawlwatch/ingest/process"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/secret"
@@ -22,23 +24,25 @@ import (
 
 // What a scraper and a feed_command are told of their run.
 const (
-	EnvRunID     = "CRAWLWATCH_RUN_ID"
-	EnvSource    = "CRAWLWATCH_SOURCE"
-	envStartedAt = "CRAWLWATCH_STARTED_AT"
-	envFeedURI   = "CRAWLWATCH_FEED_URI"
+	EnvRunID      = "CRAWLWATCH_RUN_ID"
+	EnvSource     = "CRAWLWATCH_SOURCE"
+	envStartedAt  = "CRAWLWATCH_STARTED_AT"
+	envFinishedAt = "CRAWLWATCH_FINISHED_AT"
+	envFeedURI    = "CRAWLWATCH_FEED_URI"
 )
 
 // Command runs a source's feed_command and profiles what it prints.
 func Command(ctx context.Context, source *config.Source, run *crawl.Run, announced []logs.AnnouncedFeed) Place {
-	const name = "from feed_command"
+	const name, stampLayout = "from feed_command", "2006-01-02T15:04:05.000Z"
 	output, err := feed.NewCapture()
 	if err != nil {
 		return Place{Err: fmt.Errorf("feed_command: %w", err)}
 	}
 	defer output.Close()
 	variables := []string{
-		EnvRunID + "=" + run.ID, EnvSource + "=" + run.Source,
-		envStartedAt + "=" + run.StartedAt.UTC().Format("2006-01-02T15:04:05.000Z"),
+		EnvRunID + "=" + run.KnownAs(), EnvSource + "=" + run.Source,
+		envStartedAt + "=" + run.StartedAt.UTC().Format(stampLayout),
+		envFinishedAt + "=" + cmp.Or(run.FinishedAt, crawl.Now()).UTC().Format(stampLayout),
 		envFeedURI + "=" + strings.Join(addresses(announced), "\n"),
 	}
 	err = execute(ctx, source, variables, output)
@@ -96,7 +100,10 @@ func execute(ctx context.Context, source *config.Source, variables []string, out
 	// In a session of its own it cannot wait at a terminal for a password, and all of a pipeline can be ended.
 	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
-	err = command.Run()
+	wait, err := process.StartHelper(command)
+	if err == nil {
+		err = wait()
+	}
 	switch {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)

@@ -114,6 +114,8 @@ func (e *Evidence) compare(run *crawl.Run) {
 		run.Reported = claimed
 	}
 	switch {
+	case run.Slice > 0: // the log and the items are not cut at the same item
+		return
 	case claimed == nil, run.Blind[crawl.PlaceFeed] != "":
 		return
 	case counted == nil && retried:

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"time"
 
 	"crawlwatch/ingest/capped"
@@ -26,8 +27,10 @@ type feedRequest struct {
 type sentPart struct {
 	feed.Part
 	Path []byte // JSON would mangle a name that is not UTF-8
-	// Size is that of its content, which is the next of the child's files. It is nil for a file with a name.
-	Size *int64
+	// Size is that of its content, which is at Start in one of the child's files. It is nil for a file with a name.
+	Size  *int64
+	Start int64
+	File  int
 }
 
 type feedAnswer struct {
@@ -40,13 +43,15 @@ func ReadFeedIfAsked() { capped.Serve(answer) }
 
 func answer(request feedRequest) feedAnswer {
 	var parts []feed.Part
-	files := 0
+	var files []*os.File
 	for _, sent := range request.Parts {
 		part := sent.Part
 		part.Path = string(sent.Path)
 		if sent.Size != nil {
-			part.Content = io.NewSectionReader(capped.File(files), 0, *sent.Size)
-			files++
+			if sent.File == len(files) {
+				files = append(files, capped.File(sent.File))
+			}
+			part.Content = io.NewSectionReader(files[sent.File], sent.Start, *sent.Size)
 		}
 		parts = append(parts, part)
 	}
@@ -61,9 +66,12 @@ func readInChild(ctx context.Context, parts []feed.Part, options feed.Options) (
 	for _, part := range parts {
 		sent := sentPart{Part: part, Path: []byte(part.Path)}
 		if part.Content != nil {
-			content, _, size := part.Content.Outer()
+			content, start, size := part.Content.Outer()
 			file, _ := content.(*os.File)
-			sent.Size, files = &size, append(files, file)
+			if !slices.Contains(files, file) {
+				files = append(files, file)
+			}
+			sent.Size, sent.Start, sent.File = &size, start, slices.Index(files, file)
 		}
 		request.Parts = append(request.Parts, sent)
 	}

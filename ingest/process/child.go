@@ -106,7 +106,7 @@ func (c *child) reap() {
 	for {
 		var status syscall.WaitStatus
 		var usage syscall.Rusage
-		pid, err := syscall.Wait4(-1, &status, syscall.WNOHANG, &usage)
+		pid, err := collect(&status, &usage, c.pid, c.standby.pid)
 		switch {
 		case errors.Is(err, syscall.EINTR):
 		case pid <= 0:

@@ -39,7 +39,7 @@ func (f *family) living(except int) (pids []int) {
 	var members []entry
 	for _, e := range listProcesses() {
 		adopted := e.parent == self && e.PID != except && e.Started >= f.founder.Started
-		if adopted || slices.Contains(f.known, e.Identity) {
+		if !isHelper(e.PID) && (adopted || slices.Contains(f.known, e.Identity)) {
 			members = append(members, e)
 		} else {
 			children[e.parent] = append(children[e.parent], e)

@@ -28,6 +28,8 @@ type Supervisor struct {
 	ignored []os.Signal
 	// StoppedBy is the first request to stop that arrived, or 0.
 	StoppedBy syscall.Signal
+	// StoppedAt is when the latest one did.
+	StoppedAt time.Time
 	// interrupted says that an INT ended the child, or came while there was none to decide what it means.
 	interrupted bool
 }
@@ -91,6 +93,7 @@ func (s *Supervisor) noteStop(sig os.Signal, also ...os.Signal) bool {
 	if !stop || slices.Contains(s.ignored, sig) {
 		return false
 	}
+	s.StoppedAt = time.Now()
 	if s.StoppedBy == 0 {
 		s.StoppedBy, _ = sig.(syscall.Signal)
 	}

@@ -151,7 +151,10 @@ func (s *Scheduler) startWaiting(ctx context.Context, ended chan<- string) {
 		if len(source.Command) == 0 || !next.slot.IsZero() && !source.Scheduled() {
 			return true // an edit has taken it away
 		}
-		if s.active >= setup.Config.Scheduler.MaxConcurrent || s.running[next.source] > 0 && source.Lock == config.LockWait {
+		if source.Slice > 0 && s.running[next.source] > 0 {
+			return true // a worker's schedule only starts it again when it has ended
+		}
+		if source.Slice == 0 && s.jobsThatEnd(setup) >= setup.Config.Scheduler.MaxConcurrent || s.running[next.source] > 0 && source.Lock == config.LockWait {
 			return false
 		}
 		s.running[next.source]++
@@ -164,6 +167,16 @@ func (s *Scheduler) startWaiting(ctx context.Context, ended chan<- string) {
 		}()
 		return true
 	})
+}
+
+// jobsThatEnd leaves out the workers, which would hold their places for ever.
+func (s *Scheduler) jobsThatEnd(setup *config.Setup) (count int) {
+	for name, running := range s.running {
+		if setup.Config.Source(name).Slice == 0 {
+			count += running
+		}
+	}
+	return count
 }
 
 // claim reports whether this host should run a slot.

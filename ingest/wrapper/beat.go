@@ -20,6 +20,9 @@ const envHeartbeatFile = "CRAWLWATCH_HEARTBEAT_FILE"
 // since the scraper may be a script that stops at the first error.
 func Beat(ctx context.Context, r *reporter.Reporter, beat crawl.Heartbeat) error {
 	const limit = 3 * time.Second
+	if beat.RunID != "" {
+		beat.RunID = currentRun(beat.RunID, beat.UpdatedAt)
+	}
 	err := bounded.Do(ctx, limit, func(ctx context.Context) error {
 		_, err := r.SaveBeats(ctx, beat)
 		return err

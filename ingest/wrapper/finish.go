@@ -16,7 +16,6 @@ import (
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/outbound"
 	"crawlwatch/internal/secret"
-	"crawlwatch/internal/spool"
 	"crawlwatch/internal/text"
 )
 
@@ -26,7 +25,20 @@ const (
 )
 
 // finish stores the runs and says how it went, with at most one warning.
-func (w *wrapper) finish(entry *spool.Entry, runs ...crawl.Run) {
+func (w *wrapper) finish(runs ...crawl.Run) {
+	if problems := w.deliver(runs...); problems != nil {
+		w.log.Warn("monitoring was incomplete", "error", problems)
+	}
+	run := runs[0]
+	if run.Status == crawl.OK && run.Items == nil && run.Slice == 0 && len(run.Blind) == 0 && w.firstTimeUncounted() {
+		w.log.Info("no item count was found; name the scraper's output with --feed PATH or its log with --log-file PATH, " +
+			"or have it print event=stats with items=N")
+	}
+	w.logSummary(run)
+}
+
+// deliver stores the runs, and returns all that has gone wrong in monitoring them.
+func (w *wrapper) deliver(runs ...crawl.Run) error {
 	ctx, run := context.Background(), runs[0]
 	var pingErr error
 	var pinging sync.WaitGroup
@@ -38,13 +50,13 @@ func (w *wrapper) finish(entry *spool.Entry, runs ...crawl.Run) {
 		})
 	}
 	err := bounded.Do(ctx, reporter.StoreLimit+config.DiskLimit, func(ctx context.Context) error {
-		return w.Deliver(ctx, entry, w.Keep(runs...))
+		return w.Deliver(ctx, w.entry, w.Keep(runs...))
 	})
 	if err == nil {
 		// What does not get done in this time is left for the next run or pass.
 		setAside, _ := bounded.Get(ctx, flushLimit, func(ctx context.Context) ([]error, error) {
 			if w.pulse != nil {
-				_ = w.pulse.sendBeats(ctx, false)
+				_ = w.pulse.sendBeats(ctx, w.slice > 0) // a request to stop a slice holds for the next one
 			}
 			return w.Flush(ctx).Damaged, nil
 		})
@@ -59,15 +71,7 @@ func (w *wrapper) finish(entry *spool.Entry, runs ...crawl.Run) {
 	if w.Setup.Database != "" || w.Server != "" {
 		w.problems = append(w.problems, w.Setup.Err) // otherwise it is the reason in err
 	}
-	all := errors.Join(err, w.held.problems, pingErr, errors.Join(w.problems...))
-	if all != nil {
-		w.log.Warn("monitoring was incomplete", "error", all)
-	}
-	if run.Status == crawl.OK && run.Items == nil && len(run.Blind) == 0 && w.firstTimeUncounted() {
-		w.log.Info("no item count was found; name the scraper's output with --feed PATH or its log with --log-file PATH, " +
-			"or have it print event=stats with items=N")
-	}
-	w.logSummary(run)
+	return errors.Join(err, w.held.problems, pingErr, errors.Join(w.problems...))
 }
 
 func (w *wrapper) firstTimeUncounted() bool {

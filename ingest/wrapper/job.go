@@ -25,6 +25,7 @@ type Job struct {
 
 	Feed, LogFile, HeartbeatFile, HeartbeatURL string
 	Timeout                                    *time.Duration
+	Slice                                      time.Duration
 	Retries                                    *int64
 	Lock                                       config.LockMode
 	Adhoc                                      bool
@@ -35,10 +36,10 @@ type Job struct {
 // plan is a job with everything looked up.
 type plan struct {
 	Job
-	source   *config.Source
-	timeout  time.Duration
-	retries  int
-	lockFile string
+	source         *config.Source
+	timeout, slice time.Duration
+	retries        int
+	lockFile       string
 	// Each of these lists the places that one setting may mean.
 	feeds, logFiles, statsFiles []string
 	configured                  bool // the command is the source's own
@@ -69,6 +70,10 @@ func planOf(r *reporter.Reporter, job Job) *plan {
 	p.HeartbeatURL = resolve(heartbeatURL.Secret())
 	if job.Timeout != nil {
 		p.timeout = *job.Timeout
+	}
+	p.slice = cmp.Or(job.Slice, source.Slice)
+	if p.slice > 0 && p.slice < crawl.MinSlice {
+		p.slice, p.problems = crawl.MinSlice, append(p.problems, errors.New("slice is under 1s, so 1s was used"))
 	}
 	if job.Retries != nil {
 		p.retries = int(min(*job.Retries, config.MaxRetries))
@@ -117,7 +122,10 @@ func (p *plan) enter() error {
 func childEnvironment(r *reporter.Reporter, p *plan, runID string) []string {
 	added := map[string]string{
 		measure.EnvRunID: runID, measure.EnvSource: p.Source, envHeartbeatFile: p.HeartbeatFile,
-		config.EnvConfig: r.Setup.Config.Path, config.EnvStateDir: r.Setup.StateDir, config.EnvServer: r.Server,
+		config.EnvConfig: r.Setup.Config.Path, config.EnvStateDir: r.Setup.StateDir, config.EnvServer: r.Server, envSlice: "",
+	}
+	if p.slice > 0 {
+		added[envSlice] = p.slice.String()
 	}
 	if r.Setup.DatabaseGiven || !sqldb.IsPostgres(r.Setup.Database) { // a password in the config stays there
 		added[config.EnvDatabase] = r.Setup.Database

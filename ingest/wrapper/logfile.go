@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync/atomic"
 	"time"
 
 	"crawlwatch/ingest/feed"
@@ -23,7 +24,8 @@ type logFollower struct {
 	path   string
 	before *feed.Snapshot
 	to     io.Writer
-	file   *os.File // nil until the run has written to it
+	file   *os.File              // nil until the run has written to it
+	latest atomic.Pointer[error] // of the latest try
 	stop   chan struct{}
 	done   chan error
 }
@@ -36,9 +38,10 @@ func followLog(paths []string, to io.Writer) *logFollower {
 		for {
 			select {
 			case <-tick:
-				_ = f.catchUp() // it may not exist yet; the last try is reported
+				f.latest.Store(new(f.catchUp())) // it may not exist yet; only the last try is reported
 			case <-f.stop:
-				f.done <- f.catchUp()
+				f.latest.Store(new(f.catchUp()))
+				f.done <- *f.latest.Load()
 				return
 			}
 		}
@@ -81,6 +84,15 @@ func (f *logFollower) copyFrom(offset int64) (err error) {
 		_, err = io.Copy(f.to, f.file)
 	}
 	return err
+}
+
+// failure says why the log cannot be read at present.
+func (f *logFollower) failure() error {
+	latest := f.latest.Load()
+	if latest == nil || errors.Is(*latest, errNothingLogged) {
+		return nil
+	}
+	return *latest
 }
 
 func (f *logFollower) end() error {

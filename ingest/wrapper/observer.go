@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -26,7 +25,7 @@ type itemFiles struct {
 }
 
 func watchItemFiles(p *plan) *itemFiles {
-	files := &itemFiles{startedAt: time.Now(), storage: cmp.Or(os.Getenv("CRAWLEE_STORAGE_DIR"), "storage")}
+	files := &itemFiles{startedAt: time.Now(), storage: crawleeStorage()}
 	switch {
 	case p.feeds == nil:
 		files.dataset = snapshot(filepath.Join(files.storage, "datasets", "default"))
@@ -52,12 +51,14 @@ type observer struct {
 	crawleeStats *feed.Snapshot
 }
 
-func observe(p *plan, files *itemFiles, pulse *pulse) *observer {
+// phaseTaker is the pulse, or whatever knows the present one.
+type phaseTaker interface{ notePhase(phase, detail string) }
+
+func observe(p *plan, files *itemFiles, phases phaseTaker) *observer {
 	o := &observer{itemFiles: files}
 	options := measure.LogOptions(p.source)
-	options.OnPhase, options.Proxied = pulse.notePhase, isProxied
+	options.OnPhase, options.Proxied, options.Sliced = phases.notePhase, isProxied, p.slice > 0
 	o.reader = logs.NewReader(options)
-	pulse.reader.Store(o.reader)
 	if p.logFiles != nil {
 		o.logFile = followLog(p.logFiles, o.stream())
 	}
@@ -84,14 +85,20 @@ func (o *observer) items() io.Writer {
 	return io.MultiWriter(o.reader.Progress(), o.printed.nextAttempt())
 }
 
-// end sums up the attempt. partly says that some of what it printed may have gone unseen.
-func (o *observer) end(partly bool) {
+const partlySeen = "whatever reads its output had left, so the rest of that was not seen"
+
+func (o *observer) endStreams() {
 	if o.logFile != nil {
 		o.logFileErr = o.logFile.end()
 	}
 	for _, stream := range o.streams {
 		stream.Close()
 	}
+}
+
+// end sums up the attempt. partly says that some of what it printed may have gone unseen.
+func (o *observer) end(partly bool) {
+	o.endStreams()
 	o.Summary = o.reader.Summary()
 	if errors.Is(o.logFileErr, errNothingLogged) {
 		o.Notes = append(o.Notes, "log file: "+o.logFileErr.Error())
@@ -100,7 +107,7 @@ func (o *observer) end(partly bool) {
 	if partly && o.printed != nil {
 		o.printed.fail(errPartlySeen)
 	} else if partly {
-		o.Unread = cmp.Or(o.Unread, "whatever reads its output had left, so the rest of that was not seen")
+		o.Unread = cmp.Or(o.Unread, partlySeen)
 	}
 	if partly || o.logFileErr != nil {
 		o.Unended = "" // the end may be in the part that was not seen

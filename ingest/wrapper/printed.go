@@ -66,5 +66,5 @@ func (p *printedFeed) read(ctx context.Context, source *config.Source) measure.P
 	if err != nil {
 		return measure.Place{Err: err}
 	}
-	return measure.Printed(ctx, source, "on standard output", p.attempts...)
+	return measure.Printed(ctx, source, printedName, p.attempts...)
 }

@@ -42,24 +42,44 @@ type pulse struct {
 	progressAt time.Time
 	phases     []crawl.Heartbeat
 	lastPhase  crawl.Heartbeat
+	phaseSince time.Time
 	fileErr    error
-	stopReason string
-	// stopAsked is closed once stopReason is set.
-	stopAsked chan struct{}
+
+	request *stopRequest
 
 	stop    func()
 	watched chan struct{}
 	storing sync.Mutex
 }
 
-func startPulse(r *reporter.Reporter, run crawl.Run, entry *spool.Entry, file string) *pulse {
+func startPulse(r *reporter.Reporter, run crawl.Run, entry *spool.Entry, file string, before *pulse) *pulse {
 	ctx, stop := context.WithCancel(context.Background())
 	p := &pulse{reporter: r, run: run, entry: entry, file: file, stop: stop, watched: make(chan struct{})}
-	p.stopAsked = make(chan struct{})
-	p.progressed(run.StartedAt)
+	if before == nil {
+		p.request = &stopRequest{asked: make(chan struct{})}
+		p.progressed(run.StartedAt)
+	} else {
+		p.takeOver(before)
+	}
 	go p.watch(ctx)
 	go p.store(ctx)
 	return p
+}
+
+// takeOver goes on from the pulse of the slice before. A new slice is no progress, and no new phase.
+func (p *pulse) takeOver(before *pulse) {
+	before.mutex.Lock()
+	defer before.mutex.Unlock()
+	p.request, p.progressAt, p.lastPhase, p.phaseSince = before.request, before.progressAt, before.lastPhase, before.phaseSince
+	if errors.Is(before.fileErr, bounded.ErrNoAnswer) {
+		p.file, p.fileErr = "", before.fileErr
+	}
+	p.reader.Store(before.reader.Swap(nil))
+	if p.lastPhase.Phase != "" {
+		entered := p.lastPhase
+		entered.RunID, entered.UpdatedAt = p.run.ID, p.phaseSince
+		p.phases = []crawl.Heartbeat{entered}
+	}
 }
 
 func (p *pulse) progressed(at time.Time) {
@@ -88,6 +108,9 @@ func (p *pulse) notePhase(phase, detail string) {
 	defer p.mutex.Unlock()
 	if beat.Phase == p.lastPhase.Phase && beat.Detail == p.lastPhase.Detail {
 		return // saying the same again is no progress
+	}
+	if phase != p.lastPhase.Phase {
+		p.phaseSince = beat.UpdatedAt
 	}
 	// The first line of a phase gives its start and the last its detail; those between are dropped.
 	n := len(p.phases)
@@ -180,7 +203,7 @@ func (p *pulse) sendBeats(ctx context.Context, withPulse bool) error {
 		return nil
 	}
 	stop, err := p.reporter.SaveBeats(ctx, beats...)
-	p.noteStopRequest(stop[p.run.ID])
+	p.request.note(stop[p.run.ID])
 	if err != nil {
 		p.mutex.Lock()
 		p.phases = append(phases, p.phases...)

@@ -2,6 +2,7 @@ package wrapper
 
 import (
 	"cmp"
+	"sync"
 
 	"crawlwatch/ingest/logs"
 	"crawlwatch/internal/crawl"
@@ -21,22 +22,27 @@ func (p *pulse) lookForFirstItem(reader *logs.Reader) {
 
 // describe gives a run that has ended what only the pulse has seen of it.
 func (p *pulse) describe(run *crawl.Run, logged crawl.Figures) {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
 	if logged.Items != nil && *logged.Items > 0 {
 		wait := cmp.Or(p.firstItemAt.Load(), &run.FinishedAt).Sub(run.StartedAt)
 		run.FirstItem = max(1, int64(wait.Seconds()))
 	}
 	if run.Reason == crawl.ReasonStopped {
-		run.Notes = append(run.Notes, p.stopReason)
+		run.Notes = append(run.Notes, p.request.reason)
 	}
 }
 
-func (p *pulse) noteStopRequest(why string) {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	if why != "" && p.stopReason == "" {
-		p.stopReason = why
-		close(p.stopAsked)
+// stopRequest is the checker's. Its reason may be read once asked is closed.
+type stopRequest struct {
+	once   sync.Once
+	reason string
+	asked  chan struct{}
+}
+
+func (r *stopRequest) note(why string) {
+	if why != "" {
+		r.once.Do(func() {
+			r.reason = why
+			close(r.asked)
+		})
 	}
 }

@@ -22,10 +22,16 @@ func (o *observer) readStatsFiles(keys map[string]string) measure.Place {
 	if o.statsFile == nil {
 		return m
 	}
+	return readStatsFile(o.statsFile, keys, m)
+}
 
-	parts, err := o.statsFile.Written()
+var errNotWritten = errors.New("this run did not write it")
+
+// readStatsFile lays a file that has been written since a snapshot over what is known.
+func readStatsFile(since *feed.Snapshot, keys map[string]string, m measure.Place) measure.Place {
+	parts, err := since.Written()
 	if err != nil || len(parts) == 0 {
-		m.Err = cmp.Or(err, errors.New("this run did not write it"))
+		m.Err = cmp.Or(err, errNotWritten)
 		return m
 	}
 	var stats any

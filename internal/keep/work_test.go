@@ -65,7 +65,9 @@ func TestLongWorkStillTellsShardsApart(t *testing.T) {
 }
 
 func TestBatchesWithSecretsStayApart(t *testing.T) {
-	kept := func(id string) string { return Run(crawl.Run{Details: crawl.Details{Batch: id}}, crawl.Privacy{}).Batch }
+	kept := func(id string) string {
+		return Run(crawl.Run{Details: crawl.Details{Batch: id}}, crawl.Privacy{}).Batch
+	}
 	first := kept("monday?token=abcdef123456")
 	testkit.Contains(t, first, "[redacted]", "!abcdef")
 	testkit.Equal(t, kept(first), first)

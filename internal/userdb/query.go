@@ -106,7 +106,7 @@ func (q *query) bind(start time.Time) {
 	bound := q.parameters.ReplaceAllStringFunc(strings.TrimRight(q.table.Query, "; \t\n"), func(token string) string {
 		switch token {
 		case ":run_id":
-			return q.arg(q.run.ID)
+			return q.arg(q.run.KnownAs())
 		case ":started_at":
 			return q.arg(start.Format(q.layout))
 		}

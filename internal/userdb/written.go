@@ -21,12 +21,17 @@ type runRows struct {
 
 // writtenBy refuses a time column by which the run's rows cannot be told from others.
 func (r *rows) writtenBy(ctx context.Context, run *crawl.Run) (written runRows, err error) {
-	if r.table.RunColumn != "" {
-		return runRows{condition: r.hasText(r.column(r.table.RunColumn), r.arg(run.ID))}, nil
+	if r.table.TimeColumn != "" && (r.table.RunColumn == "" || run.Slice > 0) {
+		written, err = r.stampedDuring(ctx, run)
 	}
-	if r.table.TimeColumn == "" {
-		return runRows{}, nil
+	if r.table.RunColumn != "" && err == nil {
+		named := r.hasText(r.column(r.table.RunColumn), r.arg(run.KnownAs()))
+		written.condition = strings.TrimSuffix("("+named+") AND "+written.condition, " AND ")
 	}
+	return written, err
+}
+
+func (r *rows) stampedDuring(ctx context.Context, run *crawl.Run) (written runRows, err error) {
 	times, err := r.timeColumn(ctx)
 	if err != nil {
 		return runRows{}, err
@@ -41,7 +46,25 @@ func (r *rows) writtenBy(ctx context.Context, run *crawl.Run) (written runRows, 
 	}
 	written.doubt, err = r.checkStamps(ctx, times(during.end), during, max(0, crawl.Now().Sub(run.At())))
 	written.condition = r.stampedIn(times, span{during.start, during.end.Add(clockSlack)})
+	if run.Slice > 0 {
+		written.condition = r.stampedInSlice(times, run)
+	}
 	return written, err
+}
+
+// stampedInSlice ends exactly where the next slice begins. So it follows a server's clock only by whole seconds,
+// and only if that is behind: a row from one that is ahead merely falls into a later slice.
+func (r *rows) stampedInSlice(times timesAround, run *crawl.Run) string {
+	s := span{run.StartedAt, run.FinishedAt}.shifted(min(r.server.ahead, 0).Truncate(time.Second))
+	if !run.IsSliceBoundary(run.FinishedAt) { // the worker has ended, and no slice follows
+		s.end = s.end.Add(max(r.server.ahead, 0) + time.Second)
+	}
+	first, last := times(s.start), times(s.end)
+	condition := r.stampedIn(times, s) + " AND " + last.expression + " <> " + last.literal(s.end)
+	if second := s.start.Truncate(time.Second); run.IsSliceBoundary(run.StartedAt) && second.Before(s.start) {
+		condition += " AND " + first.expression + " <> " + first.literal(second)
+	}
+	return condition
 }
 
 // stampedIn has a condition for each offset that the table's zone has in the span.
