@@ -86,7 +86,8 @@ func (v runView) options() metric.Options {
 	_, allNamed := v.MaxNullShare[Any]
 	return metric.Options{
 		Profiling: &v.Profiling, Named: v.namedBy(&check.Check{Figure: metric.Missing}), AllNamed: allNamed,
-		UsualItems: v.memory.items().Usual(nil), UsualGap: v.memory.Gaps.UsualGap(), IsOpen: v.memory.isOpen,
+		UsualItems: v.memory.items().Usual(nil), GoodCounts: len(v.memory.items().Good),
+		UsualGap: v.memory.Gaps.UsualGap(), IsOpen: v.memory.isOpen,
 		Unjudged: v.lacksParts(),
 	}
 }

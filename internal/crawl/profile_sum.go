@@ -65,7 +65,7 @@ func (p *Profile) combined(other *Profile, s sign) *Profile {
 			continue // that one may have had values, and no room for them
 		}
 		f := s.field(*cmp.Or(own, others.blank()), *cmp.Or(others, own.blank()), result.Items)
-		if s > 0 {
+		if s > 0 && !f.Withheld {
 			f.Examples = examplesOf(own, others, other.Item)
 		}
 		result.Fields = append(result.Fields, f)

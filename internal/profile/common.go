@@ -60,7 +60,7 @@ func describeCommon(f *crawl.FieldProfile, groups []group, weight int64, isEstim
 	listsAll := room == manyListed && len(groups) <= room && int64(len(groups)) <= weight/2
 	listsAll = listsAll || weight == 1 // so that runs of one item each can show that they share a value
 	most := f.Values
-	if f.Entries == 0 {
+	if f.Entries == 0 && !isEstimate { // an estimate of the distinct values is too rough to bound a count
 		most -= f.Distinct - 1
 	}
 	f.Common = map[string]int64{}

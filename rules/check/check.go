@@ -161,6 +161,7 @@ func (r *Result) chooseLimit(source Source) bool {
 	f := r.Figure
 	r.model, r.OnCount = r.Model, r.Key.Unit == Count && f.Of > 0
 	source.Adapt(r.Check, &r.model)
+	r.model.MayBeZero = r.model.MayBeZero || f.MayBeZero && r.model.Fraction == nil
 	set, isSet := source.Limit(r.Key, f.Field)
 	switch {
 	case isSet && f.Part == metric.PartAdded: // the limit is on the output as a whole, and none is learned that is tighter
@@ -182,7 +183,7 @@ func (r *Result) chooseLimit(source Source) bool {
 func (r *Result) judge(m Memory, source Source) {
 	f, run := r.Figure, r.Batch.Run
 	r.history = m[f.Field][r.seriesID()]
-	if r.history == nil || f.Fresh && !r.history.OutOfLine() {
+	if r.history == nil || f.Restarts || f.Fresh && !r.history.OutOfLine() {
 		r.history = &series.Series{Good: make([]float64, min(f.Zeros, series.Length))}
 	}
 	point := series.Point{

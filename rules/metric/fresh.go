@@ -31,6 +31,8 @@ type fresh struct {
 	Pool  *crawl.Held `json:"pool,omitempty"`
 	Runs  int         `json:"runs,omitempty"`
 	Pools int         `json:"pools,omitempty"`
+	// Trickles says that the latest runs have found a few new items each, and not always as many.
+	Trickles bool `json:"trickles,omitempty"`
 }
 
 // Pool is the new items of one run, or of several small ones.
@@ -119,6 +121,25 @@ func (b *Batch) hasOldItems() (old bool) {
 	return old
 }
 
+// followsBacklog reports whether the source's first run was an incremental crawler's catching up:
+// this one has fewer items, all of them others, and with as many fields.
+func (b *Batch) followsBacklog() bool {
+	first := b.past.Items.Latest
+	if b.GoodCounts != 1 || b.Profile == nil || first == nil || float64(b.Profile.Items) >= b.UsualItems/2 {
+		return false
+	}
+	m := BestMatch(b.Profile.Samples, first.Samples)
+	if m == nil || m.Now.Key == nil || m.New == 0 || len(m.Pairs) > 0 {
+		return false
+	}
+	for name, field := range b.past.Fields {
+		if field.Complete && b.Run.Held().Lacking(name) > 0 {
+			return false
+		}
+	}
+	return true
+}
+
 // hasOnlyAdded reports whether all of the last run's items are still there, just as they were. One that was scraped again would differ.
 func (b *Batch) hasOnlyAdded() bool {
 	base, m := b.past.Fresh.Base, b.match
@@ -148,6 +169,8 @@ func (f *fresh) learn(b *Batch) (ended bool) {
 	default:
 		f.Pool, f.Runs, f.Pools = nil, 0, min(f.Pools+1, firstPools)
 	}
+	isSmallAndNew := b.pool != nil && !b.pool.Added && b.match != nil
+	f.Trickles = isSmallAndNew && (f.Trickles || *b.Run.Items != b.past.Counts.Last)
 	wasKept := f.Kept > 0
 	if !b.onlyAdds {
 		f.Kept = max(f.Kept-2, 0)

@@ -35,9 +35,13 @@ type Figure struct {
 	Spans float64
 	// Fresh says that it is measured differently from now on, so that its history does not apply.
 	Fresh bool
+	// Restarts says that its history was never a level, even if it has failed against that.
+	Restarts bool
 
 	// Allow is a value that this batch shows to be harmless, or 0.
 	Allow float64
+	// MayBeZero says that nothing at all is harmless too.
+	MayBeZero bool
 	// Doubt says why the value may be too high, if it may.
 	Doubt string
 	// Young marks a figure that has not lasted long enough to be missed.
@@ -79,8 +83,9 @@ type Options struct {
 	// Named are the fields that have a limit of their own on missing values, and AllNamed says that every field has one.
 	Named    []string
 	AllNamed bool
-	// UsualItems and UsualGap are 0 until they are known.
+	// UsualItems and UsualGap are 0 until they are known. GoodCounts is how many runs the first rests on.
 	UsualItems float64
+	GoodCounts int
 	UsualGap   time.Duration
 	// IsOpen reports whether an alert rests on a figure.
 	IsOpen func(name Name, field string) bool

@@ -37,7 +37,11 @@ func (b *Batch) measureItems() {
 	if b.isUpsert() {
 		items = *run.Reported
 	}
-	b.add(Figure{Name: Items, Value: float64(items), Count: items})
+	const few = 6 // new items, of which one run in some hundreds has none by chance
+	b.add(Figure{
+		Name: Items, Value: float64(items), Count: items,
+		MayBeZero: b.past.Fresh.Trickles && b.UsualItems < few, Restarts: b.followsBacklog(),
+	})
 
 	wait := float64(run.At().Unix() - cmp.Or(b.past.FoundAt, run.At().Unix()))
 	if b.IsEmpty() {
