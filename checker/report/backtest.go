@@ -11,20 +11,24 @@ import (
 
 // Replay is what the rules would have said about one source's runs.
 type Replay struct {
-	Source   string
-	Runs     []crawl.Run // those that count, oldest first
+	Source string
+	// Runs are those that have been judged, oldest first, with each batch as one.
+	Runs     []crawl.Run
 	Episodes []rules.Episode
-	// replayed has the skipped runs too.
+	// replayed has their parts instead, and the skipped runs too.
 	replayed []crawl.Run
+	hasParts bool
 }
 
-func (r *Replay) setSkippedAside() {
-	skipped := func(run crawl.Run) bool { return !run.Counts() }
-	r.replayed = r.Runs
-	if slices.ContainsFunc(r.Runs, skipped) {
-		r.Runs = slices.DeleteFunc(slices.Clone(r.Runs), skipped)
+// Noun is what to call its Runs.
+func (r *Replay) Noun() string {
+	if r.hasParts {
+		return "crawl"
 	}
+	return "run"
 }
+
+func isSkipped(run crawl.Run) bool { return !run.Counts() }
 
 // During reports whether a run fell inside an episode of one of these rules, or of any if none is named.
 func (r *Replay) During(run *crawl.Run, ruleNames ...string) bool {

@@ -16,7 +16,7 @@ import (
 	"crawlwatch/rules/metric"
 )
 
-// Diff is a run against the last good one before it.
+// Diff is a run against the last good one before it. For a part, it is one sum against the other.
 type Diff struct {
 	Source string   `json:"source"`
 	Run    DiffRun  `json:"run"`
@@ -33,11 +33,22 @@ type Diff struct {
 	Repeats        *Repeats       `json:"repeats"`
 }
 
-// DiffRun names a run.
+// DiffRun names a run, or a crawl by its lead.
 type DiffRun struct {
 	ID    string    `json:"run_id"`
 	At    time.Time `json:"finished_at"`
 	Items *int64    `json:"items"`
+	// Parts counts those that were added up.
+	Parts int    `json:"parts,omitempty"`
+	Crawl *Crawl `json:"-"`
+}
+
+func diffRunOf(c *Crawl) DiffRun {
+	run := DiffRun{ID: c.ID, At: c.At(), Items: c.Items, Crawl: c}
+	if c.Parts != nil {
+		run.Parts = len(c.Summed())
+	}
+	return run
 }
 
 // Change is one figure. One that has not failed is no alert.
@@ -79,13 +90,16 @@ func (f *Fleet) Diff(ctx context.Context, source, runID string) (*Diff, error) {
 	if err != nil {
 		return nil, err
 	}
-	return DiffOf(&run, good, assessment), nil
+	return DiffOf(CrawlOf(&run, assessment), good, assessment), nil
 }
 
 func (f *Fleet) runToCompare(ctx context.Context, source, runID string) (crawl.Run, error) {
 	if runID == "" {
 		judged, err := f.JudgeOne(ctx, source, f.Clock())
-		if errors.Is(err, store.ErrNotFound) || err == nil && judged.State.Last.ID == "" {
+		isUnjudged := err == nil && judged.State.Last.ID == ""
+		if isUnjudged && judged.State.Waiting != nil {
+			err = fmt.Errorf("the first crawl of %q is not complete yet, so there is nothing to compare", source)
+		} else if isUnjudged || errors.Is(err, store.ErrNotFound) {
 			err = f.NoSuchSource(ctx, source)
 		}
 		if err != nil {
@@ -101,21 +115,27 @@ func (f *Fleet) runToCompare(ctx context.Context, source, runID string) (crawl.R
 }
 
 // DiffOf takes what Assess gives.
-func DiffOf(run, good *crawl.Run, assessment rules.Assessment) *Diff {
-	brief := func(run *crawl.Run) DiffRun { return DiffRun{ID: run.ID, At: run.At(), Items: run.Items} }
+func DiffOf(run, good *Crawl, assessment rules.Assessment) *Diff {
 	d := &Diff{
-		Source: run.Source, Run: brief(run), FieldsAdded: []string{}, FieldsRemoved: []string{},
+		Source: run.Source, Run: diffRunOf(run), FieldsAdded: []string{}, FieldsRemoved: []string{},
 		Changes: changesOf(assessment), LostCategories: []LostCategory{}, Repeats: repeatsOf(run.Profile, assessment),
 	}
 	if good == nil {
 		d.NotCompared = "no earlier good run is stored"
 		return d
 	}
-	d.Good = new(brief(good))
+	d.Good = new(diffRunOf(good))
+	if run.Waiting != nil {
+		d.NotCompared = "the crawl is not complete yet"
+		return d
+	}
 	if run.Profiled && good.Profiled && len(run.Nulls) > 0 {
-		d.FieldsAdded, d.FieldsRemoved = fieldsOnlyIn(run, good), fieldsOnlyIn(good, run)
+		d.FieldsAdded, d.FieldsRemoved = fieldsOnlyIn(run.Run, good.Run), fieldsOnlyIn(good.Run, run.Run)
 	}
 	d.Items, d.NotCompared = compareItems(run.Profile, good.Profile)
+	if d.Items != nil && len(d.Items.Examples) == 0 && len(d.Items.Key) > 0 {
+		d.Items.Examples = examplesOfParts(d.Items.Key, run.Summed(), good.Summed())
+	}
 	if run.Profile != nil && good.Profile != nil && run.Profile.Items > 0 {
 		d.LostCategories = lostCategories(run.Profile, good.Profile, assessment)
 	}

@@ -117,6 +117,24 @@ func examplesOf(m *metric.Match) []ItemDiff {
 	return examples
 }
 
+// examplesOfParts is for sums, which show no values. The items that have changed most come first.
+func examplesOfParts(key []string, now, before []*crawl.Run) []ItemDiff {
+	const mostParts = 64 // each is matched with each
+	examples := []ItemDiff{}
+	for _, part := range now[:min(len(now), mostParts)] {
+		for _, earlier := range before[:min(len(before), mostParts)] {
+			if part.Profile == nil || earlier.Profile == nil {
+				continue
+			}
+			if m := metric.MatchBy(key, part.Profile.Samples, earlier.Profile.Samples); m != nil {
+				examples = append(examples, slices.DeleteFunc(examplesOf(m), func(e ItemDiff) bool { return !e.Same })...)
+			}
+		}
+	}
+	slices.SortStableFunc(examples, func(a, b ItemDiff) int { return len(b.Shown()) - len(a.Shown()) })
+	return examples[:min(len(examples), crawl.MaxShownItems)]
+}
+
 func exampleOf(m *metric.Match, pair [2]int, same bool) ItemDiff {
 	valueOf := func(c crawl.Column, item int) *string {
 		if item >= len(c.Values) || c.Values[item] == "" {

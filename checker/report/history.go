@@ -17,8 +17,8 @@ import (
 type History struct {
 	Replay
 	Assessments map[string]rules.Assessment // by run id
-	// goodAtStart is the id of the last good run before the stretch.
-	goodAtStart string
+	// goodAtStart is the last good run before the stretch.
+	goodAtStart rules.RunBrief
 }
 
 // stretch says which runs to replay.
@@ -32,7 +32,7 @@ type stretch struct {
 func (f *Fleet) replay(ctx context.Context, queue *store.Queue, s stretch) (*History, error) {
 	h := &History{Replay: Replay{Source: s.source}}
 	if s.from != nil {
-		h.goodAtStart = s.from.Summary.Good().ID
+		h.goodAtStart = s.from.Summary.Good()
 	}
 	privacy := f.Setup.Config.Privacy(s.source)
 	var later int // a few of those may be parts of a batch that is wanted
@@ -59,11 +59,11 @@ func (f *Fleet) replay(ctx context.Context, queue *store.Queue, s stretch) (*His
 	}
 	h.Episodes, h.Assessments = rules.BacktestFrom(&f.Setup.Config.Source(s.source).Rules, s.from, h.Runs, scope)
 	h.Runs = h.Runs[:len(h.Runs)-later]
-	h.setSkippedAside()
+	h.joinParts()
 	return h, nil
 }
 
-// Latest is the history of at most this many of a source's latest stored runs, with the measures of a field, if any.
+// Latest is the history of at most this many of a source's latest stored crawls, with the measures of a field, if any.
 func (f *Fleet) Latest(ctx context.Context, source *SourceReport, runs int, field string) (*History, error) {
 	queue, err := f.DB.Queue(ctx, source.Name, time.Time{})
 	if err != nil {
@@ -109,21 +109,22 @@ func (f *Fleet) checkpoint(ctx context.Context, name string, queue *store.Queue,
 	return survey.Checkpoint(ctx, f.DB, &f.Setup.Config.Source(name).Rules, name, queue, before)
 }
 
-// Assess returns what the rules make of a run, and the last run before it that broke no rule, or nil if none is stored.
-func (f *Fleet) Assess(ctx context.Context, run *crawl.Run) (assessment rules.Assessment, good *crawl.Run, err error) {
+// Assess returns what the rules make of a run's crawl, and the last one before it that broke no rule, or nil if none is stored.
+func (f *Fleet) Assess(ctx context.Context, run *crawl.Run) (assessment rules.Assessment, good *Crawl, err error) {
 	h, err := f.Between(ctx, run.Source, run.At(), run.At(), rules.Overview)
 	if err != nil {
 		return assessment, nil, err
 	}
-	goodID := h.goodAtStart
-	from := run.At()
+	lastGood, from := h.goodAtStart, run.At()
 	if parts := h.Assessments[run.ID].Crawl; parts != nil {
 		from = parts.From()
 	}
 	for i := 0; i < len(h.Runs) && h.Runs[i].At().Before(from); i++ {
-		goodID = h.Assessments[h.Runs[i].ID].LastGood
+		if id := h.Assessments[h.Runs[i].ID].LastGood; id != lastGood.ID {
+			lastGood = rules.RunBrief{ID: id}
+		}
 	}
-	good, err = f.StoredRun(ctx, goodID)
+	good, err = f.StoredCrawl(ctx, h, lastGood)
 	return h.Assessments[run.ID], good, err
 }
 

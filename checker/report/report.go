@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
+	"strings"
 	"time"
 
 	"crawlwatch/internal/finding"
@@ -70,6 +71,18 @@ func (s *SourceReport) Problems() []finding.Finding {
 	return problems
 }
 
+// ItemsNote qualifies the latest count of items: "4 parts", "12 added". It is empty for a plain run.
+func (s *SourceReport) ItemsNote() string {
+	var notes []string
+	if parts := s.State.LastOK.Parts; parts > 0 {
+		notes = append(notes, text.Plural(parts, "part"))
+	}
+	if added := s.State.LastOK.Added; added != nil {
+		notes = append(notes, text.Number(*added)+" added")
+	}
+	return strings.Join(notes, ", ")
+}
+
 // WorstFirst orders findings from firing to healthy.
 func WorstFirst(a, b finding.Finding) int { return b.State.Weight() - a.State.Weight() }
 
@@ -80,6 +93,7 @@ func (s SourceReport) MarshalJSON() ([]byte, error) {
 		"items": s.State.LastOK.Items, "usual_items": s.State.Usual, "findings": append([]finding.Finding{}, s.Findings...),
 		"last_run_id": nil, "last_run_at": nil, "last_good_run_id": nil, "last_good_at": nil, "next_expected_at": nil,
 		"unchecked": s.Unchecked, "progress": s.Progress, "ack": s.Ack,
+		"parts": nil, "added_items": s.State.LastOK.Added, "waiting": s.State.Waiting,
 	}
 	last, good := s.State.Last, s.State.Good()
 	if last.ID != "" {
@@ -87,6 +101,9 @@ func (s SourceReport) MarshalJSON() ([]byte, error) {
 	}
 	if good.ID != "" {
 		public["last_good_run_id"], public["last_good_at"] = good.ID, good.At
+	}
+	if parts := s.State.LastOK.Parts; parts > 0 {
+		public["parts"] = parts
 	}
 	if !s.NextExpected.IsZero() {
 		public["next_expected_at"] = s.NextExpected

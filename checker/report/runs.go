@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"context"
 
 	"crawlwatch/internal/crawl"
@@ -34,4 +35,45 @@ func (f *Fleet) Runs(ctx context.Context, source string, limit int, withProfiles
 		}
 	}
 	return runs, nil
+}
+
+// Place says which crawl a run belongs to, and as which part. What is not known is empty.
+type Place struct {
+	// Crawl is the id of its batch or, if that has none, of its lead.
+	Crawl, Part string
+}
+
+// Places has, by id, those of some runs, newest first, that belong to a crawl.
+func (f *Fleet) Places(ctx context.Context, runs []crawl.Run) (map[string]Place, error) {
+	places, bySource := map[string]Place{}, map[string][]crawl.Run{}
+	for _, run := range runs {
+		bySource[run.Source] = append(bySource[run.Source], run)
+		if run.Batch != "" && run.Slice == 0 {
+			places[run.ID] = Place{Crawl: run.Batch}
+		}
+	}
+	for source, own := range bySource {
+		if !mayHaveParts(own) { // which spares most sources a replay
+			continue
+		}
+		h, err := f.Between(ctx, source, own[len(own)-1].At(), own[0].At(), "")
+		if err != nil {
+			return nil, err
+		}
+		for _, c := range h.CrawlsOf(own) {
+			for _, part := range c.Parts {
+				places[part.ID] = Place{Crawl: cmp.Or(places[part.ID].Crawl, c.ID), Part: part.Name}
+			}
+		}
+	}
+	return places, nil
+}
+
+func mayHaveParts(newestFirst []crawl.Run) bool {
+	for i, run := range newestFirst {
+		if run.Batch != "" || i > 0 && newestFirst[i-1].StartedAt.Before(run.FinishedAt) {
+			return true
+		}
+	}
+	return false
 }

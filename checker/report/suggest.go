@@ -20,14 +20,14 @@ func (r *Replay) Suggest() string {
 	const enough = 5
 	header := "[" + toml.Key{"sources", r.Source}.String() + "]\n"
 	if len(r.Runs) < enough {
-		return fmt.Sprintf("%s# Only %s; limits can be suggested after %d.\n", header, text.Plural(len(r.Runs), "run"), enough)
+		return fmt.Sprintf("%s# Only %s; limits can be suggested after %d.\n", header, text.Plural(len(r.Runs), r.Noun()), enough)
 	}
-	suggestions, settings := rules.Suggest(r.Runs)
 	first, last := r.Runs[0].At(), r.Runs[len(r.Runs)-1].At()
-	suggested := rules.Backtest(settings, r.replayed, last)
+	suggestions, settings := rules.Suggest(slices.DeleteFunc(slices.Clone(r.replayed), isSkipped))
+	suggested, _ := rules.BacktestFrom(settings, nil, r.replayed, rules.Scope{Until: last})
 
 	block := fmt.Sprintf("# Over %s in %s this would have alerted %s; the present rules, %s.\n%s%s",
-		text.Plural(len(r.Runs), "run"), text.Span(last.Sub(first)),
+		text.Plural(len(r.Runs), r.Noun()), text.Span(last.Sub(first)),
 		timesUntil(suggested, last), timesUntil(r.Episodes, last), fixedNote, header)
 	for _, s := range suggestions {
 		block += configLine(s)

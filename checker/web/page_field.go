@@ -23,9 +23,9 @@ type fieldPage struct {
 	Problems     []dashboard.Problem
 	Passed       []finding.Finding
 	// Run is the latest that says anything about its fields, and Good the last good one if the field is in trouble.
-	Run, Good    *crawl.Run
+	Run, Good    *report.Crawl
 	Now, Before  dashboard.Field
-	OffendingRun *crawl.Run
+	OffendingRun *report.Crawl
 	Offenders    []dashboard.Offender
 	Windows      []window
 	Charts       []*dashboard.Chart
@@ -84,15 +84,14 @@ func (p *fieldPage) listFindings(source *report.SourceReport) {
 
 // describe sets a field in trouble beside what it was in the last good run.
 func (p *fieldPage) describe(ctx context.Context, f *report.Fleet, source *report.SourceReport, h *report.History) (err error) {
-	p.Run = dashboard.LatestWithFields(h.Runs)
-	if p.Run != nil {
-		p.Now = dashboard.DescribeField(h, p.Run, p.Name, fieldValues)
+	if run := dashboard.LatestWithFields(h.Runs); run != nil {
+		p.Run, p.Now = h.Crawl(run), dashboard.DescribeField(h, run, p.Name, fieldValues)
 	}
 	if len(p.Problems) > 0 {
-		p.Good, err = f.StoredRun(ctx, source.State.Good().ID)
+		p.Good, err = f.StoredCrawl(ctx, h, source.State.Good())
 	}
 	if p.Good != nil {
-		p.Before = dashboard.DescribeField(h, p.Good, p.Name, fieldValues)
+		p.Before = dashboard.DescribeField(h, p.Good.Run, p.Name, fieldValues)
 	}
 	return err
 }
@@ -102,8 +101,8 @@ func (p *fieldPage) listOffenders(h *report.History) {
 	for i := len(h.Runs) - 1; i >= 0; i-- {
 		assessment := h.Assessments[h.Runs[i].ID]
 		if len(p.own(assessment.Failed)) > 0 {
-			p.OffendingRun = &h.Runs[i]
-			p.Offenders = dashboard.Offenders(p.OffendingRun, assessment.Measures)
+			p.OffendingRun = h.Crawl(&h.Runs[i])
+			p.Offenders = dashboard.Offenders(&h.Runs[i], assessment.Measures)
 			return
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"net/http"
 	"slices"
@@ -16,60 +15,13 @@ import (
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/finding"
 	"crawlwatch/internal/text"
-	"crawlwatch/rules"
 )
 
 const (
-	runsListed = 50
-	runChanges = 100
+	runsListed   = 50
+	crawlsListed = 10 // at least, however many parts they have
+	runChanges   = 100
 )
-
-// runRow is a run with the titles of the findings that it failed.
-type runRow struct {
-	*crawl.Run
-	Faults []string
-	Judged bool
-}
-
-func newRunRow(run *crawl.Run, assessment rules.Assessment, judged bool) runRow {
-	row := runRow{Run: run, Judged: judged}
-	for _, f := range assessment.Failed {
-		if !slices.Contains(row.Faults, f.Title) {
-			row.Faults = append(row.Faults, f.Title)
-		}
-	}
-	return row
-}
-
-// Headline names the first few faults.
-func (r runRow) Headline() string {
-	const named = 2
-	if len(r.Faults) > named {
-		return fmt.Sprintf("%s; and %d more", strings.Join(r.Faults[:named], "; "), len(r.Faults)-named)
-	}
-	return strings.Join(r.Faults, "; ")
-}
-
-// ReadFrom says where the figures were read: "the feed: items, nulls; Scrapy stats: errors".
-func (r runRow) ReadFrom() string {
-	figures := map[string][]string{}
-	for _, figure := range slices.Sorted(maps.Keys(r.Origins)) {
-		figures[r.Origins[figure]] = append(figures[r.Origins[figure]], figure)
-	}
-	var parts []string
-	for _, origin := range slices.Sorted(maps.Keys(figures)) {
-		parts = append(parts, origin+": "+strings.Join(figures[origin], ", "))
-	}
-	return strings.Join(parts, "; ")
-}
-
-func runRows(runs []crawl.Run, history *report.History) (rows []runRow) {
-	for i := range runs {
-		assessment, judged := history.Assessments[runs[i].ID]
-		rows = append(rows, newRunRow(&runs[i], assessment, judged))
-	}
-	return rows
-}
 
 type runsPage struct {
 	Source string
@@ -86,7 +38,7 @@ func runsView(f *report.Fleet, r *http.Request) (content, error) {
 		return content{}, err
 	}
 	before, _ := text.ParseTime(r.FormValue("before")) // without one, the list starts at the latest
-	runs, more, err := pageOfRuns(ctx, f, source.Name, before)
+	runs, more, err := pageOfRuns(ctx, f, source.Name, before, max(runsListed, crawlsListed*report.PartsOf(&source.State)))
 	if err != nil {
 		return content{}, err
 	}
@@ -99,19 +51,23 @@ func runsView(f *report.Fleet, r *http.Request) (content, error) {
 		if err != nil {
 			return content{}, err
 		}
-		p.Runs = runRows(runs, history)
+		// A crawl that straddles two pages stands whole on the first.
+		isListed := func(part report.Part) bool { return !p.Latest && !part.At().Before(before) }
+		p.Runs = slices.DeleteFunc(runRows(runs, history), func(row runRow) bool { return slices.ContainsFunc(row.Parts, isListed) })
 	}
 	return content{title: "Runs · " + source.Name, data: p, status: status}, nil
 }
 
 // pageOfRuns takes in every run that shares the last one's time, since the next page begins before that.
-func pageOfRuns(ctx context.Context, f *report.Fleet, source string, before time.Time) (runs []crawl.Run, more bool, err error) {
-	for limit := runsListed + 1; ; limit *= 2 {
+func pageOfRuns(
+	ctx context.Context, f *report.Fleet, source string, before time.Time, listed int,
+) (runs []crawl.Run, more bool, err error) {
+	for limit := listed + 1; ; limit *= 2 {
 		runs, err = f.DB.RunsBefore(ctx, source, before, limit)
-		if err != nil || len(runs) <= runsListed {
+		if err != nil || len(runs) <= listed {
 			return runs, false, err
 		}
-		last := runs[runsListed-1].At()
+		last := runs[listed-1].At()
 		end := slices.IndexFunc(runs, func(run crawl.Run) bool { return run.At().Before(last) })
 		if end >= 0 {
 			return runs[:end], true, nil
@@ -123,7 +79,10 @@ func pageOfRuns(ctx context.Context, f *report.Fleet, source string, before time
 }
 
 type runPage struct {
-	runRow
+	*crawl.Run
+	// Whole is the run's crawl, which the verdict and the comparisons are of. Part is nil if that is the run itself.
+	Whole        runRow
+	Part         *report.Part
 	Problems     []dashboard.Problem
 	MoreProblems int
 	Offenders    []dashboard.Offender
@@ -131,6 +90,19 @@ type runPage struct {
 	Comparison   *dashboard.Comparison
 	Diff         *report.Diff
 	Stages       []dashboard.Stage
+}
+
+// ReadFrom says where the figures were read: "the feed: items, nulls; Scrapy stats: errors".
+func (p *runPage) ReadFrom() string {
+	figures := map[string][]string{}
+	for _, figure := range slices.Sorted(maps.Keys(p.Origins)) {
+		figures[p.Origins[figure]] = append(figures[p.Origins[figure]], figure)
+	}
+	var parts []string
+	for _, origin := range slices.Sorted(maps.Keys(figures)) {
+		parts = append(parts, origin+": "+strings.Join(figures[origin], ", "))
+	}
+	return strings.Join(parts, "; ")
 }
 
 func runView(f *report.Fleet, r *http.Request) (content, error) {
@@ -144,20 +116,22 @@ func runView(f *report.Fleet, r *http.Request) (content, error) {
 	progress, progressErr := f.Progress(ctx, &run)
 	status, err := f.LookAtSelf(ctx, f.Clock())
 
+	whole := report.CrawlOf(&run, assessment)
 	p := &runPage{
-		runRow:       newRunRow(&run, assessment, run.Counts()),
+		Run: &run, Whole: newRunRow(whole, assessment, run.Counts()), Part: whole.Part(run.ID),
 		MoreProblems: max(len(assessment.Failed)-sourceProblems, 0),
-		Offenders:    dashboard.Offenders(&run, assessment.Measures),
+		Offenders:    dashboard.Offenders(whole.Run, assessment.Measures),
 		Stages:       dashboard.Stages(phases, run.StartedAt, cmp.Or(run.FinishedAt, f.Clock())),
 	}
 	// Accepting is left to the source's page, which shows what has come since.
 	never := func(finding.Finding) bool { return false }
 	p.Problems = dashboard.Problems(assessment.Failed[:len(assessment.Failed)-p.MoreProblems], never)
-	if progress == nil {
-		p.Comparison = dashboard.Compare(&run, good, assessment, runChanges)
-		p.Diff = report.DiffOf(&run, good, assessment)
-	} else {
+	p.Whole.Current = run.ID
+	if progress != nil {
 		p.Progress = []*report.Progress{progress}
+	} else if whole.Waiting == nil { // some parts are no match for all
+		p.Comparison = dashboard.Compare(whole, good, assessment, runChanges)
+		p.Diff = report.DiffOf(whole, good, assessment)
 	}
 	return content{title: "Run " + run.ID, data: p, status: status}, errors.Join(assessErr, phasesErr, progressErr, err)
 }

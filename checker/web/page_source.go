@@ -117,14 +117,15 @@ func (p *sourcePage) readProblems(ctx context.Context, f *report.Fleet, history 
 	if bad == nil || err != nil || !bad.Counts() { // one in progress has its own place
 		return err
 	}
-	good, err := f.StoredRun(ctx, p.State.Good().ID)
-	p.Bad = dashboard.Compare(bad, good, history.Assessments[shown], sourceChanges).Brief()
+	good, err := f.StoredCrawl(ctx, history, p.State.Good())
+	p.Bad = dashboard.Compare(history.Crawl(bad), good, history.Assessments[shown], sourceChanges).Brief()
 	return err
 }
 
 func (p *sourcePage) readRuns(ctx context.Context, f *report.Fleet, history *report.History) error {
-	runs, err := f.DB.Runs(ctx, p.Name, sourceRuns)
+	runs, err := f.DB.Runs(ctx, p.Name, sourceRuns*report.PartsOf(&p.State))
 	p.Runs = runRows(runs, history)
+	p.Runs = p.Runs[:min(len(p.Runs), sourceRuns)]
 	return err
 }
 
@@ -149,7 +150,7 @@ func (p *sourcePage) readActions(ctx context.Context, f *report.Fleet) error {
 	p.Holds, holdsErr = f.Holds(ctx, p.Name)
 	p.Accepted, acceptedErr = action.ListAccepted(ctx, f, p.Name)
 	for _, accepted := range p.Accepted {
-		if slices.ContainsFunc(p.Runs, func(row runRow) bool { return row.ID == accepted.RunID }) {
+		if slices.ContainsFunc(p.Runs, func(row runRow) bool { return row.ID == accepted.RunID || row.Part(accepted.RunID) != nil }) {
 			p.JustAccepted = append(p.JustAccepted, accepted)
 		}
 	}

@@ -52,7 +52,7 @@ func backtestCommand(app *cli.App) *cobra.Command {
 func printReplay(replay *report.Replay) error {
 	runs := replay.Runs
 	days := crawl.DaysBetween(runs[0].At(), runs[len(runs)-1].At())
-	fmt.Printf("%s: %s, %s\n", text.Line(replay.Source), text.Plural(len(runs), "run"), days)
+	fmt.Printf("%s: %s, %s\n", text.Line(replay.Source), text.Plural(len(runs), replay.Noun()), days)
 	printChart(replay)
 	t := newTable()
 	for _, e := range replay.Episodes {

@@ -37,9 +37,9 @@ func diffCommand(app *cli.App) *cobra.Command {
 func printDiff(d *report.Diff) error {
 	t := newTable()
 	describe := func(label string, run *report.DiffRun) {
-		t.row(label, run.ID, text.Moment(run.At), text.Known(run.Items, "unknown")+" items")
+		t.row(label, run.ID, text.Moment(run.At), itemsOf(run.Crawl))
 	}
-	describe("run", &d.Run)
+	describe(d.Run.Crawl.Noun(), &d.Run)
 	if d.Good != nil {
 		describe("last good", d.Good)
 	}

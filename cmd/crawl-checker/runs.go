@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"os"
 
@@ -8,6 +9,7 @@ import (
 
 	"crawlwatch/checker/report"
 	"crawlwatch/internal/cli"
+	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/text"
 )
 
@@ -29,13 +31,27 @@ func runsCommand(app *cli.App) *cobra.Command {
 		if asJSON {
 			return cli.PrintJSON(os.Stdout, runs)
 		}
-		t := newTable()
-		t.row("RUN", "SOURCE", "STARTED", "TOOK", "STATUS", "ITEMS", "ERRORS", "429s")
-		for _, run := range runs {
-			t.row(run.ID, run.Source, text.Moment(run.StartedAt), run.Took(), run.Outcome(),
-				text.Known(run.Items, "-"), text.Known(run.Errors, "-"), text.Known(run.HTTP429, "-"))
+		places, err := f.Places(ctx, runs)
+		if err != nil {
+			return err
 		}
-		return t.Flush()
+		return printRuns(runs, places)
 	})
 	return command
+}
+
+func printRuns(runs []crawl.Run, places map[string]report.Place) error {
+	t := newTable()
+	row := func(place report.Place, cells ...string) {
+		if len(places) > 0 {
+			cells = append(cells, cmp.Or(place.Crawl, "-"), cmp.Or(place.Part, "-"))
+		}
+		t.row(cells...)
+	}
+	row(report.Place{Crawl: "CRAWL", Part: "PART"}, "RUN", "SOURCE", "STARTED", "TOOK", "STATUS", "ITEMS", "ERRORS", "429s")
+	for _, run := range runs {
+		row(places[run.ID], run.ID, run.Source, text.Moment(run.StartedAt), run.Took(), run.Outcome(),
+			text.Known(run.Items, "-"), text.Known(run.Errors, "-"), text.Known(run.HTTP429, "-"))
+	}
+	return t.Flush()
 }

@@ -47,8 +47,8 @@ func showCommand(app *cli.App) *cobra.Command {
 	return command
 }
 
-func printRun(run, good *crawl.Run, assessment rules.Assessment, phases []crawl.Phase, progress *report.Progress) error {
-	t := newTable()
+func printRun(run *crawl.Run, good *report.Crawl, assessment rules.Assessment, phases []crawl.Phase, progress *report.Progress) error {
+	t, whole := newTable(), report.CrawlOf(run, assessment)
 	from := func(figure string) string {
 		if origin := run.Origins[figure]; origin != "" {
 			return "  (from " + origin + ")"
@@ -57,6 +57,7 @@ func printRun(run, good *crawl.Run, assessment rules.Assessment, phases []crawl.
 	}
 	t.row("run", run.ID)
 	t.row("source", run.Source)
+	t.place(run, whole)
 	t.row("status", run.Outcome())
 	if run.FinishReason != "" {
 		t.row("finish reason", run.FinishReason)
@@ -81,6 +82,9 @@ func printRun(run, good *crawl.Run, assessment rules.Assessment, phases []crawl.
 		}
 		t.row(figure, text.Known(*run.Count(figure), "unknown")+from(figure))
 	}
+	if run.Reported != nil {
+		t.row("reported items", text.Number(*run.Reported)+"  (by the scraper itself)")
+	}
 	if len(run.Statuses) > 0 {
 		t.row("statuses", crawl.DescribeCounts(run.Statuses)+from(crawl.FigureStatuses))
 	}
@@ -94,7 +98,7 @@ func printRun(run, good *crawl.Run, assessment rules.Assessment, phases []crawl.
 		t.row("fields", text.Number(len(run.Nulls))+from(crawl.FigureNulls))
 	}
 	if good != nil {
-		t.row("last good run", good.ID+" at "+text.Moment(good.At())+", with "+text.Known(good.Items, "unknown")+" items")
+		t.row("last good "+good.Noun(), good.ID+" at "+text.Moment(good.At())+", with "+itemsOf(good))
 	}
 	for _, phase := range phases {
 		t.row("phase", phase.Name+" from +"+text.Span(phase.Since.Sub(run.StartedAt)))
@@ -109,16 +113,16 @@ func printRun(run, good *crawl.Run, assessment rules.Assessment, phases []crawl.
 	for _, note := range run.Notes {
 		t.row("note", note)
 	}
+	t.parts(whole)
 	err := t.Flush()
 	if err == nil {
-		err = printMeasures(assessment)
-	}
-	if err == nil && len(run.Nulls) > 0 {
-		fmt.Println()
-		err = cli.PrintFields(os.Stdout, run, good)
+		err = printMeasures(whole, assessment)
 	}
 	if err == nil {
-		err = printExamples(run, assessment)
+		err = printFields(whole, good)
+	}
+	if err == nil {
+		err = printExamples(whole.Run, assessment)
 	}
 	if err != nil || run.Output == "" {
 		return err
@@ -128,6 +132,17 @@ func printRun(run, good *crawl.Run, assessment rules.Assessment, phases []crawl.
 		fmt.Println("  " + strings.TrimRight(text.Line(line), " "))
 	}
 	return nil
+}
+
+func printFields(whole, good *report.Crawl) error {
+	if len(whole.Nulls) == 0 {
+		return nil
+	}
+	fmt.Println()
+	if good == nil || whole.Waiting != nil { // some parts are no match for all
+		return cli.PrintFields(os.Stdout, whole.Run, nil)
+	}
+	return cli.PrintFields(os.Stdout, whole.Run, good.Run)
 }
 
 // describeError falls back on the error's kind, which is all that a source with private fields keeps.

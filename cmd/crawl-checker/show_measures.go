@@ -3,23 +3,28 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
+	"crawlwatch/checker/report"
 	"crawlwatch/rules"
 )
 
 // printMeasures lists the figures of the run as a whole, and those of its fields that have changed.
-func printMeasures(assessment rules.Assessment) error {
+func printMeasures(whole *report.Crawl, assessment rules.Assessment) error {
 	measures := append(assessment.OfRun(), assessment.Changes()...)
 	if len(measures) == 0 {
 		return nil
 	}
 	fmt.Println()
 	t := newTable()
-	t.row("FIGURE", "THIS RUN", "USUAL", "EXPECTED", "VERDICT")
+	t.row("FIGURE", "THIS "+strings.ToUpper(whole.Noun()), "USUAL", "EXPECTED", "VERDICT")
 	for _, m := range measures {
 		words := m.Words()
 		if m.Field != "" {
 			words.Name = m.Field + ": " + words.Name
+		}
+		if m.Pooled {
+			words.Name += ", in the newest items"
 		}
 		t.row(words.Name, words.Value, cmp.Or(words.Usual, "-"), cmp.Or(words.Expected, "-"), cmp.Or(words.Verdict, "-"))
 	}

@@ -23,6 +23,15 @@ func causeOf(found finding.Finding) string {
 	return " (cause: " + string(found.Cause) + ")"
 }
 
+// itemsOf writes "1,200 items", or "1,200 items in 4 parts".
+func itemsOf(c *report.Crawl) string {
+	items := text.Known(c.Items, "unknown") + " items"
+	if c.Parts == nil {
+		return items
+	}
+	return items + " in " + c.PartsIn
+}
+
 // describePace writes "420 items so far, usually 1,200 in all; expected to end in 20m".
 func describePace(p *report.Progress, now time.Time) string {
 	pace := "no item count so far"

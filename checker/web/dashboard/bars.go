@@ -71,7 +71,7 @@ func NewFigures(h *report.History) *Figures {
 	if len(h.Runs) == 0 {
 		return nil
 	}
-	f := &Figures{Timeline: timelineOf(h.Runs), Statuses: statusMix(h.Runs)}
+	f := &Figures{Timeline: timelineOf(h), Statuses: statusMix(h.Runs)}
 	measured := map[metric.Name]bool{metric.Items: true}
 	for _, t := range tracksOf(h, "") {
 		measured[t.Figure] = true
@@ -188,7 +188,7 @@ func NewSegments(h *report.History, field string, most int) *Segments {
 	names := slices.SortedFunc(maps.Keys(totals), func(a, b string) int {
 		return cmp.Or(lostIn[b]-lostIn[a], cmp.Compare(totals[b], totals[a]), strings.Compare(a, b))
 	})
-	s := &Segments{Timeline: timelineOf(runs), Field: field, More: max(len(names)-most, 0)}
+	s := &Segments{Timeline: timelineOf(h), Field: field, More: max(len(names)-most, 0)}
 	for _, name := range names[:len(names)-s.More] {
 		counts := make([]*rules.Measure, len(runs))
 		for i := range runs {

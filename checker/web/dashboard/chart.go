@@ -8,6 +8,7 @@ import (
 
 	"crawlwatch/checker/report"
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/finding"
 	"crawlwatch/internal/text"
 	"crawlwatch/rules"
 	"crawlwatch/rules/check"
@@ -113,11 +114,13 @@ type Span struct {
 // Timeline is the runs that a set of charts is drawn over.
 type Timeline struct {
 	Runs                int
+	Noun                string
 	First, Middle, Last *crawl.Run
 }
 
-func timelineOf(runs []crawl.Run) Timeline {
-	return Timeline{Runs: len(runs), First: &runs[0], Middle: &runs[len(runs)/2], Last: &runs[len(runs)-1]}
+func timelineOf(h *report.History) Timeline {
+	runs := h.Runs
+	return Timeline{Runs: len(runs), Noun: h.Noun(), First: &runs[0], Middle: &runs[len(runs)/2], Last: &runs[len(runs)-1]}
 }
 
 // Chart is one figure of each run against the band that was expected of it.
@@ -130,15 +133,15 @@ type Chart struct {
 	Alerts, Columns          []Span
 }
 
-func newChart(runs []crawl.Run, t track) *Chart {
+func newChart(h *report.History, t track) *Chart {
 	const mostDots = 40 // with more runs, only the bad ones get a dot
-	a := axisFor(t)
-	c := &Chart{Timeline: timelineOf(runs), Title: t.Name, Ticks: a.ticks()}
+	runs, a := h.Runs, axisFor(t)
+	c := &Chart{Timeline: timelineOf(h), Title: t.Name, Ticks: a.ticks()}
 	var line, dots, bad, failed path
 	pen := 'M'
 	for i, m := range t.measures {
 		run := &runs[i]
-		c.Columns = append(c.Columns, Span{X: i, Width: 1, RunID: run.ID, Label: describePoint(run, m)})
+		c.Columns = append(c.Columns, Span{X: i, Width: 1, RunID: run.ID, Label: describePoint(run, m) + describeParts(h.Assessments[run.ID])})
 		if run.Status == crawl.Failed {
 			fmt.Fprintf(&failed, "M%d.5 %dv-12", i, height)
 			continue
@@ -187,14 +190,26 @@ func describePoint(run *crawl.Run, m *rules.Measure) string {
 	switch {
 	case run.Status == crawl.Failed:
 		return when + run.Outcome()
+	case m == nil && run.IsShortSlice():
+		return when + "a short slice, which is not judged by this"
 	case m == nil:
 		return when + "unknown"
 	}
 	words := m.Words()
+	if m.Pooled {
+		words.Value += " in the newest items"
+	}
 	if words.Expected == "" {
 		return when + words.Value
 	}
 	return when + words.Value + ", expected " + words.Expected
+}
+
+func describeParts(assessment rules.Assessment) string {
+	if assessment.Crawl == nil {
+		return ""
+	}
+	return "; " + assessment.Crawl.PartsIn()
 }
 
 // shadeAlerts marks the runs during which an alert was open.
@@ -226,13 +241,19 @@ func ItemsChart(h *report.History) *Chart {
 	}
 	t := track{Name: check.Floor.Label, Unit: check.Count, measures: make([]*rules.Measure, len(h.Runs))}
 	for i := range h.Runs {
-		if h.Runs[i].Items != nil {
-			m := h.Assessments[h.Runs[i].ID].Items
-			m.Value, m.Unit = float64(*h.Runs[i].Items), t.Unit // the count is drawn with the rule off too
-			t.measures[i] = &m
+		run := &h.Runs[i]
+		if run.Items == nil || run.IsShortSlice() { // whose count would look like a fall
+			continue
 		}
+		assessment := h.Assessments[run.ID]
+		m := assessment.Items
+		if m.Figure == "" { // the count is drawn with the rule off too, and for a crawl that lacks a part
+			m.Value, m.Unit = float64(*run.Items), t.Unit
+			m.Failed = slices.ContainsFunc(assessment.Failed, func(f finding.Finding) bool { return f.Rule == ruleParts })
+		}
+		t.measures[i] = &m
 	}
-	c := newChart(h.Runs, t)
+	c := newChart(h, t)
 	c.shadeAlerts(h)
 	return c
 }
@@ -244,9 +265,9 @@ func FieldCharts(h *report.History, field string) (charts []*Chart, steady []str
 	for _, t := range tracksOf(h, field) {
 		switch {
 		case t.failed:
-			charts = append(charts, newChart(h.Runs, t))
+			charts = append(charts, newChart(h, t))
 		case t.moved:
-			calm = append(calm, newChart(h.Runs, t))
+			calm = append(calm, newChart(h, t))
 		default:
 			steady = append(steady, t.steady)
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"crawlwatch/checker/report"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/text"
 	"crawlwatch/rules"
@@ -13,7 +14,7 @@ import (
 
 // Comparison is a run's figures beside what the judge expected. Of the fields it lists only what changed.
 type Comparison struct {
-	Run, Good *crawl.Run // Good may be nil
+	Run, Good *report.Crawl // Good may be nil
 	Measures  []rules.Measure
 	// More counts the changes for which there was no room.
 	More int
@@ -26,12 +27,16 @@ type Comparison struct {
 type Fact struct{ Name, Value, Before string }
 
 // Compare lists at most this many changes of fields.
-func Compare(run, good *crawl.Run, assessment rules.Assessment, most int) *Comparison {
+func Compare(run, good *report.Crawl, assessment rules.Assessment, most int) *Comparison {
 	changes := assessment.Changes()
 	c := &Comparison{Run: run, Good: good, More: max(len(changes)-most, 0)}
 	c.Measures = append(assessment.OfRun(), changes[:len(changes)-c.More]...)
+	earlier := cmp.Or(good, &report.Crawl{Run: &crawl.Run{}})
+	if run.Parts != nil || earlier.Parts != nil {
+		c.Facts = []Fact{{Name: "parts", Value: text.Number(len(run.Summed())), Before: text.Number(len(earlier.Summed()))}}
+	}
 	for _, fact := range facts {
-		value, before := fact.of(run), fact.of(cmp.Or(good, &crawl.Run{}))
+		value, before := fact.of(run.Run), fact.of(earlier.Run)
 		isMeasured := slices.ContainsFunc(c.Measures, func(m rules.Measure) bool { return m.Figure == fact.figure })
 		if !isMeasured && (value+before != "" || fact.figure == metric.Items) {
 			c.Facts = append(c.Facts, Fact{Name: fact.name, Value: cmp.Or(value, "unknown"), Before: cmp.Or(before, "unknown")})
@@ -62,6 +67,7 @@ var facts = []struct {
 	{name: "status", of: (*crawl.Run).Outcome},
 	{name: "finish reason", of: func(r *crawl.Run) string { return r.FinishReason }},
 	{name: "items", figure: metric.Items, of: func(r *crawl.Run) string { return text.Known(r.Items, "") }},
+	{name: "items in the table", of: writtenOf},
 	{name: "errors", figure: metric.Errors, of: func(r *crawl.Run) string { return text.Known(r.Errors, "") }},
 	{name: "429s", figure: metric.RateLimited, of: func(r *crawl.Run) string { return text.Known(r.HTTP429, "") }},
 	{name: "dropped", figure: metric.Dropped, of: func(r *crawl.Run) string { return text.Known(r.Dropped, "") }},
@@ -69,6 +75,14 @@ var facts = []struct {
 	{name: "responses", of: responsesOf},
 	{name: "duration", figure: metric.Duration, of: durationOf},
 	{name: "peak memory", figure: metric.Memory, of: memoryOf},
+}
+
+// writtenOf is empty unless the scraper told of more, which may then be the figure that is judged.
+func writtenOf(run *crawl.Run) string {
+	if run.Items == nil || run.Reported == nil || *run.Reported <= *run.Items {
+		return ""
+	}
+	return text.Number(*run.Items) + " of the " + text.Number(*run.Reported) + " reported"
 }
 
 func responsesOf(run *crawl.Run) string {

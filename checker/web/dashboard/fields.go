@@ -14,7 +14,7 @@ import (
 	"crawlwatch/rules/metric"
 )
 
-const ruleSegment = "segment"
+const ruleSegment, ruleParts = "segment", "parts"
 
 const nothing = "–"
 
@@ -117,7 +117,7 @@ func fillsOf(run *crawl.Run, assessment rules.Assessment) fills {
 	f := fills{run: run, missing: make(map[string]float64, len(assessment.Measures))}
 	for i := range assessment.Measures {
 		m := &assessment.Measures[i]
-		if m.Figure == metric.Missing {
+		if m.Figure == metric.Missing && !m.Pooled { // a pool's share is not the run's
 			f.missing[m.Field] = m.Value
 		}
 	}
@@ -172,7 +172,7 @@ type FieldRow struct {
 
 // FieldTable is the fields of a source's latest run that has any.
 type FieldTable struct {
-	Run *crawl.Run
+	Run *report.Crawl
 	// Shown are the fields in trouble and the first few others. Folded are the rest, as far as there is room.
 	Shown, Folded []FieldRow
 	Total, More   int
@@ -200,7 +200,7 @@ func NewFieldTable(h *report.History, problems []finding.Finding, query string) 
 		}
 	}
 
-	table := &FieldTable{Run: run, Total: len(names)}
+	table := &FieldTable{Run: h.Crawl(run), Total: len(names)}
 	names = slices.DeleteFunc(names, func(name string) bool { return !text.ContainsFold(query, name) })
 	table.More = max(len(names)-listed, 0)
 	latest, history := fillsOf(run, h.Assessments[run.ID]), make([]fills, len(runs))
