@@ -162,7 +162,9 @@ func (n *Notice) contextLines() (lines []Line) {
 		facts = append(facts, "Recent items: "+strings.Join(counts, " → ")+".")
 	}
 	good := n.LastGood
-	if good.ID != "" {
+	if good.Parts > 0 {
+		facts = append(facts, fmt.Sprintf("Last good crawl: %d parts, ending with run %s at %s.", good.Parts, good.ID, text.Moment(good.At)))
+	} else if good.ID != "" {
 		facts = append(facts, "Last good run: "+good.ID+" at "+text.Moment(good.At)+".")
 	}
 	for _, note := range n.Notes {

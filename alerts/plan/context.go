@@ -12,6 +12,7 @@ import (
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/store"
 	"crawlwatch/internal/text"
+	"crawlwatch/rules"
 )
 
 const trendShown = 7
@@ -75,12 +76,12 @@ func quotesError(alert *store.Alert, run *crawl.Run) bool {
 }
 
 // describeRun leaves out the notes that the alert's own words repeat.
-func describeRun(run *crawl.Run, alert *store.Alert) string {
+func (s *sourcePlan) describeRun(run *crawl.Run, alert *store.Alert) string {
 	const mostNotes, noteBytes = 4, 300
 	if run == nil {
 		return ""
 	}
-	message := runSentence(run)
+	message := runSentence(run, s.placeOf(run))
 	for _, note := range run.Notes[:min(len(run.Notes), mostNotes)] {
 		_, cause, _ := strings.Cut(note, ": ")
 		if cause == "" || !strings.Contains(alert.Message, cause) {
@@ -90,16 +91,36 @@ func describeRun(run *crawl.Run, alert *store.Alert) string {
 	return message
 }
 
-func runSentence(run *crawl.Run) string {
+// placeOf says what a run is to its crawl. The state counts the parts of the latest crawls only.
+func (s *sourcePlan) placeOf(run *crawl.Run) string {
+	for _, brief := range []rules.RunBrief{s.state.Last, s.state.LastOK} {
+		switch {
+		case brief.ID != run.ID:
+		case brief.Parts == 0:
+			return ""
+		case brief.Failed:
+			return fmt.Sprintf(", one of the crawl's %d parts,", brief.Parts)
+		default:
+			return fmt.Sprintf(", the last of the crawl's %d parts,", brief.Parts)
+		}
+	}
+	if run.Batch != "" && run.Slice == 0 {
+		return ", a part of the crawl,"
+	}
+	return ""
+}
+
+func runSentence(run *crawl.Run, place string) string {
+	name := run.ID + place
 	switch {
 	case run.Status == crawl.Running, run.Reason == crawl.ReasonUnfinished:
-		return fmt.Sprintf("Run %s started at %s.", run.ID, text.Moment(run.StartedAt))
+		return fmt.Sprintf("Run %s started at %s.", name, text.Moment(run.StartedAt))
 	case run.Presumed:
-		return fmt.Sprintf("Run %s was last seen at %s.", run.ID, text.Moment(run.At()))
+		return fmt.Sprintf("Run %s was last seen at %s.", name, text.Moment(run.At()))
 	case run.ExitCode != nil:
-		return fmt.Sprintf("Run %s exited %d at %s.", run.ID, *run.ExitCode, text.Moment(run.At()))
+		return fmt.Sprintf("Run %s exited %d at %s.", name, *run.ExitCode, text.Moment(run.At()))
 	}
-	return fmt.Sprintf("Run %s finished at %s.", run.ID, text.Moment(run.At()))
+	return fmt.Sprintf("Run %s finished at %s.", name, text.Moment(run.At()))
 }
 
 var (

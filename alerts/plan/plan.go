@@ -117,7 +117,7 @@ func (s *sourcePlan) enqueue(ctx context.Context, batch *store.Batch) error {
 		for i := range n.Events {
 			e := &n.Events[i]
 			run := runs[e.Alert.RunID]
-			e.Run = describeRun(run, &e.Alert)
+			e.Run = s.describeRun(run, &e.Alert)
 			e.QuotesError = quotesError(&e.Alert, run)
 		}
 		parts := []notice.Notice{n}
