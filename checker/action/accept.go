@@ -64,7 +64,7 @@ func AcceptIf(ctx context.Context, f *report.Fleet, a Acceptance, agrees func(*A
 	if err != nil {
 		return "", err
 	}
-	return joinLines(p.describe(afterAccept), problemsLeft(p.before, after, p.run.ID)), nil
+	return joinLines(p.describe(afterAccept), problemsLeft(p.before, after, p.crawl.ID)), nil
 }
 
 // acceptProposal is an accept that has been checked against its run.
@@ -72,6 +72,8 @@ type acceptProposal struct {
 	Acceptance
 	before *report.SourceReport
 	run    crawl.Run
+	// crawl is what is accepted with the run.
+	crawl *report.Crawl
 	// ended are the findings that it accepts, and standing those that the run will still leave in trouble.
 	ended, standing []rules.Objection
 	// repeated says that all of it has been accepted before.
@@ -91,6 +93,16 @@ func proposeAccept(ctx context.Context, f *report.Fleet, a Acceptance) (p *accep
 	p.run, err = runToAccept(ctx, f, p.before, a.RunID)
 	if err != nil {
 		return nil, err
+	}
+	p.crawl, err = crawlToAccept(ctx, f, &p.run)
+	if err != nil {
+		return nil, err
+	}
+	for _, part := range p.crawl.Parts { // what is accepted on one part holds for all
+		if part.ID != p.run.ID {
+			p.run.Accepted = p.run.Accepted || part.Accepted
+			p.run.AcceptedFindings = append(p.run.AcceptedFindings, part.AcceptedFindings...)
+		}
 	}
 	review, err := reviewRun(ctx, f, &p.run)
 	if err != nil {

@@ -55,6 +55,20 @@ func runToAccept(ctx context.Context, f *report.Fleet, source *report.SourceRepo
 	return run, nil
 }
 
+// crawlToAccept refuses one that has no level, whatever its run has.
+func crawlToAccept(ctx context.Context, f *report.Fleet, run *crawl.Run) (*report.Crawl, error) {
+	c, err := f.CrawlOf(ctx, run)
+	switch {
+	case err != nil:
+		return nil, err
+	case c.Waiting != nil:
+		return nil, refuse("the crawl of run %s is %s; accept it once it is judged", run.ID, c.Awaited())
+	case c.Status != crawl.OK:
+		return nil, refuse("the crawl of run %s has failed in run %s, so it sets no level; name one whose parts are all ok", run.ID, c.ID)
+	}
+	return c, nil
+}
+
 func reviewRun(ctx context.Context, f *report.Fleet, run *crawl.Run) (*rules.Review, error) {
 	review, err := f.Review(ctx, run)
 	if err == nil && review == nil {

@@ -39,6 +39,7 @@ func ListAccepted(ctx context.Context, f *report.Fleet, source string) ([]Accept
 // undoing is an undo that has been checked against its run.
 type undoing struct {
 	run                    crawl.Run
+	crawl                  *report.Crawl
 	accepted, undone, kept []crawl.Subject
 }
 
@@ -47,6 +48,10 @@ func proposeUndo(ctx context.Context, f *report.Fleet, a Acceptance) (u undoing,
 		return u, err
 	}
 	u.run, err = runToUndo(ctx, f, a)
+	if err != nil {
+		return u, err
+	}
+	u.crawl, err = f.CrawlOf(ctx, &u.run)
 	if err != nil {
 		return u, err
 	}
@@ -70,7 +75,7 @@ func PlanUndo(ctx context.Context, f *report.Fleet, a Acceptance) (*Plan, error)
 		return nil, err
 	}
 	plan := &Plan{Effect: joinLines([]string{
-		fmt.Sprintf("This takes back %s on run %s.", describeAccepted(u.undone), describeRun(&u.run)),
+		fmt.Sprintf("This takes back %s on run %s.", describeAccepted(u.undone), describeRun(u.run.ID, u.crawl)),
 	})}
 	asListed := u.run.Accepted
 	if !a.whole() {
@@ -106,7 +111,7 @@ func UndoAccept(ctx context.Context, f *report.Fleet, a Acceptance) (outcome str
 	if err != nil {
 		return "", err
 	}
-	return joinLines(describeUndo(&u.run, u.undone, u.kept), problemsLeft(before, after, u.run.ID)), nil
+	return joinLines(u.describe(), problemsLeft(before, after, u.crawl.ID)), nil
 }
 
 func runToUndo(ctx context.Context, f *report.Fleet, a Acceptance) (crawl.Run, error) {
@@ -151,14 +156,15 @@ func describeAccepted(accepted []crawl.Subject) string {
 	return listSubjects(accepted)
 }
 
-func describeUndo(run *crawl.Run, undone, kept []crawl.Subject) []string {
-	headline := fmt.Sprintf("Run %s is no longer accepted for %s.", describeRun(run), run.Source)
-	if len(kept) > 0 {
+func (u *undoing) describe() []string {
+	run := describeRun(u.run.ID, u.crawl)
+	headline := fmt.Sprintf("Run %s is no longer accepted for %s.", run, u.run.Source)
+	if len(u.kept) > 0 {
 		headline = fmt.Sprintf("Run %s is now accepted for %s in %s only.",
-			describeRun(run), run.Source, listSubjects(kept))
+			run, u.run.Source, listSubjects(u.kept))
 	}
-	if len(undone) == 0 {
+	if len(u.undone) == 0 {
 		return []string{headline}
 	}
-	return []string{headline, "Taken back: " + listSubjects(undone) + "."}
+	return []string{headline, "Taken back: " + listSubjects(u.undone) + "."}
 }

@@ -23,7 +23,7 @@ var (
 
 func (p *acceptProposal) plan() *AcceptPlan {
 	lines := p.describe(beforeAccept)
-	if !p.repeated && p.run.ID != p.before.State.LastOK.ID {
+	if !p.repeated && p.crawl.ID != p.before.State.LastOK.ID {
 		lines = append(lines, "The later runs will be judged again, against that level.")
 	}
 	plan := Plan{Effect: joinLines(lines), Basis: fingerprint(p.run.ID, subjectsOf(p.ended), p.collapse)}
@@ -54,7 +54,7 @@ func (p *acceptProposal) describe(tense acceptTense) []string {
 }
 
 func (p *acceptProposal) headline(tense acceptTense) string {
-	run := describeRun(&p.run)
+	run := describeRun(p.run.ID, p.crawl)
 	switch {
 	case !p.whole() && len(p.ended) == 1:
 		return fmt.Sprintf("Run %s %s the new normal for %s, in one finding.", run, tense.is, p.Source)
@@ -73,13 +73,13 @@ func (p *acceptProposal) describeRepeat() string {
 	if len(p.ended) > 0 {
 		findings = ", in " + listSubjects(subjectsOf(p.ended))
 	}
-	return fmt.Sprintf("Run %s is already accepted for %s%s.", describeRun(&p.run), p.Source, findings)
+	return fmt.Sprintf("Run %s is already accepted for %s%s.", describeRun(p.run.ID, p.crawl), p.Source, findings)
 }
 
 // makesEmptyNormal is false if the run breaks min_items, which stays in force.
 func (p *acceptProposal) makesEmptyNormal() bool {
 	staysTooFew := slices.Contains(subjectsOf(p.standing), crawl.Subject{Rule: "volume"})
-	return p.collapse && *p.run.Items == 0 && !staysTooFew
+	return p.collapse && p.crawl.Items != nil && *p.crawl.Items == 0 && !staysTooFew
 }
 
 // problemsLeft says what is firing or pending once a run's acceptance has changed.
@@ -107,11 +107,16 @@ func problemsLeft(before, after *report.SourceReport, runID string) (lines []str
 	return lines
 }
 
-func describeRun(run *crawl.Run) string {
-	if run.Items == nil {
-		return run.ID + " (no item count)"
+// describeRun gives the items of the run's crawl, since those are the level.
+func describeRun(id string, c *report.Crawl) string {
+	items := "no item count"
+	if c.Items != nil {
+		items = text.Plural(*c.Items, "item")
 	}
-	return run.ID + " (" + text.Plural(*run.Items, "item") + ")"
+	if c.Parts != nil {
+		return id + " with its crawl (" + items + " in " + text.Line(c.PartsIn) + ")"
+	}
+	return id + " (" + items + ")"
 }
 
 func subjectOf(found finding.Finding) crawl.Subject {
