@@ -10,6 +10,7 @@ import (
 	"crawlwatch/internal/text"
 	"crawlwatch/rules"
 	"crawlwatch/rules/batch"
+	"crawlwatch/rules/metric"
 )
 
 // Crawl is a batch as it is shown: one run, with its parts beneath. A run that has no siblings is just itself.
@@ -133,6 +134,17 @@ func (c *Crawl) Awaited() string {
 		return "awaiting a part that is still running"
 	}
 	return "awaiting the rest until " + text.Moment(c.Waiting.Due)
+}
+
+// Remark tells where a measure was counted, unless that is in all of the crawl's items.
+func (c *Crawl) Remark(m rules.Measure) string {
+	switch {
+	case m.Pooled:
+		return "in the newest items"
+	case m.Figure == metric.Gap && c.Parts != nil: // its "category" may be a part
+		return m.Says
+	}
+	return ""
 }
 
 // Crawl is that of one of the history's runs.

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"crawlwatch/internal/store"
 	"crawlwatch/internal/text"
 	"crawlwatch/rules"
+	"crawlwatch/rules/check"
 )
 
 // Report is how the sources stand.
@@ -81,6 +83,22 @@ func (s *SourceReport) ItemsNote() string {
 		notes = append(notes, text.Number(*added)+" added")
 	}
 	return strings.Join(notes, ", ")
+}
+
+// Awaited tells of a crawl that is not judged yet, if there is one. "The latest crawl" is what the findings speak of.
+func (s *SourceReport) Awaited() string {
+	w := s.State.Waiting
+	switch {
+	case w == nil:
+		return ""
+	case w.Due.IsZero():
+		return "A new crawl has " + text.Plural(w.Parts, "part") + " so far, and another is still running."
+	}
+	rest := "The rest is"
+	if w.Missing != nil {
+		rest = "The rest (" + check.List(w.Missing, ", ") + ") is"
+	}
+	return fmt.Sprintf("A new crawl has %d of its usual %d parts so far. %s awaited until %s.", w.Parts, w.Usual, rest, text.Moment(w.Due))
 }
 
 // WorstFirst orders findings from firing to healthy.

@@ -77,3 +77,11 @@ func mayHaveParts(newestFirst []crawl.Run) bool {
 	}
 	return false
 }
+
+// MoreReported is how many items a scraper told of, if its table took fewer, as that of an upsert does. Otherwise it is nil.
+func MoreReported(run *crawl.Run) *int64 {
+	if run.Items == nil || run.Reported == nil || *run.Reported <= *run.Items {
+		return nil
+	}
+	return run.Reported
+}

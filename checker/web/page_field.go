@@ -85,13 +85,14 @@ func (p *fieldPage) listFindings(source *report.SourceReport) {
 // describe sets a field in trouble beside what it was in the last good run.
 func (p *fieldPage) describe(ctx context.Context, f *report.Fleet, source *report.SourceReport, h *report.History) (err error) {
 	if run := dashboard.LatestWithFields(h.Runs); run != nil {
-		p.Run, p.Now = h.Crawl(run), dashboard.DescribeField(h, run, p.Name, fieldValues)
+		p.Run = h.Crawl(run)
+		p.Now = dashboard.DescribeField(h, p.Run, p.Name, fieldValues)
 	}
 	if len(p.Problems) > 0 {
 		p.Good, err = f.StoredCrawl(ctx, h, source.State.Good())
 	}
 	if p.Good != nil {
-		p.Before = dashboard.DescribeField(h, p.Good.Run, p.Name, fieldValues)
+		p.Before = dashboard.DescribeField(h, p.Good, p.Name, fieldValues)
 	}
 	return err
 }

@@ -82,7 +82,7 @@ func printRun(run *crawl.Run, good *report.Crawl, assessment rules.Assessment, p
 		}
 		t.row(figure, text.Known(*run.Count(figure), "unknown")+from(figure))
 	}
-	if run.Reported != nil {
+	if report.MoreReported(run) != nil {
 		t.row("reported items", text.Number(*run.Reported)+"  (by the scraper itself)")
 	}
 	if len(run.Statuses) > 0 {
@@ -139,10 +139,15 @@ func printFields(whole, good *report.Crawl) error {
 		return nil
 	}
 	fmt.Println()
-	if good == nil || whole.Waiting != nil { // some parts are no match for all
-		return cli.PrintFields(os.Stdout, whole.Run, nil)
+	var before *crawl.Run
+	if good != nil && whole.Waiting == nil { // some parts are no match for all
+		before = good.WithRanges()
 	}
-	return cli.PrintFields(os.Stdout, whole.Run, good.Run)
+	err := cli.PrintFields(os.Stdout, whole.WithRanges(), before)
+	if whole.IsSum() && whole.Profile != nil {
+		fmt.Println("A crawl's medians and distinct values are rough estimates from its parts'.")
+	}
+	return err
 }
 
 // describeError falls back on the error's kind, which is all that a source with private fields keeps.

@@ -23,8 +23,8 @@ func printMeasures(whole *report.Crawl, assessment rules.Assessment) error {
 		if m.Field != "" {
 			words.Name = m.Field + ": " + words.Name
 		}
-		if m.Pooled {
-			words.Name += ", in the newest items"
+		if remark := whole.Remark(m); remark != "" {
+			words.Verdict = strings.TrimSpace(words.Verdict + " (" + remark + ")")
 		}
 		t.row(words.Name, words.Value, cmp.Or(words.Usual, "-"), cmp.Or(words.Expected, "-"), cmp.Or(words.Verdict, "-"))
 	}

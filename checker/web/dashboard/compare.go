@@ -79,7 +79,7 @@ var facts = []struct {
 
 // writtenOf is empty unless the scraper told of more, which may then be the figure that is judged.
 func writtenOf(run *crawl.Run) string {
-	if run.Items == nil || run.Reported == nil || *run.Reported <= *run.Items {
+	if report.MoreReported(run) == nil {
 		return ""
 	}
 	return text.Number(*run.Items) + " of the " + text.Number(*run.Reported) + " reported"

@@ -15,6 +15,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"crawlwatch/checker/report"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/secret"
 	"crawlwatch/internal/text"
@@ -36,6 +37,7 @@ var templates = sync.OnceValue(func() *template.Template {
 		"list":     func(names []string) string { return strings.Join(names, ", ") },
 		"statuses": crawl.DescribeCounts[string],
 		"network":  crawl.DescribeCounts[crawl.ErrorKind],
+		"reported": report.MoreReported,
 		"ticket":   newTicket,
 		"spark":    sparkline,
 		"of":       func(source string, data any) Scoped { return Scoped{Source: source, Data: data} },

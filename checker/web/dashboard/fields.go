@@ -36,32 +36,39 @@ type Field struct {
 type Value struct{ Text, Share string }
 
 // DescribeField gives at most this many typical values.
-func DescribeField(h *report.History, run *crawl.Run, name string, typical int) Field {
-	return describeField(fillsOf(run, h.Assessments[run.ID]), name, typical)
+func DescribeField(h *report.History, c *report.Crawl, name string, typical int) Field {
+	return describeField(fillsOf(c.WithRanges(), h.Assessments[c.ID]), c.IsSum(), name, typical)
 }
 
-func describeField(fills fills, name string, typical int) Field {
+func describeField(fills fills, isSum bool, name string, typical int) Field {
 	field := Field{Name: name, Kind: nothing, Fill: percent(fills.of(name)), Distinct: nothing}
 	f := fills.run.Profile.Field(name)
 	if f == nil || f.Values == 0 {
 		return field
 	}
 	field.Kind, field.Distinct, field.Private = kindOf(f), percent(distinctShare(f)), f.Withheld
+	if isSum && f.Distinct > int64(len(f.Common)) && f.Distinct < f.Values { // the parts may share any number of their values
+		field.Distinct = nothing
+	}
 	switch {
 	case f.Withheld:
 	case f.Range != nil && mostly(f.Numbers+f.Formatted, f):
-		field.Amounts = describeRange(f.Range)
+		field.Amounts = describeRange(f.Range, isSum)
 	default:
 		field.Typical = typicalValues(f, typical)
 	}
 	return field
 }
 
-func describeRange(r *crawl.Range) string {
+func describeRange(r *crawl.Range, isSum bool) string {
 	if r.Min == r.Max {
 		return "always " + amount(r.Min)
 	}
-	return "median " + amount(r.Median) + ", from " + amount(r.Min) + " to " + amount(r.Max)
+	median := amount(r.Median)
+	if isSum {
+		median = "about " + median
+	}
+	return "median " + median + ", from " + amount(r.Min) + " to " + amount(r.Max)
 }
 
 func typicalValues(f *crawl.FieldProfile, most int) (values []Value) {
@@ -203,14 +210,14 @@ func NewFieldTable(h *report.History, problems []finding.Finding, query string) 
 	table := &FieldTable{Run: h.Crawl(run), Total: len(names)}
 	names = slices.DeleteFunc(names, func(name string) bool { return !text.ContainsFold(query, name) })
 	table.More = max(len(names)-listed, 0)
-	latest, history := fillsOf(run, h.Assessments[run.ID]), make([]fills, len(runs))
+	latest, history := fillsOf(table.Run.WithRanges(), h.Assessments[run.ID]), make([]fills, len(runs))
 	for i := range runs {
 		history[i] = fillsOf(&runs[i], h.Assessments[runs[i].ID])
 	}
 	var rows []FieldRow
 	for _, name := range names[:len(names)-table.More] {
 		const typical = 2
-		row := FieldRow{Field: describeField(latest, name, typical), Problem: worst[name], Runs: len(runs)}
+		row := FieldRow{Field: describeField(latest, table.Run.IsSum(), name, typical), Problem: worst[name], Runs: len(runs)}
 		row.drawHistory(history, h.Assessments)
 		rows = append(rows, row)
 	}
