@@ -182,11 +182,11 @@ func TestPagesTellWhatWasAddedReportedOrCutShort(t *testing.T) {
 func TestASmallRunShowsItsOwnFill(t *testing.T) {
 	s := newSite(t)
 	b := newTab(t)
-	for run, price := range []string{"5", "5", "5", "5", "5", "5", "5", "null"} {
+	for run, price := range strings.Fields("1 2 3 4 5 6 8 9 10 11 null") {
 		s.write("new.jsonl", fmt.Sprintf(`{"url":"/a/%d","price":%s}`+"\n"+`{"url":"/b/%[1]d","price":7}`+"\n", run, price))
 		s.record(1, "news --feed new.jsonl")
 	}
 	address := s.dashboard()
 	contains(t, b.open(address+"/field?source=news&name=price"), "filled 50%")
-	contains(t, b.eval("document.querySelector('.chart a:last-of-type').textContent"), "in the newest items")
+	contains(t, b.eval("document.querySelector('.chart a:last-of-type').textContent"), "(1 of 10) in the newest items")
 }
