@@ -3,13 +3,16 @@ package report
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"crawlwatch/internal/finding"
 	"crawlwatch/internal/store"
 	"crawlwatch/internal/text"
 	"crawlwatch/rules"
+	"crawlwatch/rules/check"
 )
 
 // Report is how the sources stand.
@@ -70,6 +73,34 @@ func (s *SourceReport) Problems() []finding.Finding {
 	return problems
 }
 
+// ItemsNote qualifies the latest count of items: "4 parts", "12 added". It is empty for a plain run.
+func (s *SourceReport) ItemsNote() string {
+	var notes []string
+	if parts := s.State.LastOK.Parts; parts > 0 {
+		notes = append(notes, text.Plural(parts, "part"))
+	}
+	if added := s.State.LastOK.Added; added != nil {
+		notes = append(notes, text.Number(*added)+" added")
+	}
+	return strings.Join(notes, ", ")
+}
+
+// Awaited tells of a crawl that is not judged yet, if there is one. "The latest crawl" is what the findings speak of.
+func (s *SourceReport) Awaited() string {
+	w := s.State.Waiting
+	switch {
+	case w == nil:
+		return ""
+	case w.Due.IsZero():
+		return "A new crawl has " + text.Plural(w.Parts, "part") + " so far, and another is still running."
+	}
+	rest := "The rest is"
+	if w.Missing != nil {
+		rest = "The rest (" + check.List(w.Missing, ", ") + ") is"
+	}
+	return fmt.Sprintf("A new crawl has %d of its usual %d parts so far. %s awaited until %s.", w.Parts, w.Usual, rest, text.Moment(w.Due))
+}
+
 // WorstFirst orders findings from firing to healthy.
 func WorstFirst(a, b finding.Finding) int { return b.State.Weight() - a.State.Weight() }
 
@@ -80,6 +111,7 @@ func (s SourceReport) MarshalJSON() ([]byte, error) {
 		"items": s.State.LastOK.Items, "usual_items": s.State.Usual, "findings": append([]finding.Finding{}, s.Findings...),
 		"last_run_id": nil, "last_run_at": nil, "last_good_run_id": nil, "last_good_at": nil, "next_expected_at": nil,
 		"unchecked": s.Unchecked, "progress": s.Progress, "ack": s.Ack,
+		"parts": nil, "added_items": s.State.LastOK.Added, "waiting": s.State.Waiting,
 	}
 	last, good := s.State.Last, s.State.Good()
 	if last.ID != "" {
@@ -87,6 +119,9 @@ func (s SourceReport) MarshalJSON() ([]byte, error) {
 	}
 	if good.ID != "" {
 		public["last_good_run_id"], public["last_good_at"] = good.ID, good.At
+	}
+	if parts := s.State.LastOK.Parts; parts > 0 {
+		public["parts"] = parts
 	}
 	if !s.NextExpected.IsZero() {
 		public["next_expected_at"] = s.NextExpected
