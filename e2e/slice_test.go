@@ -25,7 +25,8 @@ func (s *site) slicesOf(source string) []crawl.Run {
 func (s *site) awaitSlices(source string, count int) {
 	s.t.Helper()
 	await(s.t, "slices with items", func() bool {
-		return len(slices.DeleteFunc(s.slicesOf(source), func(run crawl.Run) bool { return run.Items == nil || *run.Items == 0 })) >= count
+		isEmpty := func(run crawl.Run) bool { return run.Status == crawl.Running || run.Items == nil || *run.Items == 0 }
+		return len(slices.DeleteFunc(s.slicesOf(source), isEmpty)) >= count
 	})
 }
 
@@ -165,7 +166,7 @@ func TestScrapyAsAWorker(t *testing.T) {
 	s := newSite(t)
 	scrapy := testkit.Need(t, "scrapy", "the package python3-scrapy")
 	_, url := openShop(t)
-	s.write("endless.py", `import scrapy
+	s.write("endless.py", `import os, scrapy
 class Endless(scrapy.Spider):
     name, made = "endless", 0
     custom_settings = {"TELNETCONSOLE_ENABLED": False, "DOWNLOAD_DELAY": 0.05}
@@ -174,12 +175,18 @@ class Endless(scrapy.Spider):
         for _ in range(20):
             self.made += 1
             yield {"id": self.made, "name": "x" * 100}
-        yield response.request.replace(dont_filter=True)
-    def closed(self, reason):
+        if not os.path.exists("go"):
+            yield response.request.replace(dont_filter=True)
+        self.crawler.signals.connect(self.idle, scrapy.signals.spider_idle)
+    def idle(self):
         open("made", "w").write(str(self.made))
+        raise scrapy.exceptions.DontCloseSpider
 `)
 	wrapper := s.command("crawl-ingest run --source shop --slice 1s --feed out.json --", scrapy, "runspider", "endless.py", "-o", "out.json").start()
 	s.awaitSlices("shop", 2)
+	// Scrapy loses a signal that comes while it is writing to its log.
+	s.write("go", "")
+	await(t, "the spider to be idle", func() bool { return s.read("made") != "" })
 	wrapper.signal(syscall.SIGTERM).exits(0)
 	equal(t, s.itemsInSlices("shop"), s.made())
 	var requests int64
@@ -202,4 +209,19 @@ func TestSlicingIsSuggestedAndChecked(t *testing.T) {
 	sql(t, s.db, "UPDATE crawl_runs SET started_at = '"+time.Now().UTC().Add(-7*time.Hour).Format(time.RFC3339)+"'")
 	contains(t, s.ok("crawl-checker status"), "If shop never ends, wrap it with --slice 15m")
 	contains(t, s.ok("crawl-checker status --json"), "seems_endless")
+}
+
+func TestAScheduledWorkerHoldsNoPlaceAndIsNotStartedTwice(t *testing.T) {
+	s := newSite(t)
+	s.config("[scheduler]\nmax_concurrent = 1\n[sources.worker]\nslice = '1s'\ncommand = ['sh', '-c', %q]\n"+
+		"[sources.job]\ncommand = ['true']\n", worker("echo event=item"))
+	scheduler := s.command("crawl-ingest schedule").start()
+	t.Cleanup(func() { _ = scheduler.Process.Signal(syscall.SIGTERM); _ = scheduler.Wait() }) // its jobs have groups of their own
+	await(t, "the scheduler to take a trigger", func() bool { return s.command("crawl-ingest trigger worker").Run() == nil })
+	s.awaitSlices("worker", 1)
+	s.ok("crawl-ingest trigger worker")
+	s.ok("crawl-ingest trigger job")
+	s.awaitRun("job", crawl.OK)
+	scheduler.signal(syscall.SIGTERM).exits(0)
+	equal(t, s.itemsInSlices("worker"), s.made())
 }

@@ -83,6 +83,9 @@ func (s *Splitter) split(from *stream, stretch *Stretch, ended bool) (Part, erro
 		opening, _ := io.ReadAll(io.LimitReader(stretch.textOf(from), topBytes)) // copying it will fail too
 		layout = layoutBy(from.name, opening)
 	}
+	if from.layout == documentLayout && from.rest == nil && slices.Contains(csvExtensions, extensionOf(from.name)) {
+		return Part{}, errors.New("rows that are added to a compressed CSV cannot be read by slices; compress each file when it is complete")
+	}
 	if layout != rowsLayout {
 		from.top = nil
 	}

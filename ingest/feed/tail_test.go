@@ -167,6 +167,9 @@ func TestSlicesLeaveOutWhatWasThereOrIsOnlyPacked(t *testing.T) {
 	appendText(t, filepath.Join(dir, "items-2.csv.gz"), packed.String())
 	s.cutCleanly("id", "name")
 	testkit.Equal(t, s.items, 4)
+	appendText(t, filepath.Join(dir, "items-2.csv.gz"), packed.String())
+	_, err := s.cut(false)
+	testkit.Contains(t, fmt.Sprint(err), "added to a compressed CSV")
 }
 
 func TestADocumentCountsWhenItIsCompleteAndOnlyItsLatestVersion(t *testing.T) {

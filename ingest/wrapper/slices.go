@@ -98,8 +98,9 @@ func (w *wrapper) wasDeployed(exit process.Exit) bool {
 		return exit.Code == process.SignalExit(syscall.SIGTERM).Code || exit.Code == process.SignalExit(syscall.SIGINT).Code
 	case crawl.ReasonExit:
 		return time.Since(w.supervisor.StoppedAt) < longestShutdown && exit.Code != process.SignalExit(syscall.SIGKILL).Code
+	default:
+		return false
 	}
-	return false
 }
 
 func (s *slicer) attempt(command process.Command) process.Exit {
@@ -135,8 +136,7 @@ func (s *slicer) noteDown(exit *process.Exit, started time.Time) {
 	}
 }
 
-// open begins a slice, and returns the one before it.
-func (s *slicer) open(at time.Time) (before *wrapper) {
+func (s *slicer) open(at time.Time) {
 	length := s.job.slice
 	next := &wrapper{Reporter: s.job.Reporter, plan: new(*s.job.plan), held: s.job.held, run: s.model}
 	next.problems = slices.Clone(next.problems)
@@ -146,14 +146,12 @@ func (s *slicer) open(at time.Time) (before *wrapper) {
 		next.run.Batch = text.Clip(s.model.Batch, crawl.MaxNameBytes-len(suffix)) + suffix
 	}
 	next.log = next.Log.With("source", next.Source, "run_id", next.run.ID)
-	before = s.current.Load()
-	if before == nil {
+	if before := s.current.Load(); before == nil {
 		next.begin(nil)
 	} else {
 		next.begin(before.pulse)
 	}
 	s.current.Store(next)
-	return before
 }
 
 func (s *slicer) cutAtBoundaries() {
