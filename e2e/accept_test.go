@@ -136,7 +136,7 @@ func TestAcceptRefusals(t *testing.T) {
 			"--run " + s.record(1, "shop --status failed"):   "is failed, so it sets no level",
 			"--run " + s.record(1, "shop --items 1 --adhoc"): "exclude --undo",
 			"--run " + s.record(1, "shop --status running"):  "has not finished",
-			"--rule volum":                  `there is no rule "volum"; name one of blind, http_429, blocked`,
+			"--rule volum":                  `there is no rule "volum"; name one of parts, blind, http_429, blocked`,
 			"--rule memory":                 "memory did not fail on run " + bad + "; on that run you can",
 			"--field title":                 `the field "title" did not fail`,
 			"--rule volume --run " + good:   "volume failed on run " + bad,

@@ -86,7 +86,7 @@ func TestThePagesAndShowMarkWhatTheJudgeMarks(t *testing.T) {
 	for _, listed := range slices.Backward(s.runs("goods")) {
 		runs = append(runs, decode[crawl.Run](t, s.ok("crawl-checker show --json", listed.ID)))
 	}
-	_, assessments := rules.BacktestFrom(&rules.Settings{}, nil, runs, runs[total-1].At(), rules.Any)
+	_, assessments := rules.BacktestFrom(&rules.Settings{}, nil, runs, rules.Scope{Until: runs[total-1].At(), Field: rules.Any})
 	for day, run := range runs {
 		marks := judgeMarks(assessments[run.ID])
 		if day >= usualRuns {

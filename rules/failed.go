@@ -21,7 +21,11 @@ const unfinishedAdvice = "See whether the job crashes or hangs, and whether it r
 func judgeFailed(v runView) []tracker.Verdict {
 	run := v.run
 	if run.Status == crawl.OK {
-		return []tracker.Verdict{{Outcome: tracker.Pass, Message: "The latest run succeeded"}}
+		message := "The latest run succeeded"
+		if parts := len(v.batch.Parts); parts > 1 {
+			message = fmt.Sprintf("All %d parts of the latest crawl succeeded", parts)
+		}
+		return []tracker.Verdict{{Outcome: tracker.Pass, Message: message}}
 	}
 	result := tracker.Verdict{Outcome: tracker.Fail, Title: "runs are failing"}
 	what := "failed"

@@ -193,8 +193,8 @@ func (s *Summary) add(run *crawl.Run, brief RunBrief, good bool) {
 		s.LastGood = new(s.LastOK)
 	}
 	s.LastOK = s.Last
-	if run.Items != nil {
-		s.Trend = series.Last(append(s.Trend, *run.Items), trendLength)
+	if items := brief.Volume(); items != nil {
+		s.Trend = series.Last(append(s.Trend, *items), trendLength)
 	}
 	if len(run.Coverage) > 0 {
 		s.Covered = crawl.MergeDays(append(s.Covered, run.Coverage...))
@@ -207,6 +207,7 @@ func (j *judgement) brief() RunBrief {
 		ID: run.ID, At: run.At(), Items: run.Items, HTTP429: run.HTTP429, Host: run.Host,
 		Failed:      run.Status == crawl.Failed,
 		Unfinished:  run.Reason == crawl.ReasonUnfinished,
+		Short:       run.IsShortSlice(),
 		TableUnread: run.Blind[crawl.PlaceTable] != "",
 	}
 	if run.Profile != nil {
@@ -216,8 +217,11 @@ func (j *judgement) brief() RunBrief {
 		brief.Parts = len(j.batch.Parts)
 	}
 	for i := range j.measured.Figures {
-		if f := &j.measured.Figures[i]; f.Name == metric.Added {
+		switch f := &j.measured.Figures[i]; {
+		case f.Name == metric.Added:
 			brief.Added = new(f.Count)
+		case f.Name == metric.Items && f.Count != *run.Items:
+			brief.Reported = new(f.Count)
 		}
 	}
 	took, known := run.Duration()

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"iter"
 	"time"
 
@@ -84,11 +85,22 @@ type RunBrief struct {
 	// Parts counts those of a batch, for which the rest stands. Added is what it added to an output that keeps its items.
 	Parts int    `json:"parts,omitempty"`
 	Added *int64 `json:"added,omitempty"`
+	// Reported is the count that an upsert was judged by. Short marks a slice that was too short for that.
+	Reported *int64 `json:"reported,omitempty"`
+	Short    bool   `json:"short,omitempty"`
 	// Unfinished marks a failure that is only a start with no end.
 	Unfinished  bool `json:"unfinished,omitempty"`
 	TableUnread bool `json:"table_unread,omitempty"`
 	// Unprofiled counts the fields for which its profile had no room.
 	Unprofiled int `json:"unprofiled,omitempty"`
+}
+
+// Volume is the count that was held against the usual one, or nil.
+func (b *RunBrief) Volume() *int64 {
+	if b.Short {
+		return nil
+	}
+	return cmp.Or(b.Reported, b.Items)
 }
 
 // Observation is what a pass has seen of a source.

@@ -209,6 +209,9 @@ func TestAnOutputThatKeepsItsItemsIsJudgedByWhatIsNew(t *testing.T) {
 				testkit.Contains(t, j.gate(), "bad")
 			}
 			j.toldOnly(append(c.want, "[]")...)
+			for range 12 { // enough to spoil the whole
+				extend(c.adds(j))
+			}
 			extend(j.rows(50))
 			extend(j.rows(50))
 			j.toldOnly("[recovered]")
@@ -217,15 +220,47 @@ func TestAnOutputThatKeepsItsItemsIsJudgedByWhatIsNew(t *testing.T) {
 }
 
 func TestOldItemsThatBreakAreSeenToo(t *testing.T) {
+	for want, spoil := range map[string]func([]row) []row{
+		"items; expected at least": func(all []row) []row { return all[:100] },
+		"null_share price [] price missing in 740 of": func(all []row) []row {
+			for _, r := range all {
+				noPrice(r)
+			}
+			return all
+		},
+	} {
+		j := newJob(t, 1, "")
+		all := j.rows(500)
+		for run := range 20 {
+			if run == 12 {
+				all = spoil(all)
+			}
+			all = append(all, j.rows(20)...)
+			j.scrape(all)
+		}
+		j.toldOnly(want, "[]")
+	}
+}
+
+func TestNewItemsThatComeInClustersAreLearned(t *testing.T) {
 	j := newJob(t, 1, "")
 	all := j.rows(500)
-	for range 12 {
-		all = append(all, j.rows(20)...)
+	extend := func(faults ...func(row)) {
+		all = append(all, j.rows(20, faults...)...)
 		j.scrape(all)
 	}
-	j.scrape(all[:100])
-	j.scrape(all[:120])
-	j.toldOnly("volume", "120 items; expected at least")
+	for _, priced := range "++++++++-+++-++-++--+++-++" {
+		if priced == '+' {
+			extend()
+		} else {
+			extend(noPrice)
+		}
+	}
+	testkit.Equal(t, j.told(), "")
+	for range 5 {
+		extend(noPrice)
+	}
+	j.toldOnly("null_share price []")
 }
 
 func TestAnUpsertMayHaveAQuietDay(t *testing.T) {
@@ -446,5 +481,28 @@ func TestBatchesDependOnNeitherOrderNorPasses(t *testing.T) {
 		memory := func(of *job) string { return string(testkit.Must(of.DB.Memory(t.Context(), "shop"))) }
 		testkit.Equal(t, memory(j), memory(replayed))
 		testkit.Equal(t, len(testkit.Must(j.DB.Checkpoint(t.Context(), "shop", j.now))) > 0, true)
+	}
+}
+
+func TestAMissingPartIsNamedByItsFileOrItsID(t *testing.T) {
+	for want, name := range map[string]func(run *crawl.Run, day, shard int){
+		"without feed=crawl-4-2.csv": func(run *crawl.Run, day, shard int) {
+			run.Work = []string{fmt.Sprintf("feed=crawl-%d-%d.csv", day, shard)}
+		},
+		"like run d4-shard2":  func(run *crawl.Run, day, shard int) { run.Work, run.ID = nil, fmt.Sprintf("d%d-shard%d", day, shard) },
+		"without host=node-2": func(run *crawl.Run, _, shard int) { run.Work, run.Host = nil, fmt.Sprint("node-", shard) },
+	} {
+		j := newJob(t, 1, "")
+		for day := range 6 {
+			runs := apart(j.shards(4, 20))
+			for shard := range runs {
+				name(&runs[shard], day, shard)
+			}
+			if day == 5 {
+				runs = slices.Delete(runs, 2, 3)
+			}
+			j.store(runs...)
+		}
+		testkit.Contains(t, j.gate(), want)
 	}
 }

@@ -72,6 +72,9 @@ func progressOf(j *survey.Judgement, live rules.LiveRun) *Progress {
 		RunID: live.ID, StartedAt: live.StartedAt, Totals: soFar.Figures, UsualItems: j.State.Usual, Beat: live.Beat,
 		Host: live.Host, Troubles: TroublesOf(j, live.ID),
 	}
+	if PartsOf(&j.State) > 1 { // those of the whole crawl say little of one part
+		progress.UsualItems = nil
+	}
 	if j.UsualDuration > 0 {
 		progress.ExpectedEnd = new(live.StartedAt.Add(j.UsualDuration))
 	}

@@ -82,6 +82,12 @@ func (s *SourceReport) ItemsNote() string {
 	if added := s.State.LastOK.Added; added != nil {
 		notes = append(notes, text.Number(*added)+" added")
 	}
+	if reported := s.State.LastOK.Reported; reported != nil {
+		notes = append(notes, text.Number(*reported)+" scraped")
+	}
+	if s.State.LastOK.Short {
+		notes = append(notes, "short slice")
+	}
 	return strings.Join(notes, ", ")
 }
 

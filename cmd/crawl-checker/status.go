@@ -56,6 +56,9 @@ func printStatus(status *report.Report, everyFinding bool) error {
 		if usual := source.State.Usual; usual != nil {
 			items += " / " + text.Number(*usual)
 		}
+		if note := source.ItemsNote(); note != "" {
+			items += " (" + note + ")"
+		}
 		wrong := problemLines(source)
 		t.row(source.Name, state, status.Ago(source.State.Good().At), items, wrong[0])
 		for _, line := range wrong[1:] {
@@ -152,6 +155,9 @@ func problemLines(source *report.SourceReport) (lines []string) {
 	lines = slices.Compact(lines) // findings with one cause may read alike
 	if len(problems) > most {
 		lines = append(lines, fmt.Sprintf("and %d more", len(problems)-most))
+	}
+	if awaited := source.Awaited(); awaited != "" {
+		lines = append(lines, awaited)
 	}
 	if source.Unchecked != nil {
 		lines = append(lines, source.Unchecked.Reason)

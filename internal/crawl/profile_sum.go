@@ -131,7 +131,7 @@ func (s sign) field(a, b FieldProfile, items int64) FieldProfile {
 		f.Distinct = min(max(f.Distinct, int64(len(f.Common)), 1), values)
 	}
 	if a.Scale != nil || b.Scale != nil {
-		f.scaleBySizes()
+		f.scaleBySizes(&a, &b, s)
 	}
 	return f
 }
@@ -209,19 +209,22 @@ func (f *FieldProfile) discountUnlisted(earlier *FieldProfile) {
 	maps.DeleteFunc(f.Common, func(_ string, count int64) bool { return count <= 0 })
 }
 
-// scaleBySizes finds the median to within a bucket, and bounds it by what chance and the buckets allow.
-func (f *FieldProfile) scaleBySizes() {
-	sizes := f.Sizes.Total()
-	if sizes == 0 || 2*(sizes+f.Zeros) < f.AllEntries() {
+// scaleBySizes finds the median's bucket, and takes the mean of the parts' medians if that lies in it.
+// Its bounds are three standard deviations, since few amounts may be behind it.
+func (f *FieldProfile) scaleBySizes(a, b *FieldProfile, s sign) {
+	sizes := float64(f.Sizes.Total())
+	if sizes == 0 || 2*(f.Sizes.Total()+f.Zeros) < f.AllEntries() {
 		return
 	}
-	powers := func(span Span) *[2]float64 {
+	const half, chance = 0.5, 1.5
+	around := func(ranks float64) *[2]float64 {
+		span := f.Sizes.Middle(max(half-ranks/sizes, 0))
 		return &[2]float64{math.Log10(SizeAt(span.From)), math.Log10(SizeAt(span.To + 1))}
 	}
-	const half = 0.5
-	median := powers(f.Sizes.Middle(half - half/float64(sizes)))
-	f.Scale = new((median[0] + median[1]) / 2)
-	f.ScaleBounds = powers(f.Sizes.Middle(max(half-1/math.Sqrt(float64(sizes)), 0)))
+	weighted := func(part *FieldProfile) float64 { return *cmp.Or(part.Scale, new(0.0)) * float64(part.Sizes.Total()) }
+	bucket := around(half)
+	f.Scale = new(min(max((weighted(a)+float64(s)*weighted(b))/sizes, bucket[0]), bucket[1]))
+	f.ScaleBounds = around(chance * math.Sqrt(sizes))
 }
 
 func faultsOfBoth(a, b []Fault) []Fault {

@@ -95,6 +95,8 @@ type Finding struct {
 	FiredAt    time.Time `json:"fired_at,omitzero"`
 	// LastFailure is the latest failing check's message, while the finding fires on although that check is over.
 	LastFailure string `json:"last_failure,omitempty"`
+	// FewItems marks a failure on so few new items that it takes another to fire, however long that is in coming.
+	FewItems bool `json:"few_items,omitempty"`
 	Diagnosis
 }
 

@@ -214,20 +214,15 @@ func (b *Batch) hasCommandOf(run *crawl.Run) bool {
 	return slices.ContainsFunc(b.Parts, func(part *crawl.Run) bool { return slices.Equal(part.Work, run.Work) })
 }
 
-// setRetriedAside knows a second try by its command. Where the parts share one, a part too many replaces one that failed.
+// setRetriedAside knows a second try by its command. Failing that, a part too many replaces one that failed.
 func (u *Usual) setRetriedAside(b *Batch) {
 	runs, byCommand := b.Parts, b.Usual == 0 && b.commands() > 1
 	b.Parts = nil
 	for i, run := range runs {
 		hasFailed, hasSurplus := run.Status == crawl.Failed, b.Usual > 0 && len(runs)-len(b.Retried) > b.Usual
 		replaces := func(later *crawl.Run) bool {
-			switch {
-			case later.StartedAt.Before(run.FinishedAt):
-				return false
-			case u.Named, byCommand && hasFailed:
-				return slices.Equal(later.Work, run.Work)
-			}
-			return hasFailed && hasSurplus
+			isSame := (u.Named || byCommand && hasFailed) && slices.Equal(later.Work, run.Work)
+			return !later.StartedAt.Before(run.FinishedAt) && (isSame || hasFailed && hasSurplus)
 		}
 		if slices.ContainsFunc(runs[i+1:], replaces) {
 			b.Retried = append(b.Retried, run)

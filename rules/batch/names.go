@@ -2,16 +2,20 @@ package batch
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"crawlwatch/internal/crawl"
 )
 
 // hostMark begins the word for a part's host.
-const hostMark = "on "
+const hostMark = "host="
 
-// marks are the words that tell a part from some of its siblings.
-type marks []string
+// marks tell a part from its siblings. Name is empty if none of its words can be read.
+type marks struct {
+	Name   string   `json:"name,omitempty"`
+	Pieces []string `json:"pieces,omitempty"`
+}
 
 func wordsOf(run *crawl.Run) []string {
 	if run.Host == "" {
@@ -20,34 +24,55 @@ func wordsOf(run *crawl.Run) []string {
 	return append(slices.Clip(run.Work), hostMark+run.Host)
 }
 
-func (b *Batch) marks() []marks {
-	parts := map[string]int{}
+// piecesOf also cuts up a file's name and the run's id, which may number both the crawl and the part.
+func piecesOf(run *crawl.Run) []string {
+	pieces := slices.Clone(wordsOf(run))
+	for _, word := range append(slices.Clip(run.Work), run.ID) {
+		cut := strings.FieldsFunc(word, func(c rune) bool { return strings.ContainsRune("-_./:", c) })
+		for i := 0; i < len(cut) && len(cut) > 1; i++ {
+			pieces = append(pieces, cut[i]+"#"+strconv.Itoa(len(cut)-i))
+		}
+	}
+	return pieces
+}
+
+// rarest lists each part's words that not all have, the rarest first, and counts the parts that have each.
+func (b *Batch) rarest(words func(*crawl.Run) []string) (all [][]string, parts map[string]int) {
+	parts = map[string]int{}
 	for _, part := range b.Parts {
-		for _, word := range slices.Compact(slices.Sorted(slices.Values(wordsOf(part)))) {
+		all = append(all, slices.Clone(words(part)))
+		for _, word := range slices.Compact(slices.Sorted(slices.Values(words(part)))) {
 			parts[word]++
 		}
 	}
-	all := make([]marks, len(b.Parts))
-	for i, part := range b.Parts {
-		all[i] = slices.DeleteFunc(slices.Clone(wordsOf(part)), func(word string) bool { return parts[word] == len(b.Parts) })
+	for i := range all {
+		all[i] = slices.DeleteFunc(all[i], func(word string) bool { return parts[word] == len(b.Parts) })
+		slices.SortStableFunc(all[i], func(x, y string) int { return parts[x] - parts[y] })
+	}
+	return all, parts
+}
+
+func (b *Batch) marks() (all []marks) {
+	pieces, _ := b.rarest(piecesOf)
+	for i, name := range b.Names() {
+		if name == "" && len(pieces[i]) > 0 && b.Parts[i].Work == nil {
+			name = "the one like run " + b.Parts[i].ID
+		}
+		all = append(all, marks{Name: name, Pieces: pieces[i]})
 	}
 	return all
 }
 
-// name is empty if no word can be read. A host is the last resort, since a container's is new each time.
-func (m marks) name() string {
-	const mostWords = 2
-	words := slices.DeleteFunc(slices.Clone(m), func(word string) bool { return strings.Contains(word, "~") })
-	if last := len(words) - 1; last > 0 && strings.HasPrefix(words[last], hostMark) {
-		words = words[:last]
-	}
-	return strings.Join(words[:min(len(words), mostWords)], " ")
-}
-
 // Names has one for each part: what its command has that its siblings' lack, such as shard=2. It is empty if there is nothing.
 func (b *Batch) Names() (names []string) {
-	for _, m := range b.marks() {
-		names = append(names, m.name())
+	all, parts := b.rarest(wordsOf)
+	for _, words := range all {
+		words = slices.DeleteFunc(words, func(word string) bool { return strings.Contains(word, "~") })
+		// A host is the last resort, since a container's is new each time.
+		if i := slices.IndexFunc(words, func(word string) bool { return !strings.HasPrefix(word, hostMark) }); i >= 0 && parts[words[i]] == 1 {
+			words = words[i : i+1]
+		}
+		names = append(names, strings.Join(words[:min(len(words), 2)], " "))
 	}
 	return names
 }
@@ -59,15 +84,15 @@ func (u *Usual) Missing(b *Batch) (names []string) {
 	}
 	there := make([]bool, len(u.Marks))
 	for _, part := range b.Parts {
-		i := u.likest(wordsOf(part))
+		i := u.likest(piecesOf(part))
 		if i < 0 || there[i] {
 			return nil
 		}
 		there[i] = true
 	}
 	for i, m := range u.Marks {
-		if !there[i] && m.name() != "" {
-			names = append(names, m.name())
+		if !there[i] && m.Name != "" {
+			names = append(names, m.Name)
 		}
 	}
 	slices.Sort(names)
@@ -79,7 +104,7 @@ func (u *Usual) likest(words []string) int {
 	best, most := -1, 0
 	for i, m := range u.Marks {
 		shared := 0
-		for _, word := range m {
+		for _, word := range m.Pieces {
 			if slices.Contains(words, word) {
 				shared++
 			}

@@ -147,13 +147,18 @@ func (m Memory) Judge(batch *metric.Batch, source Source) []*Result {
 				continue
 			}
 			r.judge(m, source)
-			// Too few items can show a fault, but neither end one nor teach what is usual.
-			if pool := r.Figure.Pool; pool == nil || !pool.Scant || r.Standing == series.Bad || r.Standing == series.Accepted {
+			if r.isEvidence() {
 				results = append(results, r)
 			}
 		}
 	}
 	return results
+}
+
+// isEvidence is false for a pass by too few items. They can show a fault, but neither end one nor teach what is usual.
+func (r *Result) isEvidence() bool {
+	isScant := r.Figure.Pool != nil && r.Figure.Pool.Scant
+	return !isScant || r.Blip || r.Standing == series.Bad || r.Standing == series.Accepted
 }
 
 // chooseLimit reports false if the check does not apply.
@@ -162,6 +167,7 @@ func (r *Result) chooseLimit(source Source) bool {
 	r.model, r.OnCount = r.Model, r.Key.Unit == Count && f.Of > 0
 	source.Adapt(r.Check, &r.model)
 	r.model.MayBeZero = r.model.MayBeZero || f.MayBeZero && r.model.Fraction == nil
+	r.model.Clusters = f.Pool != nil
 	set, isSet := source.Limit(r.Key, f.Field)
 	switch {
 	case isSet && f.Part == metric.PartAdded: // the limit is on the output as a whole, and none is learned that is tighter
@@ -218,7 +224,7 @@ func (m Memory) Learn(results []*Result) {
 
 		trusted := r.Spoilt == 0 && !slices.ContainsFunc(r.Beside, (*Result).Fails)
 		moved := r.Moves()
-		f.Told = f.Told || r.Standing != series.Good
+		f.Told = f.Told || r.Standing != series.Good && !r.Firing
 		switch {
 		case moved:
 			f.Moved = true

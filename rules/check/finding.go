@@ -46,7 +46,7 @@ func (r *Result) weight() int {
 		r.Standing == series.Bad,
 		r.Standing == series.Marginal,
 		r.Standing != series.Good,
-		r.Growing,
+		r.Growing || r.Figure.Part == metric.PartAdded && r.history.OutOfLine(),
 		true,
 	}
 	return len(order) - slices.Index(order, true)
@@ -92,6 +92,7 @@ func (r *Result) Conclude() *tracker.Verdict {
 
 func (r *Result) fail(v *verdict) {
 	v.Outcome, v.SetLimit, v.Conclusive = tracker.Fail, r.IsSet || r.Default != nil, r.AtOnce
+	v.FewItems = r.Figure.Pool != nil && r.Figure.Pool.Scant
 	v.Worse = slices.ContainsFunc(r.Beside, func(r *Result) bool { return r.Worse && r.Fails() })
 	v.Title, v.Advice = strings.ReplaceAll(r.Title, "%s", r.Figure.Field), r.Advice
 	if r.IsSet {
@@ -160,6 +161,8 @@ func (r *Result) Word(v *verdict) {
 	case r.Standing == series.Settled:
 		v.Message += fmt.Sprintf(". It has been about that for %d runs or more, where it used to be %s",
 			r.SettledRuns, r.Unit.Format(r.Usual))
+	case r.Blip:
+		v.Message += ". Its new items have been like that before, for a run or two"
 	case !r.Known || r.Basis == series.Fixed:
 	case r.Basis == series.Provisional && r.Wary:
 	case r.Basis == series.Provisional:

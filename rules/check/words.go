@@ -215,6 +215,9 @@ func saysRepeats(r *Result) string {
 func saysMissing(r *Result) string {
 	name := r.Figure.Field
 	message := name + " missing in " + r.outOf("item") + " (" + text.Percent(r.Value) + ")"
+	if parts := r.partsThatLack(); parts != nil {
+		message += ", mostly in the part " + List(parts, " and ")
+	}
 	// A field that has come meanwhile, and fills about as many items, may be its new name.
 	successors := slices.DeleteFunc(slices.Clone(r.Batch.Newcomers), func(other string) bool {
 		return other == name || 2*(r.Figure.Total-r.Batch.Held(r.Figure).Nulls[other]) < r.Figure.Count
@@ -223,6 +226,20 @@ func saysMissing(r *Result) string {
 		message += ", and " + List(successors, " and ") + " appeared at the same time"
 	}
 	return message + r.andLimit()
+}
+
+// partsThatLack names the parts of a batch that have most of a field's missing values.
+func (r *Result) partsThatLack() (names []string) {
+	var missing int64
+	for _, fault := range cmp.Or(r.field(), &crawl.FieldProfile{}).Faults {
+		if fault.By == "" && fault.Category != "" {
+			names, missing = append(names, fault.Category), missing+fault.Items
+		}
+	}
+	if 2*missing <= r.Figure.Count {
+		return nil
+	}
+	return names
 }
 
 func saysFields(r *Result) string {

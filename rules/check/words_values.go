@@ -55,7 +55,7 @@ func amendValues(r *Result, v *verdict) {
 		return
 	}
 	v.Value, v.Threshold, v.Learned, v.Message = nil, nil, "", r.Figure.Field+" has no unusual values"
-	if !r.Known {
+	if !r.Known && !r.Figure.Young {
 		v.Message = "The usual values of " + r.Figure.Field + " are not known yet"
 	}
 }

@@ -15,12 +15,14 @@ const PartAdded = "added"
 const (
 	// Runs with fewer new items than this are pooled until they have as many. The first few pools may be small, to learn fast.
 	enoughItems, firstPools = 10, 3
+	// What is usual is known well enough from this many items.
+	wellKnown = 70
 	// A run that only adds items counts one towards an output's being cumulative, up to surelyKept, and any other two against.
 	surelyKept = 6
 )
 
 // ofPools are the figures that some items give with no earlier ones beside them.
-var ofPools = []Name{Missing, Fields, Markup, Garbled, NoNumber, NoAmount, Rounded, Commonest, Scale}
+var ofPools = []Name{Missing, Fields, Markup, Garbled, NoNumber, NoAmount, Rounded, Commonest, Zero, Scale}
 
 // fresh is what is kept to judge the items that are new.
 type fresh struct {
@@ -28,9 +30,11 @@ type fresh struct {
 	Base *crawl.Held `json:"base,omitempty"`
 	Kept int         `json:"kept,omitempty"`
 	// Pool is the new items that have been too few to learn from, and Runs counts those that they are from.
-	Pool  *crawl.Held `json:"pool,omitempty"`
-	Runs  int         `json:"runs,omitempty"`
-	Pools int         `json:"pools,omitempty"`
+	Pool *crawl.Held `json:"pool,omitempty"`
+	Runs int         `json:"runs,omitempty"`
+	// Pools and Seen count the pools and the items that have been learned from, as far as that matters.
+	Pools int   `json:"pools,omitempty"`
+	Seen  int64 `json:"seen,omitempty"`
 	// Trickles says that the latest runs have found a few new items each, and not always as many.
 	Trickles bool `json:"trickles,omitempty"`
 }
@@ -54,6 +58,7 @@ func (b *Batch) measureFresh() {
 		held = held.Less(*past.Base)
 		b.add(Figure{Name: Added, Part: PartAdded, Value: float64(held.Count), Count: held.Count})
 		b.pool = &Pool{Added: true}
+		b.spareWhole()
 	case held.Count < enoughItems && !b.hasOldItems():
 		b.pool = &Pool{}
 	default:
@@ -69,6 +74,16 @@ func (b *Batch) measureFresh() {
 	}
 	b.pool.Scant = b.pool.Count < fewestAlike || b.pool.Count < enoughItems && past.Pools >= firstPools
 	b.measurePool()
+}
+
+// spareWhole leaves the values to what was added, once that is well known. The bad rows of an old fault stay in the whole for good.
+func (b *Batch) spareWhole() {
+	for i := 0; i < len(b.Figures) && b.past.Fresh.Kept == surelyKept; i++ {
+		f := &b.Figures[i]
+		if f.Field != "" && (f.Name == Spreading || slices.Contains(ofPools, f.Name)) && !b.IsOpen(f.Name, f.Field) {
+			f.Young = true
+		}
+	}
 }
 
 // measurePool adds the pool's figures beside the run's if it was added to older items, and otherwise in their place.
@@ -87,10 +102,15 @@ func (b *Batch) measurePool() {
 		isSet := f.Name == Missing && (b.AllNamed || slices.Contains(b.Named, f.Field)) // and applies to each run, as it is written
 		return slices.Contains(ofPools, f.Name) && !isSet
 	}
-	figures := slices.DeleteFunc(pooled.Figures, func(f Figure) bool { return !isPooled(f) })
+	figures := slices.DeleteFunc(pooled.Figures, func(f Figure) bool {
+		return !isPooled(f) || f.Name == Scale && pooled.sampleOf(pool.Profile.Field(f.Field).Values) < enoughItems
+	})
 	for i := range figures {
 		f := &figures[i]
 		f.Pool, f.Zeros = pool, 0
+		if seen := float64(b.past.Fresh.Seen); f.Of > 0 && seen < wellKnown { // the usual value has its own noise
+			f.Of = max(f.Of*seen/(f.Of+seen), 1)
+		}
 		if pool.Scant {
 			f.Fate = Unfit
 		}
@@ -167,7 +187,11 @@ func (f *fresh) learn(b *Batch) (ended bool) {
 	case b.pool != nil && b.pool.Scant && !slices.ContainsFunc(b.Figures, func(f Figure) bool { return f.Pool != nil && f.Told }):
 		f.Pool, f.Runs = new(b.pool.Terse()), b.pool.Runs
 	default:
-		f.Pool, f.Runs, f.Pools = nil, 0, min(f.Pools+1, firstPools)
+		learned := *b.Run.Items
+		if b.pool != nil {
+			learned = b.pool.Count
+		}
+		f.Pool, f.Runs, f.Pools, f.Seen = nil, 0, min(f.Pools+1, firstPools), min(f.Seen+learned, wellKnown)
 	}
 	isSmallAndNew := b.pool != nil && !b.pool.Added && b.match != nil
 	f.Trickles = isSmallAndNew && (f.Trickles || *b.Run.Items != b.past.Counts.Last)

@@ -44,7 +44,7 @@ type Figure struct {
 	MayBeZero bool
 	// Doubt says why the value may be too high, if it may.
 	Doubt string
-	// Young marks a figure that has not lasted long enough to be missed.
+	// Young marks a figure that has no learned limit, such as one that has not lasted long enough to be missed.
 	Young bool
 	// Zeros counts the earlier runs in which it is known to have been 0, although they did not say so.
 	Zeros int
@@ -53,7 +53,7 @@ type Figure struct {
 	Ended   float64
 
 	// Fate is set by the judge, for Past.Learn. Moved says that the value has become the new level,
-	// and Told that it was out of line.
+	// and Told that it has counted towards an alert.
 	Fate        Fate
 	Moved, Told bool
 }

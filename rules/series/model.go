@@ -37,6 +37,8 @@ type Model struct {
 	Wary bool
 	// Steady marks a share whose step is a fault only if it has long been steady. Otherwise the step is just a change.
 	Steady bool
+	// Clusters marks a figure of other things each time, which may all be of one kind by chance.
+	Clusters bool
 
 	// The rest is the user's. Fixed is the limit, and Fraction makes it a part of the usual value.
 	Fixed, Fraction *float64
@@ -150,6 +152,10 @@ func (m *Model) shareByChance(level, of float64) float64 {
 	noise := shareSigmas / (2 * math.Sqrt(of))
 	if of < Few {
 		noise = math.Pi // one or two things show nothing
+	}
+	const rarely = 0.001
+	if m.Clusters && math.Pow(level, of) > rarely { // among so few, the angle makes too little of the chance that all are alike
+		return 1
 	}
 	if m.Falls {
 		noise = -noise

@@ -16,6 +16,8 @@ const (
 	// A mild change is the new level once it has lasted for both of these.
 	settleRuns = 2 * Window
 	settleTime = 3 * day
+	// From its second blip on, each one lets a figure that clusters be out of line for one point more.
+	mostBlips = 4
 )
 
 // Series is the history of one figure. The zero value has none.
@@ -30,6 +32,8 @@ type Series struct {
 	Former []float64 `json:"former,omitempty"`
 	Back   int       `json:"back,omitempty"`
 	Steps  stepTimes `json:"steps,omitempty"`
+	// Blips counts the spells of a figure that Clusters which have soon ended.
+	Blips int `json:"blips,omitempty"`
 }
 
 // spell is the present stretch of values that are out of line. They make the level beside the usual one.
@@ -88,6 +92,8 @@ type Verdict struct {
 	Odd bool
 	// ByCalendar says that the value would fail at any other time.
 	ByCalendar bool
+	// Blip says that the value is out of line, but no longer than the figure's often are.
+	Blip bool
 	// SettledRuns is how long a level that has settled has lasted at least.
 	SettledRuns int
 
@@ -117,6 +123,10 @@ func (s *Series) Judge(m *Model, p Point) Verdict {
 	if p.Accepted && m.Fixed == nil {
 		moved := Series{Good: m.moved(s.Good, p.Value)}
 		return Verdict{Point: p, Limit: moved.Limit(m, p), Standing: Accepted}
+	}
+	if m.Clusters && !p.Firing && len(s.Spell.Values) < s.Blips-1 {
+		v.Standing, v.Blip = Marginal, true
+		return v
 	}
 	s.judgeBeside(m, &v)
 	if holdsAlert {
@@ -189,15 +199,21 @@ func (s *spell) add(v *Verdict) {
 		s.Since = v.At.Unix()
 	}
 	s.Values = Last(append(s.Values, short(v.Value)), settleRuns)
-	if v.further && s.Further {
+	switch {
+	case v.further && !v.Firing: // an alert would tell of this level from the first
+		s.Values = Last(s.Values, 1)
+	case v.further && s.Further:
 		s.Values, s.Since = Last(s.Values, 2), v.At.Unix()
 	}
-	s.Further = v.further && !s.Further
+	s.Further = v.further && v.Firing && !s.Further
 }
 
 func (s *Series) endSpell(m *Model, v *Verdict) {
 	if m.Wary && v.Firing && s.OutOfLine() && m.mild(v.Usual, m.worst(s.Spell.Values)) {
 		s.Add(m.worst(s.Spell.Values))
+	}
+	if m.Clusters && s.OutOfLine() && len(s.Spell.Values) <= mostBlips {
+		s.Blips = min(s.Blips+1, mostBlips)
 	}
 	s.Spell = spell{}
 }

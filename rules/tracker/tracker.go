@@ -81,6 +81,7 @@ func (t *Tracker) Step(c Check) *finding.Change {
 		t.Failures = 0
 	}
 	t.unworded, t.RunID, t.Evidence, t.Acceptable = c.Verdict, c.RunID, c.Evidence, c.Acceptable
+	t.FewItems = c.FewItems
 	switch {
 	case c.CloseAs != "" && t.Firing():
 		t.Onsets = 0
@@ -161,7 +162,7 @@ func (t *Tracker) fail(c Check) *finding.Change {
 // FireOverdue fires a finding about a run that has been pending for too long, and returns that change or nil.
 // It is dated at its run, since when anyone looked must not matter.
 func FireOverdue(f *finding.Finding, now time.Time) *finding.Change {
-	if f.State != finding.Pending || now.Sub(f.Since) < patience {
+	if f.State != finding.Pending || f.FewItems || now.Sub(f.Since) < patience {
 		return nil
 	}
 	f.State, f.FiredAt = finding.Firing, f.Since
