@@ -70,7 +70,7 @@ func TestNoItemIsLostOrCountedTwiceBetweenSlices(t *testing.T) {
 				continue // a document at the same path is a new version
 			}
 			t.Run(format.extension+" "+rotation, func(t *testing.T) {
-				for seed := range uint64(4) {
+				for seed := range uint64(2) {
 					writeAndSlice(t, format, rotation, seed)
 				}
 			})

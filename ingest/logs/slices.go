@@ -84,9 +84,17 @@ type scrapySlicing struct {
 	ended crawl.Figures
 }
 
+// hasNews is always true at DEBUG, which logs every response. Above it, it takes a new progress record.
+func (c *scrapySlicing) hasNews(s *scrapy) bool {
+	return s.traffic.crawled > 0 || s.traffic.atProgress.Items != c.progress
+}
+
 // settle closes the account of a crawl, once all its spiders have ended.
 func (c *scrapySlicing) settle(s *scrapy, slice int) {
-	totals := s.soFar()
+	var totals crawl.Figures
+	if c.hasNews(s) {
+		totals = s.soFar()
+	}
 	if s.dumps > 0 {
 		dumped := s.totals.figures()
 		totals.Items = dumped.Items
@@ -106,7 +114,7 @@ func (f *failures) blame() failures { return failures{first: f.first, severalSit
 func (c *scrapySlicing) cut(s *scrapy, slice int) crawl.Figures {
 	figures := c.ended
 	switch {
-	case s.traffic.crawled > 0, s.traffic.atProgress.Items != c.progress:
+	case c.hasNews(s):
 		figures = sum(figures, c.open.Read(s.soFar(), slice))
 	case s.opened == 0:
 		c.open.at = slice + 1
