@@ -202,6 +202,10 @@ components:
             whole: { type: boolean, description: Each file was one item. }
             named: { type: boolean, description: A feed_key chose the place. }
         past: { type: boolean, description: "It is history, so a fault that has ended since is not announced." }
+        batch: { type: string, description: "Shared by the parts of one crawl." }
+        work: { type: array, items: { type: string }, description: "Words that tell it from the other parts, such as shard=2." }
+        slice_sec: { type: number, description: "The length of a whole slice, if it is a stretch of a job that never ends." }
+        reported_items: { type: integer, description: "The items that the scraper told of, if they were counted in a table." }
         on_change: { type: boolean, description: "It is known only because its output changed, so no rhythm is learned from it." }
         output: { type: string, description: The end of what it printed. }
     Heartbeat:

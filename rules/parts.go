@@ -20,23 +20,24 @@ var parts = rule{
 	advice: "See why that part did not do its work. If the crawl really has fewer parts now, run crawl-checker accept.",
 }
 
-// lackOfParts says which of a batch's usual parts are missing or empty. It is blank if none is.
+// lackOfParts says which of a batch's usual parts are missing or have shrunk. It is blank if none is.
 func (m *Memory) lackOfParts(settings *Settings, b *batch.Batch, sum *crawl.Run) (lack tracker.Verdict) {
 	if sum.Status != crawl.OK || sum.IsShortSlice() || !m.Batches.IsSteady() || settings.Disabled(partsName) {
 		return lack
 	}
-	var empty []string
-	for _, i := range m.Batches.Empty(b) {
-		empty = append(empty, cmp.Or(b.Names()[i], "run "+b.Parts[i].ID))
+	var shrunk []string
+	names := b.Names()
+	for _, i := range m.Batches.Shrunk(b) {
+		shrunk = append(shrunk, cmp.Or(names[i], "run "+b.Parts[i].ID)+" has "+text.Plural(*b.Parts[i].Items, "item"))
 	}
 	switch {
 	case !b.Due.IsZero():
 		lack.Title, lack.Message = "a part is missing", "The latest crawl has "+partsIn(len(b.Parts), b.Usual, m.Batches.Missing(b))
-	case empty != nil:
-		lack.Title, lack.Advice = "a part found nothing", check.EmptyAdvice
-		lack.Message = fmt.Sprintf("%d of the latest crawl's %d parts had no items: %s", len(empty), len(b.Parts), check.List(empty, ", "))
+	case shrunk != nil:
+		lack.Title, lack.Advice = "a part found next to nothing", "Check that part's list selector. If it really has less, run crawl-checker accept."
+		lack.Message = fmt.Sprintf("Of the latest crawl's %d parts, %s", len(b.Parts), check.List(shrunk, ", "))
 	}
-	lack.Value, lack.Threshold = new(float64(len(b.Parts)-len(empty))), new(float64(b.Usual))
+	lack.Value, lack.Threshold = new(float64(len(b.Parts)-len(shrunk))), new(float64(b.Usual))
 	return lack
 }
 

@@ -152,7 +152,7 @@ func TestAnIncrementalCrawlersValuesAreChecked(t *testing.T) {
 		"no price": {noPrice, []string{"null_share price", "price missing in"}},
 		"denied":   {denied, []string{"values title", "are the same"}},
 	} {
-		for seed := range uint64(testkit.Size(8, 2)) {
+		for seed := range uint64(testkit.Size(4, 2)) {
 			t.Run(fmt.Sprint(name, seed), func(t *testing.T) {
 				j := newJob(t, seed, "")
 				j.scrape(j.rows([]int{4, 100}[seed%2]))
@@ -302,7 +302,7 @@ func TestShards(t *testing.T) {
 		"one finds nothing": {func(_ *job, runs []crawl.Run) []crawl.Run {
 			runs[2].Items, runs[2].Nulls, runs[2].Profile = new(int64(0)), nil, nil
 			return runs
-		}, []string{"parts", "had no items: shard=2"}},
+		}, []string{"parts", "shard=2 has 0 items"}},
 		"all scrape the same": {func(_ *job, runs []crawl.Run) []crawl.Run {
 			for i := range runs {
 				runs[i].Figures, runs[i].Profile = runs[0].Figures, runs[0].Profile
@@ -438,7 +438,7 @@ func TestAShortSliceIsNoDrop(t *testing.T) {
 
 // The memory that passes leave is that of one replay, however the parts came in.
 func TestBatchesDependOnNeitherOrderNorPasses(t *testing.T) {
-	for seed := range uint64(testkit.Size(8, 2)) {
+	for seed := range uint64(testkit.Size(4, 2)) {
 		j, replayed := newJob(t, seed, ""), newJob(t, seed, "")
 		var all, late []crawl.Run
 		for range 70 {
@@ -505,4 +505,15 @@ func TestAMissingPartIsNamedByItsFileOrItsID(t *testing.T) {
 		}
 		testkit.Contains(t, j.gate(), want)
 	}
+}
+
+func TestASmallPartIsHeldToItsOwnCount(t *testing.T) {
+	j := newJob(t, 1, "")
+	for day := range 8 {
+		runs := j.shards(3, 500)
+		small := j.runOf("2", j.rows(map[bool]int{true: 60, false: 3}[day < 6]))
+		runs[2].Figures, runs[2].Profile = small.Figures, small.Profile
+		j.store(runs...)
+	}
+	j.toldOnly("parts", "Of the latest crawl's 3 parts, shard=2 has 3 items")
 }

@@ -81,7 +81,8 @@ type posted struct {
 	Statuses      map[string]scalar    `json:"statuses"`
 	NetworkErrors map[ErrorKind]scalar `json:"network_errors"`
 	Details
-	// Profile hides that of Details, since it may be of another version.
+	// These hide those of Details: a batch's id may be a number, and a profile of another version.
+	Batch    scalar          `json:"batch"`
 	Profile  json.RawMessage `json:"profile"`
 	Excluded bool            `json:"excluded"`
 	Output   string          `json:"output"`
@@ -128,6 +129,7 @@ func decode(raw []byte, into any) error {
 
 func (in *posted) run() (r Run, err error) {
 	r = Run{ID: string(in.ID), Source: in.Source, Details: in.Details, Excluded: in.Excluded, Output: in.Output}
+	r.Batch = string(in.Batch)
 	if in.Status != "" {
 		r.Status, err = ParseStatus(in.Status)
 	}

@@ -224,8 +224,11 @@ func (r *Run) Counts() bool {
 	return !r.Excluded && (r.Status == OK || r.Status == Failed)
 }
 
-// IsHistory reports whether a verdict can depend on this run. One that was skipped counts for nothing else.
-func (r *Run) IsHistory() bool { return r.Counts() || !r.Excluded && r.Status == Skipped }
+// IsHistory reports whether a verdict can depend on this run. One that was skipped counts for nothing else,
+// and for nothing at all if it was to start a worker that is still there.
+func (r *Run) IsHistory() bool {
+	return r.Counts() || !r.Excluded && r.Status == Skipped && r.Slice == 0
+}
 
 // NoteBlind records why a place could not be read, for the rules and as a note. Its first cause stands.
 func (r *Run) NoteBlind(place, cause string) {

@@ -22,14 +22,14 @@ type Batch struct {
 }
 
 // ID is that which its parts share, or is empty if they only overlap.
-func (b *Batch) ID() string { return idOf(b.Parts[0]) }
+func (b *Batch) ID() string { return b.Parts[0].Batch }
 
-// idOf is empty for a slice, since all of a worker's have one id.
-func idOf(run *crawl.Run) string {
-	if run.Slice > 0 {
+// tagOf is the same for a part that was stored with its id withheld.
+func tagOf(id string) string {
+	if id == "" {
 		return ""
 	}
-	return run.Batch
+	return crawl.TagOf(id)
 }
 
 // Runs lists its parts and their earlier tries.

@@ -94,7 +94,7 @@ func (s *Stream) next() *Batch {
 	switch {
 	case !head.Counts():
 		return &Batch{Parts: []*crawl.Run{head}, At: head.At()}
-	case idOf(head) != "":
+	case head.Batch != "":
 		places = s.sharingID()
 	default:
 		places = s.sideBySide(0)
@@ -103,7 +103,7 @@ func (s *Stream) next() *Batch {
 	// A shard that crashes at once, or is started by hand, overlaps no other. It is known by the gap that it fills.
 	for !b.Due.IsZero() && b.ID() == "" {
 		following := s.following()
-		if following < 0 || idOf(s.runs[following]) != "" || !s.runs[following].At().Before(b.Due) {
+		if following < 0 || s.runs[following].Batch != "" || !s.runs[following].At().Before(b.Due) {
 			break
 		}
 		places = s.sideBySide(following)
@@ -145,10 +145,10 @@ func (s *Stream) sharingID() (places []int) {
 	head, others, done := s.runs[0], map[string]bool{}, map[string]bool{}
 	for i, run := range s.window() {
 		switch {
-		case run == nil || !run.Counts() || idOf(run) == "":
+		case run == nil || !run.Counts() || run.Batch == "":
 			continue
-		case run.Batch != head.Batch:
-			others[run.Batch] = true
+		case run.Batch != head.Batch && tagOf(run.Batch) != tagOf(head.Batch):
+			others[tagOf(run.Batch)] = true
 		case done[commandOf(run)] && run.StartedAt.Sub(head.StartedAt) >= longestCrawl:
 			return places
 		default:
@@ -200,7 +200,7 @@ func (c *cluster) add(run *crawl.Run) {
 func (c *cluster) admits(run *crawl.Run, end time.Time) bool {
 	overlap := min(c.end.Sub(run.StartedAt), end.Sub(c.start), c.end.Sub(c.start), end.Sub(run.StartedAt))
 	switch {
-	case overlap <= 0 || idOf(run) != "":
+	case overlap <= 0 || run.Batch != "":
 		return false
 	case run.Work != nil && c.Parts[0].Work != nil && !c.hasCommandOf(run):
 		return run.StartedAt.Sub(c.start).Abs() < longestCrawl
@@ -242,7 +242,7 @@ func (s *Stream) waitsFor(b *Batch) bool {
 	}
 	isSibling := func(live *crawl.Run) bool {
 		if b.ID() != "" {
-			return idOf(live) == b.ID()
+			return tagOf(live.Batch) == tagOf(b.ID())
 		}
 		return clusterOf(b.Parts...).admits(live, crawl.Latest(s.Now, b.At))
 	}

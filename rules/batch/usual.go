@@ -12,7 +12,7 @@ import (
 const (
 	// A part is overdue when its batch has taken twice as long as usual, and none has ended for this long.
 	patience = 15 * time.Minute
-	// A part that has always had this many items has failed if it has none.
+	// A part that has always had this many items has failed if it has next to none.
 	surelySome = 10
 )
 
@@ -21,6 +21,8 @@ type Usual struct {
 	// Shapes are those of the latest batches that had their parts, and Marks tell apart the parts of the last.
 	Shapes []shape `json:"shapes,omitempty"`
 	Marks  []marks `json:"marks,omitempty"`
+	// Counts are the latest of each of those parts, by its name.
+	Counts map[string][]int64 `json:"counts,omitempty"`
 	// Named says that each of those parts had a command of its own.
 	Named bool `json:"named,omitempty"`
 	// Lone says that it has had a run with no siblings, before any batch.
@@ -76,16 +78,25 @@ func (u *Usual) isMadeUp(b *Batch) bool {
 	return most.Least > 0 && goodShare*most.Least >= most.Items && b.shape().Items > most.Items-most.Least/2
 }
 
-// Empty lists the parts that have no items, where each has always had some. It is empty if all are.
-func (u *Usual) Empty(b *Batch) (parts []int) {
-	wasSmall := func(s shape) bool { return s.Least < surelySome }
-	if !u.IsSteady() || slices.ContainsFunc(u.Shapes, wasSmall) || b.shape().Items == 0 || u.isMadeUp(b) {
+// Shrunk lists the parts that have a fraction of the fewest items that they have lately had.
+// One with no counts of its own is held to the smallest part. If all have shrunk, it is no fault of a part.
+func (u *Usual) Shrunk(b *Batch) (parts []int) {
+	const fraction = 5
+	if !u.IsSteady() || b.shape().Items == 0 || u.isMadeUp(b) {
 		return nil
 	}
-	for i, part := range b.Parts {
-		if part.Items != nil && *part.Items == 0 {
+	smallest := slices.MinFunc(u.Shapes, func(a, b shape) int { return cmp.Compare(a.Least, b.Least) }).Least
+	for i, name := range b.Names() {
+		fewest, items := smallest, b.Parts[i].Items
+		if own := u.Counts[name]; len(own) >= series.Few {
+			fewest = slices.Min(own)
+		}
+		if items != nil && fewest >= surelySome && fraction**items < fewest {
 			parts = append(parts, i)
 		}
+	}
+	if len(parts) == len(b.Parts) {
+		return nil
 	}
 	return parts
 }
@@ -108,12 +119,19 @@ func (u *Usual) Learn(b *Batch, anew bool) {
 	}
 	switch {
 	case anew:
-		u.Shapes = []shape{b.shape()}
+		u.Shapes, u.Counts = []shape{b.shape()}, nil
 	case u.Lone: // or two runs that overlap once would be wanted ever after
 		u.Shapes = []shape{{Parts: 1}}
 	}
 	u.Shapes, u.Lone = series.Last(append(u.Shapes, b.shape()), series.Length), false
 	u.Marks, u.Named = b.marks(), len(b.Parts) > 1 && b.commands() == len(b.Parts)
+	counts := map[string][]int64{}
+	for i, m := range u.Marks {
+		if items := b.Parts[i].Items; m.Name != "" && items != nil {
+			counts[m.Name] = series.Last(append(slices.Clip(u.Counts[m.Name]), *items), series.Length)
+		}
+	}
+	u.Counts = counts
 }
 
 // commands counts the different ones among its parts.
@@ -129,7 +147,7 @@ func (b *Batch) commands() int {
 // note takes in any batch, for IsReachedBy.
 func (u *Usual) note(b *Batch) {
 	u.Reach = b.Due
-	if id := b.ID(); id != "" {
+	if id := tagOf(b.ID()); id != "" {
 		u.IDs = slices.DeleteFunc(u.IDs, func(other string) bool { return other == id })
 		u.IDs, u.Reach = series.Last(append(u.IDs, id), idsKept), time.Time{}
 	}
@@ -138,5 +156,5 @@ func (u *Usual) note(b *Batch) {
 // IsReachedBy reports whether a later run with this start and batch id may be a part of a batch that has been judged.
 // It leaves out that the run may overlap one.
 func (u *Usual) IsReachedBy(start time.Time, id string) bool {
-	return start.Before(u.Reach) || id != "" && slices.Contains(u.IDs, id)
+	return start.Before(u.Reach) || id != "" && slices.Contains(u.IDs, tagOf(id))
 }
