@@ -24,11 +24,24 @@ func recipe(t *testing.T, heading, language string) string {
 	t.Helper()
 	_, section, _ := strings.Cut(page("docs/gate.md"), "\n## "+heading+"\n")
 	section, _, _ = strings.Cut(section, "\n## ")
-	block := regexp.MustCompile("(?s)```" + language + "\n(.*?)```").FindStringSubmatch(section)
-	if block == nil {
-		t.Fatalf("docs/gate.md has no %s under %q", language, heading)
+	return blocksIn(t, section, heading, language)[0]
+}
+
+// shapeRecipes returns the blocks in a language under a heading of docs/recipes.md.
+func shapeRecipes(t *testing.T, heading, language string) []string {
+	t.Helper()
+	return blocksIn(t, sectionOf("recipes.md", "\n### "+heading+"\n", "\n##"), heading, language)
+}
+
+func blocksIn(t *testing.T, section, heading, language string) (blocks []string) {
+	t.Helper()
+	for _, block := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(section, -1) {
+		blocks = append(blocks, block[1])
 	}
-	return block[1]
+	if blocks == nil {
+		t.Fatalf("the manual has no %s under %q", language, heading)
+	}
+	return blocks
 }
 
 // writeScraper makes one that takes the site's items from site.jsonl. More is what it does first.
