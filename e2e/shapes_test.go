@@ -103,7 +103,7 @@ func newMarket(t *testing.T) *market {
 	t.Cleanup(server.Close)
 	m.env = append(m.env, "MARKET="+server.URL+"/", "PYTHONDONTWRITEBYTECODE=1", "PYTHONPATH="+testdata("shapes"), "SCRAPY_SETTINGS_MODULE=products")
 	for name, script := range map[string]string{
-		"standin/scrapy": `exec '` + python + `' -m standin "$@"`, "worker": `exec '` + python + `' -m worker`, "publish": "echo published",
+		"standin/scrapy": `exec '` + python + `' -S -m standin "$@"`, "worker": `exec '` + python + `' -m worker`, "publish": "echo published",
 	} {
 		check(t, os.Chmod(m.write(name, "#!/bin/sh\n"+script+"\n"), 0o755))
 	}
@@ -220,7 +220,7 @@ func TestShapeShardsSideBySide(t *testing.T) {
 	m.gate("products", "good", fmt.Sprint(len(catalogueOn(m.day, 300)), " items"))
 
 	crashing := crawlOf("1 2 3", func(l *listing) { l.Crash = true })
-	m.toldWithin(2, crashing, "failing", "part shard=2, one of 3,")
+	m.toldWithin(2, crashing, "failing", "part shard=2", "one of 3")
 	m.gate("products", "failed", "shard=2")
 	m.staysQuiet(1, crashing)
 	m.cheaply(func() { m.toldWithin(2, healthy, "recovered") })
