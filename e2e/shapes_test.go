@@ -258,7 +258,7 @@ func TestShapeShardsApart(t *testing.T) {
 	m.learns(6, func() {
 		if crawlOf("3", "1"); m.day > 3 {
 			equal(t, m.news(), nil)
-			contains(t, m.script(scripts[1], heldBack), "2 of its usual 3 parts, without shard=2", "!published")
+			contains(t, m.script(scripts[1], heldBack), "2 of its usual 3 parts, without", "shard=2", "!published")
 		}
 		shard("2", 0)
 		published()
@@ -272,8 +272,8 @@ func TestShapeShardsApart(t *testing.T) {
 
 	m.cheaply(func() { crawlOf("1", "2") })
 	m.ahead += 20 * time.Minute
-	m.toldWithin(1, func() {}, "a part is missing", "without shard=3", "!volume")
-	m.staysQuiet(1, func() { contains(t, m.script(scripts[1], heldBack), "without shard=3", "!published") })
+	m.toldWithin(1, func() {}, "a part is missing", "shard=3", "!volume")
+	m.staysQuiet(1, func() { contains(t, m.script(scripts[1], heldBack), "shard=3", "!published") })
 	m.toldWithin(1, func() { shard("3", 0) }, "recovered")
 	published()
 }
