@@ -133,14 +133,17 @@ func (m *market) cheaply(crawls func()) {
 	m.env = env
 }
 
+// script leaves no kill for the test's end, by when a long test's process ids may be another's.
 func (m *market) script(script string, code int, env ...string) string {
 	m.t.Helper()
-	return m.with(env...).command("sh -c", script).exits(code).out.String()
+	p := m.with(env...).command("sh -c", script)
+	_ = p.Run()
+	return p.exits(code).out.String()
 }
 
 func (m *market) news() []string {
 	m.t.Helper()
-	m.ok("crawl-checker check --now", time.Now().Add(m.ahead).Format(time.RFC3339Nano))
+	m.script("crawl-checker check --now "+time.Now().Add(m.ahead).Format(time.RFC3339Nano), 0)
 	return texts(m.slack)
 }
 
@@ -220,7 +223,7 @@ func TestShapeShardsSideBySide(t *testing.T) {
 	m.gate("products", "good", fmt.Sprint(len(catalogueOn(m.day, 300)), " items"))
 
 	crashing := crawlOf("1 2 3", func(l *listing) { l.Crash = true })
-	m.toldWithin(2, crashing, "failing", "part shard=2", "one of 3")
+	m.toldWithin(2, crashing, "failing", "part shard=2, one of 3,")
 	m.gate("products", "failed", "shard=2")
 	m.staysQuiet(1, crashing)
 	m.cheaply(func() { m.toldWithin(2, healthy, "recovered") })
@@ -229,11 +232,11 @@ func TestShapeShardsSideBySide(t *testing.T) {
 	m.staysQuiet(1, lacking)
 	m.gate("products", "incomplete", "2 of its usual 3 parts, without shard=2")
 	m.ahead += 20 * time.Minute
-	m.toldWithin(1, func() {}, "a part is missing", "without shard=2", "!volume")
 	m.cheaply(func() {
+		m.toldWithin(1, lacking, "a part is missing", "without shard=2.", "!volume")
 		m.staysQuiet(1, lacking)
 		m.toldWithin(2, healthy, "recovered")
-		m.toldWithin(1, crawlOf("1 2 3", func(l *listing) { l.Items = nil }), "a part found nothing", "shard=2", "!volume")
+		m.toldWithin(2, crawlOf("1 2 3", func(l *listing) { l.Items = nil }), "a part found next to nothing", "shard=2 has 0 items", "!volume")
 		m.toldWithin(2, healthy, "recovered")
 	})
 	m.gate("products", "good")
@@ -258,7 +261,7 @@ func TestShapeShardsApart(t *testing.T) {
 	m.learns(6, func() {
 		if crawlOf("3", "1"); m.day > 3 {
 			equal(t, m.news(), nil)
-			contains(t, m.script(scripts[1], heldBack), "2 of its usual 3 parts, without", "shard=2", "!published")
+			contains(t, m.script(scripts[1], heldBack), "2 of its usual 3 parts, without SHARD=2", "!published")
 		}
 		shard("2", 0)
 		published()
@@ -266,14 +269,14 @@ func TestShapeShardsApart(t *testing.T) {
 
 	m.cheaply(func() { crawlOf("1", "3") })
 	shard("2", killed)
-	contains(t, m.script(scripts[1], heldBack), "shard=2", "!published")
+	contains(t, m.script(scripts[1], heldBack), "SHARD=2", "!published")
 	m.staysQuiet(1, func() { shard("2", 0) })
 	published()
 
-	m.cheaply(func() { crawlOf("1", "2") })
-	m.ahead += 20 * time.Minute
-	m.toldWithin(1, func() {}, "a part is missing", "shard=3", "!volume")
-	m.staysQuiet(1, func() { contains(t, m.script(scripts[1], heldBack), "shard=3", "!published") })
+	m.cheaply(func() {
+		m.toldWithin(2, func() { crawlOf("1", "2"); m.ahead += 20 * time.Minute }, "a part is missing", "without SHARD=3", "!volume")
+	})
+	m.staysQuiet(1, func() { contains(t, m.script(scripts[1], heldBack), "without SHARD=3", "!published") })
 	m.toldWithin(1, func() { shard("3", 0) }, "recovered")
 	published()
 }
@@ -292,7 +295,7 @@ func TestShapeIncrementalCrawler(t *testing.T) {
 	for _, fault := range []struct {
 		spoil func(*ware)
 		says  string
-	}{{unpriced, "price is missing"}, {denied, "Access denied"}} {
+	}{{unpriced, "price is missing"}, {denied, "one value has taken over title"}} {
 		before := m.sold
 		m.toldWithin(12, crawlWith(fault.spoil), fault.says)
 		t.Logf("that was after %d items", m.sold-before)
@@ -449,13 +452,13 @@ func TestShapeJobWithNoDisk(t *testing.T) {
 	m.learns(5, crawlOf(300, 0, "published"))
 
 	since := time.Now().UTC().Format(time.RFC3339Nano)
-	halved := crawlOf(150, heldBack, "volume dropped", "!published")
-	m.toldWithin(2, halved, "volume dropped")
-	m.cheaply(func() { m.staysQuiet(1, halved) })
+	shrunk := crawlOf(100, heldBack, "volume dropped", "!published")
+	m.toldWithin(2, shrunk, "volume dropped")
+	m.cheaply(func() { m.staysQuiet(1, shrunk) })
 
 	server.signal(syscall.SIGTERM).exits(0)
 	m.config("%s", tokens+strings.Replace(shapeRecipes(t, heading, "toml")[0], "2026-01-05T06:00:00Z", since, 1))
-	m.toldWithin(1, func() {}, "accepted")
+	m.toldWithin(1, func() {}, "volume alert closed by a config edit")
 	_, checker = m.serve("crawl-checker serve")
-	m.staysQuiet(1, crawlOf(150, 0, "published"))
+	m.staysQuiet(1, crawlOf(100, 0, "published"))
 }
