@@ -277,7 +277,7 @@ func TestShapeShardsApart(t *testing.T) {
 		m.toldWithin(2, func() { crawlOf("1", "2"); m.ahead += 20 * time.Minute }, "a part is missing", "without SHARD=3", "!volume")
 	})
 	m.staysQuiet(1, func() { contains(t, m.script(scripts[1], heldBack), "without SHARD=3", "!published") })
-	m.toldWithin(1, func() { shard("3", 0) }, "recovered")
+	m.toldWithin(1, func() { shard("3", 0) }, "parts alert closed", "came late", "has 3 parts")
 	published()
 }
 
