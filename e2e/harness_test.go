@@ -139,6 +139,7 @@ func (b *buffer) String() string {
 }
 
 type process struct {
+	leftNothing bool
 	*exec.Cmd
 	t        *testing.T
 	out, err buffer
@@ -159,7 +160,9 @@ func (p *process) start() *process {
 	p.t.Helper()
 	check(p.t, p.Start())
 	p.t.Cleanup(func() {
-		_ = syscall.Kill(-p.Process.Pid, syscall.SIGKILL)
+		if !p.leftNothing {
+			_ = syscall.Kill(-p.Process.Pid, syscall.SIGKILL)
+		}
 		if p.ProcessState == nil {
 			_ = p.Wait()
 		}
@@ -173,6 +176,7 @@ func (p *process) exits(code int) *process {
 		p.start()
 	}
 	_ = p.Wait()
+	p.leftNothing = syscall.Kill(-p.Process.Pid, 0) != nil // its number may then go to another test's group
 	if got := p.ProcessState.ExitCode(); got != code {
 		p.t.Fatalf("%v exited %d, not %d\n%.2000s\n%.4000s", p.Args, got, code, &p.out, &p.err)
 	}

@@ -63,7 +63,7 @@ func BacktestFrom(settings *Settings, checkpoint *Memory, runs []crawl.Run, scop
 		j, ofRun := m.add(settings, b)
 		steps, state.Summary = append(steps, ofRun...), m.summarise(settings)
 		assessment := j.assess(settings, &state.Summary, scope.Field)
-		assessment.describe(j.batch, j.run, missing)
+		assessment.describe(j.batch, j.sum, missing)
 		for _, run := range b.Runs() {
 			assessments[run.ID] = assessment
 		}

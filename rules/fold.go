@@ -32,6 +32,7 @@ type Memory struct {
 	Series   check.Memory `json:"series"`
 	Past     metric.Past  `json:"past,omitzero"`
 	Batches  batch.Usual  `json:"batches,omitzero"`
+	Short    shortSlices  `json:"short_slices,omitzero"`
 	Gaps     series.Gaps  `json:"gaps,omitzero"`
 	Habits   habitSeries  `json:"habits,omitzero"`
 	// Logged holds the figures whose latest value was counted from a logger's levels.
@@ -123,6 +124,7 @@ func (m *Memory) learn(j *judgement) (goneFields []string) {
 	if !run.Counts() {
 		return goneFields
 	}
+	m.Short.note(j.sum)
 	if !run.OnChange && !run.IsShortSlice() { // a run that failed keeps the rhythm too, or the gap that it leaves would be learned
 		m.Gaps.Note(run.At())
 	}

@@ -32,6 +32,8 @@ func (v runView) Firing(rule, field string) bool { return v.memory.Trackers.Peek
 // judgement is all that the rules make of one batch.
 type judgement struct {
 	runView
+	// sum is the batch as it was stored.
+	sum      *crawl.Run
 	measured *metric.Batch
 	results  []*check.Result
 	// opinions are in the order of the rules.
@@ -51,12 +53,13 @@ type opinion struct {
 // judge goes from a batch to its figures, their results and the verdicts. It changes nothing.
 func (m *Memory) judge(settings *Settings, stored *batch.Batch) *judgement {
 	b, nameless := m.visible(settings, stored)
-	run := m.blindIfMoved(settings, m.acceptedByConfig(settings, b.Sum()))
+	sum := b.Sum()
+	run := m.blindIfMoved(settings, m.acceptedByConfig(settings, m.Short.judged(sum)))
 	v := runView{
 		Settings: settings, run: run, batch: b, lack: m.lackOfParts(settings, b, run),
 		memory: m, inquiry: incident.Into(run, new(m.Habits.mix())),
 	}
-	j := &judgement{runView: v, measured: m.Past.Measure(run, v.options()), unmeasured: unmeasured(settings, run, nameless)}
+	j := &judgement{runView: v, sum: sum, measured: m.Past.Measure(run, v.options()), unmeasured: unmeasured(settings, run, nameless)}
 	j.results = m.Series.Judge(j.measured, v)
 	groups := check.Group(j.results)
 	incident.Inhibit(run, j.results)

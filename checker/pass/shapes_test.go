@@ -517,3 +517,31 @@ func TestASmallPartIsHeldToItsOwnCount(t *testing.T) {
 	}
 	j.toldOnly("parts", "Of the latest crawl's 3 parts, shard=2 has 3 items")
 }
+
+func TestAWorkerThatKeepsEndingAtOnceIsJudged(t *testing.T) {
+	j := newJob(t, 1, "")
+	for _, minutes := range slices.Concat([]int{10, 10, 10}, slices.Repeat([]int{2}, 12)) {
+		j.now = j.now.Add(time.Duration(minutes) * time.Minute)
+		run := j.runOf("out", j.rows(minutes/10*100))
+		run.StartedAt, run.Slice = j.now.Add(-time.Duration(minutes)*time.Minute), 600
+		j.store(run)
+	}
+	j.toldOnly("volume", "0 items")
+}
+
+func TestABackfillBesideAJobIsNoShard(t *testing.T) {
+	j := newJob(t, 1, "")
+	backfill := crawl.Run{ID: "backfill", Source: "shop", Status: crawl.Running, StartedAt: j.now.Add(3*time.Hour + time.Minute)}
+	backfill.Work = []string{"--all"}
+	for hour := range 6 {
+		j.now = j.now.Add(time.Hour)
+		if hour == 3 {
+			j.store(backfill)
+			testkit.Check(t, j.DB.Beat(t.Context(), crawl.Heartbeat{Source: "shop", RunID: backfill.ID, UpdatedAt: j.now, Pulse: true}))
+		}
+		run := j.runOf("out", j.rows(50))
+		run.Work = []string{"--new"}
+		j.store(run)
+		testkit.Contains(t, j.gate(), "good: Run")
+	}
+}

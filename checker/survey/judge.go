@@ -13,6 +13,7 @@ import (
 	"crawlwatch/checker/probe"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/finding"
 	"crawlwatch/internal/parallel"
 	"crawlwatch/internal/store"
 	"crawlwatch/rules"
@@ -80,7 +81,8 @@ func (s *Survey) judge(ctx context.Context, source *Source) (*Judgement, error) 
 		return nil, readErr
 	}
 	j.Watched, err = s.watched(ctx, j, seen)
-	if err == nil && !j.Watched && !source.Config.Retired {
+	mayGoStale := slices.ContainsFunc(j.Findings, func(f finding.Finding) bool { return f.Rule == "stale" })
+	if err == nil && !j.Watched && mayGoStale && !source.Config.Retired {
 		// A name that has left the config must not go stale by the max_age of a pattern or of [defaults].
 		gone := *source
 		gone.Config = &config.Source{Retired: true, Rules: rules.Settings{Disable: rules.Names()}}

@@ -3,7 +3,6 @@ package batch
 import (
 	"iter"
 	"slices"
-	"strings"
 	"time"
 
 	"crawlwatch/internal/crawl"
@@ -16,6 +15,8 @@ const (
 	idsKept = 32
 	// A command that comes again after this long is the next crawl, whatever its id. Nor do shards start for longer.
 	longestCrawl = 20 * time.Hour
+	// A run that is longer than this has a made-up start, or is no shard.
+	longestPart = 14 * crawl.Day
 )
 
 // Moment is when the runs are looked at. It decides how long the latest batches are waited for, and nothing else.
@@ -164,7 +165,7 @@ func (s *Stream) sharingID() (places []int) {
 // sideBySide gives the places of a run and of those that overlap it, or one another.
 func (s *Stream) sideBySide(first int) []int {
 	places, runs := []int{first}, s.window()
-	c := clusterOf(runs[first])
+	c := s.clusterOf(runs[first])
 	for i := first + 1; i < len(runs) && s.earliest[i] < c.end.UnixMicro(); i++ {
 		if runs[i] != nil && runs[i].Counts() && c.admits(runs[i], runs[i].FinishedAt) {
 			places = append(places, i)
@@ -172,46 +173,6 @@ func (s *Stream) sideBySide(first int) []int {
 		}
 	}
 	return places
-}
-
-// cluster is runs that overlap.
-type cluster struct {
-	Batch
-	start, firstEnd, end time.Time
-}
-
-func clusterOf(runs ...*crawl.Run) *cluster {
-	c := &cluster{start: runs[0].StartedAt, firstEnd: runs[0].FinishedAt}
-	for _, run := range runs {
-		c.add(run)
-	}
-	return c
-}
-
-func (c *cluster) add(run *crawl.Run) {
-	c.Parts, c.end = append(c.Parts, run), crawl.Latest(c.end, run.FinishedAt)
-	if run.StartedAt.Before(c.start) {
-		c.start = run.StartedAt
-	}
-}
-
-// admits takes any overlap by another command. A job that starts again before it has ended makes no batch,
-// so a run with the same command, or with none, has to lie beside all the others, and for most of its time.
-func (c *cluster) admits(run *crawl.Run, end time.Time) bool {
-	overlap := min(c.end.Sub(run.StartedAt), end.Sub(c.start), c.end.Sub(c.start), end.Sub(run.StartedAt))
-	switch {
-	case overlap <= 0 || run.Batch != "":
-		return false
-	case run.Work != nil && c.Parts[0].Work != nil && !c.hasCommandOf(run):
-		return run.StartedAt.Sub(c.start).Abs() < longestCrawl
-	}
-	return run.StartedAt.Before(c.firstEnd) && 2*overlap > min(c.end.Sub(c.start), end.Sub(run.StartedAt))
-}
-
-func commandOf(run *crawl.Run) string { return strings.Join(run.Work, " ") }
-
-func (b *Batch) hasCommandOf(run *crawl.Run) bool {
-	return slices.ContainsFunc(b.Parts, func(part *crawl.Run) bool { return slices.Equal(part.Work, run.Work) })
 }
 
 // setRetriedAside knows a second try by its command. Failing that, a part too many replaces one that failed.
@@ -244,7 +205,7 @@ func (s *Stream) waitsFor(b *Batch) bool {
 		if b.ID() != "" {
 			return tagOf(live.Batch) == tagOf(b.ID())
 		}
-		return clusterOf(b.Parts...).admits(live, crawl.Latest(s.Now, b.At))
+		return s.clusterOf(b.Parts...).admits(live, crawl.Latest(s.Now, b.At))
 	}
 	return s.Now.Before(b.Due) || slices.ContainsFunc(s.Live, isSibling)
 }

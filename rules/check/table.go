@@ -116,7 +116,7 @@ var Table = identified([]*Check{
 	{
 		// What is new varies far more than the whole does.
 		Rule: "volume", Figure: metric.Added, Unit: Count,
-		Model: series.Model{Kind: series.Count, Falls: true, Times: 4, WarmUp: series.Window},
+		Model: series.Model{Kind: series.Count, Falls: true, Times: 4, WarmUp: 5},
 		Title: "next to nothing is added", Label: "Items added", Says: saysAdded,
 		Usually: "it usually adds %s items, and added at least %s",
 		Advice:  "Check the list selector and pagination. If the site really has less that is new, run crawl-checker accept.",
