@@ -207,9 +207,9 @@ func (j *judgement) brief() RunBrief {
 	run := j.run
 	brief := RunBrief{
 		ID: run.ID, At: run.At(), Items: run.Items, HTTP429: run.HTTP429, Host: run.Host,
-		Failed:      run.Status == crawl.Failed,
-		Unfinished:  run.Reason == crawl.ReasonUnfinished,
-		Short:       run.IsShortSlice(),
+		Failed:     run.Status == crawl.Failed,
+		Unfinished: run.Reason == crawl.ReasonUnfinished,
+		Short:      run.IsShortSlice(), Added: j.measured.Added,
 		TableUnread: run.Blind[crawl.PlaceTable] != "",
 	}
 	if run.Profile != nil {
@@ -219,10 +219,7 @@ func (j *judgement) brief() RunBrief {
 		brief.Parts = len(j.batch.Parts)
 	}
 	for i := range j.measured.Figures {
-		switch f := &j.measured.Figures[i]; {
-		case f.Name == metric.Added:
-			brief.Added = new(f.Count)
-		case f.Name == metric.Items && f.Count != *run.Items:
+		if f := &j.measured.Figures[i]; f.Name == metric.Items && f.Count != *run.Items {
 			brief.Reported = new(f.Count)
 		}
 	}

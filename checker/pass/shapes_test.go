@@ -183,6 +183,24 @@ func TestAnIncrementalCrawlersValuesAreChecked(t *testing.T) {
 	}
 }
 
+// The first items of the fault pass among good ones, and are learned.
+func TestAnOptionalFieldThatIsLostIsSeenInSmallRuns(t *testing.T) {
+	j := newJob(t, 1, "")
+	mixed := func(missing int) {
+		j.scrape(append(j.rows(missing, noPrice), j.rows(9-missing)...))
+		j.scrape(j.rows(1))
+	}
+	for range 12 {
+		mixed(3)
+	}
+	mixed(8)
+	testkit.Equal(t, j.told(), "")
+	for range 3 {
+		j.scrape(j.rows(9, noPrice))
+	}
+	j.toldOnly("null_share price []")
+}
+
 func TestAnOutputThatKeepsItsItemsIsJudgedByWhatIsNew(t *testing.T) {
 	for name, c := range map[string]struct {
 		adds func(*job) []row
@@ -221,7 +239,7 @@ func TestAnOutputThatKeepsItsItemsIsJudgedByWhatIsNew(t *testing.T) {
 
 func TestOldItemsThatBreakAreSeenToo(t *testing.T) {
 	for want, spoil := range map[string]func([]row) []row{
-		"items; expected at least": func(all []row) []row { return all[:100] },
+		"volume  [] 260 items": func(all []row) []row { return all[:100] },
 		"null_share price [] price missing in 740 of": func(all []row) []row {
 			for _, r := range all {
 				noPrice(r)
@@ -490,6 +508,7 @@ func TestAMissingPartIsNamedByItsFileOrItsID(t *testing.T) {
 			run.Work = []string{fmt.Sprintf("feed=crawl-%d-%d.csv", day, shard)}
 		},
 		"like run d4-shard2":  func(run *crawl.Run, day, shard int) { run.Work, run.ID = nil, fmt.Sprintf("d%d-shard%d", day, shard) },
+		"without number 2":    func(run *crawl.Run, _, shard int) { run.Work = []string{fmt.Sprint(shard)} },
 		"without host=node-2": func(run *crawl.Run, _, shard int) { run.Work, run.Host = nil, fmt.Sprint("node-", shard) },
 	} {
 		j := newJob(t, 1, "")

@@ -1,6 +1,9 @@
 package crawl
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Held is the items that a run, or several, held. Those of two add up, and those of an earlier one subtract.
 type Held struct {
@@ -11,9 +14,9 @@ type Held struct {
 	Profile  *Profile `json:"profile,omitempty"`
 }
 
-// Held needs a run that has a count.
+// Held counts 0 for a run that has no count.
 func (r *Run) Held() Held {
-	return Held{Count: *r.Items, Nulls: r.Nulls, Profiled: r.Profiled, Profile: r.Profile}
+	return Held{Count: *cmp.Or(r.Items, new(int64)), Nulls: r.Nulls, Profiled: r.Profiled, Profile: r.Profile}
 }
 
 // Plus has a profile only if each has, or has no items.

@@ -72,7 +72,11 @@ func (b *Batch) Names() (names []string) {
 		if i := slices.IndexFunc(words, func(word string) bool { return !strings.HasPrefix(word, hostMark) }); i >= 0 && parts[words[i]] == 1 {
 			words = words[i : i+1]
 		}
-		names = append(names, strings.Join(words[:min(len(words), 2)], " "))
+		name := strings.Join(words[:min(len(words), 2)], " ")
+		if _, err := strconv.Atoi(name); err == nil {
+			name = "number " + name
+		}
+		names = append(names, name)
 	}
 	return names
 }

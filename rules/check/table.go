@@ -155,7 +155,8 @@ var Table = identified([]*Check{
 	{
 		Rule: "null_share", Figure: metric.Gap, Model: steady(0.85, 0),
 		Title: "%s is missing in one category", Label: "Missing in one category", Says: saysFault, Amend: amendGap,
-		Advice: "Check that field's selector on the pages of that category." + acceptIt,
+		Usually: "it is usually %s, and was at most %s",
+		Advice:  "Check that field's selector on the pages of that category." + acceptIt,
 	},
 	{
 		Rule: "fields", Figure: metric.Fields, Unit: Count,

@@ -57,6 +57,9 @@ func collapsed(r *Result) bool { return IsCollapse(r.Value, r.Usual) }
 
 func saysFew(r *Result) string {
 	items := text.Plural(r.Figure.Count, "item")
+	if added := r.Batch.Added; added != nil {
+		items += ", " + text.Number(*added) + " of them new"
+	}
 	switch {
 	case r.Line == 0:
 		return items

@@ -57,7 +57,7 @@ func (b *Batch) measureFresh() {
 	case b.onlyAdds && past.Base != nil:
 		held = held.Less(*past.Base)
 		b.add(Figure{Name: Added, Part: PartAdded, Value: float64(held.Count), Count: held.Count})
-		b.pool = &Pool{Added: true}
+		b.pool, b.Added = &Pool{Added: true}, new(held.Count)
 		b.spareWhole()
 	case held.Count < enoughItems && !b.hasOldItems():
 		b.pool = &Pool{}
@@ -80,7 +80,8 @@ func (b *Batch) measureFresh() {
 func (b *Batch) spareWhole() {
 	for i := 0; i < len(b.Figures) && b.past.Fresh.Kept == surelyKept; i++ {
 		f := &b.Figures[i]
-		if f.Field != "" && (f.Name == Spreading || slices.Contains(ofPools, f.Name)) && !b.IsOpen(f.Name, f.Field) {
+		isUnseen := f.Estimated && b.sampleOf(*b.Added) < 2*fewestAlike // the sample has too few of the new items
+		if f.Field != "" && (f.Name == Spreading || slices.Contains(ofPools, f.Name)) && !isUnseen && !b.IsOpen(f.Name, f.Field) {
 			f.Young = true
 		}
 	}
@@ -122,7 +123,7 @@ func (b *Batch) measurePool() {
 		b.Figures = append(b.Figures, figures...)
 		return
 	}
-	b.Figures = append(figures, slices.DeleteFunc(b.Figures, isPooled)...)
+	b.Figures = slices.Concat(figures, slices.DeleteFunc(b.Figures, isPooled))
 	b.Newcomers, b.replaced, b.Scant = pooled.Newcomers, pooled.replaced, b.Scant || pool.Scant
 }
 

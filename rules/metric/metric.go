@@ -108,6 +108,8 @@ type Batch struct {
 	// Repeats counts the runs before this one that had its content, and Stamps are the fields that differ all the same.
 	Repeats int
 	Stamps  []string
+	// Added is nil unless the run has only added to the last one's items.
+	Added *int64
 	// Scant says that it is too little for some of its figures, whose absence therefore means nothing.
 	Scant bool
 

@@ -114,6 +114,8 @@ func (m *Model) spread(values []float64) float64 {
 	}
 	usual, worst := Median(Last(values, Window)), m.worst(values)
 	switch {
+	case m.Kind == Share && m.Clusters: // the first things of a fault may have passed among good ones, and must not excuse the rest
+		return min(shareMargin*math.Abs(worst-usual), (1+worst)/2-usual)
 	case m.Kind == Share:
 		return shareMargin * math.Abs(worst-usual)
 	case usual == 0 || worst == 0:
