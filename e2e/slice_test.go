@@ -205,7 +205,7 @@ func TestSlicingIsSuggestedAndChecked(t *testing.T) {
 	await(t, "its pulse", func() bool {
 		return len(s.runs("shop")) > 0 && len(sql(t, s.db, "SELECT run_id FROM crawl_heartbeats")) > 0
 	})
-	contains(t, s.ok("crawl-checker status"), "!--slice")
+	contains(t, s.ok("crawl-checker status"), "a job that never ends needs run --slice", "!If shop never ends")
 	sql(t, s.db, "UPDATE crawl_runs SET started_at = '"+time.Now().UTC().Add(-7*time.Hour).Format(time.RFC3339)+"'")
 	contains(t, s.ok("crawl-checker status"), "If shop never ends, wrap it with --slice 15m")
 	contains(t, s.ok("crawl-checker status --json"), "seems_endless")

@@ -564,3 +564,15 @@ func TestABackfillBesideAJobIsNoShard(t *testing.T) {
 		testkit.Contains(t, j.gate(), "good: Run")
 	}
 }
+
+func TestTheFirstPartOfACrawlThatVariesIsNoCollapse(t *testing.T) {
+	j := newJob(t, 1, "")
+	j.store(j.shards(1, 900)...)
+	j.store(apart(j.shards(30, 30))...)
+	for _, count := range []int{28, 31, 29} {
+		for _, part := range apart(j.shards(count, 30)) {
+			j.store(part)
+		}
+	}
+	testkit.Equal(t, j.told(), "")
+}

@@ -171,6 +171,8 @@ func problemLines(source *report.SourceReport) (lines []string) {
 	switch {
 	case len(lines) > 0:
 		return lines
+	case source.Condition() == finding.Unknown && len(source.Live) > 0 && source.Live[0].Slice == 0:
+		return []string{"no finished run yet; a job that never ends needs run --slice"}
 	case source.Condition() == finding.Unknown:
 		return []string{"no finished run yet"}
 	}

@@ -55,20 +55,21 @@ func (u *Usual) parts() int {
 	if len(u.Shapes) == 0 {
 		return 0
 	}
-	byParts := func(a, b shape) int { return a.Parts - b.Parts }
-	latest := series.Last(u.Shapes, series.Window)
-	fewest := slices.MinFunc(latest, byParts).Parts
-	switch {
-	case fewest == slices.MaxFunc(latest, byParts).Parts:
-		return fewest
-	case len(latest) < series.Window:
-		return 1
+	if u.agree() {
+		return u.Shapes[len(u.Shapes)-1].Parts
 	}
-	return slices.MinFunc(u.Shapes, byParts).Parts
+	return slices.MinFunc(u.Shapes, func(a, b shape) int { return a.Parts - b.Parts }).Parts
+}
+
+func (u *Usual) agree() bool {
+	latest := series.Last(u.Shapes, series.Window)
+	return !slices.ContainsFunc(latest, func(s shape) bool { return s.Parts != latest[0].Parts })
 }
 
 // IsSteady reports whether enough batches have been seen to find fault with another.
-func (u *Usual) IsSteady() bool { return len(u.Shapes) > 1 && u.parts() > 1 }
+func (u *Usual) IsSteady() bool {
+	return u.parts() > 1 && (len(u.Shapes) > 1 && u.agree() || len(u.Shapes) >= series.Window)
+}
 
 // isMadeUp reports whether a batch has its usual items although it lacks a part, as when the work is split anew.
 // That shows only if even the smallest part had a good share of them.
@@ -120,7 +121,7 @@ func (u *Usual) Learn(b *Batch, anew bool) {
 	switch {
 	case anew:
 		u.Shapes, u.Counts = []shape{b.shape()}, nil
-	case u.Lone: // or two runs that overlap once would be wanted ever after
+	case u.Lone && b.ID() == "": // or two runs that overlap once would be wanted ever after
 		u.Shapes = []shape{{Parts: 1}}
 	}
 	u.Shapes, u.Lone = series.Last(append(u.Shapes, b.shape()), series.Length), false
