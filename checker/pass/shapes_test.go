@@ -195,7 +195,8 @@ func TestAnOptionalFieldThatIsLostIsSeenInSmallRuns(t *testing.T) {
 	}
 	mixed(8)
 	testkit.Equal(t, j.told(), "")
-	for range 3 {
+	for run := range 5 {
+		testkit.Equal(t, []any{run, j.told()}, []any{run, ""}) // they may be one cluster
 		j.scrape(j.rows(9, noPrice))
 	}
 	j.toldOnly("null_share price []")

@@ -162,7 +162,7 @@ func (r *Result) Word(v *verdict) {
 		v.Message += fmt.Sprintf(". It has been about that for %d runs or more, where it used to be %s",
 			r.SettledRuns, r.Unit.Format(r.Usual))
 	case r.Blip:
-		v.Message += ". Its new items have been like that before, for a run or two"
+		v.Message += ". Its new items may well be like that for a run or two"
 	case !r.Known || r.Basis == series.Fixed:
 	case r.Basis == series.Provisional && r.Wary:
 	case r.Basis == series.Provisional:

@@ -113,8 +113,9 @@ func (m *Model) spread(values []float64) float64 {
 		return 0
 	}
 	usual, worst := Median(Last(values, Window)), m.worst(values)
+	const nearlyAll = 0.9 // once that has been good, all is no news
 	switch {
-	case m.Kind == Share && m.Clusters: // the first things of a fault may have passed among good ones, and must not excuse the rest
+	case m.Kind == Share && m.Clusters && worst <= nearlyAll: // the first things of a fault may have passed among good ones, and must not excuse the rest
 		return min(shareMargin*math.Abs(worst-usual), (1+worst)/2-usual)
 	case m.Kind == Share:
 		return shareMargin * math.Abs(worst-usual)

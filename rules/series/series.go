@@ -124,7 +124,7 @@ func (s *Series) Judge(m *Model, p Point) Verdict {
 		moved := Series{Good: m.moved(s.Good, p.Value)}
 		return Verdict{Point: p, Limit: moved.Limit(m, p), Standing: Accepted}
 	}
-	if m.Clusters && !p.Firing && len(s.Spell.Values) < s.Blips-1 {
+	if m.Clusters && !p.Firing && len(s.Spell.Values) < s.grace(m) {
 		v.Standing, v.Blip = Marginal, true
 		return v
 	}
@@ -133,6 +133,15 @@ func (s *Series) Judge(m *Model, p Point) Verdict {
 		s.settle(m, &v)
 	}
 	return v
+}
+
+// grace is how many points of a figure that clusters may be out of line for nothing. What many things have, a cluster may all have.
+func (s *Series) grace(m *Model) int {
+	const many, points = 0.25, 2
+	if m.Kind == Share && s.Usual(m) > many {
+		return max(s.Blips-1, points)
+	}
+	return s.Blips - 1
 }
 
 // judgeBeside holds a value that is out of line against the level of its spell.
