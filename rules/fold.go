@@ -130,6 +130,7 @@ func (m *Memory) learn(j *judgement) (goneFields []string) {
 	}
 	failed, failedLive := j.fails()
 	m.Summary.add(run, j.brief(), !failed)
+	m.Summary.Doubts = j.doubts
 	if run.Status != crawl.OK {
 		return goneFields
 	}

@@ -36,6 +36,8 @@ type judgement struct {
 	sum      *crawl.Run
 	measured *metric.Batch
 	results  []*check.Result
+	// doubts are for the gate.
+	doubts []string
 	// opinions are in the order of the rules.
 	opinions []opinion
 	// unmeasured are the settings that the run was not counted for.
@@ -61,6 +63,7 @@ func (m *Memory) judge(settings *Settings, stored *batch.Batch) *judgement {
 	}
 	j := &judgement{runView: v, sum: sum, measured: m.Past.Measure(run, v.options()), unmeasured: unmeasured(settings, run, nameless)}
 	j.results = m.Series.Judge(j.measured, v)
+	j.findDoubts()
 	groups := check.Group(j.results)
 	incident.Inhibit(run, j.results)
 
@@ -120,6 +123,8 @@ func (j *judgement) conclude(v runView, group []*check.Result) {
 	case !previous.Failing() || !v.memory.Series.Unanswered(group):
 	case verdict.CloseAs == finding.Accepted:
 		j.dropped = append(j.dropped, subject)
+	case j.measured.Scant:
+		return
 	default: // a fault is not over just because its figure can no longer be taken
 		verdict = &tracker.Verdict{Field: subject.Field}
 	}

@@ -13,7 +13,7 @@ import (
 
 // stateVersion names the shape and the meaning of what is stored. State of another version is rebuilt from the runs.
 // Raise the number with any change to either; a new rule changes the version by itself.
-var stateVersion = "12." + (&Settings{Own: Names()}).fingerprint()
+var stateVersion = "13." + (&Settings{Own: Names()}).fingerprint()
 
 // State is what one pass leaves for the next about a source. It is small, since every pass reads it.
 type State struct {
@@ -57,6 +57,8 @@ type Summary struct {
 	Habits        habits            `json:"habits,omitzero"`
 	Crashes       []time.Time       `json:"crashes,omitempty"`
 	Covered       []crawl.Days      `json:"covered,omitempty"`
+	// Doubts say what may be wrong with the latest run's new items, before it counts towards an alert.
+	Doubts []string `json:"doubts,omitempty"`
 	// Offers are the findings in Trouble that can be accepted.
 	Offers []offer `json:"offers,omitempty"`
 	// UnwatchedFields counts the latest run's fields for which there was no room.

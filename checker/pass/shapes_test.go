@@ -1,6 +1,7 @@
 package pass_test
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -10,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"crawlwatch/checker/action"
 	"crawlwatch/checker/pass"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/profile"
@@ -146,11 +148,12 @@ func (j *job) gate() string {
 
 func TestAnIncrementalCrawlersValuesAreChecked(t *testing.T) {
 	for name, c := range map[string]struct {
-		fault func(row)
-		want  []string
+		fault      func(row)
+		fewestHeld int
+		want       []string
 	}{
-		"no price": {noPrice, []string{"null_share price", "price missing in"}},
-		"denied":   {denied, []string{"values title", "are the same"}},
+		"no price": {noPrice, 1, []string{"null_share price", "price missing in"}},
+		"denied":   {denied, 4, []string{"values title", "are the same"}},
 	} {
 		for seed := range uint64(testkit.Size(4, 2)) {
 			t.Run(fmt.Sprint(name, seed), func(t *testing.T) {
@@ -166,6 +169,9 @@ func TestAnIncrementalCrawlersValuesAreChecked(t *testing.T) {
 					rows := j.rows(j.random.IntN(6), c.fault)
 					broken += len(rows)
 					j.scrape(rows)
+					if len(rows) >= c.fewestHeld {
+						testkit.Contains(t, j.gate(), "!broke no rule")
+					}
 				}
 				t.Log(broken, "items:", j.told())
 				testkit.Equal(t, broken <= 20, true)
@@ -198,8 +204,59 @@ func TestAnOptionalFieldThatIsLostIsSeenInSmallRuns(t *testing.T) {
 	for run := range 5 {
 		testkit.Equal(t, []any{run, j.told()}, []any{run, ""}) // they may be one cluster
 		j.scrape(j.rows(9, noPrice))
+		testkit.Contains(t, j.gate(), "!good:")
 	}
 	j.toldOnly("null_share price []")
+}
+
+func TestTheGateDoesNotWaitForMoreItems(t *testing.T) {
+	const doubt = "unchecked: "
+	trickle := func() *job {
+		j := newJob(t, 1, "")
+		for _, count := range slices.Repeat([]int{3, 2, 4, 1, 5, 2, 3, 1}, 4) {
+			j.scrape(j.rows(count))
+			testkit.Contains(t, j.gate(), "good:")
+		}
+		return j
+	}
+	t.Run("one item", func(t *testing.T) {
+		j := trickle()
+		j.scrape(j.rows(1, noPrice))
+		testkit.Contains(t, j.gate(), doubt, "price missing in 1 of 1 item (100%). If they are right")
+		j.scrape(j.rows(1, func(r row) { delete(r, "note") }))
+		testkit.Contains(t, j.gate(), "good:")
+		testkit.Equal(t, j.told(), "")
+	})
+	t.Run("too few to tell after a failure", func(t *testing.T) {
+		j := trickle()
+		j.scrape(j.rows(10))
+		j.scrape(j.rows(9, denied))
+		testkit.Contains(t, j.gate(), "bad:")
+		j.scrape(j.rows(1, denied))
+		testkit.Contains(t, j.gate(), doubt, "title", "too few items have come since")
+		j.scrape(j.rows(9))
+		testkit.Contains(t, j.gate(), "good:")
+	})
+	t.Run("accepted", func(t *testing.T) {
+		j := trickle()
+		j.now = j.now.Add(time.Hour)
+		run := j.runOf("out", j.rows(2, noPrice))
+		j.store(run)
+		testkit.Contains(t, j.gate(), doubt)
+		testkit.Must(action.Accept(t.Context(), j.Fleet, action.Acceptance{Source: "shop"}))
+		testkit.Contains(t, j.gate(), "good:")
+	})
+	t.Run("an optional field of what is added", func(t *testing.T) {
+		j := newJob(t, 1, "")
+		all := j.rows(100)
+		for range 12 {
+			all = slices.Concat(all, j.rows(20, noPrice), j.rows(40))
+			j.scrape(all)
+		}
+		testkit.Contains(t, j.gate(), "good:")
+		j.scrape(append(all, j.rows(60, noPrice)...))
+		testkit.Contains(t, j.gate(), doubt, "In what the run added, price missing in 60 of 60 items")
+	})
 }
 
 func TestAnOutputThatKeepsItsItemsIsJudgedByWhatIsNew(t *testing.T) {
@@ -280,6 +337,23 @@ func TestNewItemsThatComeInClustersAreLearned(t *testing.T) {
 		extend(noPrice)
 	}
 	j.toldOnly("null_share price []")
+}
+
+func TestOnlyAValueThatRepeatsItselfHasTakenOver(t *testing.T) {
+	j := newJob(t, 1, "")
+	all := j.rows(200)
+	extend := func(kind string) {
+		all = append(all, j.rows(20, func(r row) { r["kind"] = cmp.Or(kind, r["kind"]) })...)
+		j.scrape(all)
+	}
+	for _, kind := range strings.Split(",,,,,,,,kind 1,kind 2,kind 0,kind 3,kind 1,,", ",") {
+		extend(kind)
+	}
+	testkit.Equal(t, j.told(), "")
+	for run := range 10 { // unless it never ends
+		extend(fmt.Sprint("Blocked on day ", run))
+	}
+	j.toldOnly("values kind []")
 }
 
 func TestAnUpsertMayHaveAQuietDay(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"crawlwatch/checker/survey"
@@ -251,6 +252,9 @@ func (g *gate) verdict(found *GateResult) (outcome, string) {
 	case len(found.Unjudged) > 0:
 		firing := text.Plural(len(found.Unjudged), "finding")
 		return outcomeUnchecked, fmt.Sprintf("%s gives no evidence on %s still firing.", subject, firing)
+	case len(state.Doubts) > 0:
+		return outcomeUnchecked, fmt.Sprintf("%s has new items that may be wrong: %s. If they are right, run crawl-checker accept.",
+			subject, strings.Join(state.Doubts, ". "))
 	case state.Good().ID != run.ID, state.Last.ID != run.ID:
 		// Another run has arrived meanwhile, or the findings are still those from before an upgrade.
 		return outcomeUnchecked, subject + " is not the source's last good run."

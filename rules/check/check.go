@@ -132,22 +132,24 @@ func (r *Result) doubted() bool {
 
 // Judge holds each figure of a batch against its checks, and changes nothing. The results are in the order of the table.
 func (m Memory) Judge(batch *metric.Batch, source Source) []*Result {
-	results, room := make([]*Result, 0, len(batch.Figures)), make([]Result, 0, len(batch.Figures))
+	return slices.DeleteFunc(m.Hold(batch, batch.Figures, source), func(r *Result) bool { return !r.isEvidence() })
+}
+
+// Hold is Judge for any figures of a batch, with a result also for those that are no evidence.
+func (m Memory) Hold(batch *metric.Batch, figures []metric.Figure, source Source) []*Result {
+	results, room := make([]*Result, 0, len(figures)), make([]Result, 0, len(figures))
 	for _, c := range Table {
 		if source.Disabled(c.Rule) {
 			continue
 		}
-		for i := range batch.Figures {
-			if batch.Figures[i].Name != c.Figure {
+		for i := range figures {
+			if figures[i].Name != c.Figure {
 				continue
 			}
-			room = append(room, Result{Check: c, Figure: &batch.Figures[i], Batch: batch})
+			room = append(room, Result{Check: c, Figure: &figures[i], Batch: batch})
 			r := &room[len(room)-1]
-			if !r.chooseLimit(source) {
-				continue
-			}
-			r.judge(m, source)
-			if r.isEvidence() {
+			if r.chooseLimit(source) {
+				r.judge(m, source)
 				results = append(results, r)
 			}
 		}
@@ -159,6 +161,16 @@ func (m Memory) Judge(batch *metric.Batch, source Source) []*Result {
 func (r *Result) isEvidence() bool {
 	isScant := r.Figure.Pool != nil && r.Figure.Pool.Scant
 	return !isScant || r.Blip || r.Standing == series.Bad || r.Standing == series.Accepted
+}
+
+// Suspicion words a figure of new items that looks wrong, whether or not it fails. It is empty for any other.
+func (r *Result) Suspicion() string {
+	if r.Figure.Pool == nil || !r.history.Suspects(&r.model, &r.Verdict) {
+		return ""
+	}
+	unlimited := *r
+	unlimited.Known = false // the limit for so few items may be all of them
+	return unlimited.Sentence()
 }
 
 // chooseLimit reports false if the check does not apply.
@@ -193,7 +205,8 @@ func (r *Result) judge(m Memory, source Source) {
 		r.history = &series.Series{Good: make([]float64, min(f.Zeros, series.Length))}
 	}
 	point := series.Point{
-		At: run.At(), Value: f.Value, Of: f.Of, Allow: f.Allow, Growing: f.Growing, Ended: f.Ended, Spans: f.Spans,
+		At: run.At(), Value: f.Value, Of: f.Of, Shared: f.Shared,
+		Allow: f.Allow, Growing: f.Growing, Ended: f.Ended, Spans: f.Spans,
 		Accepted: run.Accepts(crawl.Subject{Rule: r.Rule, Field: f.Field}),
 		Firing:   r.history.OutOfLine() && source.Firing(r.Rule, f.Field),
 	}

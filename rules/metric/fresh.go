@@ -69,11 +69,21 @@ func (b *Batch) measureFresh() {
 		return
 	}
 	b.pool.Held, b.pool.Runs = held, 1
+	if held.Count < enoughItems {
+		b.Unpooled = b.measurePool(new(*b.pool)).Figures
+	}
 	if past.Pool != nil && held.Count < enoughItems {
 		b.pool.Held, b.pool.Runs = held.Plus(*past.Pool), past.Runs+1
 	}
 	b.pool.Scant = b.pool.Count < fewestAlike || b.pool.Count < enoughItems && past.Pools >= firstPools
-	b.measurePool()
+	pooled := b.measurePool(b.pool)
+	b.Scant = b.Scant || b.pool.Scant
+	if b.pool.Added {
+		b.Figures = append(b.Figures, pooled.Figures...)
+		return
+	}
+	b.Figures = slices.Concat(pooled.Figures, slices.DeleteFunc(b.Figures, b.isPooled))
+	b.Newcomers, b.replaced = pooled.Newcomers, pooled.replaced
 }
 
 // spareWhole leaves the values to what was added, once that is well known. The bad rows of an old fault stay in the whole for good.
@@ -87,30 +97,35 @@ func (b *Batch) spareWhole() {
 	}
 }
 
-// measurePool adds the pool's figures beside the run's if it was added to older items, and otherwise in their place.
-func (b *Batch) measurePool() {
-	pool, run := b.pool, *b.Run
+// isPooled reports whether a pool gives a figure: beside the run's if it was added to older items, and otherwise in its place.
+func (b *Batch) isPooled(f Figure) bool {
+	if b.pool.Added {
+		return slices.Contains(ofPools, f.Name) && f.Name != Fields
+	}
+	isSet := f.Name == Missing && (b.AllNamed || slices.Contains(b.Named, f.Field)) // and applies to each run, as it is written
+	return slices.Contains(ofPools, f.Name) && !isSet
+}
+
+// measurePool measures some new items as if they were a run.
+func (b *Batch) measurePool(pool *Pool) *Batch {
+	run := *b.Run
 	run.Items, run.Nulls, run.Profiled, run.Profile = &pool.Count, pool.Nulls, pool.Profiled, pool.Profile
 	pooled := &Batch{Options: b.Options, Run: &run, Profile: ProfileOf(&run), past: b.past}
 	pooled.measureFields()
 	if pooled.Profile != nil {
 		pooled.measureValues()
 	}
-	isPooled := func(f Figure) bool {
-		if pool.Added {
-			return slices.Contains(ofPools, f.Name) && f.Name != Fields
-		}
-		isSet := f.Name == Missing && (b.AllNamed || slices.Contains(b.Named, f.Field)) // and applies to each run, as it is written
-		return slices.Contains(ofPools, f.Name) && !isSet
-	}
-	figures := slices.DeleteFunc(pooled.Figures, func(f Figure) bool {
-		return !isPooled(f) || f.Name == Scale && pooled.sampleOf(pool.Profile.Field(f.Field).Values) < enoughItems
+	pooled.Figures = slices.DeleteFunc(pooled.Figures, func(f Figure) bool {
+		return !b.isPooled(f) || f.Name == Scale && pooled.sampleOf(pool.Profile.Field(f.Field).Values) < enoughItems
 	})
-	for i := range figures {
-		f := &figures[i]
+	for i := range pooled.Figures {
+		f := &pooled.Figures[i]
 		f.Pool, f.Zeros = pool, 0
 		if seen := float64(b.past.Fresh.Seen); f.Of > 0 && seen < wellKnown { // the usual value has its own noise
 			f.Of = max(f.Of*seen/(f.Of+seen), 1)
+		}
+		if f.Name == Commonest && f.Count > 0 {
+			f.Shared = crawl.PartID(pool.Profile.Field(f.Field).Commonest()[0])
 		}
 		if pool.Scant {
 			f.Fate = Unfit
@@ -119,12 +134,7 @@ func (b *Batch) measurePool() {
 			f.Part = PartAdded
 		}
 	}
-	if pool.Added {
-		b.Figures = append(b.Figures, figures...)
-		return
-	}
-	b.Figures = slices.Concat(figures, slices.DeleteFunc(b.Figures, isPooled))
-	b.Newcomers, b.replaced, b.Scant = pooled.Newcomers, pooled.replaced, b.Scant || pool.Scant
+	return pooled
 }
 
 // hasOldItems reports whether most of the run's items were in the last one, by whichever key.

@@ -27,6 +27,8 @@ type Figure struct {
 
 	// Pool is the items that it was counted in, if those are not the run's own.
 	Pool *Pool
+	// Shared is the id of the value that a pool's items share.
+	Shared string
 	// Estimated says that it was taken from a sample.
 	Estimated bool
 	// Step is that of a figure that compares the run with the last good one. Spans is how many usual gaps lie
@@ -100,6 +102,8 @@ type Batch struct {
 	// Profile is nil unless the run has items, and a profile that can be read.
 	Profile *crawl.Profile
 	Figures []Figure
+	// Unpooled are those of a small run's own new items, among which a fault is not thinned out by earlier good ones.
+	Unpooled []Figure
 
 	// Newcomers are the common fields that have come since the fields were last as usual.
 	Newcomers []string

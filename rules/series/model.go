@@ -52,6 +52,8 @@ const (
 	// Chance may move a share, and a count, by this many standard deviations.
 	shareSigmas = 3.75
 	countSigmas = 2.5
+	// It is no chance that all things are alike, if that would happen this rarely.
+	rarely = 0.001
 	// Under this count even a steady one varies by chance.
 	smallCount = 20
 	// A limit lies this many times as far from the usual value as the worst good one: for a share, and for a size.
@@ -156,7 +158,6 @@ func (m *Model) shareByChance(level, of float64) float64 {
 	if of < Few {
 		noise = math.Pi // one or two things show nothing
 	}
-	const rarely = 0.001
 	if m.Clusters && math.Pow(level, of) > rarely { // among so few, the angle makes too little of the chance that all are alike
 		return 1
 	}

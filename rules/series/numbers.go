@@ -16,6 +16,14 @@ func Median(values []float64) float64 {
 	return (sorted[len(sorted)/2] + sorted[(len(sorted)-1)/2]) / 2
 }
 
+// mean needs a value.
+func mean(values []float64) (sum float64) {
+	for _, value := range values {
+		sum += value
+	}
+	return sum / float64(len(values))
+}
+
 // Last returns the last n values, or all if there are fewer.
 func Last[T any](values []T, n int) []T {
 	return values[max(0, len(values)-n):]

@@ -2,6 +2,7 @@
 package series
 
 import (
+	"math"
 	"slices"
 	"time"
 )
@@ -42,6 +43,8 @@ type spell struct {
 	Since  int64     `json:"since,omitempty"`
 	// Further says that the latest is out of line even with that level.
 	Further bool `json:"further,omitempty"`
+	// Shared is that of the latest.
+	Shared string `json:"shared,omitempty"`
 }
 
 // Point is one value.
@@ -50,6 +53,8 @@ type Point struct {
 	Value float64
 	// Of is how many a share was counted from, which sets its noise. With 0 it has none.
 	Of float64
+	// Shared names what the things that a share counts have in common, if that may differ from point to point.
+	Shared string
 	// Chance is the factor by which a size could be milder by chance, or 0.
 	Chance float64
 	// Allow is a value that is known to be fine, whatever has been learned. With 0 there is none.
@@ -124,7 +129,7 @@ func (s *Series) Judge(m *Model, p Point) Verdict {
 		moved := Series{Good: m.moved(s.Good, p.Value)}
 		return Verdict{Point: p, Limit: moved.Limit(m, p), Standing: Accepted}
 	}
-	if m.Clusters && !p.Firing && len(s.Spell.Values) < s.grace(m) {
+	if m.Clusters && !p.Firing && len(s.Spell.Values) < s.grace(m, p) {
 		v.Standing, v.Blip = Marginal, true
 		return v
 	}
@@ -135,13 +140,29 @@ func (s *Series) Judge(m *Model, p Point) Verdict {
 	return v
 }
 
-// grace is how many points of a figure that clusters may be out of line for nothing. What many things have, a cluster may all have.
-func (s *Series) grace(m *Model) int {
+// grace is how many points of a figure that clusters may be out of line for nothing.
+func (s *Series) grace(m *Model, p Point) int {
 	const many, points = 0.25, 2
-	if m.Kind == Share && s.Usual(m) > many {
+	switch {
+	case s.OutOfLine() && p.Shared != s.Spell.Shared: // another cluster, where a fault would most likely repeat itself
+		return Window
+	case m.Kind == Share && s.Usual(m) > many: // what many things have, a cluster may all have
 		return max(s.Blips-1, points)
 	}
 	return s.Blips - 1
+}
+
+// Suspects reports whether a judged value looks wrong, also if it was counted from too few things to fail.
+func (s *Series) Suspects(m *Model, v *Verdict) bool {
+	switch {
+	case v.Standing == Bad || v.Blip:
+		return true
+	case !v.Known || m.Kind != Share:
+		return false
+	case s.OutOfLine(): // chance excuses no more of the same
+		return m.worse(v.Value, s.Limit(m, Point{At: v.At, Allow: v.Allow}).Line)
+	}
+	return v.Of < Few && v.Value == 1 && v.Allow < 1 && v.Runs >= Window && math.Pow(mean(s.Good), v.Of) <= rarely
 }
 
 // judgeBeside holds a value that is out of line against the level of its spell.
@@ -214,7 +235,7 @@ func (s *spell) add(v *Verdict) {
 	case v.further && s.Further:
 		s.Values, s.Since = Last(s.Values, 2), v.At.Unix()
 	}
-	s.Further = v.further && v.Firing && !s.Further
+	s.Further, s.Shared = v.further && v.Firing && !s.Further, v.Shared
 }
 
 func (s *Series) endSpell(m *Model, v *Verdict) {
