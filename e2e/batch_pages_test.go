@@ -95,9 +95,9 @@ func TestPagesNameFailedMissingAndAwaitedParts(t *testing.T) {
 	s.crawlGoods(1, "", shardsOfGoods(1, 3)...)
 	awaited := s.crawlGoods(0, "", shardsOfGoods(2)...)[0]
 
-	contains(t, b.open(address), "a part is missing", "A new crawl has 1 of its usual 3 parts so far")
+	contains(t, b.open(address), "a part is missing", "A new crawl has 1 of its usual 3 parts")
 	b.open(address + "/source?name=shop")
-	contains(t, b.text("#awaited"), "Not judged yet", "The rest (feed=s1.jsonl, feed=s3.jsonl) is awaited until")
+	contains(t, b.text("#awaited"), "Not judged yet", "without feed=s1.jsonl, feed=s3.jsonl. The rest is awaited until")
 	contains(t, b.text("#runs"), "awaiting the rest until", "feed=s1.jsonl awaited", "a part is missing · 2 of its usual 3 parts",
 		"feed=s2.jsonl missing", "a part failed · 3 parts 180 3", "feed=s2.jsonl failed 60")
 	equal(t, b.eval("document.querySelectorAll('.chart a').length"), "9")

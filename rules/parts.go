@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"fmt"
 	"time"
 
@@ -26,9 +25,9 @@ func (m *Memory) lackOfParts(settings *Settings, b *batch.Batch, sum *crawl.Run)
 		return lack
 	}
 	var shrunk []string
-	names := b.Names()
+	labels := b.Labels()
 	for _, i := range m.Batches.Shrunk(b) {
-		shrunk = append(shrunk, cmp.Or(names[i], "run "+b.Parts[i].ID)+" has "+text.Plural(*b.Parts[i].Items, "item"))
+		shrunk = append(shrunk, labels[i]+" has "+text.Plural(*b.Parts[i].Items, "item"))
 	}
 	switch {
 	case !b.Due.IsZero():
@@ -78,9 +77,8 @@ func (v runView) lacksParts() bool { return v.lack.Title != "" && !v.acceptsPart
 func (v runView) failedParts() string {
 	var failed []string
 	var lead string
-	for i, name := range v.batch.Names() {
+	for i, name := range v.batch.Labels() {
 		part := v.batch.Parts[i]
-		name = cmp.Or(name, "run "+part.ID)
 		if part.ID == v.run.ID {
 			lead = name
 		} else if part.Status == crawl.Failed {
@@ -120,10 +118,10 @@ func (m *Memory) waitingOf(settings *Settings, b *batch.Batch) *Waiting {
 	return w
 }
 
-// String is a sentence.
-func (w *Waiting) String() string {
+// Tell makes a sentence about it, such as one that begins with "The latest crawl".
+func (w *Waiting) Tell(subject string) string {
 	if w.Due.IsZero() {
-		return "The latest crawl has " + text.Plural(w.Parts, "part") + " so far, and another is still running."
+		return subject + " has " + text.Plural(w.Parts, "part") + " so far, and another is still running."
 	}
-	return "The latest crawl has " + partsIn(w.Parts, w.Usual, w.Missing) + ". The rest is awaited until " + text.Moment(w.Due) + "."
+	return subject + " has " + partsIn(w.Parts, w.Usual, w.Missing) + ". The rest is awaited until " + text.Moment(w.Due) + "."
 }

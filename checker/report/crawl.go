@@ -72,11 +72,7 @@ func sumOf(c *rules.Crawl) *crawl.Run {
 		return &sum
 	}
 	if sum.Status == crawl.Failed { // the judge's has the items of all parts, but the other figures of one
-		all := c.Map(func(part *crawl.Run) *crawl.Run {
-			ended := *part
-			ended.Status = crawl.OK
-			return &ended
-		}).Sum()
+		all := c.Total()
 		all.Items = cmp.Or(all.Items, sum.Items)
 		sum.Figures, sum.Profile, sum.Profiled, sum.PeakMemory = all.Figures, all.Profile, all.Profiled, all.PeakMemory
 		sum.StartedAt, sum.FinishedAt, sum.Reported = all.StartedAt, all.FinishedAt, all.Reported

@@ -46,9 +46,10 @@ type GateResult struct {
 	Good    bool    `json:"good"`
 	Outcome outcome `json:"outcome"`
 	Message string  `json:"message"`
-	// RunID and Notes are those of the latest stored run, if that is the one that the answer is about.
-	RunID *string  `json:"run_id"`
-	Notes []string `json:"notes"`
+	// RunID, RunAt and Notes are those of the latest stored run or crawl, if that is what the answer is about.
+	RunID *string   `json:"run_id"`
+	RunAt time.Time `json:"run_at,omitzero"`
+	Notes []string  `json:"notes"`
 	// Findings failed on that run. Unjudged ones were firing before it, and could not be judged on it.
 	Findings []finding.Finding `json:"findings"`
 	Unjudged []finding.Finding `json:"unjudged"`
@@ -90,7 +91,7 @@ func (f *Fleet) readGate(ctx context.Context, name string, within time.Duration)
 	g = &gate{within: within}
 	g.spool, err = spool.Peek(f.Setup.StateDir, name)
 	if err != nil {
-		return nil, fmt.Errorf("the spool may hold a newer run, and cannot be read: %w", err)
+		return nil, unreadableSpool(err)
 	}
 	runs, err := f.DB.Runs(ctx, name, tiedRuns)
 	if err != nil {
@@ -154,14 +155,14 @@ func stillRunning(run *crawl.Run) string {
 // judgeStored answers for the latest stored run.
 func (g *gate) judgeStored(result *GateResult) {
 	if waiting := g.judged.State.Waiting; waiting != nil {
-		result.Outcome, result.Message = outcomeIncomplete, waiting.String()
+		result.Outcome, result.Message = outcomeIncomplete, waiting.Tell("The latest crawl")
 		return
 	}
 	if g.run.ID == "" {
 		result.Outcome, result.Message = outcomeNoRun, "It has no run."
 		return
 	}
-	result.RunID, result.Notes = &g.run.ID, append(result.Notes, g.run.Notes...)
+	result.RunID, result.RunAt, result.Notes = &g.run.ID, g.latest, append(result.Notes, g.run.Notes...)
 	result.Outcome, result.Message = g.unfit()
 	if result.Outcome == "" {
 		g.addFindings(result)

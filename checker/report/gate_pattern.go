@@ -17,8 +17,6 @@ import (
 // GateAnswer is the gate's answer for one source, or for all that a pattern matches.
 type GateAnswer struct {
 	GateResult
-	// RunAt is when the run of RunID ended or, if it has not, began.
-	RunAt time.Time `json:"run_at,omitzero"`
 	// Sources is nil unless the answer is for a pattern.
 	Sources []GateAnswer `json:"sources,omitzero"`
 }
@@ -78,11 +76,7 @@ func (f *Fleet) gateOne(ctx context.Context, name string, within time.Duration) 
 	if err != nil {
 		return GateAnswer{}, err
 	}
-	if result.RunID == nil {
-		return GateAnswer{GateResult: *result}, nil
-	}
-	run, err := f.DB.Run(ctx, *result.RunID)
-	return GateAnswer{GateResult: *result, RunAt: run.At()}, err
+	return GateAnswer{GateResult: *result}, nil
 }
 
 // matching lists the names that match and are not retired. It reads in the order in which a run travels.

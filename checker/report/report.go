@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -12,7 +11,6 @@ import (
 	"crawlwatch/internal/store"
 	"crawlwatch/internal/text"
 	"crawlwatch/rules"
-	"crawlwatch/rules/check"
 )
 
 // Report is how the sources stand.
@@ -93,18 +91,10 @@ func (s *SourceReport) ItemsNote() string {
 
 // Awaited tells of a crawl that is not judged yet, if there is one. "The latest crawl" is what the findings speak of.
 func (s *SourceReport) Awaited() string {
-	w := s.State.Waiting
-	switch {
-	case w == nil:
+	if s.State.Waiting == nil {
 		return ""
-	case w.Due.IsZero():
-		return "A new crawl has " + text.Plural(w.Parts, "part") + " so far, and another is still running."
 	}
-	rest := "The rest is"
-	if w.Missing != nil {
-		rest = "The rest (" + check.List(w.Missing, ", ") + ") is"
-	}
-	return fmt.Sprintf("A new crawl has %d of its usual %d parts so far. %s awaited until %s.", w.Parts, w.Usual, rest, text.Moment(w.Due))
+	return s.State.Waiting.Tell("A new crawl")
 }
 
 // WorstFirst orders findings from firing to healthy.

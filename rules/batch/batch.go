@@ -79,23 +79,32 @@ func (b *Batch) Acceptance() (all crawl.Acceptance) {
 	return all
 }
 
-// Sum is the batch as one run, with the id and the outcome of its lead. It takes as long as its longest part.
+// Sum is the batch as it is judged. One that has failed keeps the figures of its lead, since the others' would only blur the cause.
 func (b *Batch) Sum() *crawl.Run {
-	if len(b.Parts) == 1 && b.Retried == nil {
+	switch {
+	case len(b.Parts) == 1 && b.Retried == nil:
 		return b.Parts[0]
+	case b.Lead().Status == crawl.Failed:
+		return b.asLead()
 	}
-	sum := *b.Lead()
-	sum.Acceptance, sum.Placed = b.Acceptance(), b.At
-	sum.Items = b.items()
-	if sum.Status == crawl.Failed { // the others' figures would only blur its cause
-		return &sum
-	}
+	return b.Total()
+}
+
+func (b *Batch) asLead() *crawl.Run {
+	lead := *b.Lead()
+	lead.Acceptance, lead.Placed, lead.Items = b.Acceptance(), b.At, b.items()
+	return &lead
+}
+
+// Total adds up the parts, under the id and the outcome of their lead. It takes as long as the longest.
+func (b *Batch) Total() *crawl.Run {
+	sum := *b.asLead()
 	sum.Figures, sum.Details = crawl.Figures{}, crawl.Details{Batch: sum.Batch, Host: sum.Host, Slice: sum.Slice, OnChange: sum.OnChange}
-	names := b.Names()
+	labels := b.Labels()
 	var durations []time.Duration
 	for i, part := range b.Parts {
 		addTraffic(&sum, part)
-		addProblems(&sum, part, cmp.Or(names[i], "run "+part.ID))
+		addProblems(&sum, part, labels[i])
 		took, _ := part.Duration()
 		durations = append(durations, took)
 	}

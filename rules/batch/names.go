@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -79,6 +80,15 @@ func (b *Batch) Names() (names []string) {
 		names = append(names, name)
 	}
 	return names
+}
+
+// Labels are the Names, with the run's id for a part that has none.
+func (b *Batch) Labels() []string {
+	labels := b.Names()
+	for i, part := range b.Parts {
+		labels[i] = cmp.Or(labels[i], "run "+part.ID)
+	}
+	return labels
 }
 
 // Missing names the usual parts that a batch lacks. It names none unless each part that is there is plainly another.
