@@ -10,16 +10,15 @@ import (
 
 const mostDoubts = 3
 
-// findDoubts says what may be wrong with a batch's new items, even if no result fails.
+// findDoubts says what may be wrong with a batch's items, even if no result fails.
 // An alert can wait for more items, but whoever is about to use these cannot.
-func (j *judgement) findDoubts() {
+func (j *judgement) findDoubts(unpooled []*check.Result) {
 	var doubted []crawl.Subject
 	note := func(r *check.Result, doubt string) {
 		if !r.Accepted && len(doubted) < mostDoubts && !slices.Contains(doubted, r.Subject()) {
 			doubted, j.doubts = append(doubted, r.Subject()), append(j.doubts, doubt)
 		}
 	}
-	unpooled := j.memory.Series.Hold(j.measured, j.measured.Unpooled, j.runView)
 	for _, r := range slices.Concat(unpooled, j.results) {
 		if doubt := r.Suspicion(); doubt != "" {
 			note(r, doubt)

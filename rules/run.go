@@ -63,7 +63,9 @@ func (m *Memory) judge(settings *Settings, stored *batch.Batch) *judgement {
 	}
 	j := &judgement{runView: v, sum: sum, measured: m.Past.Measure(run, v.options()), unmeasured: unmeasured(settings, run, nameless)}
 	j.results = m.Series.Judge(j.measured, v)
-	j.findDoubts()
+	unpooled := m.Series.Hold(j.measured, j.measured.Unpooled, v)
+	check.Distrust(j.results, unpooled)
+	j.findDoubts(unpooled)
 	groups := check.Group(j.results)
 	incident.Inhibit(run, j.results)
 
@@ -123,10 +125,8 @@ func (j *judgement) conclude(v runView, group []*check.Result) {
 	case !previous.Failing() || !v.memory.Series.Unanswered(group):
 	case verdict.CloseAs == finding.Accepted:
 		j.dropped = append(j.dropped, subject)
-	case j.measured.Scant:
-		return
 	default: // a fault is not over just because its figure can no longer be taken
-		verdict = &tracker.Verdict{Field: subject.Field}
+		verdict = &tracker.Verdict{Field: subject.Field, FewItems: j.measured.Scant}
 	}
 	j.opinions = append(j.opinions, opinion{rule: ruleNamed(subject.Rule), Verdict: verdict})
 }

@@ -57,7 +57,7 @@ type Summary struct {
 	Habits        habits            `json:"habits,omitzero"`
 	Crashes       []time.Time       `json:"crashes,omitempty"`
 	Covered       []crawl.Days      `json:"covered,omitempty"`
-	// Doubts say what may be wrong with the latest run's new items, before it counts towards an alert.
+	// Doubts say what may be wrong with the latest run's items, before it counts towards an alert.
 	Doubts []string `json:"doubts,omitempty"`
 	// Offers are the findings in Trouble that can be accepted.
 	Offers []offer `json:"offers,omitempty"`

@@ -201,7 +201,7 @@ func TestAnOptionalFieldThatIsLostIsSeenInSmallRuns(t *testing.T) {
 	}
 	mixed(8)
 	testkit.Equal(t, j.told(), "")
-	for run := range 5 {
+	for run := range 4 {
 		testkit.Equal(t, []any{run, j.told()}, []any{run, ""}) // they may be one cluster
 		j.scrape(j.rows(9, noPrice))
 		testkit.Contains(t, j.gate(), "!good:")
@@ -257,6 +257,29 @@ func TestTheGateDoesNotWaitForMoreItems(t *testing.T) {
 		j.scrape(append(all, j.rows(60, noPrice)...))
 		testkit.Contains(t, j.gate(), doubt, "In what the run added, price missing in 60 of 60 items")
 	})
+}
+
+// The first of them is pooled with a good one, and some have so small an amount that they could pass by chance.
+func TestSmallRunsOfAnotherScaleAreAllHeldAndSoonTold(t *testing.T) {
+	for _, isNew := range []bool{true, false} {
+		j := newJob(t, 1, "")
+		for run := range 30 {
+			rows := j.rows(8)
+			for i, r := range rows {
+				if !isNew {
+					r["url"], r["title"] = fmt.Sprint("/p/", i), fmt.Sprint("Thing ", i)
+				}
+				if run >= 14 {
+					r["price"] = strings.Replace(r["price"], ".", "", 1)
+				}
+			}
+			j.scrape(rows)
+			testkit.Equal(t, []any{run, strings.HasPrefix(j.gate(), "good")}, []any{run, run < 14})
+			if run == 17 {
+				j.toldOnly("values price []", "median")
+			}
+		}
+	}
 }
 
 func TestAnOutputThatKeepsItsItemsIsJudgedByWhatIsNew(t *testing.T) {
@@ -337,6 +360,27 @@ func TestNewItemsThatComeInClustersAreLearned(t *testing.T) {
 		extend(noPrice)
 	}
 	j.toldOnly("null_share price []")
+}
+
+func TestAFailureThatTooFewItemsFollowWaitsForMore(t *testing.T) {
+	j := newJob(t, 1, "max_age = '9d'\nmin_items = 0")
+	all := j.rows(200)
+	extend := func(rows []row) {
+		all = append(all, rows...)
+		j.scrape(all)
+	}
+	for run := range 16 {
+		extend(j.rows([]int{1, 12}[run%2]))
+	}
+	extend(j.rows(12, denied))
+	for range 2 {
+		extend(j.rows(1, denied))
+		testkit.Contains(t, j.gate(), "unchecked", "too few items have come since")
+	}
+	j.wait(30 * time.Hour)
+	testkit.Equal(t, j.told(), "")
+	extend(j.rows(5, denied))
+	j.toldOnly("values title []")
 }
 
 func TestOnlyAValueThatRepeatsItselfHasTakenOver(t *testing.T) {

@@ -254,7 +254,7 @@ func (g *gate) verdict(found *GateResult) (outcome, string) {
 		firing := text.Plural(len(found.Unjudged), "finding")
 		return outcomeUnchecked, fmt.Sprintf("%s gives no evidence on %s still firing.", subject, firing)
 	case len(state.Doubts) > 0:
-		return outcomeUnchecked, fmt.Sprintf("%s has new items that may be wrong: %s. If they are right, run crawl-checker accept.",
+		return outcomeUnchecked, fmt.Sprintf("%s has items that may be wrong: %s. If they are right, run crawl-checker accept.",
 			subject, strings.Join(state.Doubts, ". "))
 	case state.Good().ID != run.ID, state.Last.ID != run.ID:
 		// Another run has arrived meanwhile, or the findings are still those from before an upgrade.

@@ -163,14 +163,29 @@ func (r *Result) isEvidence() bool {
 	return !isScant || r.Blip || r.Standing == series.Bad || r.Standing == series.Accepted
 }
 
-// Suspicion words a figure of new items that looks wrong, whether or not it fails. It is empty for any other.
+// Suspicion words a field's figure that looks wrong, although that may be chance. It is empty for any other.
 func (r *Result) Suspicion() string {
-	if r.Figure.Pool == nil || !r.history.Suspects(&r.model, &r.Verdict) {
+	isOfField := r.Figure.Field != "" && (r.Figure.Part == "" || r.Figure.Part == metric.PartAdded)
+	if !isOfField || !r.history.Suspects(&r.model, &r.Verdict) {
 		return ""
 	}
 	unlimited := *r
 	unlimited.Known = false // the limit for so few items may be all of them
 	return unlimited.Sentence()
+}
+
+// Distrust keeps a pool from teaching what is usual, if it passes only because its earlier items thin out its latest.
+func Distrust(results, unpooled []*Result) {
+	for _, own := range unpooled {
+		if own.Standing != series.Bad && !own.Blip {
+			continue
+		}
+		for _, r := range results {
+			if r.Figure.Pool != nil && r.Subject() == own.Subject() {
+				r.Spoilt = Skewed
+			}
+		}
+	}
 }
 
 // chooseLimit reports false if the check does not apply.

@@ -70,7 +70,7 @@ func (b *Batch) measureFresh() {
 	}
 	b.pool.Held, b.pool.Runs = held, 1
 	if held.Count < enoughItems {
-		b.Unpooled = b.measurePool(new(*b.pool)).Figures
+		b.Unpooled = b.measurePool(&Pool{Held: held, Runs: 1, Added: b.pool.Added, Scant: true}).Figures
 	}
 	if past.Pool != nil && held.Count < enoughItems {
 		b.pool.Held, b.pool.Runs = held.Plus(*past.Pool), past.Runs+1
@@ -115,14 +115,18 @@ func (b *Batch) measurePool(pool *Pool) *Batch {
 	if pooled.Profile != nil {
 		pooled.measureValues()
 	}
+	fewestAmounts := float64(enoughItems) // for a median that is learned
+	if pool.Scant {
+		fewestAmounts = fewestAlike
+	}
 	pooled.Figures = slices.DeleteFunc(pooled.Figures, func(f Figure) bool {
-		return !b.isPooled(f) || f.Name == Scale && pooled.sampleOf(pool.Profile.Field(f.Field).Values) < enoughItems
+		return !b.isPooled(f) || f.Name == Scale && pooled.sampleOf(pool.Profile.Field(f.Field).Values) < fewestAmounts
 	})
 	for i := range pooled.Figures {
 		f := &pooled.Figures[i]
 		f.Pool, f.Zeros = pool, 0
 		if seen := float64(b.past.Fresh.Seen); f.Of > 0 && seen < wellKnown { // the usual value has its own noise
-			f.Of = max(f.Of*seen/(f.Of+seen), 1)
+			f.Of = max(f.Of*seen/(f.Of+seen), min(f.Of, fewestAlike))
 		}
 		if f.Name == Commonest && f.Count > 0 {
 			f.Shared = crawl.PartID(pool.Profile.Field(f.Field).Commonest()[0])

@@ -152,17 +152,22 @@ func (s *Series) grace(m *Model, p Point) int {
 	return s.Blips - 1
 }
 
-// Suspects reports whether a judged value looks wrong, also if it was counted from too few things to fail.
+// Suspects reports whether a judged value looks wrong, also if it may be chance.
 func (s *Series) Suspects(m *Model, v *Verdict) bool {
 	switch {
 	case v.Standing == Bad || v.Blip:
-		return true
-	case !v.Known || m.Kind != Share:
+		return m.Clusters // any other simply fails
+	case !v.Known:
 		return false
-	case s.OutOfLine(): // chance excuses no more of the same
-		return m.worse(v.Value, s.Limit(m, Point{At: v.At, Allow: v.Allow}).Line)
+	case s.OutOfLine(): // chance is no excuse for more of the same
+		exact := v.Point
+		exact.Of, exact.Chance = 0, 0
+		limit := s.Limit(m, exact)
+		return limit.Known && m.worse(v.Value, limit.Line)
 	}
-	return v.Of < Few && v.Value == 1 && v.Allow < 1 && v.Runs >= Window && math.Pow(mean(s.Good), v.Of) <= rarely
+	isAllOfFew := m.Clusters && m.Kind == Share && v.Of < Few && v.Value == 1 && v.Allow < 1
+	// The latest good value may hold a fault's first things.
+	return isAllOfFew && v.Runs > Few && math.Pow(mean(s.Good[:len(s.Good)-1]), v.Of) <= rarely
 }
 
 // judgeBeside holds a value that is out of line against the level of its spell.

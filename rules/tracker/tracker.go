@@ -74,6 +74,10 @@ func (t *Tracker) Step(c Check) *finding.Change {
 	if c.Outcome == Unknown && t.Firing() && c.CloseAs == "" {
 		return nil
 	}
+	if c.Outcome == Unknown && c.FewItems && t.State == finding.Pending {
+		t.FewItems = true
+		return nil
+	}
 	if t.Firing() && c.Outcome != Fail && t.LastFailure == "" {
 		t.LastFailure = t.worded().Message
 	}

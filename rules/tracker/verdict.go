@@ -41,7 +41,7 @@ type Verdict struct {
 	Unchanged    bool             // rests on nothing new, so it adds to no count
 	SetLimit     bool             // goes by a limit that the user has set, which accept does not move
 	Unacceptable bool             // is of a kind that accept does not end, although others of its rule are
-	FewItems     bool             // never fires for having been pending long
+	FewItems     bool             // leaves a finding pending, for however long, until there are more
 	Worse        bool             // is news even under an open alert
 	CleanRuns    int              // passes needed to recover, if more than one
 	Tolerated    bool             // passes only because such runs have become usual
