@@ -78,10 +78,14 @@ func TestEveryItemOfAWorkerIsInOneSlice(t *testing.T) {
 }
 
 func TestEveryRowOfAWorkerIsInOneSlice(t *testing.T) {
-	s := newSite(t)
-	database := s.dir + "/shop.db"
-	sql(t, database, "CREATE TABLE items (run TEXT, at INTEGER)")
-	s.config("[sources.shop]\nslice = '1s'\ndatabase = 'shop.db'\ntable = 'items'\ntime_column = 'at'\nrun_column = 'run'\n")
+	t.Parallel()
+	testkit.OnScraperDatabases(t, everyRowIsInOneSlice)
+}
+
+func everyRowIsInOneSlice(t *testing.T, database string) {
+	s := siteOn(t, "")
+	sql(t, database, "CREATE TABLE items (run TEXT, at DOUBLE PRECISION)")
+	s.config("[sources.shop]\nslice = '1s'\ndatabase = %q\ntable = 'items'\ntime_column = 'at'\nrun_column = 'run'\n", database)
 	wrapper := s.wrap("shop", `echo "$CRAWLWATCH_RUN_ID"; `+untilGo)
 	id := strings.TrimSpace(wrapper.start().awaitOutput("\n").out.String())
 	// The rows are there before their times come, so none depends on how soon it is committed.
