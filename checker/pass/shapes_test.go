@@ -318,6 +318,24 @@ func TestAnOutputThatKeepsItsItemsIsJudgedByWhatIsNew(t *testing.T) {
 	}
 }
 
+func TestAFewEditsDoNotHideWhatIsAdded(t *testing.T) {
+	j := newJob(t, 1, "")
+	all := j.rows(300)
+	for run := range 16 {
+		for range 8 {
+			all[j.random.IntN(300)]["price"] = fmt.Sprint(5+j.random.IntN(400), ".49")
+		}
+		if run < 14 {
+			all = append(all, j.rows(30)...)
+		} else {
+			all = append(all, j.rows(30, noPrice)...)
+		}
+		j.scrape(all)
+		testkit.Equal(t, []any{run, strings.HasPrefix(j.gate(), "good")}, []any{run, run < 14})
+	}
+	j.toldOnly("null_share price [] In what the run added")
+}
+
 func TestOldItemsThatBreakAreSeenToo(t *testing.T) {
 	for want, spoil := range map[string]func([]row) []row{
 		"volume  [] 260 items": func(all []row) []row { return all[:100] },

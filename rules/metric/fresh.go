@@ -175,21 +175,23 @@ func (b *Batch) followsBacklog() bool {
 	return true
 }
 
-// hasOnlyAdded reports whether all of the last run's items are still there, just as they were. One that was scraped again would differ.
+// hasOnlyAdded reports whether all of the last run's items are still there, and what differs is mainly the new ones.
+// Where the old ones are scraped again, more of them change than are added.
 func (b *Batch) hasOnlyAdded() bool {
-	base, m := b.past.Fresh.Base, b.match
+	base, m, before := b.past.Fresh.Base, b.match, b.past.Counts.Last
 	switch {
 	case b.Profile == nil:
 		return false
-	case base == nil && b.Profile.Items <= b.past.Counts.Last:
+	case base == nil && b.Profile.Items <= before:
 		return false
 	case base != nil:
-		m = BestMatch(b.samples(), base.Profile.Samples)
+		m, before = BestMatch(b.samples(), base.Profile.Samples), base.Count
 	}
 	if m == nil || m.Gone > 0 || len(m.Pairs) == 0 || base != nil && !b.Run.Held().Extends(*base) {
 		return false
 	}
-	return m.ChangedIn(b.Profile.FieldNames()) == 0
+	edited := m.ChangedIn(b.Profile.FieldNames()) * float64(before)
+	return edited <= float64(b.Profile.Items-before)
 }
 
 // learn reports whether the output has stopped keeping its items.
