@@ -32,6 +32,9 @@ func layoutBy(name string, opening []byte) layout {
 	d := document{Part: Part{Path: name}, head: opening}
 	opening = d.opening()
 	line, _, hasLine := bytes.Cut(opening, []byte{'\n'})
+	if d.hasExtension(csvExtensions...) {
+		d.head = line // a cell under the header may hold a control character
+	}
 	switch {
 	case textfile.PlainName(name) != name, !d.isText(), d.hasExtension(".parquet", ".xlsx", ".xml"):
 		return documentLayout

@@ -59,6 +59,7 @@ type writtenAs struct {
 var endlessFormats = []writtenAs{
 	{".jl", "", `{"id":%d,"name":"a \"}\\"}` + "\n", "", "", []string{"id", "name"}},
 	{".csv", "id,name\r\n", "%d,\"two\nlines, \"\"5\"\"\"\r\n", "", "", []string{"id", "name"}},
+	{".tsv", "id\tname\n", "%d\tpadded\x00\n", "", "", []string{"id", "name"}},
 	{".txt", "", "https://example.com/%d\n", "", "", []string{"value"}},
 	{".json", "[", "\n" + `{"id":%d,"name":"a \"}],\\"}`, ",", "\n]", []string{"id", "name"}},
 }
