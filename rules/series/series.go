@@ -157,7 +157,7 @@ func (s *Series) Suspects(m *Model, v *Verdict) bool {
 	switch {
 	case v.Standing == Bad || v.Blip:
 		return m.Clusters // any other simply fails
-	case !v.Known:
+	case !v.Known || v.Standing == Settled:
 		return false
 	case s.OutOfLine(): // chance is no excuse for more of the same
 		exact := v.Point
