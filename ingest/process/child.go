@@ -130,10 +130,26 @@ func (c *child) reap() {
 	}
 }
 
-func (c *child) verdict() Exit {
-	for len(c.signals) > 0 { // a signal to the group may have ended the child before we saw it
+// awaitOwnSignal takes in a signal to the group that has ended the child before it reached us.
+// Later it would pass for a second one, which asks us to give up measuring.
+func (c *child) awaitOwnSignal() {
+	const longestLag = 250 * time.Millisecond
+	for len(c.signals) > 0 {
 		c.noteStop(<-c.signals)
 	}
+	endedBy := syscall.Signal(c.exit.Code - exitSignalBase)
+	if c.StoppedBy != 0 || c.timedOut || c.stopped || endedBy != syscall.SIGINT && endedBy != syscall.SIGTERM {
+		return
+	}
+	select {
+	case sig := <-c.signals:
+		c.noteStop(sig)
+	case <-time.After(longestLag): // the child alone was signalled
+	}
+}
+
+func (c *child) verdict() Exit {
+	c.awaitOwnSignal()
 	exit := *c.exit
 	switch {
 	case c.stopped:
