@@ -20,6 +20,8 @@ const (
 	Reminder  Kind = "reminder"
 	Escalated Kind = "escalated"
 	Closed    Kind = "closed"
+	// Acknowledged says who is looking into it.
+	Acknowledged Kind = "acknowledged"
 	// Blip is a problem that fired and cleared between two passes.
 	Blip Kind = "fired_and_closed"
 	Test Kind = "test"

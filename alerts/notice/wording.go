@@ -60,7 +60,7 @@ func (e *Event) Facts() string {
 		return sentences(a.Message, e.since())
 	case Escalated:
 		return sentences(a.Message, e.since(), e.unacknowledged())
-	case Fired, Worsened, Test:
+	case Fired, Worsened, Acknowledged, Test:
 	}
 	if a.SinceRunID != "" && a.SinceRunID != a.RunID {
 		return sentences(a.Message, e.since())

@@ -169,7 +169,7 @@ func (r Runner) dryRun(ctx context.Context, options Options) (*report.Report, er
 func (p *pass) wrapUp(ctx context.Context, began time.Time, status *report.Report, checkErr error) (*report.Report, error) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), wrapUpLimit)
 	defer cancel()
-	record := store.PassRecord{At: p.Clock(), CompleteAt: p.previous.CompleteAt, Interval: p.Interval}
+	record := store.PassRecord{At: p.Clock(), Number: p.previous.Number + 1, CompleteAt: p.previous.CompleteAt, Interval: p.Interval}
 	if checkErr == nil {
 		record.CompleteAt = record.At
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"crawlwatch/internal/finding"
@@ -15,6 +16,8 @@ type Ack struct {
 	By   string    `json:"by"`
 	Note string    `json:"note"`
 	At   time.Time `json:"at"`
+	// Earlier are those that the alert had before this one, oldest first.
+	Earlier []Ack `json:"earlier,omitempty"`
 }
 
 // Describe writes "acknowledged by ana at 2026-09-30 06:30 UTC: the site is down".
@@ -27,11 +30,22 @@ func (a Ack) Describe() string {
 	if a.Note != "" {
 		words += ": " + a.Note
 	}
+	for _, earlier := range slices.Backward(a.Earlier) {
+		words += "; earlier " + earlier.Describe()
+	}
 	return words
 }
 
 // Ack is zero unless the alert is acknowledged.
-func (a *Alert) Ack() Ack { return Ack{By: a.AckedBy, Note: a.AckNote, At: a.AckedAt} }
+func (a *Alert) Ack() Ack {
+	ack := Ack{By: a.AckedBy, Note: a.AckNote, At: a.AckedAt}
+	for _, earlier := range a.Acks {
+		if earlier.At.Before(ack.At) {
+			ack.Earlier = append(ack.Earlier, earlier)
+		}
+	}
+	return ack
+}
 
 // SetAck replaces the alert's acknowledgement. Storing the alert does not store that.
 func (a *Alert) SetAck(ack Ack) { a.AckedBy, a.AckNote, a.AckedAt = ack.By, ack.Note, ack.At }

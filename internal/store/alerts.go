@@ -31,11 +31,15 @@ type Alert struct {
 	AckedAt time.Time `json:"acked_at,omitzero"`
 	AckedBy string    `json:"acked_by,omitempty"`
 	AckNote string    `json:"ack_note,omitempty"`
+	// Acks are the latest that a pass has taken in, oldest first.
+	Acks []Ack `json:"acks,omitempty"`
 	// WorsenedAt is the latest check that found it much worse.
 	WorsenedAt time.Time `json:"worsened_at,omitzero"`
 	// LapsedAck is an acknowledgement that no longer holds, because the alert has since turned worse.
 	LapsedAck time.Time `json:"lapsed_ack,omitzero"`
 	Incident  Incident  `json:"incident,omitzero"`
+	// Pass is the number of the pass that first saw it fail, which may be before it fired.
+	Pass int64 `json:"pass,omitempty"`
 
 	Heard       []string  `json:"heard,omitempty"` // channel names
 	AnnouncedAt time.Time `json:"announced_at,omitzero"`

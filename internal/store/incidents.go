@@ -9,12 +9,17 @@ import (
 	"crawlwatch/internal/finding"
 )
 
-// Incident is an alert's place among those that fail alike at about the same time. It may be the only one.
+// Incident is an alert's place among those that broke together. It may be the only one.
 type Incident struct {
-	ID       string        `json:"id"`
-	Cause    finding.Cause `json:"cause,omitempty"`
-	Shared   string        `json:"shared"`
-	JoinedAt time.Time     `json:"joined_at"`
+	ID    string        `json:"id"`
+	Cause finding.Cause `json:"cause,omitempty"`
+	// Shared names it: "a failing proxy", or "price is missing".
+	Shared   string    `json:"shared"`
+	JoinedAt time.Time `json:"joined_at"`
+	// ByTiming says that the alert is in it for when it broke, and has no evidence of its own for that.
+	ByTiming bool `json:"by_timing,omitempty"`
+	// MendedAt is when those with evidence recovered, once all have.
+	MendedAt time.Time `json:"mended_at,omitzero"`
 }
 
 // IncidentAlerts returns the open alerts that are in an incident, oldest first.

@@ -35,7 +35,8 @@ func meta[T any](ctx context.Context, s session, name string) (value T, err erro
 
 // PassRecord is how the latest pass went.
 type PassRecord struct {
-	At time.Time `json:"at"`
+	At     time.Time `json:"at"`
+	Number int64     `json:"number,omitempty"`
 	// CompleteAt is the latest pass that checked every source and delivered every message.
 	CompleteAt time.Time     `json:"complete_at,omitzero"`
 	Took       time.Duration `json:"took_ns"`
