@@ -66,7 +66,8 @@ func (w *team) hears(later time.Duration, firing, want string) {
 	planner := testkit.Must(plan.Load(ctx, w.db, w.config, w.channels, w.now))
 	box := outbox.New(w.db, w.channels, outbox.Pacing{Log: slog.New(slog.DiscardHandler), Wait: bounded.Wait}, w.now)
 	var batch store.Batch
-	testkit.Check(w.t, planner.Plan(ctx, &batch, "shop", &result))
+	planner.Plan(&batch, "shop", &result)
+	testkit.Check(w.t, planner.Finish(ctx, &batch))
 	testkit.Check(w.t, lead.Commit(ctx, &batch))
 	testkit.Check(w.t, box.Deliver(ctx, "pager")) // one channel after the other, for a fixed order
 	testkit.Check(w.t, box.Deliver(ctx, "chat"))

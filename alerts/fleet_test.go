@@ -42,6 +42,7 @@ type fleet struct {
 	channels *channel.Set
 	hook     *rig.Receiver
 	now      time.Time
+	passes   int64
 
 	firing  map[string][]finding.Finding
 	changes map[string][]finding.Change // for the next pass
@@ -137,8 +138,11 @@ func (f *fleet) plan() {
 	var batch store.Batch
 	for _, source := range slices.Sorted(maps.Keys(f.firing)) {
 		result := rules.Result{Findings: f.firing[source], Changes: f.changes[source]}
-		testkit.Check(f.t, planner.Plan(ctx, &batch, source, &result))
+		planner.Plan(&batch, source, &result)
 	}
+	testkit.Check(f.t, planner.Finish(ctx, &batch))
+	f.passes++
+	testkit.Check(f.t, f.db.SetLastPass(ctx, store.PassRecord{At: f.now, Number: f.passes}))
 	clear(f.changes)
 	testkit.Check(f.t, lead.Commit(ctx, &batch))
 }

@@ -10,7 +10,7 @@ import (
 	"crawlwatch/rules/batch"
 )
 
-// Episode is one alert, from its firing to its end.
+// Episode is one finding, from its firing to its end.
 type Episode struct {
 	Rule     string            `json:"rule"`
 	Field    string            `json:"field"`

@@ -13,7 +13,7 @@ const failedName = "failed"
 
 var failed = rule{
 	name: failedName, severity: finding.Critical, onRun: judgeFailed,
-	advice: "Read the run's output with crawl-checker show, and fix the cause.",
+	advice: "Read the run's output with crawl-checker show.",
 }
 
 const unfinishedAdvice = "See whether the job crashes or hangs, and whether it reports its end as well as its start."

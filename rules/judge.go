@@ -64,6 +64,7 @@ func Judge(settings *Settings, earlier State, seen *Observation, now time.Time) 
 	case settings.firesOverdue():
 		state.Trouble, ofRuns = withOverdue(state.Trouble, now), withOverdue(ofRuns, now)
 	}
+	state.noteOnset(seen.Pass)
 	user := userChanges{edited: transition.Edited, accepted: *accepted}
 	ofMoment, clockSteps := state.addPass(settings, registry, seen, now, user)
 

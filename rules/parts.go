@@ -33,7 +33,7 @@ func (m *Memory) lackOfParts(settings *Settings, b *batch.Batch, sum *crawl.Run)
 	case !b.Due.IsZero():
 		lack.Title, lack.Message = "a part is missing", "The latest crawl has "+partsIn(len(b.Parts), b.Usual, m.Batches.Missing(b))
 	case shrunk != nil:
-		lack.Title, lack.Advice = "a part found next to nothing", "Check that part's list selector. If it really has less, run crawl-checker accept."
+		lack.Title, lack.Advice = "a part found next to nothing", "Read that part's output. If it really has less, run crawl-checker accept."
 		lack.Message = fmt.Sprintf("Of the latest crawl's %d parts, %s", len(b.Parts), check.List(shrunk, ", "))
 	}
 	lack.Value, lack.Threshold = new(float64(len(b.Parts)-len(shrunk))), new(float64(b.Usual))

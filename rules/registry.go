@@ -40,7 +40,7 @@ func (v passView) finding() *tracker.Tracker { return v.state.Clock.Peek(v.rule.
 var registry = ranked(
 	[]*rule{&processDown, &restartStorm, &failed, &parts, &hung, &stale, &blind},
 	rulesOf(check.Table),
-	[]*rule{&coverage, &parity, &probe, &unreadable},
+	[]*rule{&coverage, &parity, &probe, &unreadable, &gate},
 )
 
 func ranked(lists ...[]*rule) []*rule {

@@ -24,6 +24,8 @@ type runView struct {
 	lack    tracker.Verdict
 	memory  *Memory
 	inquiry *incident.Inquiry
+	// doubts are for the gate.
+	doubts []string
 }
 
 // Firing reports whether an alert was open before this run.
@@ -36,8 +38,6 @@ type judgement struct {
 	sum      *crawl.Run
 	measured *metric.Batch
 	results  []*check.Result
-	// doubts are for the gate.
-	doubts []string
 	// opinions are in the order of the rules.
 	opinions []opinion
 	// unmeasured are the settings that the run was not counted for.
@@ -61,6 +61,7 @@ func (m *Memory) judge(settings *Settings, stored *batch.Batch) *judgement {
 		Settings: settings, run: run, batch: b, lack: m.lackOfParts(settings, b, run),
 		memory: m, inquiry: incident.Into(run, new(m.Habits.mix())),
 	}
+	v.inquiry.UsualItems = m.items().Usual(nil)
 	j := &judgement{runView: v, sum: sum, measured: m.Past.Measure(run, v.options()), unmeasured: unmeasured(settings, run, nameless)}
 	j.results = m.Series.Judge(j.measured, v)
 	unpooled := m.Series.Hold(j.measured, j.measured.Unpooled, v)
@@ -79,7 +80,7 @@ func (m *Memory) judge(settings *Settings, stored *batch.Batch) *judgement {
 	}
 	for _, r := range registry {
 		if r.onRun != nil && run.Counts() && !settings.Disabled(r.name) {
-			for _, verdict := range r.onRun(v) {
+			for _, verdict := range r.onRun(j.runView) {
 				j.opinions = append(j.opinions, opinion{rule: r, Verdict: &verdict})
 			}
 		}
@@ -134,7 +135,7 @@ func (j *judgement) conclude(v runView, group []*check.Result) {
 // fails reports whether any rule has failed the run, and whether one has that also judges runs in progress.
 func (j *judgement) fails() (anyRule, liveRule bool) {
 	for _, o := range j.opinions {
-		if o.Outcome == tracker.Fail {
+		if o.Outcome == tracker.Fail && o.rule.name != GateRule {
 			anyRule, liveRule = true, liveRule || o.rule.live != nil
 		}
 	}

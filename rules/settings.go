@@ -142,6 +142,7 @@ func (s *Settings) check(r *rule, v *tracker.Verdict, at time.Time) tracker.Chec
 // checkOfRun is check for a verdict on a finished run.
 func (s *Settings) checkOfRun(o opinion, run *crawl.Run) tracker.Check {
 	o.RunID = run.ID
+	o.Immediate = o.Immediate || run.HeldBack != "" && !s.Disabled(GateRule)
 	c := s.check(o.rule, o.Verdict, run.At())
 	c.OfRun, c.Acceptable = true, o.Outcome == tracker.Fail && !o.SetLimit && !o.Unacceptable && o.rule.accepts()
 	return c

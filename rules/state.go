@@ -32,8 +32,27 @@ type State struct {
 	Clock      tracker.Set   `json:"clock,omitempty"`
 	Process    processMemory `json:"process,omitzero"`
 	Marks      *marks        `json:"marks,omitempty"`
+	Onset      Onset         `json:"onset,omitzero"`
 	// Memory is stored apart, and needed only to judge runs and to list healthy findings.
 	Memory *Memory `json:"-"`
+}
+
+// Onset is the latest run with which trouble began, and the number of the pass that first saw that.
+type Onset struct {
+	RunID string `json:"run_id"`
+	Pass  int64  `json:"pass"`
+}
+
+func (s *State) noteOnset(pass int64) {
+	var latest finding.Finding
+	for _, trouble := range s.Trouble {
+		if trouble.Since.After(latest.Since) {
+			latest = trouble
+		}
+	}
+	if latest.SinceRunID != s.Onset.RunID {
+		s.Onset = Onset{RunID: latest.SinceRunID, Pass: pass}
+	}
 }
 
 // Summary is what the runs judged so far amount to.
@@ -134,8 +153,9 @@ type Observation struct {
 	// ProbeFailures maps each probe that could not run to the cause.
 	ProbeFailures map[string]string
 	Unreadable    []string
-	// Glance marks a look between passes, which adds to no count.
+	// Glance marks a look between passes, which adds to no count. Pass is the number of the pass, or of the next.
 	Glance bool
+	Pass   int64
 }
 
 // LiveRun is a run that has not finished.

@@ -30,7 +30,7 @@ const (
 	Threaded
 	// Stream takes every event on its own.
 	Stream
-	// Tracker keeps one incident for each alert, and takes no reminders.
+	// Tracker keeps one issue for each alert or incident, and takes no reminders.
 	Tracker
 )
 

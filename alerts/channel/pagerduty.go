@@ -1,6 +1,7 @@
 package channel
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"time"
@@ -21,28 +22,39 @@ func openPagerDuty(s *settings) Channel {
 	key := s.secret(s.RoutingKey)
 	return Channel{Manner: Tracker, Gap: pagerDutyGap, Send: func(ctx context.Context, post Post) (string, error) {
 		e := post.Events[0]
-		request := map[string]any{"routing_key": key, "dedup_key": "crawlwatch-" + e.Alert.ID, "event_action": "trigger"}
-		if e.Kind != notice.Closed {
-			content, summary := plainStyle.render(post.Message), plainText(text.Line(e.Headline()+" "+e.Facts()))
-			if post.Short {
-				summary = content
+		incident := cmp.Or(post.Ref, "crawlwatch-"+e.Alert.ID)
+		send := func(action string, payload map[string]any) error {
+			request := map[string]any{"routing_key": key, "dedup_key": incident, "event_action": action}
+			if payload != nil {
+				request["payload"] = payload
 			}
-			details := map[string]any{"message": content, "findings": findingsOf(post, pagerDutyFindings)}
-			if e.Alert.Cause != "" {
-				details["cause"] = string(e.Alert.Cause)
-			}
-			request["payload"] = map[string]any{
-				"summary": text.Clip(summary, 1024), "source": notice.Name(e.Alert.Source), "severity": e.Alert.Severity,
-				"class": e.Alert.Rule, "custom_details": details,
-			}
-			err := call(ctx, http.MethodPost, address, nil, request, nil)
-			resolveAtOnce := e.Kind == notice.Blip || e.Kind == notice.Test
-			if err != nil || !resolveAtOnce {
-				return "", err
-			}
-			delete(request, "payload")
+			return call(ctx, http.MethodPost, address, nil, request, nil)
 		}
-		request["event_action"] = "resolve"
-		return "", call(ctx, http.MethodPost, address, nil, request, nil)
+		switch e.Kind {
+		case notice.Acknowledged:
+			return incident, send("acknowledge", nil)
+		case notice.Closed:
+			return incident, send("resolve", nil)
+		default:
+			err := send("trigger", pagerDutyPayload(post))
+			if err == nil && (e.Kind == notice.Blip || e.Kind == notice.Test) {
+				err = send("resolve", nil)
+			}
+			return incident, err
+		}
 	}}
+}
+
+func pagerDutyPayload(post Post) map[string]any {
+	const summaryBytes = 1024
+	alert, first := &post.Events[0].Alert, post.Message.Lines[0]
+	details := map[string]any{"message": plainStyle.render(post.Message), "findings": findingsOf(post, pagerDutyFindings)}
+	if cause := cmp.Or(alert.Cause, alert.Incident.Cause); cause != "" {
+		details["cause"] = string(cause)
+	}
+	summary := plainStyle.line(notice.Line{Bold: first.Bold, Text: first.Text})
+	return map[string]any{
+		"summary": text.Clip(summary, summaryBytes), "source": notice.Name(alert.Source), "severity": alert.Severity,
+		"class": alert.Rule, "custom_details": details,
+	}
 }

@@ -71,6 +71,8 @@ func (p *paperclip) send(ctx context.Context, post Post) (issue string, err erro
 	change := map[string]string{"priority": priority, "comment": text}
 	if over {
 		change = map[string]string{"status": "done", "comment": text}
+	} else if e.Kind == notice.Acknowledged {
+		delete(change, "priority")
 	}
 	err = p.call(ctx, http.MethodPatch, "/issues/"+url.PathEscape(issue), change, nil)
 	if hasStatus(err, http.StatusNotFound) {
@@ -84,7 +86,7 @@ func (p *paperclip) create(ctx context.Context, post Post, content, priority str
 		return "", err
 	}
 	e := post.Events[0]
-	title := plainText(text.Line(e.Headline()))
+	title := plainText(text.Line(post.Message.Lines[0].Bold))
 	if post.Short {
 		title = content
 	}

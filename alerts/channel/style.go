@@ -12,10 +12,7 @@ import (
 type style struct {
 	limit  int // bytes
 	bold   string
-	fence  string
 	escape func(string) string
-	// inCode escapes what a code block does not already make harmless.
-	inCode func(string) string
 	link   func(notice.Link) string
 }
 
@@ -62,18 +59,18 @@ func angleLink(l notice.Link) string {
 func plainLink(l notice.Link) string { return l.Label + ": " + inAddress.Replace(l.URL) }
 
 var (
-	slackStyle = style{limit: 3800, bold: "*", fence: "```", escape: slackText, inCode: slackText, link: angleLink}
+	slackStyle = style{limit: 3800, bold: "*", escape: slackText, link: angleLink}
 
-	googleChatStyle = style{limit: 4000, bold: "*", fence: "```", escape: quotingLinks(plainText, plainText), inCode: plainText,
+	googleChatStyle = style{limit: 4000, bold: "*", escape: quotingLinks(plainText, plainText),
 		link: func(l notice.Link) string { return "<" + inAddress.Replace(l.URL) + "|" + l.Label + ">" }}
 
-	markdownStyle = style{limit: 8000, bold: "**", fence: "```", inCode: plainText,
+	markdownStyle = style{limit: 8000, bold: "**",
 		escape: quotingLinks(func(content string) string { return backslash.Replace(plainText(content)) }, plainText),
 		link:   func(l notice.Link) string { return "[" + l.Label + "](" + inAddress.Replace(l.URL) + ")" }}
 
-	plainStyle = style{limit: 3500, escape: plainText, inCode: plainText, link: plainLink}
+	plainStyle = style{limit: 3500, escape: plainText, link: plainLink}
 
-	terminalStyle = style{limit: 1 << 20, escape: text.Line, inCode: text.Line, link: plainLink}
+	terminalStyle = style{limit: 1 << 20, escape: text.Line, link: plainLink}
 )
 
 func (s style) limitedTo(limit int) style {
@@ -91,13 +88,6 @@ func (s style) line(line notice.Line) string {
 	}
 	for _, link := range line.Links {
 		parts = append(parts, s.link(link))
-	}
-	if len(line.Code) > 0 {
-		code := make([]string, len(line.Code))
-		for i, content := range line.Code {
-			code[i] = s.inCode(text.Line(content))
-		}
-		parts = append(parts, strings.TrimSpace(s.fence+"\n"+strings.Join(code, "\n")+"\n"+s.fence))
 	}
 	return strings.Join(parts, " ")
 }

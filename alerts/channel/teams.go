@@ -10,7 +10,7 @@ import (
 )
 
 // Teams refuses a card of over 28 KB, and does so after it has answered 202. JSON may take six bytes for one.
-var teamsStyle = style{limit: 3500, escape: teamsText, inCode: teamsText, link: plainLink}
+var teamsStyle = style{limit: 3500, escape: teamsText, link: plainLink}
 
 // teamsText also breaks {{DATE()}} and its like, which a card would evaluate.
 func teamsText(text string) string {
@@ -19,13 +19,12 @@ func teamsText(text string) string {
 
 // cardElement is any part of an Adaptive Card.
 type cardElement struct {
-	Type     string        `json:"type"`
-	Text     string        `json:"text,omitempty"`
-	Weight   string        `json:"weight,omitempty"`
-	FontType string        `json:"fontType,omitempty"`
-	Inlines  []cardElement `json:"inlines,omitempty"`
-	Title    string        `json:"title,omitempty"`
-	URL      string        `json:"url,omitempty"`
+	Type    string        `json:"type"`
+	Text    string        `json:"text,omitempty"`
+	Weight  string        `json:"weight,omitempty"`
+	Inlines []cardElement `json:"inlines,omitempty"`
+	Title   string        `json:"title,omitempty"`
+	URL     string        `json:"url,omitempty"`
 }
 
 // openTeams posts an Adaptive Card to a workflow that starts "when a Teams webhook request is received".
@@ -63,11 +62,6 @@ func teamsCard(message notice.Message) map[string]any {
 			runs = append(runs, run(line.Text))
 		}
 		paragraph(runs...)
-		for _, content := range line.Code {
-			code := run(content)
-			code.FontType = "Monospace"
-			paragraph(code)
-		}
 		for _, link := range line.Links {
 			actions = append(actions, cardElement{Type: "Action.OpenUrl", Title: link.Label, URL: inAddress.Replace(link.URL)})
 		}

@@ -80,12 +80,13 @@ func Digest(notices []Notice) (Message, []Event) {
 	for _, rule := range slices.SortedFunc(maps.Keys(byRule), commonestFirst) {
 		causes = append(causes, rule+" "+text.Number(byRule[rule]))
 	}
-	links := notices[0].dashboardLinks()
+	links := notices[0].linksTo("/alerts")
+	lines[0].Links = links
 	lines[0].Bold = "crawlwatch: " + strings.Join(totals, ", ") + "."
 	if len(wrong) > 1 {
-		lines[0].Text = "By rule: " + strings.Join(causes, ", ") + ". Look for a shared cause first: a proxy, a host, a deploy."
+		lines[0].Text = "By rule: " + strings.Join(causes, ", ") + "."
 	}
-	if len(wrong) > 0 {
+	if len(wrong) > 0 && links == nil {
 		lines[0].Text = sentences(lines[0].Text, "crawl-checker status SOURCE leads to examples.")
 	}
 	omitted := func(count int) Line {

@@ -26,29 +26,23 @@ func (n *Notice) UnmarshalJSON(body []byte) error {
 	return err
 }
 
-// NotePrefix begins each note in an event's Run.
-const NotePrefix = " Note: "
-
 func (n Notice) sendable() Notice {
-	n.Notes, n.ErrorLines, n.Events = gists(n.Notes), gists(n.ErrorLines), slices.Clone(n.Events)
+	n.Events = slices.Clone(n.Events)
 	for i := range n.Events {
 		e := &n.Events[i]
-		parts := strings.Split(e.Run, NotePrefix)
-		e.Run = strings.Join(append(parts[:1], gists(parts[1:])...), NotePrefix)
-		e.Alert = sendableAlert(e.Alert)
+		e.Alert, e.Clue = sendableAlert(e.Alert), Clue{Output: gist(e.Clue.Output), Note: gist(e.Clue.Note)}
 	}
 	return n
 }
 
-// gists leaves out the lines that then say nothing, or nothing new.
-func gists(lines []string) (kept []string) {
-	for _, line := range lines {
-		gist := text.Gist(line)
-		if text.HasWords(gist) {
-			kept = append(kept, gist)
-		}
+// gist is empty for a line that then says nothing.
+func gist(line string) string {
+	const longestLine = 300
+	kept := text.Gist(text.Clip(line, longestLine))
+	if !text.HasWords(kept) {
+		return ""
 	}
-	return distinct(kept)
+	return kept
 }
 
 // sendableAlert words the alert anew from its parts, since what may be kept of a text depends on its rule.
@@ -82,7 +76,7 @@ func sendableLikeness(shared string) string {
 	if isError {
 		return finding.SharedError + text.Gist(line)
 	}
-	return shared
+	return phase().ReplaceAllStringFunc(shared, sendablePhase)
 }
 
 var (

@@ -5,8 +5,10 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"crawlwatch/internal/finding"
+	"crawlwatch/internal/store"
 	"crawlwatch/internal/text"
 )
 
@@ -16,15 +18,15 @@ const (
 	nameBytes = 60
 )
 
-// Incident is how an incident stands for one chat.
+// Incident is how an incident stands for one channel.
 type Incident struct {
-	Shared string
-	// Notices hold the news since the chat last heard of it.
+	store.Incident
+	// Notices hold the news since the channel last heard of it.
 	Notices []Notice
-	// Known says that the chat has heard of it before, and Worse that it has turned worse since.
-	Known, Worse bool
-	// Failing holds the chat's sources that are still in it, and Elsewhere counts the others that are.
-	Failing   map[string]bool
+	// Known says that the channel has heard of it before. Worse and Grown say how it has changed since.
+	Known, Worse, Grown bool
+	// Failing holds the open alerts of the channel's sources that are in it, and Elsewhere counts the other sources.
+	Failing   map[string][]*store.Alert
 	Elsewhere int
 	// Troubled holds every source that has an open alert of any kind.
 	Troubled map[string]bool
@@ -34,18 +36,18 @@ type Incident struct {
 func (i *Incident) Message() Message {
 	events := Latest(i.Notices)
 	ended := i.ended(events)
-	lines := []Line{{Bold: i.headline(events, ended), Text: i.extent()}}
+	links := i.Notices[0].linksTo("/alerts?incident=" + i.ID)
+	lines := []Line{{Bold: i.headline(events, ended), Text: i.extent(), Links: links}}
 	if summary := i.endings(ended); summary != "" {
 		lines = append(lines, Line{Text: summary})
 	}
-	links := i.Notices[0].dashboardLinks()
-	omitted := func(int) Line { return Line{Text: "More in crawl-checker status.", Links: links} }
+	omitted := func(int) Line { return Line{Text: "More in crawl-checker status."} }
 	return Message{Lines: append(lines, i.example(events)...), Omitted: omitted}
 }
 
 // ended returns the endings of the sources that are no longer failing.
 func (i *Incident) ended(events []Event) []Event {
-	return slices.DeleteFunc(slices.Clone(events), func(e Event) bool { return i.Failing[e.Alert.Source] })
+	return slices.DeleteFunc(slices.Clone(events), func(e Event) bool { return i.Failing[e.Alert.Source] != nil })
 }
 
 func (i *Incident) headline(events, ended []Event) string {
@@ -59,6 +61,8 @@ func (i *Incident) headline(events, ended []Event) string {
 		start += " over"
 	case i.Known && i.Worse:
 		start += " worse"
+	case i.Known && i.Grown:
+		start += " has grown"
 	case i.Known:
 		start += " still open"
 	case escalated:
@@ -71,14 +75,53 @@ func (i *Incident) headline(events, ended []Event) string {
 }
 
 func (i *Incident) extent() string {
-	var failing, elsewhere string
+	var said []string
 	if len(i.Failing) > 0 {
-		failing = text.Plural(len(i.Failing), "source") + " failing: " + list(slices.Collect(maps.Keys(i.Failing))) + "."
+		said = append(said, text.Plural(len(i.Failing), "source")+" failing: "+list(slices.Collect(maps.Keys(i.Failing)))+".", i.since())
+	}
+	if guessed := i.guessed(); guessed > 0 {
+		said = append(said, "For "+text.Number(guessed)+" of them, only the timing points to that.")
 	}
 	if i.Elsewhere > 0 {
-		elsewhere = "It still affects " + text.Plural(i.Elsewhere, "other source") + "."
+		said = append(said, "It still affects "+text.Plural(i.Elsewhere, "other source")+".")
 	}
-	return sentences(failing, elsewhere)
+	if i.isUnacknowledged() {
+		said = append(said, "To take it, run crawl-checker ack --incident "+i.ID+".")
+	}
+	return sentences(said...)
+}
+
+func (i *Incident) since() string {
+	var first time.Time
+	for _, alert := range i.alerts() {
+		if began := cmp.Or(alert.Since, alert.OpenedAt); first.IsZero() || began.Before(first) {
+			first = began
+		}
+	}
+	return "Since " + text.Moment(first) + "."
+}
+
+func (i *Incident) alerts() []*store.Alert {
+	return slices.Concat(slices.Collect(maps.Values(i.Failing))...)
+}
+
+func (i *Incident) isUnacknowledged() bool {
+	return slices.ContainsFunc(i.alerts(), func(alert *store.Alert) bool { return alert.AckedAt.IsZero() })
+}
+
+// guessed counts the sources that do not show what the incident is named for.
+func (i *Incident) guessed() (count int) {
+	for _, alerts := range i.Failing {
+		if !slices.ContainsFunc(alerts, showsIncident) {
+			count++
+		}
+	}
+	return count
+}
+
+func showsIncident(alert *store.Alert) bool {
+	in := alert.Incident
+	return !in.ByTiming || slices.ContainsFunc(alert.Findings(), func(p *store.Part) bool { return p.Title == in.Shared })
 }
 
 // endings calls a source recovered only if all its alerts in the incident have.
@@ -125,21 +168,26 @@ func (i *Incident) example(events []Event) []Line {
 	if len(candidates) == 0 {
 		return nil
 	}
-	source := slices.MinFunc(candidates, byUrgency).Alert.Source
-	candidates = slices.DeleteFunc(candidates, func(e Event) bool { return e.Alert.Source != source })
+	e := slices.MinFunc(candidates, byUrgency)
+	if i.Known && !i.Worse && !showsIncident(&e.Alert) {
+		return nil
+	}
 	var latest Notice
 	for _, n := range i.Notices {
-		if n.Source == source {
+		if n.Source == e.Alert.Source {
 			latest = n
 		}
 	}
-	return latest.Message(candidates).Lines
+	line := latest.line(&e, i.ID)
+	line.Links = latest.links(true)
+	return []Line{line}
 }
 
-// byUrgency puts the most severe event first, and among equals the one that is the most news.
+// byUrgency puts first an event that has turned worse, then one that shows what the incident is, and then the most severe.
 func byUrgency(a, b Event) int {
-	kinds := []Kind{Worsened, Fired, Escalated, Reminder}
-	return cmp.Or(gravestFirst(a.Alert.Severity, b.Alert.Severity), slices.Index(kinds, a.Kind)-slices.Index(kinds, b.Kind))
+	kinds := []Kind{Fired, Escalated, Reminder}
+	return cmp.Or(trueFirst(a.Kind == Worsened, b.Kind == Worsened), trueFirst(showsIncident(&a.Alert), showsIncident(&b.Alert)),
+		gravestFirst(a.Alert.Severity, b.Alert.Severity), slices.Index(kinds, a.Kind)-slices.Index(kinds, b.Kind))
 }
 
 func list(sources []string) string {

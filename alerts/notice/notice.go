@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"crawlwatch/internal/store"
-	"crawlwatch/rules"
 )
 
 // Kind says why an alert is mentioned.
@@ -35,10 +34,15 @@ type Event struct {
 	ID    string      `json:"id"`
 	Kind  Kind        `json:"kind"`
 	Alert store.Alert `json:"alert"`
-	// Run tells of the run behind the alert, with its notes.
-	Run string `json:"run,omitempty"`
-	// QuotesError says that the alert's evidence is an error line, so that the log's need not follow.
-	QuotesError bool `json:"quotes_error,omitempty"`
+	Clue  Clue        `json:"clue,omitzero"`
+	// HeldBack says that the gate has kept the alert's run from being used.
+	HeldBack bool `json:"held_back,omitempty"`
+}
+
+// Clue is a line of a run's output, or one of its notes.
+type Clue struct {
+	Output string `json:"output,omitempty"`
+	Note   string `json:"note,omitempty"`
 }
 
 // Notice is one source's news from one pass. It is stored in the outbox, so a retry has the same words.
@@ -56,12 +60,8 @@ type Notice struct {
 
 // Context is what helps a person act on an alert.
 type Context struct {
-	Trend      []int64        `json:"trend,omitempty"`
-	LastGood   rules.RunBrief `json:"last_good,omitzero"`
-	Notes      []string       `json:"notes,omitempty"` // only in a message that an earlier release queued
-	ErrorLines []string       `json:"error_lines,omitempty"`
-	Owner      string         `json:"owner,omitempty"`
-	RunbookURL string         `json:"runbook_url,omitempty"`
+	Owner      string `json:"owner,omitempty"`
+	RunbookURL string `json:"runbook_url,omitempty"`
 	// DashboardURL is the dashboard's address; SourceURL is this source's page there.
 	DashboardURL string `json:"dashboard_url,omitempty"`
 	SourceURL    string `json:"source_url,omitempty"`
@@ -75,11 +75,12 @@ func (c *Context) PageOf(source string) string {
 	return c.DashboardURL + "/source?name=" + url.QueryEscape(source)
 }
 
-func (c *Context) dashboardLinks() []Link {
+// linksTo is empty if there is no dashboard.
+func (c *Context) linksTo(path string) []Link {
 	if c.DashboardURL == "" {
 		return nil
 	}
-	return []Link{{Label: "Dashboard", URL: c.DashboardURL}}
+	return []Link{{Label: "Dashboard", URL: c.DashboardURL + path}}
 }
 
 // Rename puts a notice under the name that its source has now.
@@ -106,7 +107,6 @@ type Message struct {
 // Line is one line of a message. Only its links' addresses come from the config; the rest may be scraped.
 type Line struct {
 	Bold, Text string
-	Code       []string
 	Links      []Link
 }
 

@@ -171,20 +171,8 @@ func advice(parts []*store.Part) string {
 	return sentences(all[:min(len(all), mostAdvice)]...)
 }
 
-// subjects reads like "volume, null_share (brand, price)".
-func subjects(parts []*store.Part) string {
-	var names []string
-	for _, set := range gather(parts, func(p *store.Part) string { return p.Rule }) {
-		name := set.words
-		if fields := fieldsOf(set.parts); len(fields) == 1 {
-			name += " (" + fields[0] + ")"
-		} else if len(fields) > 1 {
-			name += " (" + listFields(fields, longList) + ")"
-		}
-		names = append(names, name)
-	}
-	return strings.Join(names, ", ")
-}
+// subjects names findings by what was said of them. The quotes keep that from reading as if it still held.
+func subjects(parts []*store.Part) string { return "“" + title(parts) + "”" }
 
 func noLongerFiring(closed []*store.Part) string {
 	if len(closed) == 0 {

@@ -23,6 +23,16 @@ func (e *entry) has(kind notice.Kind) bool {
 
 func (e *entry) ends() bool { return e.has(notice.Closed) || e.has(notice.Blip) }
 
+// waits reports whether the entry is news that its incident's earlier messages cannot stand for.
+func (e *entry) waits() bool {
+	return e.ends() || e.has(notice.Worsened) || e.isGuess()
+}
+
+// isGuess reports whether it announces an alert that is in its incident only for when it broke.
+func (e *entry) isGuess() bool {
+	return (e.has(notice.Fired) || e.has(notice.Escalated)) && e.Events[0].Alert.Incident.ByTiming
+}
+
 func noticesOf(entries []entry) (notices []notice.Notice) {
 	for _, e := range entries {
 		notices = append(notices, e.Notice)

@@ -23,6 +23,12 @@ func (q *queue) packEvents(ctx context.Context) (parcels []*parcel, err error) {
 	if q.outlet.Service.Manner == channel.Tracker && q.flooded() {
 		q.condense(receipts)
 	}
+	if q.outlet.Service.Manner == channel.Tracker {
+		q.issues, err = q.loadIssues(ctx, receipts)
+		if err != nil {
+			return nil, err
+		}
+	}
 	for _, waiting := range q.entries {
 		events := slices.DeleteFunc(slices.Clone(waiting.Events), func(e notice.Event) bool { return receipts[e.ID] == sent })
 		progress := &progress{entry: waiting, left: len(events), fate: store.Sent}
@@ -53,18 +59,16 @@ func (q *queue) deliverEvent(ctx context.Context, p *progress, e notice.Event) e
 	if err != nil {
 		return err
 	}
-	tracks := q.outlet.Service.Manner == channel.Tracker && q.outlet.Err == nil
-	if tracks {
-		if err := q.setReceipt(ctx, &e, tried); err != nil {
-			return err
-		}
+	post, deliver := channel.Post{Notice: &p.Notice, Events: []notice.Event{e}, Thread: channel.Thread{Ref: ref}}, q.deliverPost
+	if q.issues != nil && q.outlet.Err == nil {
+		deliver = q.deliverToTracker
 	}
-	short, err := q.deliverPost(ctx, channel.Post{Notice: &p.Notice, Events: []notice.Event{e}, Thread: channel.Thread{Ref: ref}})
+	fate, err := deliver(ctx, post)
 	if err != nil {
 		return err
 	}
-	if short {
-		p.fate = store.SentShort
+	if fate != store.Sent {
+		p.fate = fate
 	}
 	p.left--
 	if p.left > 0 {

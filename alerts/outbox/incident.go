@@ -1,6 +1,7 @@
 package outbox
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -11,11 +12,18 @@ import (
 	"crawlwatch/internal/store"
 )
 
+// An incident has three messages: one opens it, one tells how it has changed, and one closes it.
 const (
-	// longestHold is how long an ending waits for the rest of its incident.
-	longestHold = 2 * time.Hour
+	// shortestHold is how long an ending, or a source that only its timing ties to the incident, waits for other news.
+	shortestHold = 2 * time.Hour
+	// updateGap is the time from one such update to the next. A daily job has run again by then.
+	updateGap = 26 * time.Hour
 	// holdSlack allows for a timer that fires a little early, which would hold an ending for another pass.
 	holdSlack = 30 * time.Second
+
+	// It has grown much with half as many sources again, and at least leastGrowth. More than tenfold is news at any time.
+	leastGrowth = 3
+	tenfold     = 10
 )
 
 // incident is one chat's unsent news of one incident, and what that chat knows of it.
@@ -24,7 +32,8 @@ type incident struct {
 	// members are the alerts in that news, and the open ones that the chat has heard of.
 	members []*store.Alert
 	// failing and elsewhere hold the sources that are still in the incident: those of the members, and the others.
-	failing, elsewhere map[string]bool
+	failing   map[string][]*store.Alert
+	elsewhere map[string]bool
 	// troubled holds every source that has an open alert, in this incident or not.
 	troubled map[string]bool
 	told     store.IncidentReceipt
@@ -87,13 +96,13 @@ func (i *incident) findMembers(open []*store.Alert, hasHeard func(*store.Alert) 
 	}
 	i.members = slices.Collect(maps.Values(members))
 
-	i.failing, i.elsewhere = map[string]bool{}, map[string]bool{}
+	i.failing, i.elsewhere = map[string][]*store.Alert{}, map[string]bool{}
 	sources := i.sources()
 	for _, alert := range slices.Concat(i.members, open) {
 		if !sources[alert.Source] {
 			i.elsewhere[alert.Source] = true
 		} else if alert.Open() {
-			i.failing[alert.Source] = true
+			i.failing[alert.Source] = append(i.failing[alert.Source], alert)
 		}
 	}
 }
@@ -127,23 +136,53 @@ func (i *incident) shared() bool { return i.known() || len(i.sources()) > 1 }
 
 // due reports whether the news is worth a message now.
 func (i *incident) due(now time.Time) bool {
-	if !i.known() || len(i.failing) == 0 || i.worse() {
+	if !i.known() || len(i.failing) == 0 || i.graver() || i.isUpdate(now) {
 		return true
 	}
 	// Each source's reminders start from its own alert, so those of one round come over several passes.
-	reminded := func(e entry) bool { return now.Sub(i.told.ToldAt).Abs() < e.RemindEvery/2 }
 	return slices.ContainsFunc(i.entries, func(e entry) bool {
-		if e.ends() {
-			return now.Sub(e.queuedAt).Abs() >= longestHold-holdSlack
-		}
-		return e.has(notice.Reminder) && !reminded(e)
+		return e.has(notice.Reminder) && now.Sub(i.told.ToldAt).Abs() >= e.RemindEvery/2
 	})
 }
 
-// worse reports whether an alert has turned much worse, or is more severe than any that the chat knows of.
-func (i *incident) worse() bool {
-	worsened := slices.ContainsFunc(i.entries, func(e entry) bool { return e.has(notice.Worsened) })
-	return worsened || notice.MoreSevere(i.severity(), i.told.Severity)
+// isUpdate reports whether it has changed much, and the chat may be told so.
+func (i *incident) isUpdate(now time.Time) bool {
+	if now.Sub(i.told.UpdatedAt).Abs() < updateGap-holdSlack {
+		return len(i.failing) > tenfold*i.told.Size
+	}
+	overdue := func(e entry) bool { return e.waits() && now.Sub(e.queuedAt).Abs() >= shortestHold-holdSlack }
+	explained := i.told.Size > 0 && i.name().Cause != i.told.Cause
+	return i.grown() || i.worsened() || explained || slices.ContainsFunc(i.entries, overdue)
+}
+
+func (i *incident) grown() bool {
+	return i.told.Size > 0 && len(i.failing) >= i.told.Size+max(leastGrowth, i.told.Size/2)
+}
+
+func (i *incident) worsened() bool {
+	return slices.ContainsFunc(i.entries, func(e entry) bool { return e.has(notice.Worsened) })
+}
+
+// graver reports whether an alert is more severe than any that the chat knows of.
+func (i *incident) graver() bool { return notice.MoreSevere(i.severity(), i.told.Severity) }
+
+// name is that of a member which knows the cause, since the news of another may be from before that was known.
+func (i *incident) name() store.Incident {
+	knowing := slices.IndexFunc(i.members, func(alert *store.Alert) bool { return alert.Incident.Cause != "" })
+	return i.members[max(knowing, 0)].Incident
+}
+
+// receipt is what the chat knows once it has had a message. If it had heard of a source alone, that message is the update.
+func (i *incident) receipt(now time.Time, thread string) store.IncidentReceipt {
+	receipt := store.IncidentReceipt{
+		ToldAt: now, UpdatedAt: i.told.UpdatedAt, Thread: cmp.Or(thread, i.told.Thread),
+		Severity: i.severity(), Size: max(i.told.Size, len(i.failing)), Cause: i.name().Cause,
+	}
+	heardAlone := len(i.members) > len(notice.Latest(noticesOf(i.entries)))
+	if i.known() && (i.graver() || i.isUpdate(now)) || !i.known() && heardAlone {
+		receipt.UpdatedAt = now
+	}
+	return receipt
 }
 
 // severity is the highest that the incident has had for this chat.
@@ -157,7 +196,7 @@ func (i *incident) severity() finding.Severity {
 
 func (i *incident) message() notice.Message {
 	words := notice.Incident{
-		Shared: i.members[0].Incident.Shared, Notices: noticesOf(i.entries), Known: i.known(), Worse: i.worse(),
+		Incident: i.name(), Notices: noticesOf(i.entries), Known: i.known(), Worse: i.graver() || i.worsened(), Grown: i.grown(),
 		Failing: i.failing, Elsewhere: len(i.elsewhere), Troubled: i.troubled,
 	}
 	return words.Message()

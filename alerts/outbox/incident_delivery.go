@@ -1,7 +1,6 @@
 package outbox
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -55,20 +54,23 @@ func (q *queue) remove(incidents []*incident) {
 	q.entries = slices.DeleteFunc(q.entries, func(e entry) bool { return taken[e.ids[0]] })
 }
 
-// settle holds an incident's endings, and lets the message that the chat has had stand for the rest of the news.
+// settle holds what is for an incident's next message, and lets the one that the chat has had stand for the rest.
 func (q *queue) settle(ctx context.Context, i *incident) error {
-	var endings, others []int64
+	var waiting, others []int64
+	unnamed := map[string]bool{}
 	for _, e := range i.entries {
-		if !e.ends() {
+		if !e.waits() {
 			others = append(others, e.ids...)
 		} else if !e.held {
-			endings = append(endings, e.ids...)
+			waiting = append(waiting, e.ids...)
 		}
+		unnamed[e.Source] = unnamed[e.Source] || e.isGuess()
 	}
-	if err := q.db.Hold(ctx, endings); err != nil || len(others) == 0 {
+	if err := q.db.Hold(ctx, waiting); err != nil || len(others) == 0 {
 		return err
 	}
-	if err := q.db.SetIncidentReceipt(ctx, i.members, q.outlet.Name, i.told); err != nil {
+	told := slices.DeleteFunc(slices.Clone(i.members), func(alert *store.Alert) bool { return unnamed[alert.Source] })
+	if err := q.db.SetIncidentReceipt(ctx, told, q.outlet.Name, i.told); err != nil {
 		return err
 	}
 	return q.finish(ctx, store.Joined, others...)
@@ -100,6 +102,5 @@ func (q *queue) deliverIncident(ctx context.Context, i *incident) error {
 	if err := q.finish(ctx, store.Grouped, idsOf(i.entries)...); err != nil {
 		return err
 	}
-	receipt := store.IncidentReceipt{ToldAt: q.now, Severity: i.severity(), Thread: cmp.Or(thread, i.told.Thread)}
-	return q.db.SetIncidentReceipt(context.WithoutCancel(ctx), i.members, q.outlet.Name, receipt)
+	return q.db.SetIncidentReceipt(context.WithoutCancel(ctx), i.members, q.outlet.Name, i.receipt(q.now, thread))
 }

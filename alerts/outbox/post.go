@@ -62,46 +62,53 @@ func (q *queue) deliverEntry(ctx context.Context, e *entry) error {
 	}
 	fate := store.Sent
 	for _, post := range posts {
-		short, err := deliver(ctx, post)
+		its, err := deliver(ctx, post)
 		if err != nil {
 			return err
 		}
-		if short {
-			fate = store.SentShort
+		if its != store.Sent {
+			fate = its
 		}
 	}
 	return q.finish(ctx, fate, e.ids...)
 }
 
 // deliverOnce is deliverPost with a receipt.
-func (q *queue) deliverOnce(ctx context.Context, post channel.Post) (short bool, err error) {
+func (q *queue) deliverOnce(ctx context.Context, post channel.Post) (store.Fate, error) {
 	first := &post.Events[0]
 	earlier, err := q.receipt(ctx, first)
 	if err != nil || earlier == sent {
-		return false, err
+		return store.Sent, err
 	}
-	short, err = q.deliverPost(ctx, post)
+	fate, err := q.deliverPost(ctx, post)
 	if err != nil {
-		return false, err
+		return fate, err
 	}
-	return short, q.setReceipt(ctx, first, sent)
+	return fate, q.setReceipt(ctx, first, sent)
 }
 
-func (q *queue) deliverPost(ctx context.Context, post channel.Post) (short bool, err error) {
+// deliverPost words a post that has no message yet, and remembers the thread that it starts.
+func (q *queue) deliverPost(ctx context.Context, post channel.Post) (fate store.Fate, err error) {
 	if post.Ref != "" && slices.ContainsFunc(post.Events, func(e notice.Event) bool { return e.Kind.Ends() }) {
 		post.Thread, err = q.threadAfter(ctx, post.Ref, post.Events)
 		if err != nil {
-			return false, err
+			return "", err
 		}
 	}
-	post.Message = post.Notice.Message(post.Events)
+	if post.Message.Lines == nil {
+		post.Message = post.Notice.Message(post.Events)
+	}
 	ref, short, err := q.post(ctx, post)
+	fate = store.Sent
+	if short {
+		fate = store.SentShort
+	}
 	if err != nil || ref == "" || ref == post.Ref {
-		return short, err
+		return fate, err
 	}
 	ctx = context.WithoutCancel(ctx) // the message has gone
 	for _, e := range post.Events {
 		err = errors.Join(err, q.db.SetThread(ctx, e.Alert.ID, q.outlet.Name, ref))
 	}
-	return short, err
+	return fate, err
 }

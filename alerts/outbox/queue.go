@@ -31,6 +31,8 @@ type queue struct {
 	sharesOnly bool
 
 	entries []entry
+	// issues is nil unless the channel is a tracker.
+	issues *issues
 }
 
 func (q *queue) flooded() bool {
@@ -50,6 +52,7 @@ func (q *queue) finish(ctx context.Context, fate store.Fate, ids ...int64) error
 }
 
 func (q *queue) deliver(ctx context.Context) error {
+	acks := q.takeAcks()
 	incidents, err := q.sortOutIncidents(ctx)
 	if err != nil {
 		return err
@@ -67,6 +70,9 @@ func (q *queue) deliver(ctx context.Context) error {
 	// An incident's message says how things stand now, so it must not come before older news of its sources.
 	for _, i := range incidents {
 		parcels = append(parcels, q.incidentParcel(i))
+	}
+	for _, entries := range acks {
+		parcels = append(parcels, q.ackParcel(entries))
 	}
 	return q.send(ctx, inTurns(parcels))
 }

@@ -4,12 +4,15 @@ import (
 	"slices"
 	"time"
 
+	"crawlwatch/alerts/channel"
 	"crawlwatch/alerts/notice"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/finding"
 	"crawlwatch/internal/store"
 	"crawlwatch/rules"
 )
+
+const acksKept = 5
 
 // silenceRules are those whose value is the seconds since the last sign of life.
 var silenceRules = []string{"stale", "hung"}
@@ -92,6 +95,11 @@ func (s *sourcePlan) address(waiting []store.FindingAck, findings []finding.Find
 // adopt gives an alert its acknowledgement. It reports false if the alert has had a later one.
 func (s *sourcePlan) adopt(ack alertAck) bool {
 	alert := ack.alert
+	if !slices.ContainsFunc(alert.Acks, func(known store.Ack) bool { return known.At.Equal(ack.At) }) {
+		alert.Acks = append(alert.Acks[max(0, len(alert.Acks)+1-acksKept):], ack.Ack)
+		s.acked = append(s.acked, ack)
+		s.noteChanged(alert)
+	}
 	if alert.AckedAt.After(ack.At) || alert.LapsedAck.After(ack.At) {
 		return false
 	}
@@ -104,6 +112,29 @@ func (s *sourcePlan) adopt(ack alertAck) bool {
 	}
 	s.noteChanged(alert)
 	return true
+}
+
+// enqueueAcks tells those who have heard of an alert who has it. A stream has no such event.
+func (s *sourcePlan) enqueueAcks(batch *store.Batch) error {
+	for _, given := range s.acked {
+		alert := given.alert
+		if s.silenced || !alert.Open() || alert.AckedAt.IsZero() {
+			continue
+		}
+		event := notice.Event{ID: crawl.NewID(), Kind: notice.Acknowledged, Alert: *alert}
+		event.Alert.SetAck(given.Ack)
+		for _, name := range s.channels.Current(alert.Heard...) {
+			if s.channels.Named(name).Service.Manner == channel.Stream {
+				continue
+			}
+			delivery, err := s.delivery(name, notice.Notice{Source: s.source, Events: []notice.Event{event}})
+			if err != nil {
+				return err
+			}
+			batch.Deliveries = append(batch.Deliveries, delivery)
+		}
+	}
+	return nil
 }
 
 func lapse(alert *store.Alert) {

@@ -64,7 +64,10 @@ func (s *sourcePlan) fire(found finding.Finding, at time.Time) *store.Part {
 	runID := incident.FiredOn(&found, s.state.Last.At)
 	i := incident.Place(s.groups(at), found.SinceRunID, runID)
 	if i < 0 {
-		alert := &store.Alert{ID: crawl.NewID(), Source: s.source, Parts: []*store.Part{part}, OpenedAt: at, OpenedRunID: runID}
+		alert := &store.Alert{ID: crawl.NewID(), Source: s.source, Parts: []*store.Part{part}, OpenedAt: at, OpenedRunID: runID, Pass: s.pass}
+		if onset := s.state.Onset; onset.RunID != "" && onset.RunID == found.SinceRunID {
+			alert.Pass = onset.Pass
+		}
 		s.alerts, s.fresh = append(s.alerts, alert), append(s.fresh, alert)
 		s.noteChanged(alert)
 		return part

@@ -96,15 +96,19 @@ func (p *pass) judge(
 	ctx context.Context, sources *survey.Survey, r round, planner *plan.Planner, status *report.Report,
 ) (done int, err error) {
 	var batch store.Batch
+	commit := func() error {
+		if err := planner.Finish(ctx, &batch); err != nil {
+			return err
+		}
+		return p.lead.Commit(ctx, &batch)
+	}
 	runs, batchRuns := 0, r.batchRuns()
 	for judged, err := range sources.Judge(ctx, r.sources) {
 		if err != nil {
 			return done, err
 		}
 		judged.AddTo(&batch)
-		if err := planner.Plan(ctx, &batch, judged.Source.Name, &judged.Result); err != nil {
-			return done, err
-		}
+		planner.Plan(&batch, judged.Source.Name, &judged.Result)
 		report.Add(status, judged)
 		done++
 		runs += judged.Source.Backlog()
@@ -112,7 +116,7 @@ func (p *pass) judge(
 		late := r.mayWait && done < len(r.sources) && p.Clock().Sub(p.began) > catchUpLimit(p.Interval)
 		if late || batch.Size() >= commitRows || runs >= batchRuns {
 			runs = 0
-			if err := p.lead.Commit(ctx, &batch); err != nil {
+			if err := commit(); err != nil {
 				return done, err
 			}
 		}
@@ -120,7 +124,7 @@ func (p *pass) judge(
 			return done, errOutOfTime
 		}
 	}
-	return done, p.lead.Commit(ctx, &batch)
+	return done, commit()
 }
 
 // deliver sends each source's share. It leaves out the channels that have failed in this pass, and returns those that have by now.
@@ -143,7 +147,8 @@ func (p *pass) checkSelf(ctx context.Context, planner *plan.Planner, box *outbox
 	}
 	var batch store.Batch
 	batch.TakeIn(health.Nameless)
-	if err := planner.Plan(ctx, &batch, "", &rules.Result{Findings: slices.Concat(health.Faults, health.Ended)}); err != nil {
+	planner.Plan(&batch, "", &rules.Result{Findings: slices.Concat(health.Faults, health.Ended)})
+	if err := planner.Finish(ctx, &batch); err != nil {
 		return health.Faults, err
 	}
 	err = p.lead.Commit(ctx, &batch)

@@ -53,6 +53,25 @@ type GateResult struct {
 	// Findings failed on that run. Unjudged ones were firing before it, and could not be judged on it.
 	Findings []finding.Finding `json:"findings"`
 	Unjudged []finding.Finding `json:"unjudged"`
+
+	// noted is what the run says of an earlier answer.
+	noted crawl.Hold
+}
+
+// Hold is what the run should now say of the gate. isNew is false if it says so already, or the answer is no news about it.
+func (r *GateResult) Hold() (why crawl.Hold, isNew bool) {
+	switch {
+	case r.RunID == nil:
+	case r.Outcome == outcomeFailed, len(r.Findings) > 0:
+		return crawl.HeldBad, r.noted == ""
+	case r.Outcome == outcomeBad, r.Outcome == outcomeUnchecked && len(r.Unjudged) == 0: // those have their alert
+		return crawl.HeldUnchecked, r.noted != crawl.HeldUnchecked
+	case r.Outcome == outcomeTooOld:
+		return crawl.HeldTooOld, r.noted == ""
+	case r.Good: // too old for one caller stays true, whatever another is told
+		return "", r.noted == crawl.HeldUnchecked
+	}
+	return "", false
 }
 
 // gate is all that is known of one source's latest run.
@@ -163,6 +182,7 @@ func (g *gate) judgeStored(result *GateResult) {
 		return
 	}
 	result.RunID, result.RunAt, result.Notes = &g.run.ID, g.latest, append(result.Notes, g.run.Notes...)
+	result.noted = g.run.HeldBack
 	result.Outcome, result.Message = g.unfit()
 	if result.Outcome == "" {
 		g.addFindings(result)
@@ -203,6 +223,7 @@ func (g *gate) addFindings(result *GateResult) {
 		found := g.presented(trouble)
 		ofThisRun := found.RunID == g.run.ID
 		switch {
+		case found.Rule == rules.GateRule: // it only repeats an earlier answer
 		case ofThisRun && found.LastFailure == "":
 			result.Findings = append(result.Findings, found)
 		case !ofThisRun && found.State == finding.Firing && g.run.Status == crawl.OK:

@@ -177,7 +177,7 @@ func UntilError(pages store.Pages, failure *error) iter.Seq[[]crawl.Run] {
 func (s *Survey) observe(source *Source, in *inbox) *rules.Observation {
 	seen := cmp.Or(s.Probed[source.Name], &rules.Observation{})
 	probe.Describe(source.Config, seen)
-	seen.Glance = s.BetweenPasses
+	seen.Glance, seen.Pass = s.BetweenPasses, s.LastPass.Number+1
 	seen.Beat = cmp.Or(seen.Beat, s.beats[source.Name])
 	seen.Live, seen.Overtaken, seen.Unreadable = in.live, in.overtaken, Unreadable(in.queue)
 	if len(in.queue.Finished) > 0 {

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"time"
 
+	"crawlwatch/checker/action"
 	"crawlwatch/checker/report"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
@@ -15,9 +16,10 @@ import (
 
 const gatePath = "/api/v1/gate"
 
-// gateRoutes stand outside the dashboard's guard, since a job's token opens this route and no other.
+// gateRoutes stand outside the dashboard's guard, since a job's token opens them and no other.
+// A POST also stores which runs are held back.
 func (s *service) gateRoutes(dashboardToken string) map[string]http.HandlerFunc {
-	return map[string]http.HandlerFunc{"GET " + gatePath: func(w http.ResponseWriter, r *http.Request) {
+	handle := func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store") // a cached answer would vouch for a later run
 		answer, status, err := s.gate(r, dashboardToken)
 		if err != nil {
@@ -25,7 +27,8 @@ func (s *service) gateRoutes(dashboardToken string) map[string]http.HandlerFunc 
 			return
 		}
 		httpserve.JSON(w, status, answer)
-	}}
+	}
+	return map[string]http.HandlerFunc{"GET " + gatePath: handle, "POST " + gatePath: handle}
 }
 
 func (s *service) gate(r *http.Request, dashboardToken string) (answer report.GateAnswer, status int, err error) {
@@ -59,6 +62,9 @@ func (s *service) gate(r *http.Request, dashboardToken string) (answer report.Ga
 	f, err := s.fleet(r.Context())
 	if err == nil {
 		answer, err = f.GateAll(r.Context(), name, within)
+	}
+	if err == nil && r.Method == http.MethodPost {
+		err = action.NoteGate(r.Context(), f, &answer)
 	}
 	if err != nil {
 		s.runner.Log.Warn("a request failed", "error", err)

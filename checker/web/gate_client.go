@@ -38,7 +38,7 @@ func (c *GateClient) Gate(ctx context.Context, name string, within time.Duration
 		if err != nil {
 			return report.GateAnswer{}, err
 		}
-		answer, err := c.ask(ctx, name, within)
+		answer, err := c.ask(ctx, http.MethodGet, name, within)
 		if err != nil {
 			return report.GateAnswer{}, fmt.Errorf("server %s: %w", c.Server.Host, err)
 		}
@@ -50,13 +50,19 @@ func (c *GateClient) Gate(ctx context.Context, name string, within time.Duration
 	}
 }
 
+// Note has the server store which runs it holds back. It comes after Gate, which may wait for a run.
+func (c *GateClient) Note(ctx context.Context, name string, within time.Duration) error {
+	_, err := c.ask(ctx, http.MethodPost, name, within)
+	return err
+}
+
 // unredirected keeps the token from any address but the one that the user gave. It waits as long as the server may take.
 var unredirected = &http.Client{
 	Timeout:       time.Minute,
 	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 }
 
-func (c *GateClient) ask(ctx context.Context, name string, within time.Duration) (answer report.GateAnswer, err error) {
+func (c *GateClient) ask(ctx context.Context, method, name string, within time.Duration) (answer report.GateAnswer, err error) {
 	const maxAnswerBytes = 256 << 20
 	query := url.Values{"source": {name}}
 	if within > 0 {
@@ -64,7 +70,7 @@ func (c *GateClient) ask(ctx context.Context, name string, within time.Duration)
 	}
 	address := c.Server.JoinPath(gatePath)
 	address.RawQuery = query.Encode()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
+	request, err := http.NewRequestWithContext(ctx, method, address.String(), nil)
 	if err != nil {
 		return answer, secret.Error(err)
 	}

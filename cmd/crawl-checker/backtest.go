@@ -44,7 +44,7 @@ func backtestCommand(app *cli.App) *cobra.Command {
 		if err == nil && asJSON {
 			return cli.PrintJSON(os.Stdout, map[string]any{"episodes": episodes})
 		}
-		return say(text.Plural(len(episodes), "alert")+" over "+text.Plural(sources, "source")+".", err)
+		return say(text.Plural(len(episodes), "finding")+" over "+text.Plural(sources, "source")+".", err)
 	})
 	return command
 }

@@ -9,13 +9,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"crawlwatch/checker/action"
 	"crawlwatch/checker/report"
 	"crawlwatch/checker/web"
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/crawl"
-	"crawlwatch/internal/finding"
 	"crawlwatch/internal/outbound"
+	"crawlwatch/internal/secret"
 	"crawlwatch/internal/sqldb"
 	"crawlwatch/internal/store"
 	"crawlwatch/internal/text"
@@ -24,32 +25,41 @@ import (
 // heldBack lets a script tell a run that is not good from a gate that could not look, which exits 1 or 2.
 const heldBack = cli.ExitCode(3)
 
+// gating is one call of the gate.
+type gating struct {
+	name   string
+	within time.Duration
+	dryRun bool
+}
+
 func gateCommand(app *cli.App) *cobra.Command {
-	var within time.Duration
+	var g gating
 	var asJSON bool
 	var server string
 	command := &cobra.Command{
 		Use: "gate SOURCE", Short: "Judge the latest run now, and exit 0 only if it is good", Args: sourceArgument,
-		Long: "Judge the latest run now, with no wait for a second failure. It sends and changes nothing.\n" +
+		Long: "Judge the latest run now, with no wait for a second failure. The next pass tells of a run that it holds back.\n" +
 			"It exits 0 if the run is good, 3 if it is bad, unfinished or cannot be judged,\n" +
 			"and 1 if the database, the spool or the server cannot be read.\n" +
 			"With a pattern, such as 'shop-*', some source must match, and all that do must be good.",
 		Example: "  crawl-ingest run --source products --feed new.jsonl -- ./scrape &&\n" +
 			"    crawl-checker gate products && mv new.jsonl products.jsonl",
 	}
-	cli.DurationFlag(command, &within, "within", "also hold back a run that ended longer ago than this")
+	cli.DurationFlag(command, &g.within, "within", "also hold back a run that ended longer ago than this")
 	command.Flags().StringVar(&server, "server", "",
 		"ask the crawl-checker serve at this `URL`, with $CRAWLWATCH_TOKEN, and read no database or config")
+	command.Flags().BoolVar(&g.dryRun, "dry-run", false, "only answer: store nothing, so that no alert follows from it")
 	cli.JSONFlag(command, &asJSON)
 	command.RunE = func(_ *cobra.Command, args []string) (err error) {
-		if within == 0 && command.Flags().Changed("within") {
+		if g.within == 0 && command.Flags().Changed("within") {
 			return cli.Usagef("--within must be longer than 0")
 		}
+		g.name = args[0]
 		var answer report.GateAnswer
 		if command.Flags().Changed("server") { // an unset shell variable must not lead to a local database
-			answer, err = gateThere(command.Context(), server, args[0], within)
+			answer, err = g.there(command.Context(), server)
 		} else {
-			answer, err = gateHere(command.Context(), app.Setup(), args[0], within)
+			answer, err = g.here(command.Context(), app.Setup())
 		}
 		if err != nil {
 			return err
@@ -67,7 +77,7 @@ func gateCommand(app *cli.App) *cobra.Command {
 	return command
 }
 
-func gateHere(ctx context.Context, setup *config.Setup, name string, within time.Duration) (report.GateAnswer, error) {
+func (g gating) here(ctx context.Context, setup *config.Setup) (report.GateAnswer, error) {
 	if setup.Err != nil {
 		return report.GateAnswer{}, setup.Err
 	}
@@ -76,17 +86,34 @@ func gateHere(ctx context.Context, setup *config.Setup, name string, within time
 		return report.GateAnswer{}, err
 	}
 	defer db.Close()
-	return fleetOf(setup, db).GateAll(ctx, name, within)
+	f := fleetOf(setup, db)
+	answer, err := f.GateAll(ctx, g.name, g.within)
+	if err == nil && !g.dryRun {
+		warnIfUnnoted(&answer, action.NoteGate(ctx, f, &answer))
+	}
+	return answer, err
 }
 
-func gateThere(ctx context.Context, server, name string, within time.Duration) (report.GateAnswer, error) {
+func (g gating) there(ctx context.Context, server string) (report.GateAnswer, error) {
 	if err := outbound.CheckURL(server); err != nil {
 		return report.GateAnswer{}, cli.Usagef("--server: %v", err)
 	}
 	client := web.GateClient{StateDir: config.StateDir(), Clock: crawl.Now, Sleep: time.Sleep}
 	client.Server, _ = url.Parse(server) // it has parsed once already
 	client.Token, _ = config.FromEnvironment(config.EnvToken).Secret()
-	return client.Gate(ctx, name, within)
+	answer, err := client.Gate(ctx, g.name, g.within)
+	if err == nil && !g.dryRun && !answer.Good {
+		warnIfUnnoted(&answer, client.Note(ctx, g.name, g.within))
+	}
+	return answer, err
+}
+
+// warnIfUnnoted leaves the answer as it is, since a user who may only read has to be able to gate.
+func warnIfUnnoted(answer *report.GateAnswer, err error) {
+	if err != nil && !answer.Good {
+		fmt.Fprintln(os.Stderr, text.Line("crawl-checker: that the run is held back could not be stored, so it raises no alert by itself: "+
+			secret.Scrub(err.Error())+". Add --dry-run if that is as you want it."))
+	}
 }
 
 // openExisting does not make a SQLite file where a mistyped path leads.
@@ -120,18 +147,9 @@ func printGate(result *report.GateResult) {
 		fmt.Println("Note: " + text.Line(note))
 	}
 	for _, found := range result.Findings {
-		printGateFinding(found, found.Message, found.Learned, found.Advice)
+		printFinding(found, found.Message, found.Learned, found.Advice)
 	}
 	for _, found := range result.Unjudged {
-		printGateFinding(found, "Not judged on this run. On run "+found.RunID+": "+found.Message, found.Advice)
-	}
-}
-
-func printGateFinding(found finding.Finding, lines ...string) {
-	fmt.Println("\n" + text.Line(titleOf(found)))
-	for _, line := range lines {
-		if line != "" {
-			fmt.Println("  " + text.Line(line))
-		}
+		printFinding(found, "Not judged on this run. On run "+found.RunID+": "+found.Message, found.Advice)
 	}
 }

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -11,6 +13,8 @@ import (
 	"crawlwatch/checker/report"
 	"crawlwatch/internal/cli"
 	"crawlwatch/internal/crawl"
+	"crawlwatch/internal/finding"
+	"crawlwatch/internal/store"
 	"crawlwatch/internal/text"
 	"crawlwatch/rules"
 )
@@ -18,10 +22,14 @@ import (
 func showCommand(app *cli.App) *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
-		Use: "show RUN_ID", Args: cobra.ExactArgs(1),
+		Use: "show RUN_ID|SOURCE", Args: cobra.ExactArgs(1),
 		Short: "Show one run: its figures and their limits, its fields beside the last good run's, examples, and its output",
+		Long:  "Show one run. For a source, that is the run which its worst problem is about, or else its latest.",
 		RunE: withFleet(app, func(ctx context.Context, f *report.Fleet, args []string) error {
 			run, err := f.Run(ctx, args[0])
+			if errors.Is(err, store.ErrNotFound) {
+				run, err = runOfSource(ctx, f, args[0], err)
+			}
 			if err != nil {
 				return err
 			}
@@ -47,6 +55,36 @@ func showCommand(app *cli.App) *cobra.Command {
 	return command
 }
 
+// runOfSource fails with notFound if there is no such source either.
+func runOfSource(ctx context.Context, f *report.Fleet, name string, notFound error) (crawl.Run, error) {
+	runs, err := f.DB.Runs(ctx, name, 1)
+	if err != nil || len(runs) == 0 || name == "" {
+		return crawl.Run{}, cmp.Or(err, notFound)
+	}
+	judged, err := f.JudgeOne(ctx, name, f.Clock())
+	if err != nil {
+		return crawl.Run{}, err
+	}
+	source := report.SourceReport{Findings: judged.Findings}
+	for _, problem := range source.Problems() {
+		if problem.RunID != "" {
+			return f.Run(ctx, problem.RunID)
+		}
+	}
+	return f.Run(ctx, runs[0].ID)
+}
+
+// printFailures says which rules the run broke, and how their limits were learned.
+func printFailures(failed []finding.Finding) {
+	const most = 12
+	for _, found := range failed[:min(len(failed), most)] {
+		printFinding(found, found.Message, found.Learned)
+	}
+	if len(failed) > most {
+		fmt.Printf("\nAnd %s.\n", text.Plural(len(failed)-most, "more finding"))
+	}
+}
+
 func printRun(run *crawl.Run, good *report.Crawl, assessment rules.Assessment, phases []crawl.Phase, progress *report.Progress) error {
 	t, whole := newTable(), report.CrawlOf(run, assessment)
 	from := func(figure string) string {
@@ -59,6 +97,9 @@ func printRun(run *crawl.Run, good *report.Crawl, assessment rules.Assessment, p
 	t.row("source", run.Source)
 	t.place(run, whole)
 	t.row("status", run.Outcome())
+	if run.HeldBack != "" {
+		t.row("gate", "held back as "+strings.ReplaceAll(string(run.HeldBack), "_", " "))
+	}
 	if run.FinishReason != "" {
 		t.row("finish reason", run.FinishReason)
 	}
@@ -116,6 +157,7 @@ func printRun(run *crawl.Run, good *report.Crawl, assessment rules.Assessment, p
 	t.parts(whole)
 	err := t.Flush()
 	if err == nil {
+		printFailures(assessment.Failed)
 		err = printMeasures(whole, assessment)
 	}
 	if err == nil {

@@ -15,9 +15,6 @@ import (
 	"crawlwatch/internal/text"
 )
 
-// Up to this many sources, the learned limits fit under the table.
-const sourcesWithLimits = 5
-
 func statusCommand(app *cli.App) *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{Use: "status [SOURCE]", Short: "Show how every source stands, or every finding of one"}
@@ -59,23 +56,29 @@ func printStatus(status *report.Report, everyFinding bool) error {
 		if note := source.ItemsNote(); note != "" {
 			items += " (" + note + ")"
 		}
-		wrong := problemLines(source)
+		wrong := []string{problemLine(source, status)}
+		if everyFinding {
+			wrong = problemLines(source)
+		}
 		t.row(source.Name, state, status.Ago(source.State.Good().At), items, wrong[0])
 		for _, line := range wrong[1:] {
 			t.row("", "", "", "", line)
 		}
 	}
 	fmt.Fprintln(t)
-	addProgress(t, status)
 	if everyFinding {
+		addProgress(t, status)
 		addFindings(t, &status.Sources[0])
-	} else {
-		addLimits(t, status)
 	}
 	if err := t.Flush(); err != nil {
 		return err
 	}
-	printRemedies(status)
+	if unchecked := status.Sources[0].Unchecked; everyFinding && unchecked != nil {
+		fmt.Println(text.Line("To have its data checked: " + unchecked.Remedy))
+	}
+	if !everyFinding && status.Sources[0].Condition() != finding.OK { // the worst comes first
+		fmt.Println("crawl-checker status SOURCE has every finding, its limit and what to do.")
+	}
 	for _, fault := range status.Faults {
 		fmt.Println(text.Line("crawlwatch: " + fault.Title + ". " + fault.Message))
 	}
@@ -96,24 +99,8 @@ func addFindings(t table, source *report.SourceReport) {
 		fmt.Fprintln(t)
 		t.row("Examples and output: crawl-checker show " + problems[i].RunID)
 	}
-}
-
-// addLimits explains the learned limits of what is in trouble and, in a small fleet, of the rest.
-func addLimits(t table, status *report.Report) {
-	headed := false
-	for _, source := range status.Sources {
-		for _, f := range source.Findings {
-			inTrouble := f.State.Weight() >= finding.Pending.Weight()
-			hasRoom := len(status.Sources) <= sourcesWithLimits && f.Field == ""
-			if f.Learned == "" || !inTrouble && !hasRoom {
-				continue
-			}
-			if !headed {
-				headed = true
-				t.row("SOURCE", "RULE", "VERDICT", "ITS LIMIT")
-			}
-			t.row(source.Name, strings.TrimSpace(f.Rule+" "+f.Field), string(f.State), f.Message+" "+f.Learned)
-		}
+	if len(problems) > 0 && problems[0].Advice != "" {
+		t.row("What to do: " + problems[0].Advice)
 	}
 }
 
@@ -134,15 +121,22 @@ func addProgress(t table, status *report.Report) {
 	}
 }
 
-// printRemedies says once what to do about each kind of unchecked data.
-func printRemedies(status *report.Report) {
-	said := map[string]bool{}
-	for _, source := range status.Sources {
-		if unchecked := source.Unchecked; unchecked != nil && !said[unchecked.Remedy] {
-			said[unchecked.Remedy] = true
-			fmt.Println(text.Line("To have the data of a source such as " + source.Name + " checked: " + unchecked.Remedy))
+// problemLine is the worst problem, with a count of the others, and how the source stands otherwise.
+func problemLine(source *report.SourceReport, status *report.Report) string {
+	const messageBytes = 100
+	var parts []string
+	if problems := source.Problems(); len(problems) > 0 {
+		worst := problems[0].Title + ": " + text.Clip(problems[0].Message, messageBytes)
+		if len(problems) > 1 {
+			worst += fmt.Sprintf(" (and %d more)", len(problems)-1)
 		}
+		parts = append(parts, worst)
 	}
+	parts = append(parts, remarks(source)...)
+	if source.Progress != nil {
+		parts = append(parts, "("+describePace(source.Progress, status.Now)+")")
+	}
+	return strings.Join(parts, " ")
 }
 
 // problemLines always has at least one line.
@@ -156,25 +150,33 @@ func problemLines(source *report.SourceReport) (lines []string) {
 	if len(problems) > most {
 		lines = append(lines, fmt.Sprintf("and %d more", len(problems)-most))
 	}
+	lines = append(lines, remarks(source)...)
+	if len(lines) == 0 {
+		return []string{""}
+	}
+	return lines
+}
+
+// remarks say what is not known of a source, and what people have done about it.
+func remarks(source *report.SourceReport) (said []string) {
 	if awaited := source.Awaited(); awaited != "" {
-		lines = append(lines, awaited)
+		said = append(said, awaited)
 	}
 	if source.Unchecked != nil {
-		lines = append(lines, source.Unchecked.Reason)
-	}
-	if source.Ack != nil {
-		lines = append(lines, "("+source.Ack.Describe()+")")
-	}
-	if source.Holds != "" {
-		lines = append(lines, "("+source.Holds+")")
+		said = append(said, source.Unchecked.Reason)
 	}
 	switch {
-	case len(lines) > 0:
-		return lines
-	case source.Condition() == finding.Unknown && len(source.Live) > 0 && source.Live[0].Slice == 0:
-		return []string{"no finished run yet; a job that never ends needs run --slice"}
-	case source.Condition() == finding.Unknown:
-		return []string{"no finished run yet"}
+	case len(said) > 0 || source.Condition() != finding.Unknown:
+	case len(source.Live) > 0 && source.Live[0].Slice == 0:
+		said = append(said, "no finished run yet; a job that never ends needs run --slice")
+	default:
+		said = append(said, "no finished run yet")
 	}
-	return []string{""}
+	if source.Ack != nil {
+		said = append(said, "("+source.Ack.Describe()+")")
+	}
+	if source.Holds != "" {
+		said = append(said, "("+source.Holds+")")
+	}
+	return said
 }

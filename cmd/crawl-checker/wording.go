@@ -76,3 +76,12 @@ func roughSpan(span time.Duration) string {
 	}
 	return text.Span(span.Round(time.Minute))
 }
+
+func printFinding(found finding.Finding, lines ...string) {
+	fmt.Println("\n" + text.Line(titleOf(found)))
+	for _, line := range lines {
+		if line != "" {
+			fmt.Println("  " + text.Line(line))
+		}
+	}
+}

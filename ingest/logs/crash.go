@@ -19,22 +19,45 @@ var (
 	ownLine      = text.Pattern(`^(\w|\[\d|\{")`)
 	crashTrailer = text.Pattern(`^(Node\.js v|goroutine |created by |exit status |make: |npm |Call log:|Stacktrace:|Backtrace:|` +
 		`Require stack:|Message:|DETAIL:|HINT:|LINE \d|For more information|During handling|The above|[\w./*()\[\]]+\(.*\)$)`)
+	complaint = text.Pattern(`(?i)error|exception|fail|refused|cannot|unable`)
+	// uploading is how a stack trace shows that the scraper was sending its output, and not fetching a page.
+	uploading = text.Pattern(`(?i)upload|boto|put_?object|\.put\(|['"]PUT['"]|\bs3[.-]|storage\.googleapis|\.blob\.core\.`)
 	// errorDetail is a later line without which the error says little.
 	errorDetail = text.Pattern(`^\s*(?:- )?(waiting for .*)|^\s+\[cause\]: (.*)`)
 )
 
-// NoteCrash gives a failed run the error that ended it, if its output ends with one.
+// NoteCrash gives a run the error with which its output ends, if it does.
 func NoteCrash(run *crawl.Run) {
 	exited, signalled := run.Reason == "" || run.Reason == crawl.ReasonExit, run.Reason == crawl.ReasonSignal
 	noted := run.Error != nil && run.Error.Fatal
-	if run.Status != crawl.Failed || noted || !exited && !signalled {
-		return
+	if run.Status == crawl.Failed && !noted && (exited || signalled) {
+		crash, _ := findCrash(run.Output)
+		// Of all errors, only a lack of memory ends in a signal.
+		if crash != nil && (exited || crash.Kind == crawl.ErrorMemory) {
+			run.Error = crash
+		}
 	}
-	crash, _ := findCrash(run.Output)
-	// Of all errors, only a lack of memory ends in a signal.
-	if crash != nil && (exited || crash.Kind == crawl.ErrorMemory) {
-		run.Error = crash
+	mayBeEmpty := run.Status == crawl.OK && (run.Items == nil || *run.Items == 0)
+	if run.Error == nil && exited && (run.Status == crawl.Failed || mayBeEmpty) {
+		run.Error = lastComplaint(run.Output, run.Status == crawl.Failed)
 	}
+}
+
+// lastComplaint finds an error of a known kind that a scraper caught and printed shortly before its end.
+func lastComplaint(output string, failed bool) *crawl.Error {
+	const lastLines, fatalLines = 10, 3
+	lines := strings.Split(strings.TrimSpace(output), "\n")
+	for back := 1; back <= min(lastLines, len(lines)); back++ {
+		line := lines[len(lines)-back]
+		if !complaint().MatchString(line) {
+			continue
+		}
+		if found := errorIn(line); found.Kind != crawl.ErrorException {
+			found.Fatal = failed && back <= fatalLines
+			return found
+		}
+	}
+	return nil
 }
 
 // endsInCrash is for a log that comes with no exit code, and so takes more than an error near its end.
@@ -74,6 +97,12 @@ func findCrash(output string) (crash *crawl.Error, following []string) {
 	}
 	crash = errorIn(withDetail(lines[last], lines[last+1:]))
 	crash.Fatal = true
+	isOfTrace := func(line string) bool { return strings.HasPrefix(line, "  ") || line == lines[last] }
+	trace := lines[max(0, last-maxErrorLines):min(len(lines), last+maxErrorLines)]
+	isOfRequest := crash.Kind == crawl.ErrorStatus || isNetwork(crash.Kind) && crash.Kind != crawl.ErrorProxy
+	if isOfRequest && slices.ContainsFunc(trace, func(line string) bool { return isOfTrace(line) && uploading().MatchString(line) }) {
+		crash.Kind, crash.Status, crash.Unplaced = crawl.ErrorException, 0, false
+	}
 	return crash, lines[last+1:]
 }
 

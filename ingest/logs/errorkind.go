@@ -48,6 +48,8 @@ var errorWords = []struct {
 var statusInError = text.Pattern(`^([45]\d\d) [-A-Z]|\b([45]\d\d) (?:Client|Server) Error|received ([45]\d\d) status code|` +
 	`(?:HTTP Error|(?:Client|Server) error|ClientResponseError:|[Rr]esponse code|status code:?) '?([45]\d\d)\b`)
 
+var addressInError = text.Pattern(`://|host=|\w:\d{2,5}\b|port \d`)
+
 // errorIn tells what kind of error a line is about.
 func errorIn(line string) *crawl.Error {
 	found := &crawl.Error{Kind: crawl.ErrorException, Line: text.Clip(strings.TrimSpace(line), secret.MaxUnscrubbedBytes)}
@@ -65,6 +67,7 @@ func errorIn(line string) *crawl.Error {
 			break
 		}
 	}
+	found.Unplaced = found.Kind == crawl.ErrorRefused && !addressInError().MatchString(found.Line)
 	return found
 }
 

@@ -277,6 +277,7 @@ func (s *scrapy) summarise(summary *Summary) {
 	}
 	t := &s.totals
 	figures := t.figures()
+	summary.NoLinkFollowed = t.items == 0 && !t.followedLinks
 	if summary.Failure == crawl.ReasonOutputLost {
 		figures.Items = nil // how many of them were written is not known
 		summary.Notes = append(summary.Notes, "Scrapy had scraped "+text.Plural(t.items, "item"))

@@ -20,7 +20,7 @@ type scrapyDump struct {
 	// Failures that only a record tells of, as no counter in the dump includes them.
 	otherErrors, downloadErrors int64
 	storedFeeds, failedFeeds    int64
-	failed                      bool
+	failed, followedLinks       bool
 	// statuses leaves out robots.txt, which many sites lack.
 	statuses      map[string]int64
 	networkErrors map[crawl.ErrorKind]int64
@@ -54,6 +54,8 @@ func (d *scrapyDump) read(line []byte) bool {
 		d.requests = count
 	case key == "downloader/response_status_count/429":
 		d.rateLimited = count
+	case key == "request_depth_max":
+		d.followedLinks = count > 0
 	case key == "retry/max_reached":
 		d.gaveUp = count
 	case key == "finish_reason":
@@ -116,7 +118,7 @@ func (d *scrapyDump) add(other scrapyDump) {
 	d.otherErrors += other.otherErrors
 	d.downloadErrors += other.downloadErrors
 	d.failedFeeds += other.failedFeeds
-	d.failed = d.failed || other.failed
+	d.failed, d.followedLinks = d.failed || other.failed, d.followedLinks || other.followedLinks
 	d.statuses = added(d.statuses, other.statuses)
 	d.networkErrors = added(d.networkErrors, other.networkErrors)
 }

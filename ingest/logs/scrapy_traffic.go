@@ -140,7 +140,7 @@ func (s *scrapy) soFar() crawl.Figures {
 // blameProxy corrects a summary whose requests went through a proxy. Scrapy then connects to nothing else,
 // but tells of a dead proxy in the words that it has for a dead site.
 func (t *scrapyTraffic) blameProxy(summary *Summary, proxied func(*url.URL) bool) {
-	if proxied == nil || t.first == nil || !proxied(t.first) {
+	if t.first == nil || (proxied == nil || !proxied(t.first)) && !t.lookedUpAnother(summary.Error) {
 		return
 	}
 	for _, reading := range summary.Readings {
@@ -150,8 +150,17 @@ func (t *scrapyTraffic) blameProxy(summary *Summary, proxied func(*url.URL) bool
 		countForProxy(spider.NetworkErrors)
 	}
 	if summary.Error != nil && slices.Contains(unreachedKinds, summary.Error.Kind) {
-		summary.Error.Kind = crawl.ErrorProxy
+		summary.Error.Kind, summary.Error.Unplaced = crawl.ErrorProxy, false
 	}
+}
+
+// lookedUpAnother reports whether the name that could not be looked up is not the site's, and so a proxy's.
+func (t *scrapyTraffic) lookedUpAnother(example *crawl.Error) bool {
+	if example == nil || t.severalSites {
+		return false
+	}
+	_, name, found := strings.Cut(example.Line, "no results for hostname lookup: ")
+	return found && !strings.HasPrefix(name, t.first.Hostname())
 }
 
 // unreachedKinds are the errors of the first hop.

@@ -25,9 +25,10 @@ type Summary struct {
 	Unended string
 	// Unread says which figure in the log could not be read.
 	Unread string
-	// Error is an example of those that its requests met. These three are as in crawl.Details.
+	// Error is an example of those that its requests met. These four are as in crawl.Details.
 	Error                     *crawl.Error
 	FailingSite, FinishReason string
+	NoLinkFollowed            bool
 
 	Feeds   []AnnouncedFeed
 	Crawlee bool
@@ -121,6 +122,7 @@ func (s *Summary) ApplyTo(run *crawl.Run, others ...crawl.Reading) {
 	s.applyFigures(run, others)
 	run.Output, run.Coverage, run.Notes = s.Tail, s.Coverage, slices.Concat(s.Notes, run.Notes)
 	run.Error, run.FailingSite, run.FinishReason = cmp.Or(run.Error, s.Error), s.FailingSite, s.FinishReason
+	run.NoLinkFollowed = s.NoLinkFollowed
 	NoteCrash(run)
 	if s.Unread != "" {
 		run.NoteBlind(crawl.PlaceLog, s.Unread)

@@ -33,7 +33,7 @@ func (r *Run) Bare() Run {
 			PeakMemory: r.PeakMemory, MemoryUnder: r.MemoryUnder, FirstItem: r.FirstItem,
 			FeedCutOff: r.FeedCutOff, Profiled: r.Profiled, TableRead: r.TableRead, FiguresOnly: r.FiguresOnly,
 			Presumed: r.Presumed, Past: r.Past, OnChange: r.OnChange,
-			Slice: r.Slice, Reported: r.Reported,
+			Slice: r.Slice, Reported: r.Reported, NoLinkFollowed: r.NoLinkFollowed,
 		},
 	}
 	for _, attempt := range r.Attempts {

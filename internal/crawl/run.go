@@ -111,6 +111,8 @@ type Details struct {
 	Error        *Error `json:"error,omitempty"`
 	// FailingSite is the host of the requests that failed, if they all had the same one.
 	FailingSite string `json:"failing_site,omitempty"`
+	// NoLinkFollowed says that a crawl with no items got no further than its start pages.
+	NoLinkFollowed bool `json:"no_link_followed,omitempty"`
 	// FirstItem is the seconds until its output first told of an item, if a wrapper saw that.
 	FirstItem int64 `json:"first_item_sec,omitempty"`
 	// Origins maps a figure's name to where it was read.
@@ -161,7 +163,19 @@ type Marks struct {
 	PingID string `json:"ping_rid,omitempty"`
 	// PingDigest identifies the ping that reported the run, so that its retry is known.
 	PingDigest string `json:"ping_digest,omitempty"`
+	// HeldBack says why the gate has held the run back, if it has.
+	HeldBack Hold `json:"held_back,omitempty"`
 }
+
+// Hold is a reason for which the gate holds a finished run back.
+type Hold string
+
+// The reasons. Only the first is a rule's.
+const (
+	HeldBad       Hold = "bad"
+	HeldUnchecked Hold = "unchecked"
+	HeldTooOld    Hold = "too_old"
+)
 
 // Attempt is one try of a job that was retried.
 type Attempt struct {

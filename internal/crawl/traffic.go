@@ -54,6 +54,8 @@ type Error struct {
 	Status int    `json:"status,omitempty"` // of ErrorStatus
 	// Fatal says that it ended the run.
 	Fatal bool `json:"fatal,omitempty"`
+	// Unplaced marks a refused connection whose line has no address, so that it may be the site's or a proxy's.
+	Unplaced bool `json:"unplaced,omitempty"`
 }
 
 // Unquoted returns a copy that is judged alike, and holds nothing that the scraper printed.

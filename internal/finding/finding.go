@@ -72,6 +72,8 @@ type Diagnosis struct {
 	Evidence string `json:"evidence,omitempty"`
 	// Shared names what other sources have in common with this one if they fail alike, such as "a failing proxy".
 	Shared string `json:"shared,omitempty"`
+	// Unclear says that work was lost and the run does not show where, so that another source's cause may be this one's.
+	Unclear bool `json:"unclear,omitempty"`
 }
 
 // Finding is one rule's judgement of one source, or of one of its fields.

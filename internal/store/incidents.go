@@ -31,8 +31,12 @@ func (s *Store) IncidentAlerts(ctx context.Context) ([]*Alert, error) {
 // Each alert that the message stands for has a copy, so a chat forgets an incident with the last of them.
 type IncidentReceipt struct {
 	ToldAt time.Time `json:"told_at"`
-	// Severity is the highest that the chat has been told.
+	// UpdatedAt is the latest message that told how it had changed.
+	UpdatedAt time.Time `json:"updated_at,omitzero"`
+	// Severity and Size are the highest that the chat has been told, and Cause is the latest.
 	Severity finding.Severity `json:"severity"`
+	Size     int              `json:"size,omitempty"`
+	Cause    finding.Cause    `json:"cause,omitempty"`
 	// Thread is what the service calls the incident's first message.
 	Thread string `json:"thread,omitempty"`
 }

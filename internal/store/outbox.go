@@ -20,7 +20,7 @@ const (
 	Outdated   Fate = "dropped as outdated"
 	Grouped    Fate = "sent with its incident"
 	Joined     Fate = "part of an incident already told"
-	Held       Fate = "held for the end of its incident" // and sent then, so not yet an end
+	Held       Fate = "held for the end of its incident" // or an update of it, and sent then
 )
 
 // Delivery is one message in one channel's queue.

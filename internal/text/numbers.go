@@ -51,8 +51,8 @@ func ParseCount(text string) (int64, error) {
 	return int64(count), nil
 }
 
-// AllDigits makes Amount round nothing.
-const AllDigits = -1
+// AllDigits are as many as a float holds for certain, so Amount rounds away only the error of arithmetic.
+const AllDigits = 15
 
 // Amount writes a number of any size to some significant digits: "4,599", "46" or "0.0123".
 func Amount(n float64, digits int) string {

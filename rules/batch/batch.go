@@ -93,6 +93,9 @@ func (b *Batch) Sum() *crawl.Run {
 func (b *Batch) asLead() *crawl.Run {
 	lead := *b.Lead()
 	lead.Acceptance, lead.Placed, lead.Items = b.Acceptance(), b.At, b.items()
+	for _, run := range b.Runs() {
+		lead.HeldBack = cmp.Or(lead.HeldBack, run.HeldBack)
+	}
 	return &lead
 }
 
@@ -136,6 +139,7 @@ func addTraffic(sum, part *crawl.Run) {
 
 func addProblems(sum, part *crawl.Run, name string) {
 	sum.Error, sum.FailingSite = cmp.Or(sum.Error, part.Error), cmp.Or(sum.FailingSite, part.FailingSite)
+	sum.NoLinkFollowed = sum.NoLinkFollowed || part.NoLinkFollowed
 	sum.FeedCutOff = sum.FeedCutOff || part.FeedCutOff
 	for place, cause := range part.Blind {
 		sum.SetBlind(place, cmp.Or(sum.Blind[place], "in the part "+name+", "+cause))

@@ -165,6 +165,8 @@ func (r *Result) Word(v *verdict) {
 		v.Message += ". Its new items may well be like that for a run or two"
 	case !r.Known || r.Basis == series.Fixed:
 	case r.Basis == series.Provisional && r.Wary:
+	case r.Basis == series.Provisional && r.Runs == 0:
+		v.Provisional = "With no good run to go by, the limit is a loose one"
 	case r.Basis == series.Provisional:
 		v.Provisional = fmt.Sprintf("With only %s to go by, the limit is a loose one", text.Plural(r.Runs, "good run"))
 	default:
@@ -196,7 +198,12 @@ func (c *Check) restsOn(l *series.Limit) string {
 	case l.Runs == 0:
 		return "until it has had a good run, next to none is taken for usual"
 	}
-	return fmt.Sprintf(c.Usually, usual, c.Unit.Format(l.Worst)) + " over the last " + runs
+	worst := c.Unit.Format(l.Worst)
+	if worst != usual {
+		return fmt.Sprintf(c.Usually, usual, worst) + " over the last " + runs
+	}
+	usually, _, _ := strings.Cut(c.Usually, ", and ")
+	return fmt.Sprintf(usually, usual) + ", and no worse in the last " + runs
 }
 
 // Propose gives the limit that the series behind a result now stands for, in a form that its key takes.

@@ -21,12 +21,11 @@ const (
 	valuesRise = 0.25
 
 	// runAccept is no use against a limit that is set, so the key takes its place in the advice.
-	runAccept    = "run crawl-checker accept"
-	acceptIt     = " If the change is real, " + runAccept + "."
-	checkValues  = "Check that field's selector and parsing against the examples."
-	compareItems = "See the items before and after with crawl-checker diff. "
-	checkField   = "Check that field's selector and parsing."
-	checkPaging  = "Check the filters and the pagination."
+	runAccept = "run crawl-checker accept"
+	acceptIt  = " If the change is real, " + runAccept + "."
+	// With no evidence of a cause, the advice is where to look.
+	compareItems = "See what changed with crawl-checker diff." + acceptIt
+	readRun      = "See the run with crawl-checker show."
 )
 
 var anyChange = math.Inf(1)
@@ -54,7 +53,7 @@ var (
 		Model: series.Model{Kind: series.Count, Falls: true, Times: 1 / 0.78, Mild: 1 / (1 - mildLoss)},
 		Grave: collapsed, Title: "volume dropped", Label: "Items", Lacks: "its items", Says: saysFew, Amend: amendFew,
 		Usually: "it usually has %s items, and had at least %s",
-		Advice:  "Check the list selector and pagination. If the site really has less, run crawl-checker accept.",
+		Advice:  compareItems,
 	}
 	Blocked = &Check{
 		Rule: "blocked", Figure: metric.Refused, Key: Key{Name: "max_blocked"},
@@ -83,7 +82,7 @@ var (
 		Model: cost((5 * time.Minute).Seconds()),
 		Title: "runs are too slow", Label: "Duration", Lacks: "both its start and its end", Says: saying("The run took %s"),
 		Usually: "it usually takes %s, and at most %s",
-		Advice:  "Look for a slow site, retries or a growing queue. If the job really takes longer now, run crawl-checker accept.",
+		Advice:  readRun + acceptIt,
 	}
 )
 
@@ -95,23 +94,22 @@ var Table = identified([]*Check{
 		Rule: "duplicates", Figure: metric.Repeats, Key: Key{Name: "max_duplicates"}, Also: "key", Model: badShare(0.2, mildLoss),
 		Title: "items repeat", Label: "Repeated", Lacks: "its values, which takes a feed or a table", Says: saysRepeats,
 		Usually: "usually %s of its items repeat, and at most %s",
-		Advice: "Check the pagination: the site may answer each page with the same one. " +
-			"If the repeats are real, run crawl-checker accept.",
-		Gauge: Gauge{"source_duplicate_ratio", "Share of items that repeat another in the latest ok run."},
+		Advice:  compareItems,
+		Gauge:   Gauge{"source_duplicate_ratio", "Share of items that repeat another in the latest ok run."},
 	},
 	Floor,
 	{
 		Rule: "volume", Figure: metric.Items, Unit: Count, Key: Key{Name: "min_items", Unit: Count}, OnlySet: true,
 		Model: series.Model{Kind: series.Count, Falls: true}, AtOnce: true,
 		Grave: collapsed, Title: "volume dropped", Label: "Items", Lacks: "its items", Says: saysFew, Amend: amendFew,
-		Advice: "Check the list selector and pagination. If the site really has less, lower min_items.",
+		Advice: compareItems,
 	},
 	{
 		Rule: "volume", Figure: metric.Items, Unit: Count, Key: Key{Name: "max_items", Unit: Count},
 		// It leaves room for a live list that swells fivefold. A small source may be a trial that is about to be let loose.
 		Model: series.Model{Kind: series.Count, Times: 7, Mild: anyChange, WarmUp: trialRuns, Smallest: 20},
 		Title: "far more items than usual", Label: "Items", Lacks: "its items", Says: saysMany, Amend: amendMany,
-		Usually: "it usually has %s items, and had at most %s", Advice: checkPaging + acceptIt,
+		Usually: "it usually has %s items, and had at most %s", Advice: compareItems,
 	},
 	{
 		// What is new varies far more than the whole does.
@@ -119,7 +117,7 @@ var Table = identified([]*Check{
 		Model: series.Model{Kind: series.Count, Falls: true, Times: 4, WarmUp: 5},
 		Title: "next to nothing is added", Label: "Items added", Says: saysAdded,
 		Usually: "it usually adds %s items, and added at least %s",
-		Advice:  "Check the list selector and pagination. If the site really has less that is new, run crawl-checker accept.",
+		Advice:  readRun + acceptIt,
 	},
 	{
 		Rule: "volume", Figure: metric.Capped, Model: steady(0.5, anyChange),
@@ -134,7 +132,7 @@ var Table = identified([]*Check{
 		},
 		Title: "nothing new for too long", Lacks: "its items", Says: saying("0 items, and none for %s"), Amend: amendQuiet,
 		Usually: "it usually finds something every %s, and waited at most %s",
-		Advice:  "Check that the site has really published nothing, and that the list selector still matches.",
+		Advice:  "Check whether the site has really published nothing.",
 	},
 	Errors,
 	{
@@ -142,33 +140,33 @@ var Table = identified([]*Check{
 		Rule: "dropped", Figure: metric.Dropped, Key: Key{Name: "max_dropped"}, Model: badShare(0.05, mildLoss),
 		Title: "items are being dropped", Label: "Dropped", Lacks: "its dropped items", Says: saysDropped,
 		Usually: "it usually drops %s of its items, and at most %s",
-		Advice:  "See why the pipeline rejects them: a selector that it depends on may have broken." + acceptIt,
+		Advice:  "See why the pipeline rejects them with crawl-checker show." + acceptIt,
 	},
 	{
 		Rule: "null_share", Figure: metric.Missing, Key: Key{Name: "max_null_share", PerField: true},
 		Model: badShare(0.15, mildLoss),
 		Title: "%s is missing", Label: "Missing", Says: saysMissing,
 		Usually: "it is usually missing in %s of items, and in at most %s",
-		Advice:  "Check that field's selector. If the site really dropped it, run crawl-checker accept.",
+		Advice:  compareItems,
 		Gauge:   Gauge{"source_null_ratio", "Share of items that lack a field."},
 	},
 	{
 		Rule: "null_share", Figure: metric.Gap, Model: steady(0.85, 0),
 		Title: "%s is missing in one category", Label: "Missing in one category", Says: saysFault, Amend: amendGap,
 		Usually: "it is usually %s, and was at most %s",
-		Advice:  "Check that field's selector on the pages of that category." + acceptIt,
+		Advice:  compareItems,
 	},
 	{
 		Rule: "fields", Figure: metric.Fields, Unit: Count,
 		Model: series.Model{Kind: series.Size, Times: 1.5, Least: 4, Mild: anyChange, WarmUp: series.Few},
 		Title: "far more fields than usual", Label: "Fields", Lacks: "its fields", Says: saysFields,
 		Usually: "its items usually have %s fields, and had at most %s",
-		Advice:  "Check that the scraper still reads the same list, in the same form." + acceptIt,
+		Advice:  compareItems,
 	},
 	{
 		Rule: "values", Figure: metric.Broken, Key: Key{Name: "expect", PerField: true}, OnlySet: true,
 		Title: "%s is not as expected", Label: "Not as expected", Says: saysBroken, Trait: crawl.TraitBroken,
-		Advice: checkValues + " If such values are right, change expect.",
+		Advice: "See the examples with crawl-checker show. If such values are right, change expect.",
 	},
 	ofValues(metric.Markup, badShare(valuesRise, mildLoss), crawl.TraitMarkup, "%s holds markup", "With markup", "hold markup"),
 	// Few words have an accent, and a healthy feed has next to no garbled ones.
@@ -200,9 +198,8 @@ var Table = identified([]*Check{
 		Model: series.Model{Kind: series.Share, Falls: true, Times: 5, Mild: mildLoss, WarmUp: 1},
 		Title: "a value of %s is gone or has collapsed", Label: "Category", Says: saysLost, Amend: amendLost,
 		Usually: "it usually has %s of the items, and had at least %s",
-		Advice: "Check the part of the scraper, or of the site, that supplies that category. " +
-			"If it is gone for good, run crawl-checker accept.",
-		Gauge: Gauge{"source_segment_lost_ratio", "Share of the usual items that a field's lost categories held."},
+		Advice:  compareItems,
+		Gauge:   Gauge{"source_segment_lost_ratio", "Share of the usual items that a field's lost categories held."},
 	},
 	ofTurnover(metric.New, false, "far more items are new than usual", "New items"),
 	ofTurnover(metric.Gone, false, "far more items are gone than usual", "Gone items"),
@@ -213,16 +210,15 @@ var Table = identified([]*Check{
 		Model: series.Model{Kind: series.Size, Wait: 2.5, WarmUp: fewWaits}, AtOnce: true,
 		Title: "content is frozen", Lacks: "its values, which takes a feed or a table", Says: saysFrozen,
 		Usually: "its content usually stands still for %s, and did for at most %s",
-		Advice: "Check for a cache, a proxy or an old address between the scraper and the site. " +
-			"If the site really stands still, run crawl-checker accept.",
-		Gauge: Gauge{"source_unchanged_seconds", "How long the content had stood still at the latest ok run."},
+		Advice:  "Compare its items with the site. If that really stands still, " + runAccept + ".",
+		Gauge:   Gauge{"source_unchanged_seconds", "How long the content had stood still at the latest ok run."},
 	},
 	{
 		Rule: "requests", Figure: metric.Requests, Unit: Amount, Key: Key{Name: "max_requests", Unit: Count},
 		Model: series.Model{Kind: series.Size, Times: 3, Least: 100, Mild: 6, WarmUp: series.Few},
 		Title: "far more requests than usual", Label: "Requests", Lacks: "its requests", Says: saying("The run made %s requests"),
 		Usually: "it usually makes %s requests for each item, and made at most %s",
-		Advice:  "Look for a loop in the pagination, a calendar or filter that links without end, or retries." + acceptIt,
+		Advice:  readRun + acceptIt,
 		Gauge:   Gauge{"source_requests", "Requests of the latest ok run that reported them."},
 	},
 	Duration,
@@ -236,7 +232,7 @@ var Table = identified([]*Check{
 		Rule: "memory", Figure: metric.Memory, Unit: Bytes, Key: Key{Name: "max_memory", Unit: Bytes}, Model: cost(100 << 20),
 		Title: "memory use is too high", Label: "Peak memory", Lacks: "its peak memory", Says: saysMemory, Amend: amendBound,
 		Usually: "it usually peaks at %s or less, and at most at %s",
-		Advice:  "Look for a leak. If the job really needs more now, run crawl-checker accept.",
+		Advice:  readRun + acceptIt,
 		Gauge:   Gauge{"source_peak_memory_bytes", "Peak memory of the latest ok run that reported it."},
 	},
 })
@@ -244,13 +240,13 @@ var Table = identified([]*Check{
 func ofValues(figure metric.Name, model series.Model, trait crawl.Trait, title, label, says string) *Check {
 	return &Check{
 		Rule: "values", Figure: figure, Model: model, Trait: trait, Title: title, Label: label,
-		Says: saysShare(says), Amend: amendValues, Usually: "it is usually %s, and was at most %s", Advice: checkValues + acceptIt,
+		Says: saysShare(says), Amend: amendValues, Usually: "it is usually %s, and was at most %s", Advice: compareItems,
 	}
 }
 
 func ofSteps(figure metric.Name, least float64, title, label string, says func(*Result) string) *Check {
 	c := ofValues(figure, steady(least, mildLoss), "", title, label, "")
-	c.Says, c.Advice = says, compareItems+checkField+acceptIt
+	c.Says = says
 	return c
 }
 
@@ -267,7 +263,7 @@ func ofTurnover(figure metric.Name, falls bool, title, label string) *Check {
 	return &Check{
 		Rule: "turnover", Figure: figure, Model: model, Title: title, Label: label, Says: saysTurnover,
 		Lacks: "enough items with a key", Usually: "it is usually %s, and went as far as %s",
-		Advice: compareItems + "Check that the key is still built in the same way, and that the list is the same one." + acceptIt,
+		Advice: compareItems,
 		Gauge:  Gauge{"source_turnover_ratio", "Share of the items that were new in the latest ok run, or that were gone if only that failed."},
 	}
 }

@@ -95,17 +95,17 @@ func (r *Result) Sentence() string {
 	switch {
 	case pool == nil || r.Figure.Field == "":
 	case pool.Added && pool.Runs > 1:
-		return fmt.Sprintf("In what the last %d runs with new items added, %s", pool.Runs, said)
+		return fmt.Sprintf("In what the last %d runs with new items added or changed, %s", pool.Runs, said)
 	case pool.Added:
-		return "In what the run added, " + said
+		return "In what the run added or changed, " + said
 	case pool.Runs > 1:
 		return fmt.Sprintf("In the last %d runs with items, %s", pool.Runs, said)
 	}
 	return said
 }
 
-// EmptyAdvice is for a run with no items.
-const EmptyAdvice = "Check the list selector, and whether the site is blocking the scraper."
+// EmptyAdvice is for a run with no items, and no evidence of why.
+const EmptyAdvice = "Read the run's output with crawl-checker show."
 
 func amendFew(r *Result, v *verdict) {
 	switch {

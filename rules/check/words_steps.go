@@ -131,7 +131,7 @@ func saysFault(r *Result) string {
 // amendGap keeps the value of the rule the share of all items.
 func amendGap(r *Result, v *verdict) {
 	if fault := r.Figure.Step.Fault; fault != nil && fault.By == "" && v.Title != "" {
-		v.Title, v.Advice = r.Figure.Field+" is missing in one part", "Check that field's selector on the pages of that part."+acceptIt
+		v.Title = r.Figure.Field + " is missing in one part"
 	}
 	v.Value, v.Threshold = new(1-float64(r.field().Values)/float64(r.Batch.Profile.Items)), nil
 }

@@ -64,7 +64,7 @@ var causes = []*cause{
 		name: finding.Network, retried: true,
 		errors: []crawl.ErrorKind{crawl.ErrorDNS, crawl.ErrorRefused, crawl.ErrorTLS, crawl.ErrorTimeout, crawl.ErrorReset},
 		title:  "connections are failing", shared: dnsOrItsSite,
-		advice: "Check that the address is right, and that it can be reached from the scraper's host.",
+		advice: "Check that the site, and its proxy if it has one, can be reached from the scraper's host.",
 	},
 	{
 		name: finding.Timeout, reason: crawl.ReasonTimeout,
@@ -72,11 +72,15 @@ var causes = []*cause{
 	},
 	{
 		name: finding.Crash, errors: []crawl.ErrorKind{crawl.ErrorException, crawl.ErrorStatus}, shared: itsError,
-		advice: "Fix that error; crawl-checker show has the output around it.",
+		advice: "Fix that error; see crawl-checker show.",
 	},
 	{
-		name: finding.Layout, shows: loadedAndFoundNothing,
-		advice: "Check the list selector: the pages load, so their layout has most likely changed.",
+		name: finding.Layout, shows: crawledAndFoundNothing,
+		advice: "Check the list selector: the pages load and lead on, so their layout has most likely changed.",
+	},
+	{
+		shows:  loadedAndFoundNothing, // which names no cause
+		advice: "See what the scraper is served: a new layout or a challenge page would do this.",
 	},
 }
 

@@ -47,6 +47,8 @@ func MixOf(run *crawl.Run) map[finding.Cause]float64 {
 type Inquiry struct {
 	run   *crawl.Run
 	usual *Mix
+	// UsualItems is 0 if it is unknown.
+	UsualItems float64
 	// proven is a cause that a rule has already found too frequent in this run.
 	proven *cause
 }
@@ -78,6 +80,10 @@ func (q *Inquiry) Diagnose(r *check.Result, v *tracker.Verdict) {
 
 func (q *Inquiry) diagnoseItems(r *check.Result, v *tracker.Verdict) {
 	if !r.Falls || r.Value == 0 && q.run.Blind[crawl.PlaceFeed] != "" {
+		return
+	}
+	if told := q.run.Reported; told != nil && *told > 2*r.Figure.Count {
+		q.blame(v, causeNamed(finding.OutputLost), "The scraper told of "+text.Plural(*told, "item")+", which its table lacks")
 		return
 	}
 	q.Explain(metric.Items, v, r.Loss())
@@ -116,12 +122,30 @@ func (q *Inquiry) ExplainLoss(result *tracker.Verdict, loss float64) {
 		} else if c.shows != nil {
 			shown = c.shows(q.run)
 		}
-		endedSo := c.reason != "" && c.reason == q.run.Reason || q.crashed() && c.names(q.run.Error)
-		if shown != "" || endedSo {
+		if shown != "" || c.reason != "" && c.reason == q.run.Reason || q.endedOn(c) {
 			q.blame(result, c, shown)
 			return
 		}
 	}
+	endedByItself := q.run.Reason == "" || q.run.Reason == crawl.ReasonExit
+	result.Unclear = endedByItself && !reachedEveryPage(q.run)
+}
+
+// endedOn reports whether the run's error is of a cause, and accounts for its loss.
+func (q *Inquiry) endedOn(c *cause) bool {
+	const nearlyAll = 0.9
+	run := q.run
+	switch {
+	case !c.names(run.Error):
+		return false
+	case !q.crashed(): // the scraper caught it, so it counts only if it is all that is known of an empty run
+		return c.name != finding.Crash && run.Tries() == 0 && run.Items != nil && *run.Items == 0
+	case run.Error.Kind != crawl.ErrorStatus || c.name == finding.Crash:
+		return true
+	}
+	// A status that comes once the pages are in is not the site's, but that of the place that the items go to.
+	hasItsItems := run.Items != nil && *run.Items > 0 && float64(*run.Items) >= nearlyAll*q.UsualItems
+	return c.responsesIn(run) > 0 || !hasItsItems
 }
 
 func (q *Inquiry) crashed() bool {
@@ -159,7 +183,10 @@ func (q *Inquiry) blame(result *tracker.Verdict, c *cause, shown string) {
 	if q.crashed() || c.names(q.run.Error) {
 		evidence = append(evidence, quoteError(q.run.Error))
 	}
-	result.Diagnosis = finding.Diagnosis{Cause: c.name}
+	result.Diagnosis = finding.Diagnosis{Cause: c.name, Unclear: c.name == finding.Network || c.name == finding.Timeout}
+	if c.name == finding.Network && q.run.Error != nil && q.run.Error.Unplaced {
+		result.Cause = ""
+	}
 	if c.shared != nil {
 		result.Shared = c.shared(q.run)
 	}

@@ -113,6 +113,20 @@ func passedMemoryLimit(run *crawl.Run) string {
 	return "Scrapy closed the spider at its memory limit"
 }
 
+// crawledAndFoundNothing leaves out a crawl that got no further than its start, as one that is served a challenge does not.
+func crawledAndFoundNothing(run *crawl.Run) string {
+	if run.NoLinkFollowed || run.Statuses["200"]+run.Statuses[crawl.StatusSuccess] < 2 {
+		return ""
+	}
+	return loadedAndFoundNothing(run)
+}
+
+// reachedEveryPage is false if that is unknown.
+func reachedEveryPage(run *crawl.Run) bool {
+	return run.ListsSuccesses() && crawl.Total(run.NetworkErrors) == 0 &&
+		!slices.ContainsFunc(slices.Collect(maps.Keys(run.Statuses)), crawl.IsHTTPError)
+}
+
 func loadedAndFoundNothing(run *crawl.Run) string {
 	foundNothing := run.Items != nil && *run.Items == 0 && (run.Dropped == nil || *run.Dropped == 0)
 	if run.Status != crawl.OK || !foundNothing || crawl.Total(run.NetworkErrors) > 0 {

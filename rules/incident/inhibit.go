@@ -151,6 +151,8 @@ func Explains(cause, effect string, m Moment) bool {
 		return cause == "failed" || cause == "hung" || cause == "process_down"
 	case "failed":
 		return m.Heard && m.Unfinished && (cause == "stale" || cause == "hung")
+	case "gate":
+		return cause == "stale"
 	case "blind":
 		return m.Heard && m.TableUnread && cause == "probe"
 	}
