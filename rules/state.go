@@ -13,7 +13,7 @@ import (
 
 // stateVersion names the shape and the meaning of what is stored. State of another version is rebuilt from the runs.
 // Raise the number with any change to either; a new rule changes the version by itself.
-var stateVersion = "13." + (&Settings{Own: Names()}).fingerprint()
+var stateVersion = "14." + (&Settings{Own: Names()}).fingerprint()
 
 // State is what one pass leaves for the next about a source. It is small, since every pass reads it.
 type State struct {

@@ -19,7 +19,7 @@ var (
 	ownLine      = text.Pattern(`^(\w|\[\d|\{")`)
 	crashTrailer = text.Pattern(`^(Node\.js v|goroutine |created by |exit status |make: |npm |Call log:|Stacktrace:|Backtrace:|` +
 		`Require stack:|Message:|DETAIL:|HINT:|LINE \d|For more information|During handling|The above|[\w./*()\[\]]+\(.*\)$)`)
-	complaint = text.Pattern(`(?i)error|exception|fail|refused|cannot|unable`)
+	complaint = text.Pattern(`Error\b|Exception\b|ERROR|FATAL|WARN|(?i:^error\b|^fatal\b|level=error|^curl: \(|\bfailed\b)`)
 	// uploading is how a stack trace shows that the scraper was sending its output, and not fetching a page.
 	uploading = text.Pattern(`(?i)upload|boto|put_?object|\.put\(|['"]PUT['"]|\bs3[.-]|storage\.googleapis|\.blob\.core\.`)
 	// errorDetail is a later line without which the error says little.
