@@ -1,3 +1,6 @@
+// The race detector would make these scenarios take minutes.
+//go:build !race
+
 package pass_test
 
 import (
@@ -8,6 +11,7 @@ import (
 	"time"
 
 	"crawlwatch/checker/action"
+	"crawlwatch/checker/report"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/testkit"
 )
@@ -69,6 +73,7 @@ var docScenarios = map[string][]docScenario{
 		rivalLists,
 		{about: "probe", source: "filings", settings: "table = 'filings'", play: daily{good: 1}.play},
 		{about: "unreadable", play: usualJob().then(insertABadRow)},
+		{about: "gate", play: holdADoubtfulRun},
 	},
 	"docs/running.md": {
 		{about: "blocked (blocked)", play: usualJob().then(beRefusedWhileRunning)},
@@ -271,5 +276,14 @@ func loseWrites(s *stage) {
 
 func insertABadRow(s *stage) {
 	s.sql(`INSERT INTO crawl_runs (run_id, source, started_at, status, items) VALUES ('nightly-42', 'products', '27/12/2026 06:30', 'ok', 1200)`)
+	s.passAfter(15 * time.Minute)
+}
+
+// The job fetches only what is new. One item with no price is too little for null_share, and enough for the gate.
+func holdADoubtfulRun(s *stage) {
+	onlyNew := func(d *draft) { d.items = d.items[(20+d.day)*5:][:3+d.day&1] }
+	usualJob(onlyNew).once(func(d *draft) { d.items = d.items[:1] }, lacking(1, "price"))(s)
+	result := testkit.Must(s.Gate(s.t.Context(), s.source, 0))
+	testkit.Check(s.t, action.NoteGate(s.t.Context(), s.Fleet, &report.GateAnswer{GateResult: *result}))
 	s.passAfter(15 * time.Minute)
 }

@@ -1,3 +1,6 @@
+// The race detector would make these scenarios take minutes.
+//go:build !race
+
 package pass_test
 
 import (
