@@ -11,6 +11,8 @@ import (
 const (
 	refusals      = "61 of 61 responses were 403; usually none are."
 	refusalAdvice = "Check the proxy, the user agent and the request rate."
+	since         = " Since 2026-03-02 00:15 UTC. "
+	details       = " Details: crawl-checker show products."
 )
 
 // refused is a finding whose cause is a block, with the rule's own text before the evidence.
@@ -36,7 +38,7 @@ func TestFindingsOfOneCauseGiveTheirEvidenceOnce(t *testing.T) {
 	f := newFleet(t, opsChannel+webhookChannel+pagerChannel)
 	f.fail(inRun("r1", noItems), "products")
 	f.fail(inRun("r1", blocked), "products")
-	f.hears("*products: blocked by the site.* 0 items, usually 1,200. " + refusals + " " + refusalAdvice)
+	f.hears("*products: blocked by the site.* 0 items, usually 1,200. " + refusals + since + refusalAdvice + details)
 	for _, channel := range []string{"events", "pager"} {
 		testkit.Equal(t, len(f.bodies(channel)), 1)
 		testkit.Contains(t, f.bodies(channel)[0].Body, `"cause":"blocked"`, "!incident_id")
@@ -52,20 +54,21 @@ func TestTheMostSevereFindingLeads(t *testing.T) {
 	f.fail(inRun("r1", noItems), "products")
 	f.fail(inRun("r1", critical(refused("error_rate", "61 errors. "))), "products")
 	f.fail(inRun("r1", noPrices), "products")
-	f.hears("*products: blocked by the site; prices are missing.* 61 errors. 0 items, usually 1,200. All. " + refusals + " " + refusalAdvice)
+	f.hears("*products: blocked by the site; prices are missing.* 61 errors. 0 items, usually 1,200. All. " + refusals + since + refusalAdvice + details)
 }
 
 func TestADigestHasALineForEachAlert(t *testing.T) {
-	f := newFleet(t, opsChannel)
-	f.fail(inRun("r1", noItems), shops(1, 11)...)
-	f.fail(inRun("r1", blocked), shops(1, 11)...)
-	f.hearsOne("11 sources in trouble", "shop-11: blocked by the site.* 0 items", "!site.* 61 of")
+	f := newFleet(t, opsChannel+`checker.dashboard_url = "https://watch.example"`)
+	f.failApart(inRun("r1", noItems), shops(1, 11)...)
+	f.failApart(inRun("r1", blocked), shops(1, 11)...)
+	f.hearsOne("11 sources in trouble", "shop-11: blocked by the site shop-11.* 0 items", "!1.* 61 of", "<https://watch.example/alerts|Dashboard>")
 }
 
-func TestErrorLinesFollowOnlyEvidenceThatQuotesNone(t *testing.T) {
+func TestAnErrorLineStandsInForEvidence(t *testing.T) {
 	const tunnel = "connect ECONNREFUSED 192.0.2.1:3128 while opening a tunnel to the shop"
 	for evidence, want := range map[string]string{
-		refusals:                               "ERROR from the log",
+		"":                                     "It printed: ERROR from the log.",
+		refusals:                               "!ERROR from the log",
 		"It ended with ProxyError: no tunnel.": "!ERROR from the log",
 		"It ended with " + tunnel[:50] + "….":  "!ERROR from the log",
 	} {
@@ -109,8 +112,8 @@ func TestAThreadIsNotResolvedWithoutARecovery(t *testing.T) {
 		f.fail(finding.Finding{Rule: "duration", Title: "slow"}, "shop")
 		f.botCalls("post: shop: volume dropped.")
 		f.end(finding.Accepted, "volume", "shop")
-		f.botCalls("reply to 1: shop: volume alert closed, because the new level was accepted.")
+		f.botCalls("reply to 1: shop: “volume dropped” closed, because the new level was accepted.")
 		f.mend("duration", "shop")
-		f.botCalls("reply to 1: shop: duration recovered.", "close 1")
+		f.botCalls("reply to 1: shop: recovered from “slow”.", "close 1")
 	})
 }

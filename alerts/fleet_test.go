@@ -8,6 +8,7 @@ import (
 	"maps"
 	"net/url"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -47,8 +48,9 @@ type fleet struct {
 	firing  map[string][]finding.Finding
 	changes map[string][]finding.Change // for the next pass
 	// requests and unheard are of the latest pass.
-	requests []rig.Request
-	unheard  error
+	requests  []rig.Request
+	unheard   error
+	pagerKeys []string
 }
 
 func newFleet(t *testing.T, settings string) *fleet {
@@ -96,6 +98,15 @@ func (f *fleet) fail(found finding.Finding, sources ...string) {
 	}
 }
 
+// failApart gives each source a fault of its own, so that they make no incident.
+func (f *fleet) failApart(found finding.Finding, sources ...string) {
+	for _, source := range sources {
+		own := found
+		own.Title += " " + source
+		f.fail(own, source)
+	}
+}
+
 func (f *fleet) drop(rule, source string) {
 	f.firing[source] = slices.DeleteFunc(f.firing[source], func(old finding.Finding) bool { return old.Rule == rule })
 }
@@ -127,6 +138,10 @@ func (f *fleet) blip(found finding.Finding, sources ...string) {
 	f.mend(found.Rule, sources...)
 }
 
+func (f *fleet) result(source string) *rules.Result {
+	return &rules.Result{Findings: f.firing[source], Changes: f.changes[source]}
+}
+
 // plan is the next pass up to its commit.
 func (f *fleet) plan() {
 	f.t.Helper()
@@ -137,8 +152,7 @@ func (f *fleet) plan() {
 	planner := testkit.Must(plan.Load(ctx, f.db, f.config, f.channels, f.now))
 	var batch store.Batch
 	for _, source := range slices.Sorted(maps.Keys(f.firing)) {
-		result := rules.Result{Findings: f.firing[source], Changes: f.changes[source]}
-		planner.Plan(&batch, source, &result)
+		planner.Plan(&batch, source, f.result(source))
 	}
 	testkit.Check(f.t, planner.Finish(ctx, &batch))
 	f.passes++
@@ -162,9 +176,11 @@ func (f *fleet) bodies(channel string) []rig.Request {
 	return slices.DeleteFunc(slices.Clone(f.requests), func(r rig.Request) bool { return r.URI != "/"+channel })
 }
 
+var incidentID = regexp.MustCompile(`\b[0-9a-f]{12}\b`)
+
 func (f *fleet) messages(channel string) (messages []string) {
 	for _, request := range f.bodies(channel) {
-		messages = append(messages, request.Text())
+		messages = append(messages, incidentID.ReplaceAllString(request.Text(), "ID"))
 	}
 	return messages
 }

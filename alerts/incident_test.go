@@ -13,7 +13,10 @@ import (
 	"crawlwatch/internal/testkit"
 )
 
-const proxyError = "It ended with ProxyError: Cannot connect to proxy."
+const (
+	proxyError = "It ended with ProxyError: Cannot connect to proxy."
+	takeIt     = "To take it, run crawl-checker ack --incident ID.\n"
+)
 
 var proxyDown = finding.Finding{
 	Rule: "failed", Severity: finding.Warning, Title: "the proxy is failing",
@@ -61,10 +64,11 @@ func TestFourteenScrapersFailOverThreePasses(t *testing.T) {
 			}
 		}
 		f.fail(proxyDown, shops(1, 3)...)
-		hears("*Incident: a failing proxy.* 3 sources failing: shop-01, shop-02, shop-03.\n" +
+		hears("*Incident: a failing proxy.* 3 sources failing: shop-01, shop-02, shop-03." + since + takeIt +
 			"*shop-01: the proxy is failing.* Exit 1. " + proxyError + " Check the proxy.")
 		f.fail(proxyDown, shops(4, 9)...)
-		hears()
+		hears("*Incident has grown: a failing proxy.* 9 sources failing: " + strings.Join(shops(1, 9), ", ") + "." + since + takeIt +
+			"*shop-04: the proxy is failing.* Exit 1. " + proxyError + " Check the proxy.")
 		f.fail(proxyDown, shops(10, 14)...)
 		hears()
 
@@ -93,7 +97,7 @@ func TestALoneSourceIsNoIncident(t *testing.T) {
 	testkit.Equal(t, len(messages), 2)
 	testkit.Contains(t, messages[0], "a: the proxy is failing", "a: prices are missing", "!Incident")
 	f.mend("failed", "a")
-	f.hearsOne("a: failed recovered")
+	f.hearsOne("a: recovered from “the proxy is failing”")
 }
 
 func TestASecondSourceMakesAnIncidentKnownOnce(t *testing.T) {
@@ -118,7 +122,7 @@ func TestEndingsAreHeldForTwoHoursAtMost(t *testing.T) {
 	f.mend("failed", "a", "b")
 	f.quietFor(2 * time.Hour)
 	testkit.Must(f.db.PruneAlerts(t.Context(), f.now))
-	f.hears("*Incident still open: a failing proxy.* 1 source failing: c.\n2 sources recovered: a, b.")
+	f.hearsOne("*Incident still open: a failing proxy.* 1 source failing: c. Since 2026-03-02 00:30 UTC.", "\n2 sources recovered: a, b.")
 	f.quietFor(3 * time.Hour)
 	f.mend("failed", "c")
 	f.hears("*Incident over: a failing proxy.*\n1 source recovered: c.")
@@ -134,8 +138,8 @@ func TestAnIncidentsEndClaimsNoMoreThanIsTrue(t *testing.T) {
 	f.fail(proxyDown, "b") // its held ending is no longer true
 	f.end(finding.Accepted, "failed", "c")
 	f.quietFor(time.Hour + 2*passInterval)
-	f.hears("*Incident still open: a failing proxy.* 1 source failing: b.\n" +
-		"1 source recovered: a. Closed without a recovery: c. Other alerts are still open for: a.")
+	f.hearsOne("*Incident still open: a failing proxy.* 1 source failing: b.",
+		"1 source recovered: a. Accepted as the new normal: c. Other alerts are still open for: a.")
 	f.end(finding.Edited, "failed", "b")
 	f.hears("*Incident closed: a failing proxy.*\nClosed without a recovery: b.")
 }
@@ -147,8 +151,13 @@ func TestAMoreSevereJoinerAndWorseningsAreTold(t *testing.T) {
 	f.hearsOne("*Incident worse: a failing proxy.* 5 sources failing: a, b, c, d, e.", "*e: the proxy is failing.*")
 	f.fail(critical(proxyDown), "f")
 	f.hears()
+
+	f = inIncident(t, opsChannel)
 	f.worsen(proxyDown, "a", "b")
-	f.hearsOne("*Incident worse: a failing proxy.* 6 sources", "a: much worse")
+	f.hearsOne("*Incident worse: a failing proxy.* 3 sources", "a: much worse")
+	f.worsen(proxyDown, "c")
+	f.quietFor(26*time.Hour - passInterval)
+	f.hearsOne("*Incident worse: a failing proxy.* 3 sources", "c: much worse")
 }
 
 func TestAnIncidentHasOneReminderARound(t *testing.T) {
@@ -177,7 +186,7 @@ func TestEachChannelHearsOfItsOwnSources(t *testing.T) {
 	f.hearsOne("*c: the proxy is failing.*")
 	f.mend("failed", "shop-01")
 	f.hears()
-	f.heardOne("shops", "shop-01: failed recovered")
+	f.heardOne("shops", "shop-01: recovered")
 }
 
 func TestAnIncidentEscalates(t *testing.T) {
@@ -186,9 +195,9 @@ func TestAnIncidentEscalates(t *testing.T) {
 		channels.pager = { type = "pagerduty", routing_key = "k", url = "HOOK/pager", escalate_after = "30m" }`)
 	f.hears()
 	f.heardOne("boss", "*Incident escalated: a failing proxy.* 2 sources failing: a, b.", proxyError)
-	testkit.Equal(t, len(f.bodies("pager")), 2)
+	testkit.Equal(t, len(f.bodies("pager")), 1)
 	f.hears()
-	testkit.Equal(t, []int{len(f.bodies("boss")), len(f.bodies("pager"))}, []int{0, 1})
+	testkit.Equal(t, []int{len(f.bodies("boss")), len(f.bodies("pager"))}, []int{0, 0})
 	f.mend("failed", "a", "b", "c")
 	f.hearsOne("Incident over")
 	f.heardOne("boss", "3 sources recovered")
@@ -201,7 +210,7 @@ func TestASourceThatFailsAnotherWayLeavesItsIncident(t *testing.T) {
 	f.mend("failed", "a", "b")
 	f.hears("*Incident over: a failing proxy.*\n2 sources recovered: a, b.")
 	f.mend("failed", "c")
-	f.hearsOne("c: failed recovered")
+	f.hearsOne("c: recovered")
 }
 
 func TestNewsThatWaitedIsNotLostWhenItsSourceLeaves(t *testing.T) {
@@ -223,7 +232,7 @@ func TestAnIncidentThatCameAndWent(t *testing.T) {
 func TestAnIncidentIsNotBuriedInADigest(t *testing.T) {
 	f := newFleet(t, opsChannel)
 	f.fail(proxyDown, shops(1, 25)...)
-	f.fail(noPrices, shops(26, 36)...)
+	f.failApart(noPrices, shops(26, 36)...)
 	messages := f.pass()
 	testkit.Equal(t, len(messages), 2)
 	testkit.Contains(t, messages[0], "11 sources in trouble", "!proxy is failing")
@@ -291,7 +300,7 @@ func TestHeldEndingsFollowAReplacedChannel(t *testing.T) {
 	f.hears()
 	f.configure(webhookChannel)
 	f.pass()
-	testkit.Contains(t, f.messages("events"), "a: failed recovered")
+	testkit.Contains(t, f.messages("events"), "a: recovered")
 	testkit.Equal(t, len(testkit.Must(f.db.Unsent(t.Context()))), 0)
 }
 

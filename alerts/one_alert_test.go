@@ -67,7 +67,8 @@ func TestFiveFieldsAreOneAlertWithOneEnding(t *testing.T) {
 	testkit.OnBothDatabases(t, func(t *testing.T, database string) {
 		f := newFleetOn(t, database, opsChannel+webhookChannel+pagerChannel)
 		f.lose("r1", "r1", "a", "b", "c", "d", "e")
-		f.hears("*shop: 5 fields are missing: a, b, c, d, e.* Each missing in 60 of 60 items (100%); the limit is 15%. Learned: never. Check it.")
+		f.hears("*shop: 5 fields are missing: a, b, c, d, e.* Each missing in 60 of 60 items (100%); the limit is 15%." +
+			since + "Check it. Details: crawl-checker show shop.")
 		fired := f.onlyEvent()
 		testkit.Equal(t, []any{fired.Rule, fired.Field, len(fired.Findings), len(f.bodies("pager"))}, []any{"null_share", "a", 5, 1})
 		testkit.Contains(t, f.bodies("pager")[0].Body, `"field":"e"`)
@@ -77,10 +78,10 @@ func TestFiveFieldsAreOneAlertWithOneEnding(t *testing.T) {
 		testkit.Equal(t, len(f.requests), 0)
 		open := f.openAlerts()[0]
 		testkit.Equal(t, []string{open.Field, open.Title, open.Message},
-			[]string{"e", "e is missing", missing("e").Message + " No longer firing: null_share (a, b, c, d)."})
+			[]string{"e", "e is missing", missing("e").Message + " No longer firing: “4 fields are missing: a, b, c, d”."})
 
 		f.endFields(finding.Recovered, "e")
-		f.hearsOne("*shop: null_share (a, b, c, d, e) recovered.*")
+		f.hearsOne("*shop: recovered from “5 fields are missing: a, b, c, d, e”.*")
 		testkit.Equal(t, []any{f.onlyEvent().AlertID, len(f.bodies("pager")), len(f.openAlerts())}, []any{fired.AlertID, 1, 0})
 		testkit.Contains(t, f.bodies("pager")[0].Body, `"resolve"`, fired.AlertID)
 	})
@@ -93,7 +94,7 @@ func TestAnAlertHasOneThread(t *testing.T) {
 	f.endFields(finding.Recovered, "a")
 	f.botCalls()
 	f.endFields(finding.Recovered, "b")
-	f.botCalls("reply to 1: shop: null_share (a, b) recovered.", "resolve 1")
+	f.botCalls("reply to 1: shop: recovered from “2 fields are missing: a, b”.", "resolve 1")
 }
 
 func TestAFindingOfTheSameRunFiresLater(t *testing.T) {
@@ -121,11 +122,11 @@ func TestAFindingOfTheSameRunFiresLater(t *testing.T) {
 		f := begin(t, collapsedRun)
 		f.mend("volume", "shop")
 		f.lose("r1", "r2", "a")
-		f.hearsOne("*shop: still open, a is missing.*", "No longer firing: volume.", "!recovered")
+		f.hearsOne("*shop: still open, a is missing.*", "No longer firing: “volume collapsed”.", "!recovered")
 		testkit.Equal(t, len(f.requests), 1)
 		f.hears()
 		f.endFields(finding.Recovered, "a")
-		f.hearsOne("volume, null_share (a) recovered")
+		f.hearsOne("recovered from “volume collapsed; a is missing”")
 		f.heardOne("boss", "recovered")
 	})
 }
@@ -134,10 +135,10 @@ func TestWhatBreaksInALaterRunIsANewAlert(t *testing.T) {
 	f := newFleet(t, opsChannel)
 	f.lose("r1", "r2", "a")
 	f.fail(inRun("r2", slowRun), "shop")
-	f.hearsOne("*shop: a is missing; slow.*", "run r1")
+	f.hearsOne("*shop: a is missing; slow.*", since)
 	f.lose("r2", "r3", "b") // began with slow
 	f.fail(inRun("r3", collapsedRun), "shop")
-	f.hears("*shop: volume collapsed.* None.")
+	f.hearsOne("*shop: volume collapsed.* None. Since")
 	f.lose("r4", "r5", "c")
 	f.hearsOne("*shop: c is missing.*")
 	testkit.Equal(t, len(f.openAlerts()), 3)
@@ -184,8 +185,8 @@ func TestAnEndingSaysWhichFindingEndedHow(t *testing.T) {
 	f.endFields(finding.Accepted, "b")
 	f.hears()
 	f.endFields(finding.Recovered, "a", "c")
-	f.hearsOne("*shop: null_share (a, b, c) alert closed.* Back to normal: null_share (a, c). "+
-		"Closed because the new level was accepted: null_share (b).", "!recovered")
+	f.hearsOne("*shop: “3 fields are missing: a, b, c” closed.* Back to normal: “2 fields are missing: a, c”. "+
+		"Closed because the new level was accepted: “b is missing”.", "!recovered")
 	testkit.Equal(t, f.onlyEvent().ClosedBy, "accepted")
 }
 
@@ -223,7 +224,7 @@ func TestTitlesAreSaidOnceForTheirFields(t *testing.T) {
 			found := finding.Finding{Rule: "values", Field: field, State: finding.Firing, Title: fmt.Sprintf(title, field)}
 			f.firing["shop"] = append(f.firing["shop"], inRun("r1", found))
 		}
-		f.hears("*shop: " + want + ".*")
+		f.hearsOne("*shop: " + want + ".*")
 	}
 }
 
@@ -274,11 +275,11 @@ func TestAnEarlierReleasesAlertsCarryOnApart(t *testing.T) {
 	f.pass()
 	testkit.Equal(t, len(f.requests), 0)
 	f.mend("blocked", "shop")
-	f.hearsOne("blocked recovered", "blocked by the site.* 0 items")
+	f.hearsOne("recovered from “blocked by the site”", "blocked by the site.* 0 items")
 	testkit.Equal(t, f.onlyEvent().AlertID, "blocked")
 	f.mend("volume", "shop")
 	f.mend("duration", "shop")
-	f.hearsOne("volume recovered", "duration recovered")
+	f.hearsOne("recovered from “blocked by the site”", "recovered from “slow”")
 	testkit.Equal(t, f.events(), []string{"shop volume closed", "shop duration closed"})
 }
 

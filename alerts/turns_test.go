@@ -93,7 +93,7 @@ func TestOneSourceCannotFillADigest(t *testing.T) {
 	f.loseFields("a", 499, finding.Warning)
 	var named []string
 	for n := range 11 {
-		f.fail(slowRun, fmt.Sprint("b", n))
+		f.failApart(slowRun, fmt.Sprint("b", n))
 		named = append(named, fmt.Sprintf("b%d: slow", n))
 	}
 	f.hearsOne(append(named, "a: f0 is missing", "more, left out here")...)

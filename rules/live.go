@@ -63,7 +63,12 @@ func handOver(v passView, previous *tracker.Tracker) []tracker.Verdict {
 	case ofRuns.State == finding.Firing, last.At.Before(previous.Since) && last.ID != previous.RunID:
 		return nil // in the second case its run was excluded
 	case last.Failed:
-		return []tracker.Verdict{{Outcome: tracker.Marginal, RunID: last.ID, Message: "The run did not succeed, and none has since"}}
+		kept := tracker.Verdict{
+			Outcome: tracker.Fail, Unchanged: true, RunID: previous.RunID, Value: previous.Value, Threshold: previous.Threshold,
+			Title: previous.Title, Advice: previous.Advice, Diagnosis: previous.Diagnosis,
+		}
+		incident.Restate(&kept, "The run did not succeed, and none has since")
+		return []tracker.Verdict{kept}
 	case ofRuns.State == finding.Pending:
 		return []tracker.Verdict{{
 			Outcome: tracker.Fail, Unchanged: true, RunID: ofRuns.RunID, Value: ofRuns.Value, Threshold: ofRuns.Threshold,

@@ -126,36 +126,34 @@ func showsIncident(alert *store.Alert) bool {
 
 // endings calls a source recovered only if all its alerts in the incident have.
 func (i *Incident) endings(ended []Event) string {
-	unrecovered := map[string]bool{}
-	var sources []string
+	endedBy := map[string]finding.ClosedBy{}
 	for _, e := range ended {
-		sources = append(sources, e.Alert.Source)
-		if e.Alert.ClosedBy != finding.Recovered {
-			unrecovered[e.Alert.Source] = true
+		if earlier := endedBy[e.Alert.Source]; earlier == "" || earlier == finding.Recovered {
+			endedBy[e.Alert.Source] = e.Alert.ClosedBy
 		}
 	}
-	var recovered, closed, troubled []string
-	for _, source := range distinct(sources) {
-		if unrecovered[source] {
-			closed = append(closed, source)
-		} else {
+	var recovered, accepted, closed, troubled []string
+	for source, by := range endedBy {
+		switch by {
+		case finding.Recovered:
 			recovered = append(recovered, source)
+		case finding.Accepted:
+			accepted = append(accepted, source)
+		default:
+			closed = append(closed, source)
 		}
 		if i.Troubled[source] {
 			troubled = append(troubled, source)
 		}
 	}
-	var parts []string
-	if len(recovered) > 0 {
-		parts = append(parts, text.Plural(len(recovered), "source")+" recovered: "+list(recovered)+".")
+	listed := func(what string, sources []string) string {
+		if len(sources) == 0 {
+			return ""
+		}
+		return what + ": " + list(sources) + "."
 	}
-	if len(closed) > 0 {
-		parts = append(parts, "Closed without a recovery: "+list(closed)+".")
-	}
-	if len(troubled) > 0 {
-		parts = append(parts, "Other alerts are still open for: "+list(troubled)+".")
-	}
-	return sentences(parts...)
+	return sentences(listed(text.Plural(len(recovered), "source")+" recovered", recovered), listed("Accepted as the new normal", accepted),
+		listed("Closed without a recovery", closed), listed("Other alerts are still open for", troubled))
 }
 
 // example words the news of the most urgent source, with its evidence, advice and context.
