@@ -5,6 +5,7 @@ import (
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/finding"
+	"crawlwatch/rules/check"
 	"crawlwatch/rules/incident"
 	"crawlwatch/rules/tracker"
 )
@@ -13,7 +14,7 @@ const failedName = "failed"
 
 var failed = rule{
 	name: failedName, severity: finding.Critical, onRun: judgeFailed,
-	advice: "Read the run's output with crawl-checker show.",
+	advice: check.ReadRun,
 }
 
 const unfinishedAdvice = "See whether the job crashes or hangs, and whether it reports its end as well as its start."

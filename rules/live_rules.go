@@ -109,7 +109,7 @@ func judgeFirstItem(v liveView) (result tracker.Verdict, judged bool) {
 	}
 	result = tracker.Verdict{
 		Outcome: tracker.Fail, Title: "the run is finding nothing", Value: new(0.0), Severity: finding.Critical,
-		Message: v.age() + ", and has no items yet", Advice: check.EmptyAdvice,
+		Message: v.age() + ", and has no items yet", Advice: check.ReadRun,
 		Learned: "its recent runs all had an item within " + text.Span(usual.FirstItem),
 	}
 	v.inquiry(v.soFar).ExplainLoss(&result, 1)

@@ -38,13 +38,16 @@ func (n *Notice) line(e *Event, incidentID string) Line {
 	if e.HeldBack {
 		line.Text += " The gate held the run back."
 	}
-	var action string
+	const markup = len("** " + " " + " " + " ") // around the headline, and before the clue, the advice and the owner
+	room := func(more string) int { return briefChars - markup - utf8.RuneCountInString(line.Bold+line.Text+more) }
+	var advice, owner string
 	if !e.Kind.Ends() {
-		action = sentences(n.advice(e, incidentID), n.owner())
+		advice, owner = n.advice(e, incidentID), n.owner()
 	}
-	const markup = len("** " + " " + " ") // around the headline, and before the clue and the action
-	room := briefChars - markup - utf8.RuneCountInString(line.Bold+line.Text+action)
-	line.Text = sentences(line.Text, e.Clue.within(room), action)
+	if room(advice+owner) < 0 && room(e.Alert.Advice+owner) >= 0 && incidentID == "" { // a long name need not come thrice
+		advice = e.Alert.Advice
+	}
+	line.Text = sentences(line.Text, e.Clue.within(room(advice+owner)), advice, owner)
 	return line
 }
 

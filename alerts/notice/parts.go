@@ -160,15 +160,19 @@ func learned(parts []*store.Part) string {
 	return lead.Learned
 }
 
+// advice gives the first few pieces, and no sentence twice.
 func advice(parts []*store.Part) string {
-	var all []string
+	var all, said []string
 	for _, p := range parts {
 		if p.Advice != "" {
 			all = append(all, p.Advice)
 		}
 	}
 	all = distinct(all)
-	return sentences(all[:min(len(all), mostAdvice)]...)
+	for _, piece := range all[:min(len(all), mostAdvice)] {
+		said = append(said, strings.SplitAfter(piece+" ", ". ")...)
+	}
+	return strings.TrimSpace(strings.Join(distinct(said), ""))
 }
 
 // subjects names findings by what was said of them. The quotes keep that from reading as if it still held.

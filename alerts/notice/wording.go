@@ -63,11 +63,14 @@ func (e *Event) Facts() string {
 		return sentences(a.Message, e.since(), e.unacknowledged())
 	case Fired, Worsened, Acknowledged, Test:
 	}
-	if a.SinceRunID != "" { // the others have their time in their own words
+	if a.SinceRunID != "" && !saysHowLong().MatchString(a.Message) {
 		return sentences(a.Message, e.since())
 	}
 	return a.Message
 }
+
+// saysHowLong matches words that date the trouble better than the first failing check does.
+var saysHowLong = text.Pattern(` for \d+[dhms]\b`)
 
 func (e *Event) unacknowledged() string {
 	if e.Alert.LapsedAck.IsZero() {

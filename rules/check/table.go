@@ -22,10 +22,11 @@ const (
 
 	// runAccept is no use against a limit that is set, so the key takes its place in the advice.
 	runAccept = "run crawl-checker accept"
-	acceptIt  = " If the change is real, " + runAccept + "."
+	acceptIt  = " If it is real, " + runAccept + "."
 	// With no evidence of a cause, the advice is where to look.
-	compareItems = "See what changed with crawl-checker diff." + acceptIt
-	readRun      = "See the run with crawl-checker show."
+	compareItems = "See the change with crawl-checker diff." + acceptIt
+	// ReadRun is one sentence for all rules, so that an alert says it once.
+	ReadRun = "Read the run with crawl-checker show."
 )
 
 var anyChange = math.Inf(1)
@@ -74,7 +75,7 @@ var (
 		Model: series.Model{Kind: series.Size, Times: 2, Least: 0.01},
 		Title: "too many errors", Label: "Errors", Lacks: "its errors together with items or requests", Says: saysErrors,
 		Usually: "its errors are usually %s of its items, and at most %s",
-		Advice:  "Read the errors in the run's output with crawl-checker show.",
+		Advice:  ReadRun,
 		Gauge:   Gauge{"source_error_ratio", "Errors divided by items in the latest ok run."},
 	}
 	Duration = &Check{
@@ -82,7 +83,7 @@ var (
 		Model: cost((5 * time.Minute).Seconds()),
 		Title: "runs are too slow", Label: "Duration", Lacks: "both its start and its end", Says: saying("The run took %s"),
 		Usually: "it usually takes %s, and at most %s",
-		Advice:  readRun + acceptIt,
+		Advice:  ReadRun + acceptIt,
 	}
 )
 
@@ -117,7 +118,7 @@ var Table = identified([]*Check{
 		Model: series.Model{Kind: series.Count, Falls: true, Times: 4, WarmUp: 5},
 		Title: "next to nothing is added", Label: "Items added", Says: saysAdded,
 		Usually: "it usually adds %s items, and added at least %s",
-		Advice:  readRun + acceptIt,
+		Advice:  ReadRun + acceptIt,
 	},
 	{
 		Rule: "volume", Figure: metric.Capped, Model: steady(0.5, anyChange),
@@ -218,7 +219,7 @@ var Table = identified([]*Check{
 		Model: series.Model{Kind: series.Size, Times: 3, Least: 100, Mild: 6, WarmUp: series.Few},
 		Title: "far more requests than usual", Label: "Requests", Lacks: "its requests", Says: saying("The run made %s requests"),
 		Usually: "it usually makes %s requests for each item, and made at most %s",
-		Advice:  readRun + acceptIt,
+		Advice:  ReadRun + acceptIt,
 		Gauge:   Gauge{"source_requests", "Requests of the latest ok run that reported them."},
 	},
 	Duration,
@@ -232,7 +233,7 @@ var Table = identified([]*Check{
 		Rule: "memory", Figure: metric.Memory, Unit: Bytes, Key: Key{Name: "max_memory", Unit: Bytes}, Model: cost(100 << 20),
 		Title: "memory use is too high", Label: "Peak memory", Lacks: "its peak memory", Says: saysMemory, Amend: amendBound,
 		Usually: "it usually peaks at %s or less, and at most at %s",
-		Advice:  readRun + acceptIt,
+		Advice:  ReadRun + acceptIt,
 		Gauge:   Gauge{"source_peak_memory_bytes", "Peak memory of the latest ok run that reported it."},
 	},
 })

@@ -104,9 +104,6 @@ func (r *Result) Sentence() string {
 	return said
 }
 
-// EmptyAdvice is for a run with no items, and no evidence of why.
-const EmptyAdvice = "Read the run's output with crawl-checker show."
-
 func amendFew(r *Result, v *verdict) {
 	switch {
 	case v.Outcome != tracker.Fail:
@@ -117,7 +114,7 @@ func amendFew(r *Result, v *verdict) {
 		v.Title = "volume is bleeding away"
 	}
 	if r.Value == 0 {
-		v.Advice = EmptyAdvice
+		v.Advice = ReadRun
 	}
 	if r.Value == 0 && r.Batch.Run.Blind[crawl.PlaceFeed] != "" {
 		v.Advice = "Check where the scraper writes its items."

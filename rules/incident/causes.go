@@ -76,7 +76,7 @@ var causes = []*cause{
 	},
 	{
 		name: finding.Layout, shows: crawledAndFoundNothing,
-		advice: "Check the list selector: the pages load and lead on, so their layout has most likely changed.",
+		advice: "Check the list selector: the pages load, so their layout has most likely changed.",
 	},
 	{
 		shows:  loadedAndFoundNothing, // which names no cause
