@@ -57,6 +57,7 @@ func (c *Crawl) PartsIn() string {
 // Measure is one figure of a run, beside what was expected of it. A nil number was not known.
 type Measure struct {
 	Figure metric.Name
+	Rule   string
 	// Name is the figure's, for people. Category is the value that it is about, if it is about one and that is known.
 	Name, Field, Category string
 	// Part is the id of that value. By is the field that shows the items to repeat, if only that does.
@@ -136,6 +137,7 @@ func hasChanged(r *check.Result) bool {
 func (m *Measure) add(r *check.Result) {
 	f := r.Figure
 	m.Figure, m.Name, m.Field, m.Unit, m.Trait = f.Name, r.Label, f.Field, r.ShownUnit(), r.Trait
+	m.Rule = r.Rule
 	m.Failed, m.Changed = m.Failed || hasFailed(r), m.Changed || hasChanged(r)
 	if r.Standing == series.Bad && !hasFailed(r) {
 		m.Excuse = cmp.Or(f.Doubt, r.Excuse)

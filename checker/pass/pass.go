@@ -132,6 +132,9 @@ func (r Runner) Run(ctx context.Context, options Options) (*report.Report, error
 	p.Now = cmp.Or(options.Now, p.began)
 	began := time.Now()
 	status, err := p.check(ctx)
+	if status != nil { // or else some alerts may not be stored yet
+		err = errors.Join(err, p.sendReports(ctx))
+	}
 	status, err = p.wrapUp(ctx, began, status, err)
 	p.tidy(ctx, status != nil)
 	return status, err

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"crawlwatch/internal/crawl"
 )
@@ -21,7 +22,12 @@ func (f *Fleet) Run(ctx context.Context, id string) (crawl.Run, error) {
 
 // Runs is like Run for a source's latest runs, newest first. An empty source means all, and so does a limit of 0.
 func (f *Fleet) Runs(ctx context.Context, source string, limit int, withProfiles bool) ([]crawl.Run, error) {
-	runs, err := f.DB.Runs(ctx, source, limit)
+	return f.RunsAfter(ctx, source, time.Time{}, limit, withProfiles)
+}
+
+// RunsAfter is Runs for those that end after a time, or have not ended; the zero time sets no bound.
+func (f *Fleet) RunsAfter(ctx context.Context, source string, after time.Time, limit int, withProfiles bool) ([]crawl.Run, error) {
+	runs, err := f.DB.RunsAfter(ctx, source, after, limit)
 	if err != nil {
 		return nil, err
 	}

@@ -25,7 +25,8 @@ func main() {
 	app.Group("Set up", initCommand(app), validateCommand(app), testAlertCommand(app), doctorCommand(app))
 	app.Group("Watch and alert", checkCommand(app), serveCommand(app), gateCommand(app))
 	app.Group("See how things stand",
-		statusCommand(app), runsCommand(app), showCommand(app), diffCommand(app), coverageCommand(app), parityCommand(app))
+		statusCommand(app), reportCommand(app), runsCommand(app), showCommand(app), diffCommand(app),
+		coverageCommand(app), parityCommand(app))
 	app.Group("Respond to an alert",
 		ackCommand(app), silenceCommand(app), acceptCommand(app), excludeCommand(app), stopCommand(app))
 	app.Group("Tune the limits", backtestCommand(app), suggestCommand(app))

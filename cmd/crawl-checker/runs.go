@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -15,16 +16,22 @@ import (
 
 func runsCommand(app *cli.App) *cobra.Command {
 	var asJSON, withProfiles bool
+	var since time.Duration
 	command := &cobra.Command{Use: "runs [SOURCE]", Short: "List runs, newest first"}
 	source := sourceFlag(command)
-	limit := command.Flags().Uint("limit", 0, "list this many; 0 is all (default 50, or all with --json)")
+	limit := command.Flags().Uint("limit", 0, "list this many; 0 is all (default 50, or all with --json or --since)")
+	cli.DurationFlag(command, &since, "since", "only the runs that ended this recently, or have not ended")
 	command.Flags().BoolVar(&withProfiles, "profile", false, "with --json, include each run's profile")
 	cli.JSONFlag(command, &asJSON)
 	command.RunE = withFleet(app, func(ctx context.Context, f *report.Fleet, args []string) error {
-		if !asJSON && !command.Flags().Changed("limit") {
+		var after time.Time
+		if command.Flags().Changed("since") {
+			after = f.Clock().Add(-since)
+		}
+		if !asJSON && after.IsZero() && !command.Flags().Changed("limit") {
 			*limit = 50
 		}
-		runs, err := f.Runs(ctx, source(args), int(min(*limit, 1<<30)), withProfiles)
+		runs, err := f.RunsAfter(ctx, source(args), after, int(min(*limit, 1<<30)), withProfiles)
 		if err != nil {
 			return err
 		}

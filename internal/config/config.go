@@ -177,7 +177,7 @@ var mainKeys = includedKeys.with(keys[loader]{
 		}
 		return set(&l.Retention, n, node.duration)
 	},
-	"checker":   func(l *loader, n node) error { return checkerKeys.apply(&l.Checker, n) },
+	"checker":   readChecker,
 	"scheduler": func(l *loader, n node) error { return schedulerKeys.apply(&l.Scheduler, n) },
 	"server":    func(l *loader, n node) error { return serverKeys.apply(&l.Server, n) },
 	"defaults":  func(l *loader, n node) error { l.defaults = n; return nil },

@@ -1,6 +1,10 @@
 package config
 
-import "time"
+import (
+	"time"
+
+	"crawlwatch/internal/cron"
+)
 
 // Checker is the [checker] table.
 type Checker struct {
@@ -9,6 +13,9 @@ type Checker struct {
 	HeartbeatHeaders        map[string]Value
 	DashboardURL, Textfile  Value
 	ProbeTimeout            time.Duration
+	// ReportSchedule is nil if no report is to be sent.
+	ReportSchedule *cron.Schedule
+	zone           *time.Location
 }
 
 // DeadManURLs returns the checker's dead-man URLs, from the config or else the environment.
@@ -30,6 +37,17 @@ var checkerKeys = keys[Checker]{
 	"dashboard_url":     func(c *Checker, n node) error { return set(&c.DashboardURL, n, node.text) },
 	"textfile":          func(c *Checker, n node) error { return set(&c.Textfile, n, node.text) },
 	"probe_timeout":     func(c *Checker, n node) error { return set(&c.ProbeTimeout, n, node.duration) },
+	"report_schedule":   func(c *Checker, n node) error { return set(&c.ReportSchedule, n, node.schedule) },
+	"timezone":          func(c *Checker, n node) error { return set(&c.zone, n, node.zone) },
+}
+
+func readChecker(l *loader, table node) error {
+	c := &l.Checker
+	err := checkerKeys.apply(c, table)
+	if c.ReportSchedule != nil {
+		c.ReportSchedule = inZone(c.ReportSchedule, c.zone)
+	}
+	return err
 }
 
 // Scheduler is the [scheduler] table.

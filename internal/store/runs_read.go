@@ -185,6 +185,15 @@ func (s *Store) Runs(ctx context.Context, source string, limit int) ([]crawl.Run
 
 // RunsBefore is Runs for those before a time; the zero time sets no bound.
 func (s *Store) RunsBefore(ctx context.Context, source string, before time.Time, limit int) ([]crawl.Run, error) {
+	return s.runsBetween(ctx, source, time.Time{}, before, limit)
+}
+
+// RunsAfter is Runs for those that end after a time, or have not ended; the zero time sets no bound.
+func (s *Store) RunsAfter(ctx context.Context, source string, after time.Time, limit int) ([]crawl.Run, error) {
+	return s.runsBetween(ctx, source, after, time.Time{}, limit)
+}
+
+func (s *Store) runsBetween(ctx context.Context, source string, after, before time.Time, limit int) ([]crawl.Run, error) {
 	judgedQuery, queueQuery, args := `SELECT `+rowColumns+fromJudged, `SELECT `+rowColumns+fromQueue, []any{}
 	if source != "" {
 		judgedQuery += ` AND j.source = ?`
@@ -199,6 +208,10 @@ func (s *Store) RunsBefore(ctx context.Context, source string, before time.Time,
 	if !before.IsZero() {
 		judgedQuery, args = judgedQuery+` AND j.at < ?`, append(args, micros(before))
 		queued = slices.DeleteFunc(queued, func(row Row) bool { return !row.At().Before(before) })
+	}
+	if !after.IsZero() {
+		judgedQuery, args = judgedQuery+` AND j.at > ?`, append(args, micros(after))
+		queued = slices.DeleteFunc(queued, func(row Row) bool { return row.Status != crawl.Running && !row.At().After(after) })
 	}
 	judged, err := s.latestJudged(ctx, limit, judgedQuery, args)
 	runs := merge(queued, judged)
