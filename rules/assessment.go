@@ -155,7 +155,7 @@ func (m *Measure) add(r *check.Result) {
 	if f.Name == metric.Repeats {
 		m.By = f.Label
 	}
-	if (f.Step != nil || m.Pooled) && m.Changed && (r.Value > r.Usual || f.Field == "") {
+	if (f.Step != nil || m.Pooled) && hasChanged(r) && (r.Value > r.Usual || f.Field == "") {
 		m.Says = r.Sentence()
 	}
 	if f.Name == metric.Category {

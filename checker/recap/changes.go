@@ -15,8 +15,9 @@ type Kind string
 
 // The kinds.
 const (
-	// Level is a lasting rise or fall in the items.
-	Level Kind = "level"
+	// Fall and Rise are lasting changes in the items.
+	Fall Kind = "fall"
+	Rise Kind = "rise"
 	// FailedCheck is a run that broke a rule, and FailedRun one that ended in failure.
 	FailedCheck Kind = "failed_check"
 	FailedRun   Kind = "failed_run"
@@ -28,7 +29,11 @@ const (
 
 func (k Kind) listsFields() bool { return k == FieldsNew || k == FieldsGone }
 
-var byWeight = []Kind{Level, FailedCheck, FailedRun, FieldsGone, FieldsNew, Step}
+func (k Kind) lasts() bool { return k == Fall || k == Rise || k.listsFields() }
+
+func (k Kind) rank() int {
+	return slices.Index([]Kind{Fall, FailedCheck, FailedRun, FieldsGone, FieldsNew, Rise, Step}, k)
+}
 
 // Change is something that a source does not usually do, and that no alert has told.
 type Change struct {
@@ -50,10 +55,13 @@ type Change struct {
 	sendable string
 	// size ranks the changes of a kind, from 0 to 1.
 	size float64
+	// turn counts the source's weightier changes.
+	turn int
 }
 
+// weightiestFirst takes the sources in turn, so that one cannot fill the list.
 func weightiestFirst(a, b Change) int {
-	return cmp.Or(slices.Index(byWeight, a.Kind)-slices.Index(byWeight, b.Kind), cmp.Compare(b.size, a.size))
+	return cmp.Or(a.turn-b.turn, a.Kind.rank()-b.Kind.rank(), cmp.Compare(b.size, a.size))
 }
 
 // subject is what a sign is about.
@@ -87,7 +95,7 @@ func (t *timeline) changes(alerts []*store.Alert) (changes []Change) {
 			i = len(changes)
 			changes = append(changes, Change{
 				Source: t.source, Kind: s.kind, At: run.At(), RunID: run.ID, Text: s.text, Times: len(news),
-				Chart: t.chart(s.point, s.figure, s.field), sendable: s.sendable, size: s.size,
+				Chart: t.chart(s.point, s.figure, s.field), sendable: s.sendable, size: s.size, turn: i,
 			})
 		} else if !s.kind.listsFields() {
 			changes[i].Also = append(changes[i].Also, s.text)
@@ -103,41 +111,44 @@ func (t *timeline) changes(alerts []*store.Alert) (changes []Change) {
 	return changes
 }
 
-// news lists, for each subject, the signs that begin a spell worth telling: the largest first, and the weightiest kind first.
+// news lists, for each subject, the spells that are worth telling: the largest first, and the weightiest kind first.
 func (t *timeline) news(alerts []*store.Alert) (all [][]sign) {
-	onsets, lastSeen, place := map[subject][]time.Time{}, map[subject]int{}, map[subject]int{}
-	for _, s := range slices.Concat(t.countSigns(), t.fieldSigns(), t.judgedSigns()) {
-		previous, seen := lastSeen[s.subject]
-		lastSeen[s.subject] = s.point
-		if seen && previous >= s.point-1 {
-			continue
+	for _, onsets := range spells(slices.Concat(t.countSigns(), t.fieldSigns(), t.judgedSigns())) {
+		news := slices.DeleteFunc(slices.Clone(onsets), func(s sign) bool {
+			return !t.has(s.known) || t.isHabit(s, onsets) || wasTold(s, t.points[s.point].run, alerts)
+		})
+		slices.SortStableFunc(news, func(a, b sign) int { return cmp.Compare(b.size, a.size) })
+		if len(news) > 0 {
+			all = append(all, news)
 		}
-		isHabit := t.isHabit(s, onsets[s.subject])
-		onsets[s.subject] = append(onsets[s.subject], s.known)
-		if isHabit || !t.has(s.known) || wasTold(s, t.points[s.point].run, alerts) {
-			continue
-		}
-		if _, listed := place[s.subject]; !listed {
-			place[s.subject], all = len(all), append(all, nil)
-		}
-		all[place[s.subject]] = append(all[place[s.subject]], s)
-	}
-	for _, signs := range all {
-		slices.SortStableFunc(signs, func(a, b sign) int { return cmp.Compare(b.size, a.size) })
 	}
 	slices.SortStableFunc(all, func(a, b []sign) int {
-		return slices.Index(byWeight, a[0].kind) - slices.Index(byWeight, b[0].kind)
+		return cmp.Or(a[0].kind.rank()-b[0].kind.rank(), cmp.Compare(b[0].size, a[0].size))
 	})
 	return all
 }
 
-// isHabit reports whether the same has lately come twice before. A failure is news however often it comes.
-func (t *timeline) isHabit(s sign, earlier []time.Time) bool {
-	const twice = 2
-	if s.kind == FailedRun || s.kind == FailedCheck || s.kind == Level || len(earlier) < twice {
-		return false
+// spells has, for each subject, the signs that the run before did not show.
+func spells(signs []sign) (onsets [][]sign) {
+	place, lastSeen := map[subject]int{}, map[subject]int{}
+	for _, s := range signs {
+		previous, seen := lastSeen[s.subject]
+		lastSeen[s.subject] = s.point
+		if !seen {
+			place[s.subject], onsets = len(onsets), append(onsets, nil)
+		}
+		if !seen || previous < s.point-1 {
+			onsets[place[s.subject]] = append(onsets[place[s.subject]], s)
+		}
 	}
-	return s.known.Sub(earlier[len(earlier)-twice]) <= t.lookback
+	return onsets
+}
+
+// isHabit reports whether a step has come twice more around that time. Any other kind is news however often it comes.
+func (t *timeline) isHabit(s sign, onsets []sign) bool {
+	const thrice = 3
+	isFar := func(other sign) bool { return other.known.Sub(s.known).Abs() > t.lookback }
+	return s.kind == Step && len(slices.DeleteFunc(slices.Clone(onsets), isFar)) >= thrice
 }
 
 // wasTold reports whether an alert was open about the same thing.

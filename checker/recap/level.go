@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// A count must move by this factor, and by this many, to be worth telling.
-	leastFactor, leastItems = 1.1, 5
+	// A count must move by about a tenth, and by this many items, to be worth telling.
+	leastMove, leastItems = 0.1, 5
 	// A level lies this many times as far out as nine in ten of the earlier counts did, and a lone count twice as far.
 	levelMargin, loneMargin = 1.75, 2
 	// noiseRuns are the fewest that show the noise, unless the source is younger. A whole week's are taken in any case.
@@ -39,7 +39,7 @@ func (c counts) with(point int, at time.Time, items float64) counts {
 	}
 	next := count{point: point, at: at, items: items, earlier: max(min(i, len(c)-series.Few), 0)}
 	if len(c) > 0 {
-		next.move = math.Log(max(items, 1) / max(c[next.earlier].items, 1))
+		next.move = moveBetween(c[next.earlier].items, items)
 	}
 	return append(c, next)
 }
@@ -70,7 +70,7 @@ func (c counts) noise(i int) float64 {
 
 // isLone reports whether one count is out of the ordinary by itself.
 func (c counts) isLone(i int) bool {
-	return math.Abs(c[i].move) > max(loneMargin*c.noise(i), math.Log(leastFactor))
+	return math.Abs(c[i].move) > max(loneMargin*c.noise(i), leastMove)
 }
 
 // level is a stretch of counts that all lie above, or below, those of a week before.
@@ -96,24 +96,42 @@ func (c counts) levels() (found []level) {
 
 // levelAt gives a shift of 0 unless a level begins there, and lasts for a week or to the last count.
 func (c counts) levelAt(first int) (l level, shift float64) {
-	least := math.Log(leastFactor)
-	if math.Abs(c[first].move) < least {
-		return l, 0
-	}
 	end := sort.Search(len(c), func(i int) bool { return c[i].earlier >= first })
-	after := c[first:end]
-	shift = after.median(moveOf)
-	keeps := func(n count) bool { return n.move/shift > 0.5 }
-	strays := len(slices.DeleteFunc(slices.Clone(after), keeps))
-	lasts := keeps(after[0]) && keeps(after[len(after)-1]) && strays <= len(after)/series.Window
-	if math.Abs(shift) < least || !lasts || math.Abs(shift) < c.noise(first) {
+	if first == 0 || !c.mayBeLevel(first, end) {
 		return l, 0
 	}
+	after, noise := c[first:end], c.noise(first)
+	shift = after.median(moveOf)
+	isSudden := isMostOf(c[first].move-c[first-1].move, shift)
+	wanders := noise > leastMove // such a count gets anywhere, given time
+	if math.Abs(shift) < max(leastMove, noise) || wanders && !isSudden || !after.keepTo(shift) {
+		return l, 0
+	}
+	l = level{first: first, end: end, is: after.median(itemsOf)}
+	l.was = after.median(func(n count) float64 { return c[n.earlier].items })
 	// A week after a dip the counts have risen against it, but not against the rest of that week.
-	l = level{first: first, end: end, was: after.median(func(n count) float64 { return c[n.earlier].items }), is: after.median(itemsOf)}
 	weekBefore := c[max(min(c[first].earlier, first-series.Window), 0):first].median(itemsOf)
-	if math.Log(max(l.is, 1)/max(weekBefore, 1))/shift < 0.5 || math.Abs(l.is-l.was) < leastItems {
+	if !isMostOf(moveBetween(weekBefore, l.is), shift) || math.Abs(l.is-l.was) < leastItems {
 		return l, 0
 	}
 	return l, shift
 }
+
+// mayBeLevel is the cheap part of the test: the stretch begins with a move, and its next and last counts go the same way.
+func (c counts) mayBeLevel(first, end int) bool {
+	least := math.Copysign(leastMove, c[first].move)
+	hasMoved := c[first].move/least >= 1
+	begins := c[first-1].move/least < 1 || isMostOf(c[first].move-c[first-1].move, least)
+	return hasMoved && begins && isMostOf(c[first+1].move, least) && isMostOf(c[end-1].move, least)
+}
+
+// keepTo reports whether the last count has moved so, and nearly all the others.
+func (c counts) keepTo(shift float64) bool {
+	keeps := func(n count) bool { return isMostOf(n.move, shift) }
+	strays := slices.DeleteFunc(slices.Clone(c), keeps)
+	return keeps(c[len(c)-1]) && len(strays) <= len(c)/series.Window
+}
+
+func isMostOf(move, whole float64) bool { return move/whole > 0.5 }
+
+func moveBetween(from, to float64) float64 { return math.Log(max(to, 1) / max(from, 1)) }

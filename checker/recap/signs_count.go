@@ -1,7 +1,7 @@
 package recap
 
 import (
-	"fmt"
+	"math"
 
 	"crawlwatch/internal/text"
 	"crawlwatch/rules/check"
@@ -18,8 +18,12 @@ func (t *timeline) countSigns() (signs []sign) {
 		}
 	}
 	for _, l := range c.levels() {
-		about := subject{kind: Level, rule: check.Floor.Rule, figure: metric.Items, part: fmt.Sprint(l.first)}
-		s := t.newSign(c[l.first].point, about, l.words(), apart(l.was, l.is))
+		about := subject{kind: Rise, rule: check.Floor.Rule, figure: metric.Items}
+		if l.is < l.was {
+			about.kind = Fall
+		}
+		words := "a lasting " + string(about.kind) + " to about " + itemsAgainst(l.is, l.was)
+		s := t.newSign(c[l.first].point, about, words, apart(l.was, l.is))
 		s.known = c[l.first+series.Few-1].at
 		signs = append(signs, s)
 	}
@@ -31,11 +35,17 @@ func (t *timeline) countSigns() (signs []sign) {
 	return signs
 }
 
-func (l level) words() string {
-	verb := "rose"
-	if l.is < l.was {
-		verb = "fell"
+// itemsAgainst writes "830 items, 17% below the usual 1,000".
+func itemsAgainst(items, usual float64) string {
+	const manyTimes = 3
+	by := check.WholePercent(math.Abs(items-usual) / max(usual, 1))
+	switch {
+	case items < usual:
+		by += " below"
+	case items < manyTimes*usual:
+		by += " above"
+	default:
+		by = "far above"
 	}
-	change := check.WholePercent(apart(l.was, l.is) * max(l.was, l.is) / max(l.was, 1))
-	return fmt.Sprintf("items %s %s, from about %s to %s", verb, change, text.Number(l.was), text.Number(l.is))
+	return text.Plural(int64(math.Round(items)), "item") + ", " + by + " the usual " + text.Number(usual)
 }

@@ -43,6 +43,9 @@ func (t *timeline) signOf(point int, m rules.Measure) sign {
 	if m.Failed {
 		about.kind = FailedCheck
 	}
+	if m.Figure == metric.Items && m.Usual != nil {
+		m.Says = itemsAgainst(m.Value, *m.Usual)
+	}
 	s := t.newSign(point, about, m.Sentence(), sizeOf(m))
 	if !finding.IsCommonValue(float64(m.Count), float64(m.Total)) {
 		m.Category = ""

@@ -75,7 +75,7 @@ func (p *point) measure(figure metric.Name, field string) *rules.Measure {
 type Chart struct {
 	Name   string
 	Values []*float64
-	// At is the place of the change's first run.
+	// At is the place of the change's run.
 	At int
 }
 

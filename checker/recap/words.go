@@ -10,11 +10,16 @@ import (
 // Listed is how many entries of each list a terminal or a chat gets. The rest are counted.
 const Listed = 10
 
+// Bullet begins each entry.
+const Bullet = "- "
+
 // Lines words the report, with at most so many entries of each list. A quiet one has three lines.
 func (r *Recap) Lines(most int) []notice.Line {
 	lines := []notice.Line{{Bold: "Report for " + r.Span() + ":", Text: r.Extent() + "."}}
 	if len(r.Broke)+len(r.Changed) == 0 {
 		lines = append(lines, notice.Line{Text: "No alert was open, and nothing changed without one."})
+	} else if len(r.Broke) == 0 {
+		lines = append(lines, notice.Line{Text: "No alert was open."})
 	}
 	lines = append(lines, section("What broke", r.Broke, most, Breakage.line)...)
 	lines = append(lines, section("Changed without an alert", r.Changed, most, Change.line)...)
@@ -42,10 +47,10 @@ func section[T any](heading string, entries []T, most int, word func(T) string) 
 	}
 	lines := []notice.Line{{Bold: heading}}
 	for _, entry := range entries[:min(len(entries), most)] {
-		lines = append(lines, notice.Line{Text: "- " + word(entry)})
+		lines = append(lines, notice.Line{Text: Bullet + word(entry)})
 	}
 	if rest := len(entries) - most; rest > 0 {
-		lines = append(lines, notice.Line{Text: "- and " + text.Number(rest) + " more"})
+		lines = append(lines, notice.Line{Text: Bullet + "and " + text.Number(rest) + " more"})
 	}
 	return lines
 }
@@ -80,7 +85,7 @@ func (c Change) line() string {
 // When tells of its time, and of what is not in its text.
 func (c Change) When() string {
 	when := "At " + text.Moment(c.At)
-	if c.Kind == Level || c.Kind.listsFields() {
+	if c.Kind.lasts() {
 		when = "From " + text.Moment(c.At)
 	}
 	if len(c.Also) > 0 {

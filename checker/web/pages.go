@@ -34,6 +34,7 @@ func (s *service) pageRoutes() map[string]http.HandlerFunc {
 		"GET /runs":    s.page("runs", runsView),
 		"GET /run":     s.page("run", runView),
 		"GET /alerts":  s.page("alerts", alertsView),
+		"GET /report":  s.page("report", reportView),
 		"GET /confirm": s.page("confirm", confirmView),
 		"POST /action": s.answer(new(actor).act),
 	}

@@ -50,10 +50,13 @@ func reportCommand(app *cli.App) *cobra.Command {
 }
 
 func printReport(r *recap.Recap) {
+	inList := false
 	for _, line := range r.Lines(recap.Listed) {
-		if line.Text == "" { // a heading
+		isHeading, isEntry := line.Text == "", strings.HasPrefix(line.Text, recap.Bullet)
+		if isHeading || inList && !isEntry {
 			fmt.Println()
 		}
+		inList = isEntry
 		fmt.Println(text.Line(strings.TrimSpace(line.Bold + " " + line.Text)))
 	}
 }

@@ -37,6 +37,28 @@ func sparkline(counts []int64) string {
 	return drawBars(values, top, slots-len(counts))
 }
 
+// Marked is a small chart with one run picked out.
+type Marked struct {
+	Runs, At    int
+	Others, Bar string
+}
+
+// NewMarked is nil if no value is known.
+func NewMarked(values []*float64, at int) *Marked {
+	top, known := 0.0, false
+	for _, value := range values {
+		if value != nil {
+			top, known = max(top, *value), true
+		}
+	}
+	if !known {
+		return nil
+	}
+	others := slices.Clone(values)
+	others[at] = nil
+	return &Marked{Runs: len(values), At: at, Others: drawBars(others, top, 0), Bar: drawBars(values[at:at+1], top, at)}
+}
+
 // Series is a small bar chart of one figure. Bad shades the runs in which it failed.
 type Series struct{ Name, Latest, Peak, Bars, Bad string }
 
