@@ -44,7 +44,7 @@ func breakages(alerts []*store.Alert, now time.Time) []Breakage {
 	lost := func(b Breakage) float64 { return b.Seconds * float64(max(len(b.Sources), 1)) }
 	slices.SortFunc(all, func(a, b Breakage) int {
 		return cmp.Or(min(b.Open, 1)-min(a.Open, 1), cmp.Compare(lost(b), lost(a)),
-			slices.Compare(a.Sources, b.Sources), slices.Compare(a.AlertIDs, b.AlertIDs))
+			slices.Compare(a.Sources, b.Sources), a.Since.Compare(b.Since), slices.Compare(a.AlertIDs, b.AlertIDs))
 	})
 	return all
 }

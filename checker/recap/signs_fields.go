@@ -35,9 +35,9 @@ func (t *timeline) fieldSigns() (signs []sign) {
 		}
 		switch isThere := last == len(listing)-1; {
 		case isThere && first >= series.Few:
-			signs = append(signs, t.newSign(listing[first], subject{kind: FieldsNew, field: field}, field, 0))
+			signs = append(signs, t.newSign(listing[first], subject{kind: FieldsNew, figure: metric.Fields, field: field}, field, 0))
 		case !isThere && len(places) >= series.Few:
-			signs = append(signs, t.newSign(listing[last+1], subject{kind: FieldsGone, field: field}, field, 0))
+			signs = append(signs, t.newSign(listing[last+1], subject{kind: FieldsGone, figure: metric.Missing, field: field}, field, 0))
 		}
 	}
 	return signs

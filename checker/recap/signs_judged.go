@@ -54,11 +54,11 @@ func (t *timeline) signOf(point int, m rules.Measure) sign {
 	return t.madeSendable(s)
 }
 
-// madeSendable names a field only if it is common in the sign's run or in the one before, since a rare one's name may be data.
+// madeSendable names a field only if it has been common, since a rare one's name may be data.
 func (t *timeline) madeSendable(s sign) sign {
 	s.sendable = notice.SendableWords(t.source, s.rule, s.sendable)
 	isCommonIn := func(p point) bool { return p.hasCommonly(s.field) }
-	if s.field != "" && !slices.ContainsFunc(t.points[max(s.point-1, 0):s.point+1], isCommonIn) {
+	if s.field != "" && !slices.ContainsFunc(t.points, isCommonIn) {
 		s.sendable = "a rare field changed"
 	}
 	return s

@@ -82,6 +82,9 @@ type Chart struct {
 // chart shows the items in place of a figure that the run before does not have.
 func (t *timeline) chart(at int, figure metric.Name, field string) (c Chart) {
 	const before, after = 14, 7
+	if figure == metric.Fields { // it is the whole run's, whichever field has come
+		field = ""
+	}
 	if at == 0 || t.points[at-1].measure(figure, field) == nil {
 		figure, field = metric.Items, ""
 	}
