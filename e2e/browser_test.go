@@ -26,6 +26,7 @@ func newTab(t *testing.T) *tab {
 		chromedp.ExecPath(testkit.Need(t, "chromium", "the package chromium")), chromedp.WSURLReadTimeout(time.Minute),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.Env("TZ=Asia/Tokyo"),
+		chromedp.Flag("blink-settings", "preferredColorScheme=0"), // dark
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
 	ctx, stop := context.WithTimeout(context.Background(), 4*time.Minute)
 	t.Cleanup(stop)

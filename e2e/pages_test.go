@@ -61,7 +61,7 @@ func TestAFailedPassLeavesNothingGreen(t *testing.T) {
 	s.deadMan.Close()
 	server, address := s.serve("crawl-checker serve --every 1h")
 	server.awaitOutput("the pass failed")
-	contains(t, get(t, address, "").body, `class="blind"`, "The last pass failed", "State unknown")
+	contains(t, get(t, address, "").body, `class="blind"`, "The last pass failed", "State unknown", "no pass confirms it", "!Checked and fine")
 }
 
 func TestTheFleetPageGroupsItsSources(t *testing.T) {
@@ -84,12 +84,12 @@ func TestTheFleetPageGroupsItsSources(t *testing.T) {
 				t.Fatalf("want %q in that order: %s", parts, page)
 			}
 		}
-		inOrder("One incident: 3 sources share a failing proxy", "north", "south", "west",
+		inOrder("One incident in 3 sources: a failing proxy", "north", "south", "west",
 			"In trouble 2", "alone", "apart", "Not checked", "uncounted", "Checked and fine 1", "fine")
 		contains(t, readPage(t, address+"/source?name=north"), "cause: proxy", "10 × 200 10 × 407", "refused")
 
 		s.record(1, "north --items 100 --status-count 200=10")
-		inOrder("One incident: 2 sources", "south", "west", "Checked and fine 2", "north")
+		inOrder("One incident in 2 sources", "south", "west", "Checked and fine 2", "north")
 	})
 }
 
@@ -196,4 +196,84 @@ func TestALostCategoryIsShownOverTime(t *testing.T) {
 	}
 	contains(t, readPage(t, s.dashboard()+"/source?name=goods"), "Items by category", "c2 0, peak 20",
 		"category “c2” 33.3% 0% failed")
+}
+
+func TestARunGoesByItsEndOnEveryPage(t *testing.T) {
+	s := newSite(t)
+	day := time.Now().UTC().Truncate(crawl.Day).Add(-crawl.Day)
+	var runs strings.Builder
+	for n, items := range []int{1000, 1000, 1000, 1000, 1000, 1000, 400, 400} {
+		start := day.Add(time.Duration(n) * time.Hour)
+		fmt.Fprintf(&runs, `{"source":"shop","run_id":"r%d","items":%d,"nulls":{"price":%d},"started_at":%q,"finished_at":%q}`+"\n",
+			n, items, (1000-items)/2, start.Format(time.RFC3339), start.Add(20*time.Minute).Format(time.RFC3339))
+	}
+	s.ok("crawl-ingest import", s.write("runs.jsonl", runs.String()))
+	address := s.dashboard()
+
+	runLink := regexp.MustCompile(`href="/run\?id=r(\d)"[^>]*>([a-z ]*)<time datetime="[^"]*T0(\d):(\d\d)`)
+	for _, path := range []string{shopPage, "/field?source=shop&name=price", "/run?id=r6", "/runs?source=shop", "/alerts"} {
+		links := runLink.FindAllStringSubmatch(get(t, address+path, "").body, -1)
+		equal(t, []any{path, len(links) > 0}, []any{path, true})
+		for _, link := range links {
+			equal(t, []string{path, link[3], link[4]}, []string{path, link[1], "20"})
+			if link[2] == "since " {
+				equal(t, link[1], "6")
+			}
+		}
+	}
+	contains(t, get(t, address+shopPage, "").body, `class="since" href="/run?id=r6"`)
+	contains(t, readPage(t, address+shopPage), "Last good run ended", "Ended Verdict", "overdue", "!was due", "Learned: ", "See run r7")
+	contains(t, readPage(t, address+"/run?id=r7"), "run r7", "07:00 UTC · ended", "07:20 UTC", "Learned: ")
+	contains(t, readPage(t, address), "Next run", " overdue", "!due 1")
+}
+
+func TestItemsAreShownWhenTheirKeyIsGone(t *testing.T) {
+	s := newSite(t)
+	s.recordCatalogues(4, "nothing", "goods")
+	s.recordCatalogues(2, "url", "goods")
+	field := readPage(t, s.dashboard()+"/field?source=goods&name=url")
+	contains(t, field, "Offending examples", "url (missing)", "Items before and after", "/p/")
+	contains(t, words(s.ok("crawl-checker show", s.latest("goods").ID)), "url missing ")
+	contains(t, words(s.ok("crawl-checker diff goods")), `url "/p/`)
+}
+
+func TestASearchLooksInEveryTab(t *testing.T) {
+	s := newSite(t)
+	b := newTab(t)
+	s.record(1, "fine --items 5")
+	address := s.dashboard()
+	contains(t, b.open(address+"/?state=firing&q=fine"), "Look in all tabs")
+	b.open(address + "/?state=firing")
+	b.enter("[name=q]", "fin")
+	contains(t, b.text("#sources"), "fine", "!No source matches")
+}
+
+func TestARunThatIsBlockedOrWasStoppedForItSaysSo(t *testing.T) {
+	s := newSite(t)
+	s.config("[sources.products]\nstop_on = ['blocked']")
+	s.record(3, "products --items 60 --status-count 200=63")
+	address := s.dashboard()
+	wrapper := s.wrap("products", fetches(61, 403, 403)).start()
+	s.awaitRequests(61)
+	page := address + "/run?id=" + s.runs("products")[0].ID
+	problems := func() string {
+		_, rest, _ := strings.Cut(get(t, page, "").body, `<div id="problems">`)
+		before, _, _ := strings.Cut(rest, `id="progress"`)
+		return before
+	}
+	s.pass()
+	contains(t, problems(), "cause: blocked")
+	s.write("step1", "")
+	s.awaitRequests(122)
+	s.pass()
+	wrapper.exits(143)
+	s.pass()
+	contains(t, problems(), "cause: blocked", "were 403")
+
+	s.record(2, "products --items 60 --status-count 200=63")
+	s.pass()
+	equal(t, s.state("products"), "ok")
+	contains(t, problems(), "cause: blocked", "were 403")
+	contains(t, readPage(t, address+"/run?id="+s.runs("products")[1].ID), "!cause: blocked")
+	contains(t, readPage(t, address+"/alerts"), "fired: webhook sent", "closed: webhook sent")
 }

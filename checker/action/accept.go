@@ -13,14 +13,22 @@ import (
 
 // Acceptance selects findings of one run. An empty RunID is the latest ok run or, for an undo, the latest accepted one.
 // An empty Rule or Field matches any, and with both empty the run is accepted whole.
-type Acceptance struct{ Source, RunID, Rule, Field string }
+type Acceptance struct {
+	Source, RunID, Rule, Field string
+	// Among, unless it is nil, has the only findings that may be selected.
+	Among []crawl.Subject
+}
 
-func (a Acceptance) whole() bool { return a.Rule == "" && a.Field == "" }
+func (a Acceptance) whole() bool { return a.Rule == "" && a.Field == "" && a.Among == nil }
 
 func (a Acceptance) selects(subject crawl.Subject) bool {
 	sameRule := a.Rule == "" || a.Rule == subject.Rule
 	sameField := a.Field == "" || a.Field == subject.Field
-	return sameRule && sameField
+	return sameRule && sameField && (a.Among == nil || slices.Contains(a.Among, subject))
+}
+
+func (a Acceptance) selected(subjects []crawl.Subject) []crawl.Subject {
+	return slices.DeleteFunc(slices.Clone(subjects), func(s crawl.Subject) bool { return !a.selects(s) })
 }
 
 // AcceptPlan is what an accept would do. Its effect says what will become normal, with a line for each finding.
@@ -90,13 +98,18 @@ func proposeAccept(ctx context.Context, f *report.Fleet, a Acceptance) (p *accep
 	if err := checkRule(a.Rule); err != nil {
 		return nil, err
 	}
-	p.run, err = runToAccept(ctx, f, p.before, a.RunID)
+	return p, p.check(ctx, f)
+}
+
+// check finds the run, and what the accept would end there.
+func (p *acceptProposal) check(ctx context.Context, f *report.Fleet) (err error) {
+	p.run, err = runToAccept(ctx, f, p.before, p.RunID)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	p.crawl, err = crawlToAccept(ctx, f, &p.run)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for _, part := range p.crawl.Parts { // what is accepted on one part holds for all
 		if part.ID != p.run.ID {
@@ -106,15 +119,15 @@ func proposeAccept(ctx context.Context, f *report.Fleet, a Acceptance) (p *accep
 	}
 	review, err := reviewRun(ctx, f, &p.run)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if a.whole() {
+	if p.whole() {
 		err = p.takeWhole(review)
 	} else {
 		err = p.takeSelected(review)
 	}
 	if err != nil {
-		return nil, err
+		return err
 	}
 
 	var added crawl.Acceptance
@@ -123,7 +136,7 @@ func proposeAccept(ctx context.Context, f *report.Fleet, a Acceptance) (p *accep
 	total := p.run.Acceptance
 	p.addTo(&total)
 	p.standing = review.Objections(total)
-	return p, nil
+	return nil
 }
 
 func (p *acceptProposal) takeWhole(review *rules.Review) error {

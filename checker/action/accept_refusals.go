@@ -25,6 +25,9 @@ func neverAccepted(rule string) error {
 
 // selection words what a rule or a field selects.
 func (a Acceptance) selection() string {
+	if a.Rule == "" && a.Field == "" {
+		return listSubjects(a.Among)
+	}
 	if a.Rule == "" {
 		return fmt.Sprintf("the field %q", a.Field)
 	}

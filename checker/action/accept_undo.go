@@ -60,7 +60,7 @@ func proposeUndo(ctx context.Context, f *report.Fleet, a Acceptance) (u undoing,
 		return u, err
 	}
 	u.kept = slices.DeleteFunc(slices.Clone(u.accepted), a.selects)
-	u.undone = slices.DeleteFunc(slices.Clone(u.accepted), func(s crawl.Subject) bool { return !a.selects(s) })
+	u.undone = a.selected(u.accepted)
 	if len(u.undone) == 0 && !a.whole() {
 		return u, refuse("%s is not accepted on run %s; name another run, or no rule or field to undo %s",
 			a.selection(), u.run.ID, describeAccepted(u.accepted))
@@ -98,13 +98,7 @@ func UndoAccept(ctx context.Context, f *report.Fleet, a Acceptance) (outcome str
 	if err != nil {
 		return "", err
 	}
-	err = f.DB.EditAcceptance(ctx, u.run.ID, func(stored *crawl.Acceptance) {
-		if stored.Accepted {
-			*stored = crawl.Acceptance{AcceptedFindings: slices.Clone(u.accepted)}
-		}
-		stored.AcceptedFindings = slices.DeleteFunc(stored.AcceptedFindings, a.selects)
-	})
-	if err != nil {
+	if err := u.store(ctx, f, a); err != nil {
 		return "", err
 	}
 	after, err := lookAtSource(ctx, f, a.Source)
@@ -112,6 +106,15 @@ func UndoAccept(ctx context.Context, f *report.Fleet, a Acceptance) (outcome str
 		return "", err
 	}
 	return joinLines(u.describe(), problemsLeft(before, after, u.crawl.ID)), nil
+}
+
+func (u *undoing) store(ctx context.Context, f *report.Fleet, a Acceptance) error {
+	return f.DB.EditAcceptance(ctx, u.run.ID, func(stored *crawl.Acceptance) {
+		if stored.Accepted {
+			*stored = crawl.Acceptance{AcceptedFindings: slices.Clone(u.accepted)}
+		}
+		stored.AcceptedFindings = slices.DeleteFunc(stored.AcceptedFindings, a.selects)
+	})
 }
 
 func runToUndo(ctx context.Context, f *report.Fleet, a Acceptance) (crawl.Run, error) {

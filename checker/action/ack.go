@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"crawlwatch/checker/report"
-	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/secret"
 	"crawlwatch/internal/store"
 	"crawlwatch/internal/text"
@@ -58,11 +57,7 @@ func PlanAck(ctx context.Context, f *report.Fleet, name, shown string) (plan *Pl
 	if err := t.narrow(shown); err != nil {
 		return nil, "", err
 	}
-	var subjects []crawl.Subject
-	for _, finding := range t.firing {
-		subjects = append(subjects, crawl.Subject{Rule: finding.Rule, Field: finding.Field})
-	}
-	plan.Effect = "Reminders and escalation will stop for " + listSubjects(subjects) + "."
+	plan.Effect = "Reminders and escalation will stop for " + listSubjects(t.subjects()) + "."
 	return plan, shown, nil
 }
 
@@ -77,15 +72,22 @@ func AcknowledgeShown(ctx context.Context, f *report.Fleet, name, shown, by, not
 		return "", err
 	}
 	outcome, err = acknowledge(ctx, f, name, t, by, note)
-	if left := all - t.count(); left > 0 {
-		outcome += " That does not cover " + text.Plural(left, "alert") + " that began or turned worse after the page was shown."
+	return outcome + notCovered(all-t.count()), err
+}
+
+func notCovered(alerts int) string {
+	if alerts == 0 {
+		return ""
 	}
-	return outcome, err
+	return " That does not cover " + text.Plural(alerts, "alert") + " that began or turned worse after the page was shown."
+}
+
+func newAck(f *report.Fleet, by, note string) store.Ack {
+	return store.Ack{By: usersText(by, ackNameBytes), Note: usersText(note, ackNoteBytes), At: f.Clock()}
 }
 
 func acknowledge(ctx context.Context, f *report.Fleet, name string, t *trouble, by, note string) (outcome string, err error) {
-	ack := store.Ack{By: usersText(by, ackNameBytes), Note: usersText(note, ackNoteBytes), At: f.Clock()}
-	if err := f.DB.Acknowledge(ctx, t.source, ack, t.open, t.firing); err != nil {
+	if err := f.DB.Acknowledge(ctx, t.source, newAck(f, by, note), t.open, t.firing); err != nil {
 		return "", err
 	}
 	outcome = fmt.Sprintf("Acknowledged %s of %s. Reminders and escalation stop, unless it turns worse.",

@@ -15,6 +15,8 @@ type Plan struct {
 	Basis string
 	// Warning is what the user has to own to besides, before something grave.
 	Warning string
+	// Option is something grave that the user may ask for besides, or leave.
+	Option string
 }
 
 const cannotBeUndone = "I know that this cannot be undone."

@@ -8,6 +8,7 @@ import (
 
 	"crawlwatch/alerts/plan"
 	"crawlwatch/checker/report"
+	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/store"
 	"crawlwatch/rules"
 )
@@ -58,35 +59,49 @@ func (t *trouble) count() int {
 }
 
 func (t *trouble) unannounced() bool {
-	return slices.ContainsFunc(t.firing, func(finding store.FindingAck) bool {
-		return !slices.ContainsFunc(t.open, func(alert *store.Alert) bool { return isAlertOf(finding, alert) })
-	})
+	return slices.ContainsFunc(t.firing, func(finding store.FindingAck) bool { return !hasAlertOf(t.open, finding) })
 }
 
-func isAlertOf(finding store.FindingAck, alert *store.Alert) bool { return alert.ID == finding.AlertID }
+func hasAlertOf(alerts []*store.Alert, finding store.FindingAck) bool {
+	return slices.ContainsFunc(alerts, func(alert *store.Alert) bool { return alert.ID == finding.AlertID })
+}
+
+func (t *trouble) subjects() (subjects []crawl.Subject) {
+	for _, finding := range t.firing {
+		subjects = append(subjects, crawl.Subject{Rule: finding.Rule, Field: finding.Field})
+	}
+	return subjects
+}
 
 // nameOf stays the same, from a look to a pass too, until the finding ends or its alert changes in severity or turns worse.
-func nameOf(finding store.FindingAck) string {
-	return fingerprint(finding.Rule, finding.Field, finding.Episode, finding.Severity, finding.WorsenedAt.IsZero())
+func (t *trouble) nameOf(finding store.FindingAck) string {
+	return fingerprint(t.source, finding.Rule, finding.Field, finding.Episode, finding.Severity, finding.WorsenedAt.IsZero())
 }
 
 func (t *trouble) names() string {
 	names := make([]string, len(t.firing))
 	for i, finding := range t.firing {
-		names[i] = nameOf(finding)
+		names[i] = t.nameOf(finding)
 	}
 	return strings.Join(names, " ")
 }
 
-// narrow keeps the findings of these names, and their alerts. It refuses to keep none.
+// keep leaves only some findings, and their alerts.
+func (t *trouble) keep(wanted func(store.FindingAck) bool) {
+	t.firing = slices.DeleteFunc(t.firing, func(finding store.FindingAck) bool { return !wanted(finding) })
+	t.open = slices.DeleteFunc(t.open, func(alert *store.Alert) bool {
+		return !slices.ContainsFunc(t.firing, func(finding store.FindingAck) bool { return finding.AlertID == alert.ID })
+	})
+}
+
+var errShownIsOver = refuse("what the page showed has since ended or turned worse")
+
+// narrow keeps the findings of these names. It refuses to keep none.
 func (t *trouble) narrow(names string) error {
 	named := strings.Fields(names)
-	t.firing = slices.DeleteFunc(t.firing, func(finding store.FindingAck) bool { return !slices.Contains(named, nameOf(finding)) })
-	t.open = slices.DeleteFunc(t.open, func(alert *store.Alert) bool {
-		return !slices.ContainsFunc(t.firing, func(finding store.FindingAck) bool { return isAlertOf(finding, alert) })
-	})
+	t.keep(func(finding store.FindingAck) bool { return slices.Contains(named, t.nameOf(finding)) })
 	if len(t.firing) == 0 {
-		return refuse("what the page showed has since ended or turned worse")
+		return errShownIsOver
 	}
 	return nil
 }

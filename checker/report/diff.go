@@ -31,6 +31,17 @@ type Diff struct {
 	Changes        []Change       `json:"changes"`
 	LostCategories []LostCategory `json:"lost_categories"`
 	Repeats        *Repeats       `json:"repeats"`
+
+	// unmatched is one item of each run, if nothing tells which are the same.
+	unmatched []ItemDiff
+}
+
+// Examples are items before and after.
+func (d *Diff) Examples() []ItemDiff {
+	if d.Items == nil {
+		return d.unmatched
+	}
+	return d.Items.Examples
 }
 
 // DiffRun names a run, or a crawl by its lead.
@@ -133,6 +144,9 @@ func DiffOf(run, good *Crawl, assessment rules.Assessment) *Diff {
 		d.FieldsAdded, d.FieldsRemoved = fieldsOnlyIn(run.Run, good.Run), fieldsOnlyIn(good.Run, run.Run)
 	}
 	d.Items, d.NotCompared = compareItems(run.Profile, good.Profile)
+	if d.Items == nil {
+		d.unmatched = oneOfEach(run.Profile, good.Profile)
+	}
 	if d.Items != nil && len(d.Items.Examples) == 0 && len(d.Items.Key) > 0 {
 		d.Items.Examples = examplesOfParts(d.Items.Key, run.Summed(), good.Summed())
 	}

@@ -117,6 +117,14 @@ func examplesOf(m *metric.Match) []ItemDiff {
 	return examples
 }
 
+// oneOfEach serves where the very field that told the items apart has gone.
+func oneOfEach(now, before *crawl.Profile) []ItemDiff {
+	if now == nil || before == nil || len(now.Samples) == 0 || len(before.Samples) == 0 {
+		return nil
+	}
+	return examplesOf(&metric.Match{Now: &now.Samples[0], Before: &before.Samples[0]})
+}
+
 // examplesOfParts is for sums, which show no values. The items that have changed most come first.
 func examplesOfParts(key []string, now, before []*crawl.Run) []ItemDiff {
 	const mostParts = 64 // each is matched with each

@@ -27,18 +27,25 @@ type question struct {
 }
 
 func confirmView(f *report.Fleet, r *http.Request) (content, error) {
-	status, _, err := lookAtSource(f, r, "source")
+	asked := question{request: requestOf(r)}
+	status, err := lookFor(r.Context(), f, asked.request)
 	if err != nil {
 		return content{}, err
 	}
-	asked := question{request: requestOf(r)}
-	var known bool
-	asked.operation, known = actions[asked.Action]
-	if !known {
-		return content{}, errNoSuchAction
+	asked.operation, err = operationOf(asked.request)
+	if err != nil {
+		return content{}, err
 	}
 	asked.Plan, err = asked.plan(r.Context(), f, asked.request)
 	return content{title: asked.Heading, data: asked, status: status, still: true}, err
+}
+
+// lookFor fails if a request names a source that there is not.
+func lookFor(ctx context.Context, f *report.Fleet, q *request) (*report.Report, error) {
+	if q.OnMany() {
+		return f.LookAtSelf(ctx, f.Clock())
+	}
+	return f.Look(ctx, false, q.Source)
 }
 
 // reply is where a form leads, and what is said there.
@@ -69,8 +76,9 @@ func (a *actor) act(f *report.Fleet, w http.ResponseWriter, r *http.Request) err
 }
 
 func actOnce(ctx context.Context, f *report.Fleet, r *http.Request, q *request, form string) (reply, error) {
-	if _, known := actions[q.Action]; !known {
-		return reply{}, errNoSuchAction
+	op, err := operationOf(q)
+	if err != nil {
+		return reply{}, err
 	}
 	if !dashboard.FreshTicket(r.PostFormValue("ticket")) {
 		return askAgain(q, "That page was too old to act on, so nothing was done yet."), nil
@@ -80,11 +88,11 @@ func actOnce(ctx context.Context, f *report.Fleet, r *http.Request, q *request, 
 		return reply{link: q.outcomeLink(), flash: dashboard.Flash{Text: "That had been sent already, and was not done again."}}, err
 	}
 
-	answer, err := actIfAgreed(ctx, f, r, q)
+	answer, err := actIfAgreed(ctx, f, op, q, r.PostFormValue("agreed"))
 	refusal, refused := errors.AsType[*action.RefusalError](err)
 	if refused {
 		words := "Not done: " + strings.TrimSuffix(secret.Scrub(refusal.Reason), ".") + "."
-		answer, err = reply{link: sourceLink(q.Source), flash: dashboard.Flash{Text: words, Refused: true}}, nil
+		answer, err = reply{link: q.Origin(), flash: dashboard.Flash{Text: words, Refused: true}}, nil
 	}
 	if err != nil || !answer.done {
 		err = errors.Join(err, f.DB.ReleaseForm(ctx, form))
@@ -92,24 +100,23 @@ func actOnce(ctx context.Context, f *report.Fleet, r *http.Request, q *request, 
 	return answer, err
 }
 
-func actIfAgreed(ctx context.Context, f *report.Fleet, r *http.Request, q *request) (reply, error) {
-	if _, err := f.Look(ctx, false, q.Source); err != nil {
+func actIfAgreed(ctx context.Context, f *report.Fleet, op operation, q *request, agreed string) (reply, error) {
+	if _, err := lookFor(ctx, f, q); err != nil {
 		return reply{}, err
 	}
-	plan, err := actions[q.Action].plan(ctx, f, q)
+	plan, err := op.plan(ctx, f, q)
 	if err != nil {
 		return reply{}, err
 	}
-	agreed := r.PostFormValue("agreed")
 	unasked := plan.Basis != "" && agreed != plan.Basis
 	switch {
 	case unasked && agreed != "":
 		return askAgain(q, "Things have changed since you were asked, so nothing was done yet."), nil
-	case unasked, plan.Warning != "" && r.PostFormValue("sure") == "":
+	case unasked, plan.Warning != "" && !q.sure:
 		return reply{link: q.confirmLink()}, nil
 	}
-	outcome, err := actions[q.Action].do(ctx, f, q, plan)
-	return reply{link: q.outcomeLink(), flash: dashboard.Flash{Text: outcome}, done: true}, err
+	outcome, err := op.do(ctx, f, q, plan)
+	return reply{link: q.outcomeLink(), flash: dashboard.Flash{Text: outcome, Refused: q.partly}, done: true}, err
 }
 
 func askAgain(q *request, why string) reply {

@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"maps"
 	"net/http"
 	"net/url"
 	"strings"
@@ -14,22 +15,57 @@ import (
 // request is what a form asks for. No action changes a rule: those live in the TOML file alone.
 type request struct {
 	action.Acceptance
+	// Many is set in place of a source.
+	Many   action.Many
 	Action string
 	// Fields name what the action is to fall on, and hold what the viewer has typed.
 	Fields url.Values
+	// sure says that the question's box was ticked.
+	sure bool
+
+	// A plan for many sources leaves here what it has found, and their action whether any was left out.
+	group  *action.Group
+	accept *action.BulkAccept
+	partly bool
 }
 
-var requestFields = []string{"source", "run", "rule", "field", "shown", "silence", "to", "for", "reason", "by", "note"}
+var requestFields = []string{
+	"source", "pattern", "incident", "run", "rule", "field", "shown", "silence", "to", "for", "reason", "by", "note",
+}
 
 func requestOf(r *http.Request) *request {
-	q := &request{Action: parameter(r, "action"), Fields: url.Values{}}
+	q := &request{Action: parameter(r, "action"), Fields: url.Values{}, sure: r.PostFormValue("sure") != ""}
 	for _, name := range requestFields {
 		if value := parameter(r, name); value != "" {
 			q.Fields.Set(name, value)
 		}
 	}
 	q.Acceptance = action.Acceptance{Source: q.get("source"), RunID: q.get("run"), Rule: q.get("rule"), Field: q.get("field")}
+	q.Many = action.Many{Pattern: q.get("pattern"), Incident: q.get("incident")}
 	return q
+}
+
+// OnMany reports whether it names a pattern or an incident.
+func (q *request) OnMany() bool { return q.Many != action.Many{} }
+
+func operationOf(q *request) (operation, error) {
+	table := actions
+	if q.OnMany() {
+		table = actionsOnMany
+	}
+	op, known := table[q.Action]
+	if !known {
+		return op, errNoSuchAction
+	}
+	return op, nil
+}
+
+// Origin is the page that has the button.
+func (q *request) Origin() string {
+	if q.OnMany() {
+		return pageOf(q.Many)
+	}
+	return sourceLink(q.Source)
 }
 
 func (q *request) get(name string) string { return q.Fields.Get(name) }
@@ -37,7 +73,11 @@ func (q *request) get(name string) string { return q.Fields.Get(name) }
 func (q *request) newName() string { return strings.TrimSpace(q.get("to")) }
 
 func (q *request) confirmLink() string {
-	return "/confirm?action=" + url.QueryEscape(q.Action) + "&" + q.Fields.Encode()
+	fields := maps.Clone(q.Fields)
+	if q.OnMany() { // it may be too long for an address, and the question shows all anew
+		fields.Del("shown")
+	}
+	return "/confirm?action=" + url.QueryEscape(q.Action) + "&" + fields.Encode()
 }
 
 // outcomeLink is the page that shows what the action has done.
@@ -48,7 +88,7 @@ func (q *request) outcomeLink() string {
 	case "forget":
 		return "/"
 	}
-	return sourceLink(q.Source)
+	return q.Origin()
 }
 
 // operation is what a button does. Its plan may fill in what the request has left open, for the question's form to name.

@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/finding"
 	"crawlwatch/internal/store"
+	"crawlwatch/rules"
 )
 
 const (
@@ -27,10 +29,12 @@ type fieldPage struct {
 	Now, Before  dashboard.Field
 	OffendingRun *report.Crawl
 	Offenders    []dashboard.Offender
-	Windows      []window
-	Charts       []*dashboard.Chart
-	Steady       []string
-	Segments     *dashboard.Segments
+	// Items are those of the offending run in which the field has changed, with no other value.
+	Items    []report.ItemDiff
+	Windows  []window
+	Charts   []*dashboard.Chart
+	Steady   []string
+	Segments *dashboard.Segments
 }
 
 func fieldView(f *report.Fleet, r *http.Request) (content, error) {
@@ -57,7 +61,7 @@ func fieldView(f *report.Fleet, r *http.Request) (content, error) {
 	p.Charts, p.Steady = dashboard.FieldCharts(history, p.Name)
 	p.Segments = dashboard.NewSegments(history, p.Name, fieldCategories)
 	p.listOffenders(history)
-	err = p.describe(ctx, f, source, history)
+	err = errors.Join(p.describe(ctx, f, source, history), p.compareItems(ctx, f, history))
 	return content{title: p.Name + " · " + source.Name, data: p, status: status}, err
 }
 
@@ -107,4 +111,22 @@ func (p *fieldPage) listOffenders(h *report.History) {
 			return
 		}
 	}
+}
+
+func (p *fieldPage) compareItems(ctx context.Context, f *report.Fleet, h *report.History) error {
+	if p.OffendingRun == nil {
+		return nil
+	}
+	assessment := h.Assessments[p.OffendingRun.ID]
+	good, err := f.StoredCrawl(ctx, h, rules.RunBrief{ID: assessment.LastGood, Parts: len(p.OffendingRun.Parts)})
+	if err != nil {
+		return err
+	}
+	for _, item := range report.DiffOf(p.OffendingRun, good, assessment).Examples() {
+		item.Values = slices.DeleteFunc(item.Shown(), func(v report.ValueDiff) bool { return v.Field != p.Name })
+		if len(item.Values) > 0 {
+			p.Items = append(p.Items, item)
+		}
+	}
+	return nil
 }

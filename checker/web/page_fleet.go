@@ -5,8 +5,11 @@ import (
 	"context"
 	"net/http"
 	"slices"
+	"strings"
 
+	"crawlwatch/checker/action"
 	"crawlwatch/checker/report"
+	"crawlwatch/internal/config"
 	"crawlwatch/internal/finding"
 	"crawlwatch/internal/store"
 	"crawlwatch/internal/text"
@@ -21,6 +24,8 @@ type fleetPage struct {
 	Tabs                   []tab
 	Groups                 []*group
 	Pager                  pager
+	// Buttons is nil unless the search is for a pattern.
+	Buttons *buttons
 }
 
 // tab filters the sources that match the search by their state. That of all sources has none.
@@ -31,7 +36,9 @@ type tab struct {
 
 // group is the sources under one heading. Rows holds those on this page.
 type group struct {
-	Heading  string
+	Heading string
+	// Fine says that the heading holds only while the checker works.
+	Fine     bool
 	Incident *store.Incident
 	Size     int
 	Rows     []fleetRow
@@ -43,7 +50,8 @@ type fleetRow struct {
 }
 
 func fleetView(f *report.Fleet, r *http.Request) (content, error) {
-	status, err := f.Look(r.Context(), false)
+	p := fleetPage{Query: strings.TrimSpace(parameter(r, "q")), State: parameter(r, "state"), Database: f.DB.Name()}
+	status, err := p.look(r.Context(), f)
 	if err != nil {
 		return content{}, err
 	}
@@ -51,7 +59,7 @@ func fleetView(f *report.Fleet, r *http.Request) (content, error) {
 	if err != nil {
 		return content{}, err
 	}
-	p := fleetPage{Query: parameter(r, "q"), State: parameter(r, "state"), Database: f.DB.Name(), Total: len(status.Sources)}
+	p.Total = len(status.Sources)
 	counts := map[string]int{}
 	var listed []*report.SourceReport
 	for i := range status.Sources {
@@ -60,7 +68,7 @@ func fleetView(f *report.Fleet, r *http.Request) (content, error) {
 		if state == finding.Firing {
 			p.Firing++
 		}
-		if !matches(f, source, p.Query) {
+		if !matches(f, source, incidents[source.Name], p.Query) {
 			continue
 		}
 		counts[""]++
@@ -84,11 +92,34 @@ func fleetView(f *report.Fleet, r *http.Request) (content, error) {
 	return content{title: "Fleet", data: p, status: status}, nil
 }
 
-func matches(f *report.Fleet, source *report.SourceReport, query string) bool {
+// look offers the buttons for a pattern, unless the tab hides what they would fall on.
+func (p *fleetPage) look(ctx context.Context, f *report.Fleet) (*report.Report, error) {
+	isPattern, err := action.IsPattern(ctx, f, p.Query)
+	if err != nil {
+		return nil, err
+	}
+	if !isPattern || p.State != "" && p.State != string(finding.Firing) {
+		return f.Look(ctx, false)
+	}
+	matched, err := action.LookAtMany(ctx, f, action.Many{Pattern: p.Query})
+	if err != nil {
+		return nil, err
+	}
+	p.Buttons = buttonsOf(matched)
+	return matched.Status, nil
+}
+
+func matches(f *report.Fleet, source *report.SourceReport, incident *group, query string) bool {
 	if query == "" {
 		return true
 	}
+	if config.IsPattern(query) {
+		return text.Matches(query, source.Name)
+	}
 	texts := []string{source.Name, f.Setup.Config.Source(source.Name).Owner}
+	if incident != nil {
+		texts = append(texts, incident.Incident.Shared)
+	}
 	if source.Unchecked != nil {
 		texts = append(texts, source.Unchecked.Reason)
 	}
@@ -126,9 +157,11 @@ func incidentsOf(ctx context.Context, f *report.Fleet, status *report.Report) (m
 }
 
 // stillInIncident reports whether a finding that has put an alert into its incident is firing now.
+// If none has evidence of its own, that is any of them.
 func stillInIncident(alert *store.Alert, findings []finding.Finding) bool {
+	anyWillDo := alert.Incident.ByTiming || !slices.ContainsFunc(alert.Parts, func(part *store.Part) bool { return part.Shared != "" })
 	return slices.ContainsFunc(alert.Firing(), func(part *store.Part) bool {
-		return part.Shared != "" && slices.ContainsFunc(findings, func(f finding.Finding) bool {
+		return (anyWillDo || part.Shared != "") && slices.ContainsFunc(findings, func(f finding.Finding) bool {
 			return f.State == finding.Firing && f.Rule == part.Rule && f.Field == part.Field
 		})
 	})
@@ -138,7 +171,7 @@ func stillInIncident(alert *store.Alert, findings []finding.Finding) bool {
 func grouped(sources []*report.SourceReport, incidents map[string]*group) []fleetRow {
 	troubled := &group{Heading: "In trouble"}
 	unchecked := &group{Heading: "Not checked, so not known to be healthy"}
-	healthy := &group{Heading: "Checked and fine"}
+	healthy := &group{Heading: "Checked and fine", Fine: true}
 	byState := map[finding.Condition]*group{
 		finding.Firing: troubled, finding.Pending: troubled, finding.Unknown: unchecked, finding.OK: healthy,
 	}

@@ -114,18 +114,23 @@ func runView(f *report.Fleet, r *http.Request) (content, error) {
 	assessment, good, assessErr := f.Assess(ctx, &run)
 	phases, phasesErr := f.DB.Phases(ctx, run.ID)
 	progress, progressErr := f.Progress(ctx, &run)
+	live, liveErr := foundInProgress(ctx, f, &run)
 	status, err := f.LookAtSelf(ctx, f.Clock())
 
+	failed := slices.Clone(assessment.Failed)
+	for _, found := range live {
+		failed = addFinding(failed, found)
+	}
 	whole := report.CrawlOf(&run, assessment)
 	p := &runPage{
 		Run: &run, Whole: newRunRow(whole, assessment, run.Counts()), Part: whole.Part(run.ID),
-		MoreProblems: max(len(assessment.Failed)-sourceProblems, 0),
+		MoreProblems: max(len(failed)-sourceProblems, 0),
 		Offenders:    dashboard.Offenders(whole.Run, assessment.Measures),
 		Stages:       dashboard.Stages(phases, run.StartedAt, cmp.Or(run.FinishedAt, f.Clock())),
 	}
 	// Accepting is left to the source's page, which shows what has come since.
 	never := func(finding.Finding) bool { return false }
-	p.Problems = dashboard.Problems(assessment.Failed[:len(assessment.Failed)-p.MoreProblems], never)
+	p.Problems = dashboard.Problems(failed[:len(failed)-p.MoreProblems], never)
 	p.Whole.Current = run.ID
 	if progress != nil {
 		p.Progress = []*report.Progress{progress}
@@ -133,5 +138,5 @@ func runView(f *report.Fleet, r *http.Request) (content, error) {
 		p.Comparison = dashboard.Compare(whole, good, assessment, runChanges)
 		p.Diff = report.DiffOf(whole, good, assessment)
 	}
-	return content{title: "Run " + run.ID, data: p, status: status}, errors.Join(assessErr, phasesErr, progressErr, err)
+	return content{title: "Run " + run.ID, data: p, status: status}, errors.Join(assessErr, phasesErr, progressErr, liveErr, err)
 }

@@ -68,6 +68,7 @@ func printDiff(d *report.Diff) error {
 	} else {
 		t.items(d.Items)
 	}
+	t.examples(d.Examples())
 	return t.Flush()
 }
 
@@ -81,17 +82,20 @@ func (t table) list(heading string, names []string) {
 }
 
 func (t table) items(d *report.ItemsDiff) {
+	t.heading(d.String())
+	for _, field := range d.Fields {
+		t.row("", field.Field, "changed in "+field.String())
+	}
+}
+
+func (t table) examples(items []report.ItemDiff) {
 	quoted := func(value *string) string {
 		if value == nil {
 			return "-"
 		}
 		return `"` + *value + `"`
 	}
-	t.heading(d.String())
-	for _, field := range d.Fields {
-		t.row("", field.Field, "changed in "+field.String())
-	}
-	for _, item := range d.Examples {
+	for _, item := range items {
 		switch {
 		case !item.Same:
 			t.heading("One item of each run, not the same one:")

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"fmt"
 
+	"crawlwatch/checker/report"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/rules"
+	"crawlwatch/rules/metric"
 )
 
 // exampleKinds lists the faults first.
@@ -36,6 +38,13 @@ func printExamples(run *crawl.Run, assessment rules.Assessment) error {
 	var rows [][]string
 	for _, item := range p.Repeats.Listed() {
 		rows = append(rows, []string{"-", "occurs " + item.Often(), item.Name(), "-"})
+	}
+	for _, m := range assessment.Changes() {
+		if m.Failed && m.Figure == metric.Missing && run.Examples[m.Field] == nil { // the table of fields names the others
+			for _, item := range report.ItemsLacking(run, m.Field) {
+				rows = append(rows, []string{m.Field, "missing", item, "-"})
+			}
+		}
 	}
 	for i := range p.Fields {
 		f := &p.Fields[i]

@@ -8,9 +8,9 @@ import (
 	"crawlwatch/internal/text"
 )
 
-// Matches reports whether the alert's source, words, or any finding's rule, cause or words hold a text, whatever its case.
+// Matches reports whether the alert's source, words, incident, or any finding's rule, cause or words hold a text, whatever its case.
 func (a *Alert) Matches(query string) bool {
-	return text.ContainsFold(query, a.Source, a.Title, a.Message) || slices.ContainsFunc(a.Parts, func(p *Part) bool {
+	return text.ContainsFold(query, a.Source, a.Title, a.Message, a.Incident.Shared) || slices.ContainsFunc(a.Parts, func(p *Part) bool {
 		return text.ContainsFold(query, p.Rule, string(p.Cause), p.Title, p.Message)
 	})
 }

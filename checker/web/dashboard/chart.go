@@ -186,7 +186,7 @@ func (c *Chart) drawExpected(t track, a axis) {
 }
 
 func describePoint(run *crawl.Run, m *rules.Measure) string {
-	when := text.Moment(run.At()) + ": "
+	when := "Ended " + text.Moment(run.At()) + ": "
 	switch {
 	case run.Status == crawl.Failed:
 		return when + run.Outcome()

@@ -27,6 +27,7 @@ var files embed.FS
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"when":     when,
+		"due":      due,
 		"moments":  moments,
 		"span":     text.Span,
 		"cell":     func(count *int64) string { return text.Known(count, nothing) },
@@ -56,6 +57,18 @@ func words(name any) string { return strings.ReplaceAll(fmt.Sprint(name), "_", "
 func when(at time.Time) template.HTML {
 	element := `<time datetime="` + at.UTC().Format(time.RFC3339) + `">` + text.Moment(at) + `</time>`
 	return template.HTML(element) //nolint:gosec // only a formatted time
+}
+
+// due completes "next run".
+func due(status *report.Report, at time.Time) string {
+	late := status.Now.Sub(at)
+	switch {
+	case late >= time.Minute:
+		return text.Span(late.Round(time.Minute)) + " overdue"
+	case late > -time.Minute:
+		return "due now"
+	}
+	return status.Ago(at)
 }
 
 var moment = regexp.MustCompile(`(\d{4}-\d\d-\d\d) (\d\d:\d\d) UTC`)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"crawlwatch/checker/report"
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/finding"
 	"crawlwatch/rules"
@@ -68,7 +69,7 @@ func offendersOf(run *crawl.Run, m rules.Measure) (offenders []Offender) {
 	case m.Figure == metric.Repeats && p != nil && p.Repeats.Item != "":
 		return []Offender{{Item: p.Repeats.Item, Why: "occurs " + p.Repeats.Listed()[0].Often()}}
 	case m.Figure == metric.Missing:
-		for _, item := range run.Examples[m.Field] {
+		for _, item := range report.ItemsLacking(run, m.Field) {
 			offenders = append(offenders, Offender{Item: item, Field: m.Field, Why: why})
 		}
 	}
