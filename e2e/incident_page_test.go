@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -31,14 +32,10 @@ func TestFromAMessageThroughItsIncidentToTheRecovery(t *testing.T) {
 		address := s.dashboard()
 		s.config("checker.dashboard_url = %q", address)
 		s.recordCatalogues(2, "price", sources...)
-		links := regexp.MustCompile(`<(`+regexp.QuoteMeta(address)+`/(source|alerts)\?[^|>]*)`).FindStringSubmatch(s.pass()[0])
-		contains(t, b.open(links[1]), "shop-01", "price")
-		if links[2] == "source" {
-			b.follow(".to-incident")
-		}
-		incident := b.eval("location.href")
+		incident := regexp.MustCompile(regexp.QuoteMeta(address) + `/[^|>]*`).FindString(s.pass()[0])
+		b.open(incident)
 		contains(t, b.text("#title, #summary"), "price", "Firing in 3 sources", "It began")
-		contains(t, b.text("#members"), "shop-01", "shop-02", "shop-03", "fired: webhook sent")
+		contains(t, b.text("#members"), "shop-01", "shop-02", "shop-03")
 		b.shoot("incident")
 
 		b.follow("#members .field")
@@ -67,19 +64,37 @@ func TestFromAMessageThroughItsIncidentToTheRecovery(t *testing.T) {
 		s.pass()
 		b.open(incident)
 		contains(t, b.text("#standing"), "by <i>ana", "the <b>selector", "by ben")
-		contains(t, b.text("#members"), "acknowledged: webhook")
+		b.click("#members summary")
+		contains(t, b.text("#members"), "acknowledged by ben", "fired: webhook sent", "acknowledged: webhook sent")
 		b.shoot("acknowledged")
 		b.follow("#members .head b a")
 		contains(t, b.text("#standing"), "by <i>ana", "by ben")
+		b.follow(".to-incident")
+		equal(t, b.eval("location.href"), incident)
 
 		s.recordCatalogues(2, "nothing", "shop-01", "shop-02")
 		contains(t, b.open(incident), "Firing in 1 of 3 sources", "The next pass closes the alert")
 		s.ok("crawl-checker accept shop-03")
 		s.pass()
-		contains(t, b.refresh(), "It is over in 3 sources", "recovered shop-01", "recovered shop-02", "accepted shop-03", "closed: webhook")
+		contains(t, b.refresh(), "It is over in 3 sources", "recovered shop-01", "recovered shop-02", "accepted shop-03")
 		equal(t, b.text("#actions"), "")
 		b.shoot("over")
 	})
+}
+
+func TestAnIncidentShowsThoseThatOnlyBrokeWithIt(t *testing.T) {
+	s := newSite(t)
+	s.scrapeEach(6, `"items":100,"statuses":{"200":10}`, "north", "south")
+	s.scrapeEach(6, `"items":100`, "mute")
+	s.pass()
+	s.scrapeEach(1, `"items":0,"statuses":{"407":10}`, "north", "south")
+	s.scrapeEach(1, emptyRun, "mute")
+	address := s.dashboard()
+	contains(t, readPage(t, address+"/?q=proxy"), "One incident in 3 sources: a failing proxy", "mute", "!In trouble")
+	page := readPage(t, address+"/alerts?incident="+s.incidentOf("mute"))
+	contains(t, page, "Incident: a failing proxy", "Firing in 3 sources cause: proxy")
+	equal(t, strings.Count(page, "broke at the same time"), 1)
+	equal(t, get(t, address+"/alerts?incident=%25", "").status, 404)
 }
 
 // shoot checks that the page fits a phone. With CRAWLWATCH_SHOTS, it also leaves pictures of it in that folder.

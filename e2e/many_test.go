@@ -170,7 +170,7 @@ func TestThePatternsButtonsActOnWhatTheyShowed(t *testing.T) {
 	address := s.dashboard()
 	contains(t, readPage(t, address+search), "Acknowledge all 3", "Accept all", "shop-04", "!blog")
 	contains(t, readPage(t, address+search+"&state=ok"), "!Acknowledge")
-	contains(t, readPage(t, address+question), "null_share (price) in 2 sources", "Collapsed, in 1 source: shop-03")
+	contains(t, readPage(t, address+question), "null_share (price) in 2 sources", "Collapsed, in 1 source: - shop-03")
 
 	ack, accept := formOn(t, address, search, "ack", "by", "ana"), formOn(t, address, question, "accept")
 	shown := s.latest("shop-01").ID

@@ -200,6 +200,7 @@ func TestALostCategoryIsShownOverTime(t *testing.T) {
 
 func TestARunGoesByItsEndOnEveryPage(t *testing.T) {
 	s := newSite(t)
+	s.config("[sources.shop]\nschedule = '0 * * * *'")
 	day := time.Now().UTC().Truncate(crawl.Day).Add(-crawl.Day)
 	var runs strings.Builder
 	for n, items := range []int{1000, 1000, 1000, 1000, 1000, 1000, 400, 400} {

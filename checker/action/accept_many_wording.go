@@ -19,7 +19,7 @@ func (b *BulkAccept) describePlan() {
 	for _, p := range b.proposals {
 		bases = append(bases, p.plan().Basis)
 		shown.Add(p.Source, p.run.ID)
-		line := p.Source + ", run " + describeRun(p.run.ID, p.crawl)
+		line := "- " + p.Source + ", run " + describeRun(p.run.ID, p.crawl)
 		if len(p.ended) > 0 {
 			line += ": " + p.ended[0].Message
 		}
@@ -29,12 +29,13 @@ func (b *BulkAccept) describePlan() {
 			runs = append(runs, line)
 		}
 	}
+	b.Effect = joinLines(describeFindings(beforeAccept, b.proposals), firstLines(b.refusals))
+	if runs != nil {
+		b.Effect += "\n\n" + joinLines(firstLines(runs))
+	}
 	if collapses != nil {
 		b.Collapses = joinLines([]string{"Collapsed, in " + text.Plural(len(collapses), "source") + ":"}, firstLines(collapses))
 		b.Option = "Accept the collapses too. I have checked that those sites really have so little."
-	}
-	b.Effect = joinLines(describeFindings(beforeAccept, b.proposals), firstLines(runs), firstLines(b.refusals))
-	if b.Collapses != "" {
 		b.Effect += "\n\n" + b.Collapses
 	}
 	b.Basis, b.Shown = fingerprint(bases), shown.Encode()

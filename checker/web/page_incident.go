@@ -30,7 +30,7 @@ func incidentView(f *report.Fleet, r *http.Request) (content, error) {
 	if err != nil {
 		return content{}, err
 	}
-	p := &incidentPage{Incident: group.Alerts[0].Incident, Buttons: buttonsOf(group)}
+	p := &incidentPage{Incident: latestOf(group.Alerts), Buttons: buttonsOf(group)}
 	p.sumUp(group.Alerts)
 	var rows []alertRow
 	for _, alert := range group.Alerts {
@@ -42,6 +42,13 @@ func incidentView(f *report.Fleet, r *http.Request) (content, error) {
 	p.Members, p.Pager = paginate(r, "page", rows, alertsListed)
 	page := content{title: "Incident: " + p.Shared, data: alertsPage{Incident: p}, status: group.Status}
 	return page, addDeliveries(r.Context(), f, p.Members)
+}
+
+// latestOf goes by an open alert if there is one, since an incident may gain a cause and a name after some have left it.
+func latestOf(alerts []*store.Alert) store.Incident {
+	return slices.MinFunc(alerts, func(a, b *store.Alert) int {
+		return cmp.Or(openFirst(a)-openFirst(b), b.ClosedAt.Compare(a.ClosedAt))
+	}).Incident
 }
 
 func openFirst(alert *store.Alert) int {
