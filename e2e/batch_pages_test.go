@@ -53,15 +53,16 @@ func TestPagesShowACrawlAsOne(t *testing.T) {
 	address := s.dashboard()
 	s.crawlGoods(1, "", shardOfGoods{number: 1, price: "null"}, shardOfGoods{number: 2}, shardOfGoods{number: 3})
 	bad := s.crawlGoods(0, "--batch <b>night</b>", shardOfGoods{number: 1, price: "null"}, shardOfGoods{number: 2}, shardOfGoods{number: 3})
-	s.tells("price missing in 60 of 180 items", "Run "+bad[2]+", the last of the crawl's 3 parts,",
-		"Last good crawl: 3 parts, ending with run "+good[2])
+	s.tells("price missing in 60 of 180 items")
 
 	contains(t, b.open(address), "180 / 180 3 parts")
 	b.open(address + "/source?name=shop")
+	contains(t, b.text("#problems"), "See run "+bad[2])
+	contains(t, b.eval("document.querySelector('#first-bad').innerHTML"), "/run?id="+good[2])
 	equal(t, b.eval("document.querySelectorAll('.chart a').length"), "7")
 	contains(t, b.eval("document.querySelector('.chart a:last-of-type').textContent"), "180, expected at least 90; 3 parts")
 	contains(t, b.text("#first-bad"), "The first bad crawl", "items 180 180", "Last good crawl")
-	contains(t, b.text("#fields"), "in the crawl of", "number 66.7%", "from 10.5 to 69.5")
+	contains(t, b.text("#fields"), "in the crawl that ended", "number 66.7%", "from 10.5 to 69.5")
 	equal(t, b.eval("document.querySelectorAll('#runs .crawl').length"), "7")
 	contains(t, b.text("#runs"), "price is missing · 3 parts 180 3 – 5m 2s feed=s1.jsonl ended well 60 1 – 5m feed=s2.jsonl")
 
@@ -121,11 +122,11 @@ func TestMessagesAndPagesFollowAPartThatGoesAndIsTriedAgain(t *testing.T) {
 	address := s.dashboard()
 	s.crawlGoods(3, "", shardsOfGoods(1, 3)...)
 	s.crawlGoods(2, "", shardsOfGoods(1, 3)...)
-	s.tells("shop: a part is missing", "2 of its usual 3 parts, without feed=s2.jsonl", "Last good crawl: 3 parts")
+	s.tells("shop: a part is missing", "2 of its usual 3 parts, without feed=s2.jsonl")
 
 	tried := s.crawlGoods(1, "--batch last", shardOfGoods{number: 1}, shardOfGoods{number: 2, flags: "--status failed"}, shardOfGoods{number: 3})[1]
 	s.crawlGoods(0, "--batch last", shardsOfGoods(2)...)
-	s.tells("shop: parts recovered", "The latest crawl has 3 parts")
+	s.tells("recovered", "3 parts")
 	b.open(address + "/run?id=" + tried)
 	contains(t, b.text("#parts"), "An earlier try of a part of the crawl last", "ok · 3 parts 180",
 		"feed=s2.jsonl failed, tried again 60 1 – 5m 1s feed=s2.jsonl ended well")

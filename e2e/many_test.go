@@ -54,6 +54,7 @@ func (s *site) incidentOf(source string) string {
 func TestOneCommandAcceptsAChangeInManySources(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *site) {
 		changed := shops(12)
+		s.config("[sources.'shop-*']\nowner = 'ana'") // which is no source of that name
 		s.scrapeEach(6, usualRun, append(shops(12), "shop-fine", "shop-down", "blog")...)
 		s.scrapeEach(2, noPriceRun, append(shops(12), "blog")...)
 		s.scrapeEach(2, `"status":"failed"`, "shop-down")

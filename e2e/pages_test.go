@@ -61,7 +61,8 @@ func TestAFailedPassLeavesNothingGreen(t *testing.T) {
 	s.deadMan.Close()
 	server, address := s.serve("crawl-checker serve --every 1h")
 	server.awaitOutput("the pass failed")
-	contains(t, get(t, address, "").body, `class="blind"`, "The last pass failed", "State unknown", "no pass confirms it", "!Checked and fine")
+	contains(t, get(t, address, "").body, `class="blind"`, "The last pass failed", "State unknown",
+		"no pass confirms it", "!Checked and fine")
 }
 
 func TestTheFleetPageGroupsItsSources(t *testing.T) {
@@ -71,8 +72,8 @@ func TestTheFleetPageGroupsItsSources(t *testing.T) {
 			s.record(1, name+" --items 0 --status-count 407=10")
 		}
 		for _, name := range []string{"alone", "apart"} {
-			s.record(4, name+" --items 100")
-			s.record(1, name+" --items 0")
+			s.record(4, name+" --items 100 --null price=0")
+			s.record(2, name+" --items 100 --null price=100")
 		}
 		s.record(1, "uncounted")
 		s.record(1, "fine --items 5")

@@ -97,7 +97,7 @@ func TestAcknowledgeCoversWhatThePageShowed(t *testing.T) {
 			s.record(2, "shop --status failed")
 			s.tells("volume collapsed", "failed")
 			ack.says("Acknowledged 1 alert", "does not cover 1 alert")
-			s.quiet(1)
+			s.tells("ana")
 			equal(t, []any{s.ackedRules(), s.ackOf("shop")}, []any{[]string{"volume"}, nil})
 			formOn(t, address, shopPage, "ack").says("Acknowledged 2 alerts", "!does not cover")
 		})
