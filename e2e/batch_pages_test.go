@@ -70,7 +70,7 @@ func TestPagesShowACrawlAsOne(t *testing.T) {
 	contains(t, b.text("#parts [aria-current]"), "feed=s1.jsonl")
 	contains(t, b.text("#figures"), "items 180 180", "Last good crawl", "parts 3 3", `of one part, "feed=s1.jsonl"`)
 	contains(t, b.text("#items"), "0% are gone", "/p/1/", "price", "missing")
-	contains(t, b.open(address+"/field?source=shop&name=price"), "Last good crawl", "filled 100% 66.7%", "from the crawl of", "/p/1/")
+	contains(t, b.open(address+"/field?source=shop&name=price"), "Last good crawl", "filled 100% 66.7%", "from the crawl that ended", "/p/1/")
 
 	contains(t, words(s.ok("crawl-checker show", bad[1])), "part feed=s2.jsonl", "with 180 items in 3 parts",
 		"feed=s1.jsonl "+bad[0]+" ok 60", "THIS CRAWL", "price number 60 (33.3%)", "10.5 to 69.5, median 39.5", "rough estimates")
@@ -176,7 +176,7 @@ func TestPagesTellWhatWasAddedReportedOrCutShort(t *testing.T) {
 	contains(t, latestPoint("upsert"), ": 900")
 	contains(t, b.follow("#runs td a"), "items in the table", "12 of the 900 reported")
 	contains(t, latestPoint("worker"), "a short slice")
-	contains(t, b.follow("#runs td a"), "This slice was cut short", "!crawl of")
+	contains(t, b.follow("#runs td a"), "This slice was cut short", "!of the crawl")
 	contains(t, s.ok("crawl-checker runs"), "worker", "!PART")
 }
 
