@@ -112,8 +112,8 @@ func TestAThreadIsNotResolvedWithoutARecovery(t *testing.T) {
 		f.fail(finding.Finding{Rule: "duration", Title: "slow"}, "shop")
 		f.botCalls("post: shop: volume dropped.")
 		f.end(finding.Accepted, "volume", "shop")
-		f.botCalls("reply to 1: shop: “volume dropped” closed, because the new level was accepted.")
+		f.botCalls("reply to 1: shop: \"volume dropped\" closed, because the new level was accepted.")
 		f.mend("duration", "shop")
-		f.botCalls("reply to 1: shop: recovered from “slow”.", "close 1")
+		f.botCalls("reply to 1: shop: recovered from \"slow\".", "close 1")
 	})
 }

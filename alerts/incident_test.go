@@ -97,7 +97,7 @@ func TestALoneSourceIsNoIncident(t *testing.T) {
 	testkit.Equal(t, len(messages), 2)
 	testkit.Contains(t, messages[0], "a: the proxy is failing", "a: prices are missing", "!Incident")
 	f.mend("failed", "a")
-	f.hearsOne("a: recovered from “the proxy is failing”")
+	f.hearsOne("a: recovered from \"the proxy is failing\"")
 }
 
 func TestASecondSourceMakesAnIncidentKnownOnce(t *testing.T) {

@@ -78,10 +78,10 @@ func TestFiveFieldsAreOneAlertWithOneEnding(t *testing.T) {
 		testkit.Equal(t, len(f.requests), 0)
 		open := f.openAlerts()[0]
 		testkit.Equal(t, []string{open.Field, open.Title, open.Message},
-			[]string{"e", "e is missing", missing("e").Message + " No longer firing: “4 fields are missing: a, b, c, d”."})
+			[]string{"e", "e is missing", missing("e").Message + " No longer firing: \"4 fields are missing: a, b, c, d\"."})
 
 		f.endFields(finding.Recovered, "e")
-		f.hearsOne("*shop: recovered from “5 fields are missing: a, b, c, d, e”.*")
+		f.hearsOne("*shop: recovered from \"5 fields are missing: a, b, c, d, e\".*")
 		testkit.Equal(t, []any{f.onlyEvent().AlertID, len(f.bodies("pager")), len(f.openAlerts())}, []any{fired.AlertID, 1, 0})
 		testkit.Contains(t, f.bodies("pager")[0].Body, `"resolve"`, fired.AlertID)
 	})
@@ -94,7 +94,7 @@ func TestAnAlertHasOneThread(t *testing.T) {
 	f.endFields(finding.Recovered, "a")
 	f.botCalls()
 	f.endFields(finding.Recovered, "b")
-	f.botCalls("reply to 1: shop: recovered from “2 fields are missing: a, b”.", "resolve 1")
+	f.botCalls("reply to 1: shop: recovered from \"2 fields are missing: a, b\".", "resolve 1")
 }
 
 func TestAFindingOfTheSameRunFiresLater(t *testing.T) {
@@ -122,11 +122,11 @@ func TestAFindingOfTheSameRunFiresLater(t *testing.T) {
 		f := begin(t, collapsedRun)
 		f.mend("volume", "shop")
 		f.lose("r1", "r2", "a")
-		f.hearsOne("*shop: still open, a is missing.*", "No longer firing: “volume collapsed”.", "!recovered")
+		f.hearsOne("*shop: still open, a is missing.*", "No longer firing: \"volume collapsed\".", "!recovered")
 		testkit.Equal(t, len(f.requests), 1)
 		f.hears()
 		f.endFields(finding.Recovered, "a")
-		f.hearsOne("recovered from “volume collapsed; a is missing”")
+		f.hearsOne("recovered from \"volume collapsed; a is missing\"")
 		f.heardOne("boss", "recovered")
 	})
 }
@@ -185,8 +185,8 @@ func TestAnEndingSaysWhichFindingEndedHow(t *testing.T) {
 	f.endFields(finding.Accepted, "b")
 	f.hears()
 	f.endFields(finding.Recovered, "a", "c")
-	f.hearsOne("*shop: “3 fields are missing: a, b, c” closed.* Back to normal: “2 fields are missing: a, c”. "+
-		"Closed because the new level was accepted: “b is missing”.", "!recovered")
+	f.hearsOne("*shop: \"3 fields are missing: a, b, c\" closed.* Back to normal: \"2 fields are missing: a, c\". "+
+		"Closed because the new level was accepted: \"b is missing\".", "!recovered")
 	testkit.Equal(t, f.onlyEvent().ClosedBy, "accepted")
 }
 
@@ -275,11 +275,11 @@ func TestAnEarlierReleasesAlertsCarryOnApart(t *testing.T) {
 	f.pass()
 	testkit.Equal(t, len(f.requests), 0)
 	f.mend("blocked", "shop")
-	f.hearsOne("recovered from “blocked by the site”", "blocked by the site.* 0 items")
+	f.hearsOne("recovered from \"blocked by the site\"", "blocked by the site.* 0 items")
 	testkit.Equal(t, f.onlyEvent().AlertID, "blocked")
 	f.mend("volume", "shop")
 	f.mend("duration", "shop")
-	f.hearsOne("recovered from “blocked by the site”", "recovered from “slow”")
+	f.hearsOne("recovered from \"blocked by the site\"", "recovered from \"slow\"")
 	testkit.Equal(t, f.events(), []string{"shop volume closed", "shop duration closed"})
 }
 

@@ -50,7 +50,7 @@ func TestAcceptTakesTheRunThatWasShown(t *testing.T) {
 			"Accepted volume: 600 items", "Still firing: volume on run "+empty+": 0 items", "median 600", "!Empty runs")
 		s.tells("volume collapsed", "!accepted")
 		s.record(1, "shop --items 600")
-		s.tells("volume recovered")
+		s.tells(`recovered from "volume`)
 	})
 }
 
@@ -82,7 +82,7 @@ func TestAcceptWholeAndUndoOneFinding(t *testing.T) {
 		contains(t, s.ok(acceptShop),
 			"Accepted volume", "Accepted null_share (price)", "Accepted null_share (title)", "!Still")
 		contains(t, s.ok("crawl-checker show --json", id), `"accepted":true`, "!accepted_findings")
-		s.tells("volume, null_share (price, title) alert closed, because the new level was accepted", "!recovered")
+		s.tells(`"volume dropped; 2 fields are missing: price, title" closed, because the new level was accepted`, "!recovered")
 		s.record(1, "shop --items 600 --null price=600 --null title=300")
 		s.quiet(1)
 
@@ -111,7 +111,7 @@ func TestAcceptOfAnEarlierRunClosesAsAccepted(t *testing.T) {
 	empty := s.record(1, "shop --items 0")
 	s.tells("volume collapsed")
 	s.ok("crawl-checker exclude", empty)
-	s.tells("excluded", "!level was accepted")
+	s.tells("runs that it rested on have changed", "!level was accepted")
 }
 
 func TestAnAcceptDoesNotHideASettingWithNoData(t *testing.T) {
@@ -284,5 +284,5 @@ func TestUndoEndsTheAlertThatTheAcceptCaused(t *testing.T) {
 	s.record(2, "shop --items 1000")
 	s.tells("volume dropped")
 	s.ok(acceptShop + " --undo")
-	s.tells("volume alert closed", "no longer accepted", "!recovered")
+	s.tells(`" closed`, "no longer accepted", "!recovered")
 }

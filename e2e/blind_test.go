@@ -32,7 +32,7 @@ func TestAPlaceThatCannotBeRead(t *testing.T) {
 			s.tells("a: blind", c.cause, "!has no data")
 			contains(t, &s.command("crawl-checker doctor").exits(1).out, c.cause)
 			s.with("FEED=out.jl").wrap("a", c.mended).exits(0)
-			s.tells("blind recovered")
+			s.tells(`recovered from "blind`)
 			equal(t, s.state("a"), "ok")
 		})
 	}
@@ -47,7 +47,7 @@ func TestATableThatCannotBeReadIsOneAlert(t *testing.T) {
 	s.quiet(1)
 	contains(t, s.ok("crawl-checker status"), "blind, its table cannot be read")
 	sql(t, s.db, "CREATE TABLE goods (id TEXT)", "INSERT INTO goods VALUES ('a')")
-	s.tells("probe recovered")
+	s.tells(`recovered from "cannot be checked"`)
 	equal(t, []any{s.state("a"), s.latest("a").Notes}, []any{"ok", nil})
 }
 

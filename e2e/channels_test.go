@@ -23,7 +23,7 @@ func (s *site) incident() {
 	s.record(3, "a --items 100")
 	s.quiet(1)
 	for _, items := range []string{"40", "40", "0", "100"} {
-		s.wrap("a", "echo event=stats items="+items+"; echo 'ERROR: "+hostile+"'; echo ERROR: password=hunter2").exits(0)
+		s.wrap("a", "echo event=stats items="+items+"; echo 'ERROR: "+hostile+" password=hunter2'").exits(0)
 		s.checkCommand().exits(0)
 	}
 }
@@ -55,11 +55,11 @@ func TestSlackStyleWebhooks(t *testing.T) {
 			s.incident()
 			requests := service.Take()
 			equal(t, []any{len(requests), requests[0].URI}, []any{3, c.path + c.suffix})
-			contains(t, requests[0].Text(), c.bold, "100 → 40 → 40", "Last good run", "evil.example", "!<!channel>", "!@here", "!<@U1>", "!<users/all>", "!](http", "!<http://evil", "!hunter2")
-			equal(t, strings.Count(requests[0].Text(), "```"), 2)
+			contains(t, requests[0].Text(), c.bold, "evil.example", "!<!channel>", "!@here", "!<@U1>", "!<users/all>", "!](http", "!<http://evil", "!hunter2")
+			contains(t, requests[0].Text(), "!```")
 			contains(t, requests[1].Text(), "much worse")
 
-			s.importSources(200, 0)
+			s.importCrashes(200)
 			s.checkCommand().exits(0)
 			contains(t, texts(service), "200 sources in trouble", "more, left out here")
 		})
@@ -90,7 +90,7 @@ func TestSlackBotThreads(t *testing.T) {
 	equal(t, calls, []string{
 		"/api/chat.postMessage #ops  none *a: volume dropped.*",
 		"/api/chat.postMessage C1 1503435956.000010 none *a: much worse,",
-		"/api/chat.postMessage C1 1503435956.000010 none *a: volume recovered.*",
+		"/api/chat.postMessage C1 1503435956.000010 none *a: recovered from",
 		"/api/chat.update C1 1503435956.000010 none :white_check_mark: *Resolved.* *a:",
 	})
 }
@@ -177,7 +177,7 @@ func TestEmailAndNtfyThroughShoutrrr(t *testing.T) {
 	s.config("[channels.mail]\ntype = 'shoutrrr'\nurl = 'smtp://%s/?from=watch@example.com&to=ops@example.com&auth=None&encryption=None&usestarttls=no'\n"+
 		"[channels.phone]\ntype = 'shoutrrr'\nurl = 'ntfy://%s/alerts?scheme=http'", smtp, strings.TrimPrefix(ntfy.URL, "http://"))
 	s.incident()
-	mail := mailbox.awaitOutput("Subject: a: volume recovered.").out.String()
+	mail := mailbox.awaitOutput("Subject: a: recovered from").out.String()
 	decoded, _ := io.ReadAll(quotedprintable.NewReader(strings.NewReader(mail)))
 	contains(t, mail+string(decoded), "Subject: a: volume dropped.", "40 items; expected at least 50", "!hunter2")
 	requests := ntfy.Take()

@@ -52,7 +52,7 @@ func TestTableOfAPythonScript(t *testing.T) {
 	contains(t, s.pass(), "py: volume collapsed", "other: unreadable row", `"yesterday" is not a time`)
 	s.quiet(1)
 	s.ok("crawl-checker exclude e")
-	s.tells("corrected or excluded")
+	s.tells("runs that it rested on have changed")
 	equal(t, sql(t, s.db, "SELECT count(*) FROM pragma_table_info('crawl_runs')"), []string{"8"})
 	contains(t, s.ok("crawl-checker prune"), "Deleted 0 runs", "--adopted")
 
@@ -69,7 +69,7 @@ func TestExcludeEditAndAccept(t *testing.T) {
 		contains(t, s.ok("crawl-checker check --dry-run"), "a: volume would fire")
 		s.tells("volume collapsed")
 		s.ok("crawl-checker exclude", id)
-		s.tells("excluded", "!recovered")
+		s.tells("runs that it rested on have changed", "!recovered")
 
 		s.record(2, "a --items 100")
 		s.tells("100 items; expected at least 500")
@@ -182,11 +182,30 @@ func (s *site) importSources(count, items int) {
 	s.ok("crawl-ingest import", s.write("runs.jsonl", runs.String()))
 }
 
-func TestManySourcesMakeOneDigest(t *testing.T) {
+// importCrashes has each source fail with an error of its own, so that they make no incident.
+func (s *site) importCrashes(count int) {
+	var runs strings.Builder
+	for i := range 2 * count {
+		fmt.Fprintf(&runs, `{"source":"shop-%d","run_id":"crash-%d","status":"failed","error":{"kind":"exception","fatal":true,"line":"KeyError: %[1]d"}}`+"\n", i/2, i)
+	}
+	s.ok("crawl-ingest import", s.write("runs.jsonl", runs.String()))
+}
+
+func TestManySourcesMakeOneMessage(t *testing.T) {
 	onBoth(t, func(_ *testing.T, s *site) {
 		count := testkit.Size(5000, 200)
 		s.importSources(count, 0)
-		s.tells(text.Number(count)+" sources in trouble", "shop-0: volume collapsed", "more, left out here; see crawl-checker status", "!recovered")
+		s.tells("Incident: volume collapsed.* "+text.Number(count)+" sources failing", "shop-0: volume collapsed", "!recovered")
+		s.importSources(count, 10)
+		s.tells(text.Number(count) + " sources recovered")
+	})
+}
+
+func TestManyFaultsMakeOneDigest(t *testing.T) {
+	onBoth(t, func(_ *testing.T, s *site) {
+		count := testkit.Size(5000, 200)
+		s.importCrashes(count)
+		s.tells(text.Number(count)+" sources in trouble", "shop-0: runs are failing", "more, left out here; see crawl-checker status", "!recovered")
 		s.importSources(count, 10)
 		s.tells(text.Number(count) + " alerts recovered")
 	})
@@ -230,13 +249,14 @@ dashboard_url = "https://watch.example/"`, lead.URL, others.URL)
 	s.tells("shop-b")
 	s.ok("crawl-checker ack shop-b")
 	equal(t, texts(lead), nil)
-	s.quiet(4)
+	s.tells("shop-b: acknowledged by")
+	s.quiet(3)
 	escalated := texts(lead)
 	equal(t, len(escalated), 1)
 	contains(t, escalated[0], "shop-a: escalated")
 	s.record(1, "shop-a --items 5")
 	s.tells("recovered")
-	contains(t, texts(lead), "shop-a: volume recovered")
+	contains(t, texts(lead), `shop-a: recovered from "volume`)
 	equal(t, texts(others), nil)
 	s.ok("crawl-checker silence --remove shop-a")
 	s.fails(1, "crawl-checker silence --remove shop-a")
@@ -256,7 +276,7 @@ func TestDeadChannelIsReportedOnTheOthers(t *testing.T) {
 		s.tells("recovered")
 	}
 	dead.Outage(nil)
-	s.tells("channel (b) fault is over")
+	s.tells(`"channel b is failing" is over`)
 	caughtUp := texts(dead)
 	equal(t, len(caughtUp), 1)
 	contains(t, caughtUp[0], "1 source in trouble", "came and went")
@@ -313,7 +333,7 @@ func TestMoveToPostgres(t *testing.T) {
 	equal(t, moved.runs(""), s.runs(""))
 	moved.tells("b: volume collapsed")
 	moved.record(1, "a --items 100")
-	moved.tells("a: volume recovered")
+	moved.tells(`a: recovered from "volume`)
 }
 
 func TestDoctor(t *testing.T) {

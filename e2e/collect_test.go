@@ -66,7 +66,7 @@ func TestCollectThenBacktest(t *testing.T) {
 		s.writeAt(daysAgo(1), "out/products-"+daysAgo(0).Format(time.DateOnly)+".jl", itemLines(40))
 		const collect = "crawl-ingest collect --source products --feed out/*.jl*"
 		contains(t, s.ok(collect), "Collected 250 runs, "+daysAgo(249).Format(time.DateOnly))
-		contains(t, s.ok("crawl-checker backtest"), daysAgo(200).Format(time.DateOnly), "volume collapsed", "recovered after 2d", "1 alert")
+		contains(t, s.ok("crawl-checker backtest"), daysAgo(200).Format(time.DateOnly), "volume collapsed", "recovered after 2d", "1 finding")
 		equal(t, s.latest("products").Nulls, map[string]int{"url": 0, "price": 0})
 		s.quiet(1) // last year's fault is no news
 
@@ -178,7 +178,7 @@ func TestCollectGitHistory(t *testing.T) {
 	equal(t, itemsOf(s.runs("a"))[:4], []int{41, 0, 49, 48})
 	equal(t, s.latest("a").FinishedAt, daysAgo(45))
 	// The month with no commit is not called a missed run.
-	contains(t, s.ok("crawl-checker backtest"), "volume collapsed", "!stale", "1 alert")
+	contains(t, s.ok("crawl-checker backtest"), "volume collapsed", "!stale", "1 finding")
 
 	s.ok("git clone -q --bare repo bare")
 	contains(t, s.ok(collect, "bare/data/new é.jl"), "Collected 0 runs; 12 already there")

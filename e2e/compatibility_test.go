@@ -111,7 +111,7 @@ func TestReleasedVersion1MeansTheSame(t *testing.T) {
 		s.record(2, "shop --items 40")
 		s.quiet(1)
 		s.record(1, "shop --items 100")
-		s.tells("shop: volume recovered", "median 100")
+		s.tells(`shop: recovered from "volume`, "median 100")
 	})
 }
 
@@ -150,14 +150,14 @@ func meansTheSame(t *testing.T, version int) {
 
 		// What waited is told once, and nothing else is told again.
 		contains(t, s.pass(), "waiting: volume collapsed", "early: volume collapsed",
-			"gone: volume alert closed, because the source was forgotten",
+			`gone: "volume`, `" closed, because the source was forgotten`,
 			"!acked", "!held", "!proxy", "!whole", "!partly", "!archive", "!catalog")
 		equal(t, s.tablesWith("gone"), []string{})
 		s.quiet(2) // the reminders of acked and early would be due
 		equal(t, []string{s.ackOf("acked").By, s.ackOf("acked").Note}, []string{"ana", "site is down"})
 		equal(t, s.ackOf("early").By, "bo")
 		r.add(1, "acked --items 100")
-		s.tells("acked: volume recovered", "median 100")
+		s.tells(`acked: recovered from "volume`, "median 100")
 		s.ok("crawl-checker silence --remove held")
 		s.tells("held: volume collapsed")
 

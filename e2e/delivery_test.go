@@ -93,7 +93,7 @@ func TestARecoveryLeavesAnArchivedChannel(t *testing.T) {
 			s.record(1, "a --items 5")
 			s.quiet(1)
 			requests := api.Take()
-			contains(t, requests[len(requests)-1].Body, "channel=%23new", "volume+recovered", "!thread_ts")
+			contains(t, requests[len(requests)-1].Body, "channel=%23new", "recovered+from", "!thread_ts")
 		})
 	}
 }
@@ -106,7 +106,8 @@ func TestAnAcknowledgedWarningThatCollapses(t *testing.T) {
 	s.record(2, "a --items 40")
 	s.tells("volume dropped")
 	s.ok("crawl-checker ack a")
-	s.quiet(3)
+	s.tells("a: acknowledged by")
+	s.quiet(2)
 	equal(t, texts(oncall), nil)
 	s.record(1, "a --items 0")
 	s.tells("much worse, volume collapsed")
@@ -136,7 +137,7 @@ func TestTeams(t *testing.T) {
 			s := newSite(t).with("ALERT_WEBHOOK_URL=" + workflow.URL + path)
 			s.config("[checker]\ndashboard_url = 'https://watch.example'\n%s", settings)
 			s.incident()
-			s.importSources(200, 0)
+			s.importCrashes(200)
 			s.checkCommand().exits(0)
 			var cards []string
 			for _, r := range workflow.Take() {
@@ -148,7 +149,7 @@ func TestTeams(t *testing.T) {
 			}
 			equal(t, len(cards), 4)
 			contains(t, cards[0], "TextRun a: volume dropped.", "Action.OpenUrl  https://watch.example/source?name=a", "evil.example", "!{TextBlock", "!](http", "!hunter2")
-			contains(t, cards[2], "volume recovered")
+			contains(t, cards[2], `recovered from "volume`)
 			contains(t, cards[3], "200 sources in trouble", "more, left out here")
 		})
 	}

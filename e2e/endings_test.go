@@ -54,8 +54,8 @@ func TestAPipelineBeginsToDropItems(t *testing.T) {
 	s.scrapy(url, "-a", "fault=drop").exits(0)
 	s.quiet(1)
 	s.scrapy(url, "-a", "fault=drop").exits(0)
-	contains(t, s.ok("crawl-checker show", s.latest("products").ID), "dropped", "15  (from Scrapy stats)")
-	s.tells("products: items are being dropped", "15 of 60 items dropped (25%)", "it usually drops 0%", "no stock level")
+	contains(t, s.ok("crawl-checker show", s.latest("products").ID), "dropped", "15  (from Scrapy stats)", "it usually drops 0%")
+	s.tells("products: items are being dropped", "15 of 60 items dropped (25%)", "no stock level")
 }
 
 func TestCrawleeEndsEarlyAndExitsZero(t *testing.T) {

@@ -39,7 +39,7 @@ func (s *site) gate(arguments, outcome string, parts ...string) gateResult {
 
 func ago(span time.Duration) string { return time.Now().Add(-span).Format(time.RFC3339) }
 
-func TestGateNeedsOneFailureAndChangesNothing(t *testing.T) {
+func TestGateNeedsOneFailureAndADryRunChangesNothing(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *site) {
 		s.config("[sources.a]\nseverity = 'critical'")
 		s.record(4, "a --items 100 --errors 0")
@@ -56,14 +56,14 @@ func TestGateNeedsOneFailureAndChangesNothing(t *testing.T) {
 			return all
 		}
 		before := stored()
-		unjudged := s.gate("a", "bad", id, "2 checks", "volume dropped\n  40 items", "Check the list selector", "too many errors")
+		unjudged := s.gate("a --dry-run", "bad", id, "2 checks", "volume dropped\n  40 items", "crawl-checker diff", "too many errors")
 		equal(t, stored(), before)
 		equal(t, len(s.slack.Requests())+len(s.deadMan.Requests()), 0)
 		first := unjudged.Findings[0]
 		equal(t, []any{unjudged.RunID, first.Rule, first.State, first.Severity}, []any{id, "volume", "pending", "critical"})
 
 		s.quiet(1)
-		equal(t, s.gate("a", "bad"), unjudged)
+		equal(t, s.gate("a --dry-run", "bad"), unjudged)
 		s.ok("crawl-checker accept a")
 		s.gate("a", "bad", "too many errors", "!volume")
 		s.record(1, "a --items 40 --errors 0")
@@ -96,7 +96,7 @@ func TestGateLetsNoEarlierRunVouch(t *testing.T) {
 		s.otherHost().gate("a", "running")
 		s.wrap("a", scraper).exits(0)
 		s.gate("a", "skipped", "the lock is held by")
-		s.quiet(1)
+		s.tells("runs are failing, and has since recovered", "The gate held the run back.", "!event=stats")
 		s.gate("a", "skipped")
 		s.write("go", "")
 		running.exits(0)

@@ -40,7 +40,7 @@ func TestARefusedCrawlIsAnnouncedOnceWhileItRuns(t *testing.T) {
 		_, server := s.serve("crawl-ingest serve")
 		wrapper := s.otherHost().with("CRAWLWATCH_DB=").wrap("products --server "+server, fetches(61, 403, 403)+"echo event=stats items=0").start()
 		s.awaitRequests(61)
-		contains(t, s.ok("crawl-checker status"), "products has been running for", "usually 1,200 in all", "61 × 403")
+		contains(t, s.ok("crawl-checker status"), "has been running for", "usually 1,200 in all", "61 × 403")
 		contains(t, s.ok("crawl-checker show", s.runs("products")[0].ID), "61 × 403", "usually 1,200")
 		s.quiet(1)
 		s.write("step1", "")

@@ -71,6 +71,6 @@ func TestRunsThatKeepBeingSkippedAreOneAlert(t *testing.T) {
 		s.quiet(1)
 		s.gate("a", "good")
 		s.record(2, "a --items 5")
-		s.tells("overlap recovered")
+		s.tells(`recovered from "runs keep being skipped"`)
 	})
 }

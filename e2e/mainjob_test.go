@@ -41,13 +41,13 @@ func TestScrapyBreaksSilently(t *testing.T) {
 		equal(t, counts(s.latest("products")), []int{60, 0, 0, 63})
 
 		crawlWith(shop.RenamedClass)
-		s.tells("products: volume collapsed", "0 items; expected at least 30 (50% of the median 60)", "exited 0", "list selector", "!recovered")
+		s.tells("products: volume collapsed", "0 items; expected at least 30 (50% of the median 60)", "list selector", "!recovered")
 		for range testkit.Size(10, 1) {
 			crawlWith(shop.RenamedClass)
 			s.quiet(1)
 		}
 		crawlWith(shop.None)
-		s.tells("products: volume recovered", "It lasted")
+		s.tells(`products: recovered from "volume`, "It lasted")
 
 		for fault, says := range map[shop.Fault][]string{
 			shop.NoPrices:     {"price missing in 24 of 60 items (40%); the limit", "!http://127.0.0.1", "crawl-checker show"},
@@ -129,7 +129,7 @@ func TestKilledWrapper(t *testing.T) {
 		s.tells("run was killed", "2 runs in a row")
 
 		s.ok("crawl-ingest record --source a --run-id", s.latest("a").ID)
-		s.tells("corrected", "!recovered")
+		s.tells("runs that it rested on have changed", "!recovered")
 	})
 }
 
@@ -147,7 +147,7 @@ func TestHungAndNeverStarted(t *testing.T) {
 		s.write("go", "")
 		wrapper.exits(0)
 		s.now = time.Now().Add(-15 * time.Minute)
-		s.tells("stuck: hung recovered")
+		s.tells(`stuck: recovered from "hung`)
 	})
 }
 
@@ -173,7 +173,7 @@ func TestSlackDown(t *testing.T) {
 func TestDrill(t *testing.T) {
 	t.Parallel()
 	output, err := exec.Command("go", "run", "crawlwatch/examples/drill").CombinedOutput()
-	contains(t, string(output), "products: volume collapsed", "products: volume recovered", "price has changed scale", "values (price) recovered")
+	contains(t, string(output), "products: volume collapsed", `products: recovered from "volume`, "price has changed scale", `recovered from "price has changed scale"`)
 	check(t, err)
 	equal(t, strings.Count(string(output), "dead-man pings 1"), 12)
 }

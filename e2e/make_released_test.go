@@ -112,6 +112,9 @@ func (s *site) failByProxy(source string) {
 func (s *site) storeAlerts() {
 	s.failByProxy("proxy-a")
 	s.failByProxy("proxy-b")
+	for range 2 { // so that the others do not break with these
+		s.passNow(0)
+	}
 	s.ok("crawl-checker silence held --for 36500d --reason example")
 	for _, source := range []string{"acked", "held", "gone"} {
 		s.record(1, source+" --items 0")

@@ -45,7 +45,7 @@ func TestFieldsThatVanishTogetherAreOneAlert(t *testing.T) {
 	equal(t, []int{len(alerts), len(alerts[0].Parts), len(alerts[0].Firing())}, []int{1, 5, 2})
 
 	s.recordFields(all...)
-	s.tells("*shop: null_share (brand, color, price, size, stock) recovered.*")
+	s.tells(`*shop: recovered from "5 fields are missing: brand, color, price, size, stock".*`)
 	var heard []string
 	for _, request := range events.Take() {
 		event := decode[map[string]any](t, request.Body)

@@ -224,7 +224,7 @@ func TestWithheldFieldsAreStillJudged(t *testing.T) {
 	record(broken, nested("null"))
 	s.tells("offer.price is missing")
 	record(s, strings.NewReplacer(`"phone"`, `"fax"`, `"city"`, `"town"`).Replace(nested("#")))
-	s.tells("2 fields are missing: owner.phone, owner."+crawl.TagOf("owner.city"), "!city", "!fax", "(offer.price) recovered")
+	s.tells("2 fields are missing: owner.phone, owner."+crawl.TagOf("owner.city"), "!city", "!fax", `recovered from "offer.price`)
 }
 
 func TestAPrivateSourceKeepsThePhasesThatItsSettingsName(t *testing.T) {

@@ -27,7 +27,7 @@ func TestPM2(t *testing.T) {
 
 	s.write("app.sh", "echo start >>starts; until [ -e crash ]; do sleep 0.05; done; exit 1")
 	s.with("APP_VALUE=hunter2hunter2").ok(pm2 + " start app.sh --name app")
-	s.tells("probe recovered")
+	s.tells(`recovered from "cannot be checked"`)
 	s.write("crash", "")
 	await(t, "the crashes", func() bool { return strings.Count(s.read("starts"), "start") > 13 })
 	s.ok(pm2 + " stop app")
@@ -37,7 +37,7 @@ func TestPM2(t *testing.T) {
 	check(t, os.Remove(s.dir+"/crash"))
 	s.ok(pm2 + " reset app")
 	s.ok(pm2 + " start app")
-	s.tells("process_down recovered")
+	s.tells(`recovered from "process is down"`)
 	contains(t, sql(t, s.db, "SELECT state FROM crawl_sources UNION ALL SELECT body FROM crawl_outbox"), "!hunter2")
 
 	s.ok(pm2 + " delete app")
@@ -64,11 +64,11 @@ func TestSystemdUnitAndHealthURL(t *testing.T) {
 	s.write("unit", "LoadState=not-found\nActiveState=inactive\n")
 	s.tells("unit: cannot be checked", "systemd has no unit a.service")
 	s.write("unit", "NRestarts=40\nLoadState=loaded\nActiveState=active\nSubState=running\n")
-	s.tells("probe recovered")
+	s.tells(`recovered from "cannot be checked"`)
 	s.write("unit", "NRestarts=18\nLoadState=loaded\nActiveState=active\nSubState=running\n")
 	s.tells("restart storm", "18 restarts in 15m, an average of 12.0 per 10m")
 	health.Outage(&rig.Reply{})
-	s.tells("restart_storm recovered")
+	s.tells(`recovered from "restart storm"`)
 	s.tells("web: process is down", "!cannot be checked")
 }
 
@@ -90,7 +90,7 @@ watch_file = "never"`)
 		s.quiet(1)
 		s.tells("row: hung in phase metadata", "9 filings saved", "the limit is 5m")
 		sql(t, s.db, "UPDATE scraper_heartbeat SET phase = 'complete', updated_at = '"+s.now.Add(time.Hour).UTC().Format(time.RFC3339)+"'")
-		s.tells("row: hung recovered")
+		s.tells(`row: recovered from "hung`)
 		s.write("beat", fmt.Sprintln(s.now.Unix()))
 		s.quiet(3)
 		s.tells("absent: stale, never started", "Nothing in its heartbeat file")
@@ -109,7 +109,7 @@ func TestCoverage(t *testing.T) {
 		s.quiet(1)
 		s.tells("4 of the 20 days", gap)
 		s.wrap("a", mend).exits(0)
-		s.tells("coverage recovered")
+		s.tells(`recovered from "days are missing"`)
 	})
 }
 

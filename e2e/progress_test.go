@@ -67,7 +67,7 @@ func TestProgressOfARun(t *testing.T) {
 		equal(t, decode[crawl.Run](t, get(t, api+"/api/v1/runs/live", "").body).Figures, want.Totals)
 		equal(t, decode[[]crawl.Run](t, get(t, api+"/api/v1/runs?source=a", "").body)[0].Figures, want.Totals)
 		const pace = "420 items so far, usually 1,200 in all; expected to end in "
-		contains(t, s.ok("crawl-checker status"), "a has been running for 2", pace,
+		contains(t, s.ok("crawl-checker status"), "has been running for 2", pace,
 			"3 errors; statuses 430 × 200, 61 × 403; network errors 2 × timeout.")
 		contains(t, words(s.ok("crawl-checker show live")), pace, "items 420 (from totals so far)", "requests unknown")
 

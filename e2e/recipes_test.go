@@ -61,7 +61,7 @@ func TestRecipeForAPipeline(t *testing.T) {
 			job(goods(day, "#"), 0)
 			equal(t, s.read("products.jsonl"), goods(day, "#"))
 		}
-		contains(t, job(repeated(), heldBack), "items repeat", "60 items, 6 of them distinct", "Check the pagination")
+		contains(t, job(repeated(), heldBack), "items repeat", "60 items, 6 of them distinct", "crawl-checker diff")
 		equal(t, []string{s.read("products.jsonl"), s.read("new.jsonl")}, []string{goods(lastGood, "#"), repeated()})
 		contains(t, job(goods(7, "#00"), heldBack), "price has changed scale")
 		contains(t, job("", heldBack), "volume collapsed")

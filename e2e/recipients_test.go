@@ -78,13 +78,13 @@ func TestADeadAddressHoldsUpAndRepeatsNoMail(t *testing.T) {
 		s.record(1, "b --items 0")
 		o.delivers("ok b: volume collapsed.")
 		s.record(1, "a --items 5")
-		o.delivers("ok a: volume recovered.")
+		o.delivers(`ok a: recovered from "volume collapsed".`)
 		contains(t, s.ok("crawl-checker status"), "channel mail/gone@example.com is failing", "550")
 
 		o.sendsTo("ok")
-		o.delivers("ok crawlwatch: channel (mail/gone@example.com) fault is over.")
+		o.delivers(`ok crawlwatch: "channel mail/gone@example.com is failing" is over.`)
 		s.record(1, "b --items 5")
-		o.delivers("ok b: volume recovered.")
+		o.delivers(`ok b: recovered from "volume collapsed".`)
 		equal(t, sql(t, s.db, "SELECT channel FROM crawl_outbox WHERE done_at <= 0"), nil)
 
 		o.sendsTo("ok", "gone")
@@ -118,9 +118,9 @@ func TestMailThatWaitedUnderTheChannelsNameReachesEachRecipient(t *testing.T) {
 
 		o.sendsTo("ann", "bob")
 		s.record(1, "b --items 5")
-		o.delivers("ann b: volume collapsed.", "ann b: volume recovered.", "bob b: volume collapsed.", "bob b: volume recovered.")
+		o.delivers("ann b: volume collapsed.", `ann b: recovered from "volume collapsed".`, "bob b: volume collapsed.", `bob b: recovered from "volume collapsed".`)
 		s.record(1, "a --items 5")
-		o.delivers("ann a: volume recovered.", "bob a: volume recovered.")
+		o.delivers(`ann a: recovered from "volume collapsed".`, `bob a: recovered from "volume collapsed".`)
 	})
 }
 
@@ -134,7 +134,7 @@ func TestAPassWithoutTheMailURLLosesAndRepeatsNothing(t *testing.T) {
 	o.delivers("ann a: volume collapsed.", "ann b: volume collapsed.", "bob a: volume collapsed.", "bob b: volume collapsed.")
 	s.record(1, "a --items 5")
 	s.pass()
-	o.delivers("ann a: volume recovered.", "bob a: volume recovered.")
+	o.delivers(`ann a: recovered from "volume collapsed".`, `bob a: recovered from "volume collapsed".`)
 }
 
 func TestADeadMatrixRoomHoldsUpNoOther(t *testing.T) {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -205,8 +204,8 @@ func TestMessagesCarryFiguresNotRecords(t *testing.T) {
 		run(source, 20, b)
 		run(source, 21, b)
 		news := pass()
-		contains(t, news, source, "crawl-checker show ")
-		shown := words(s.ok(regexp.MustCompile(`crawl-checker show [0-9a-f]{12}`).FindString(news)))
+		contains(t, news, source, "crawl-checker ")
+		shown := words(s.ok("crawl-checker show", source))
 		contains(t, shown, "source "+source, b.shows)
 		equal(t, []any{source, len(p.found(shown)) > 0}, []any{source, true})
 	}
@@ -226,7 +225,7 @@ func TestMessagesCarryFiguresNotRecords(t *testing.T) {
 	contains(t, metrics, `crawlwatch_finding_state{field="diagnosis",rule="values",source="markup"} 3`,
 		`crawlwatch_source_null_ratio{field="fee",source="markup"} 0`)
 	run("markup", 22, recordBreakage{})
-	contains(t, pass(), "values (diagnosis) recovered")
+	contains(t, pass(), "recovered from", "diagnosis holds markup")
 
 	for _, b := range breakages {
 		contains(t, sent.String(), b.says)

@@ -26,7 +26,7 @@ func TestAWrongIngestTokenIsAnAlert(t *testing.T) {
 		contains(t, s.ok("crawl-checker status"), "reports are refused")
 
 		scraper.with("CRAWLWATCH_TOKEN=" + token).ok("crawl-ingest flush")
-		s.tells("refused (token) fault is over", "Reports are stored again from: never-seen.")
+		s.tells(`token" is over`, "Reports are stored again from: never-seen.")
 		s.quiet(1)
 	})
 }
@@ -55,7 +55,7 @@ func TestEveryRefusalThatLosesARunIsAnAlert(t *testing.T) {
 			s.tells(c.title, "refused 1 report", "From: "+c.from)
 			s.quiet(1)
 			s.now = s.now.Add(8 * 24 * time.Hour)
-			s.tells("fault is over", "none has been stored either from: "+c.from)
+			s.tells(`" is over`, "none has been stored either from: "+c.from)
 		})
 	}
 }

@@ -66,7 +66,7 @@ func TestStalledSchedulerIsReported(t *testing.T) {
 	s.tells("scheduler has stalled")
 	s.command("crawl-ingest schedule").start()
 	await(t, "its beat", func() bool { return s.command("crawl-ingest trigger a").Run() == nil })
-	s.tells("fault is over")
+	s.tells(`" is over`)
 }
 
 func TestOneProducerAmongHosts(t *testing.T) {

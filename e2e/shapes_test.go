@@ -277,7 +277,7 @@ func TestShapeShardsApart(t *testing.T) {
 		m.toldWithin(2, func() { crawlOf("1", "2"); m.ahead += 20 * time.Minute }, "a part is missing", "without SHARD=3", "!volume")
 	})
 	m.staysQuiet(1, func() { contains(t, m.script(scripts[1], heldBack), "without SHARD=3", "!published") })
-	m.toldWithin(1, func() { shard("3", 0) }, "parts alert closed", "came late", "has 3 parts")
+	m.toldWithin(1, func() { shard("3", 0) }, `"a part is missing" closed`, "runs that it rested on have changed", "has 3 parts")
 	published()
 }
 
@@ -458,7 +458,7 @@ func TestShapeJobWithNoDisk(t *testing.T) {
 
 	server.signal(syscall.SIGTERM).exits(0)
 	m.config("%s", tokens+strings.Replace(shapeRecipes(t, heading, "toml")[0], "2026-01-05T06:00:00Z", since, 1))
-	m.toldWithin(1, func() {}, "volume alert closed by a config edit")
+	m.toldWithin(1, func() {}, `" closed by a config edit`)
 	_, checker = m.serve("crawl-checker serve")
 	m.staysQuiet(1, crawlOf(100, 0, "published"))
 }

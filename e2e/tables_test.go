@@ -63,7 +63,7 @@ func TestAWrongMariaDBPasswordIsBlindAndStaysSecret(t *testing.T) {
 	contains(t, &s.wrap("a", "echo logging in with wrong/hunter2").exits(0).err, "Access denied", "!hunter2")
 	equal(t, s.latest("a").Items, nil)
 	s.tells("a: cannot be checked", "Access denied", "!hunter2")
-	contains(t, s.ok("crawl-checker status"), "blind, its table cannot be read", "!hunter2")
+	contains(t, s.ok("crawl-checker status a"), "blind, its table cannot be read", "!hunter2")
 	contains(t, &s.command("crawl-checker doctor").exits(1).out, "Access denied", "!hunter2")
 	equal(t, strings.Contains(s.read("ops.db")+s.read("ops.db-wal"), "hunter2"), false)
 }

@@ -50,7 +50,7 @@ func TestAnAlertDatesFromItsFirstBadRun(t *testing.T) {
 	for day, missing := range []int{0, 0, 0, 60, 60} {
 		s.record(1, fmt.Sprintf("a --run-id day%d --items 60 --null price=%d --finished-at 2026-12-%[1]dT06:00:00Z", 18+day, missing))
 	}
-	s.tells("price is missing", "Since 2026-12-21 06:00 UTC, run day21.")
+	s.tells("price is missing", "Since 2026-12-21 06:00 UTC.")
 	contains(t, s.ok("crawl-checker status --json"), `"since":"2026-12-21T06:00:00Z","since_run_id":"day21","fired_at":"2026-12-22T06:00:00Z"`)
 	s.record(1, "a --items 60 --null price=0 --finished-at 2026-12-22T07:00:00Z")
 	s.tells("recovered", "It lasted 25h")
@@ -65,13 +65,13 @@ func TestAnOpenAlertSaysWhyAfterACleanRun(t *testing.T) {
 	s.tells("a: rate limited")
 	contains(t, s.ok("crawl-checker status"), "rate limited (HTTP 429): Still open: it comes and goes, so it takes 5 good checks in a row (1 so far)")
 	s.record(4, "a --items 60 --http-429 0")
-	s.tells("http_429 recovered", "!Still open")
+	s.tells(`recovered from "rate limited`, "!Still open")
 	contains(t, sql(t, s.db, "SELECT body FROM crawl_alerts"), `"message":"30 responses with status 429`, "!Still open")
 }
 
 func TestADigestSaysWhomItOnlyCounted(t *testing.T) {
 	s := newSite(t)
-	s.importSources(93, 0)
+	s.importCrashes(93)
 	digest := s.pass()[0]
 	for _, source := range sql(t, s.db, "SELECT source FROM crawl_outbox") {
 		want := map[bool]string{true: "sent in a digest", false: "counted in a digest"}[strings.Contains(digest, source+":")]

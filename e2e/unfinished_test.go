@@ -57,7 +57,7 @@ func TestOverlappingRunsAndALateFinish(t *testing.T) {
 		}
 		s.quiet(3)
 		s.now = s.now.Add(time.Hour)
-		s.tells("runs start and never finish", "2 runs in a row", "Run r1 started at")
+		s.tells("runs start and never finish", "2 runs in a row", "started and never reported its end")
 		s.quiet(1)
 		equal(t, sql(t, s.db, "SELECT DISTINCT status FROM crawl_runs WHERE run_id LIKE 'r%'"), []string{"running"})
 

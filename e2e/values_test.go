@@ -30,13 +30,13 @@ func TestScrapyKeepsItsCountWithTheWrongData(t *testing.T) {
 	crawlWith(shop.StuckPages, 2)
 	s.tells("products: items repeat", "60 items, 20 of them distinct apart from their times, so 66.7% repeat", "!/p/", "!price")
 	crawlWith(shop.None, 1)
-	s.tells("products: duplicates recovered")
+	s.tells(`products: recovered from "items repeat"`)
 	crawlWith(shop.PricesInCents, 2)
 	s.tells("products: price has changed scale", "price: the median is 4,050, usually 40.5.", "!/p/", "!repeat")
 	contains(t, strings.Join(strings.Fields(s.ok("crawl-checker show", s.latest("products").ID)), " "),
 		"price text 0 60 1,150 to 7,050, median 4,050 last good text 0 60 11.5 to 70.5, median 40.5")
 	contains(t, s.ok("crawl-checker accept products"), "!Still")
-	s.tells("values (price) alert closed, because the new level was accepted")
+	s.tells("price has changed scale\" closed, because the new level was accepted")
 }
 
 // goods are 60 items, whose stock differs by the day.
@@ -110,7 +110,7 @@ func TestTablesAreHeldToExpectations(t *testing.T) {
 		contains(t, words(s.ok("crawl-checker show", s.latest("goods").ID)), `price not as expected /2 "0`, "occurs 2 times /2")
 		sql(t, database, "DELETE FROM goods WHERE price = 0")
 		s.wrap("goods", "true").exits(0)
-		s.tells("duplicates, values (price) recovered")
+		s.tells(`recovered from "items repeat; price is not as expected"`)
 	})
 }
 

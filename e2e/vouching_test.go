@@ -117,7 +117,7 @@ func TestADamagedFeedAlertsAndIsNeverLearned(t *testing.T) {
 	s.gate("a", "bad", "its feed is damaged")
 	contains(t, s.ok("crawl-checker status"), "80 / 100")
 	run(1, list(100)+"]")
-	s.tells("blind recovered")
+	s.tells(`recovered from "blind`)
 }
 
 func TestDamageShutsTheGate(t *testing.T) {
@@ -211,9 +211,9 @@ func TestARunStampedAheadHidesNoLaterOne(t *testing.T) {
 		sql(t, s.db, "INSERT INTO crawl_runs (run_id, source, finished_at, status, items) VALUES ('r', 'own', '"+ago(-50*time.Second)+"', 'ok', 100)")
 		for _, source := range []string{"near", "far", "own"} {
 			s.record(1, source+" --items 0")
-			s.command("crawl-checker gate", source).exits(heldBack)
+			s.command("crawl-checker gate --dry-run", source).exits(heldBack)
 		}
-		contains(t, check(), "near: volume collapsed", "far: volume collapsed", "own: volume collapsed", "!recovered")
+		contains(t, check(), "volume collapsed.* 3 sources failing: far, near, own.", "!recovered")
 		s.quiet(1)
 		for _, source := range []string{"near", "far", "own"} {
 			s.gate(source, "bad", "0 items")
@@ -231,7 +231,7 @@ func TestAnEmptyRunEndsNoBlindAlert(t *testing.T) {
 	s.quiet(1)
 	s.gate("a", "unchecked", "still firing")
 	s.record(1, "a --feed "+s.write("out.json", `[{"a":1}]`))
-	s.tells("blind recovered")
+	s.tells(`recovered from "blind`)
 }
 
 func TestOutputsAreLookedForWhereTheCommandRan(t *testing.T) {

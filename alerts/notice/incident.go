@@ -85,10 +85,7 @@ func (i *Incident) extent() string {
 	if i.Elsewhere > 0 {
 		said = append(said, "It still affects "+text.Plural(i.Elsewhere, "other source")+".")
 	}
-	if i.isUnacknowledged() {
-		said = append(said, "To take it, run crawl-checker ack --incident "+i.ID+".")
-	}
-	return sentences(said...)
+	return sentences(append(said, i.whoHasIt())...)
 }
 
 func (i *Incident) since() string {
@@ -105,8 +102,16 @@ func (i *Incident) alerts() []*store.Alert {
 	return slices.Concat(slices.Collect(maps.Values(i.Failing))...)
 }
 
-func (i *Incident) isUnacknowledged() bool {
-	return slices.ContainsFunc(i.alerts(), func(alert *store.Alert) bool { return alert.AckedAt.IsZero() })
+func (i *Incident) whoHasIt() string {
+	var said []string
+	for _, alert := range i.alerts() {
+		if alert.AckedAt.IsZero() {
+			return "To take it, run crawl-checker ack --incident " + i.ID + "."
+		}
+		said = append(said, acknowledged(alert))
+	}
+	slices.Sort(said)
+	return sentences(slices.Compact(said)...)
 }
 
 // guessed counts the sources that do not show what the incident is named for.

@@ -6,13 +6,14 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"crawlwatch/internal/store"
 	"crawlwatch/internal/text"
 )
 
 // A message says what broke, since when, why if that is known, and what to do. The rest is behind its link.
 
-// briefChars is the length that a clue may fill an event's line up to.
-const briefChars = 300
+// The commonest alert, of volume, fits in briefChars. Any other may take clueBytes for a clue.
+const briefChars, clueBytes = 300, 200
 
 // Message words some of a notice's events.
 func (n *Notice) Message(events []Event) Message {
@@ -38,17 +39,35 @@ func (n *Notice) line(e *Event, incidentID string) Line {
 	if e.HeldBack {
 		line.Text += " The gate held the run back."
 	}
-	const markup = len("** " + " " + " " + " ") // around the headline, and before the clue, the advice and the owner
-	room := func(more string) int { return briefChars - markup - utf8.RuneCountInString(line.Bold+line.Text+more) }
+	if e.Kind == Fired && incidentID == "" {
+		line.Text = sentences(line.Text, acknowledged(&e.Alert))
+	}
 	var advice, owner string
 	if !e.Kind.Ends() {
 		advice, owner = n.advice(e, incidentID), n.owner()
 	}
-	if room(advice+owner) < 0 && room(e.Alert.Advice+owner) >= 0 && incidentID == "" { // a long name need not come thrice
-		advice = e.Alert.Advice
+	clueRoom := clueBytes
+	if e.Alert.Rule == "volume" && incidentID == "" {
+		const markup = len("** " + " " + " " + " ") // around the headline, and before the clue, the advice and the owner
+		room := briefChars - markup - utf8.RuneCountInString(line.Bold+line.Text+owner)
+		if len(advice) > room && len(e.Alert.Advice) <= room && advice != "" { // a long name need not come thrice
+			advice = e.Alert.Advice
+		}
+		clueRoom = room - utf8.RuneCountInString(advice)
 	}
-	line.Text = sentences(line.Text, e.Clue.within(room(advice+owner)), advice, owner)
+	line.Text = sentences(line.Text, e.Clue.within(clueRoom), advice, owner)
 	return line
+}
+
+// acknowledged is empty for an alert that is not.
+func acknowledged(alert *store.Alert) string {
+	switch {
+	case alert.AckedAt.IsZero():
+		return ""
+	case alert.AckedBy == "":
+		return "It is acknowledged."
+	}
+	return "Acknowledged by " + alert.AckedBy + "."
 }
 
 // within is empty if there is too little room for it to say anything.

@@ -176,7 +176,7 @@ func advice(parts []*store.Part) string {
 }
 
 // subjects names findings by what was said of them. The quotes keep that from reading as if it still held.
-func subjects(parts []*store.Part) string { return "“" + title(parts) + "”" }
+func subjects(parts []*store.Part) string { return `"` + title(parts) + `"` }
 
 func noLongerFiring(closed []*store.Part) string {
 	if len(closed) == 0 {

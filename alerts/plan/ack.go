@@ -114,7 +114,7 @@ func (s *sourcePlan) adopt(ack alertAck) bool {
 	return true
 }
 
-// enqueueAcks tells those who have heard of an alert who has it. A stream has no such event.
+// enqueueAcks tells those who have heard of an alert who has it. A stream has no such event, and an announcement says it itself.
 func (s *sourcePlan) enqueueAcks(batch *store.Batch) error {
 	for _, given := range s.acked {
 		alert := given.alert
@@ -124,7 +124,7 @@ func (s *sourcePlan) enqueueAcks(batch *store.Batch) error {
 		event := notice.Event{ID: crawl.NewID(), Kind: notice.Acknowledged, Alert: *alert}
 		event.Alert.SetAck(given.Ack)
 		for _, name := range s.channels.Current(alert.Heard...) {
-			if s.channels.Named(name).Service.Manner == channel.Stream {
+			if outlet := s.channels.Named(name); outlet.Service.Manner == channel.Stream || outlet.IsChat() && s.announces(name, alert) {
 				continue
 			}
 			delivery, err := s.delivery(name, notice.Notice{Source: s.source, Events: []notice.Event{event}})

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -49,15 +50,20 @@ func (s *sourcePlan) context() notice.Context {
 
 var (
 	errorLine = text.Pattern(`ERROR|CRITICAL|FATAL|[Ee]rror:|Exception:|level=error|"level": ?"error"|panic:`)
-	statsLine = text.Pattern(`^[{ ]'[^']*': `)
+	statsLine = text.Pattern(`^[{ ]'[^']*': |^event=stats `)
 )
 
-// clue is the most telling thing that a run has said, for an alert that has no evidence of its own.
+// clue is the most telling thing that a run has said, beyond the alert's evidence.
 func clue(alert *store.Alert, run *crawl.Run) notice.Clue {
-	if alert.Evidence != "" {
+	failed, isEmpty := run.Status == crawl.Failed, run.Items != nil && *run.Items == 0
+	note := newNote(alert, run)
+	notesTell := failed && run.Reason != crawl.ReasonExit || !failed && isEmpty || alert.Rule == "dropped"
+	switch {
+	case notesTell && note != "":
+		return notice.Clue{Note: note}
+	case alert.Evidence != "":
 		return notice.Clue{}
 	}
-	failed := run.Status == crawl.Failed
 	var last, lastError string
 	for line := range strings.Lines(run.Output) {
 		if line = strings.TrimRight(line, " \t\r\n"); line != "" && !statsLine().MatchString(line) {
@@ -67,18 +73,10 @@ func clue(alert *store.Alert, run *crawl.Run) notice.Clue {
 			}
 		}
 	}
-	note := newNote(alert, run)
-	switch isEmpty := run.Items != nil && *run.Items == 0; {
-	case note != "" && (failed && run.Reason != crawl.ReasonExit || alert.Rule == "dropped"):
-		return notice.Clue{Note: note}
-	case lastError != "":
-		return notice.Clue{Output: lastError}
-	case failed:
-		return notice.Clue{Output: last}
-	case isEmpty:
-		return notice.Clue{Note: note}
+	if failed {
+		return notice.Clue{Output: cmp.Or(lastError, last)}
 	}
-	return notice.Clue{}
+	return notice.Clue{Output: lastError}
 }
 
 // newNote is the first that the alert's own words do not repeat.

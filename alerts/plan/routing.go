@@ -134,6 +134,13 @@ func (s *sourcePlan) announce(alert *store.Alert, names []string, kind notice.Ki
 	s.tell(alert, names, kind)
 }
 
+// announces reports whether a channel is to hear of an alert for the first time in this pass.
+func (s *sourcePlan) announces(name string, alert *store.Alert) bool {
+	return slices.ContainsFunc(s.news[name], func(e notice.Event) bool {
+		return e.Alert.ID == alert.ID && (e.Kind == notice.Fired || e.Kind == notice.Escalated)
+	})
+}
+
 func (s *sourcePlan) tell(alert *store.Alert, names []string, kind notice.Kind) {
 	if len(names) == 0 {
 		return

@@ -14,11 +14,8 @@ func (s *sourcePlan) heldBack(name string, alert *store.Alert) bool {
 		return false
 	}
 	return slices.ContainsFunc(s.alerts, func(other *store.Alert) bool {
-		onlyNow := slices.ContainsFunc(s.news[name], func(e notice.Event) bool {
-			return e.Alert.ID == other.ID && (e.Kind == notice.Fired || e.Kind == notice.Escalated)
-		})
 		sameCause := alert.Cause != "" && other.Cause == alert.Cause && other.AnnouncedCause == alert.Cause
 		covers := other.Open() && sameCause && !notice.MoreSevere(alert.Severity, other.Severity)
-		return covers && s.channels.HasHeard(name, other) && !onlyNow
+		return covers && s.channels.HasHeard(name, other) && !s.announces(name, other)
 	})
 }

@@ -121,7 +121,7 @@ func TestTheGateDoesNotWaitForMoreItems(t *testing.T) {
 		}
 		testkit.Contains(t, j.gate(), "good:")
 		j.scrape(append(all, j.rows(60, noPrice)...))
-		testkit.Contains(t, j.gate(), doubt, "In what the run added, price missing in 60 of 60 items")
+		testkit.Contains(t, j.gate(), doubt, "In what the run added or changed, price missing in 60 of 60 items")
 	})
 }
 
@@ -165,7 +165,7 @@ func TestAnOutputThatKeepsItsItemsIsJudgedByWhatIsNew(t *testing.T) {
 		want []string
 	}{
 		"nothing":  {func(*job) []row { return nil }, []string{"volume", "0 items added to the "}},
-		"no price": {func(j *job) []row { return j.rows(50, noPrice) }, []string{"null_share price", "In what the run added, price missing in 50 of 50 items"}},
+		"no price": {func(j *job) []row { return j.rows(50, noPrice) }, []string{"null_share price", "In what the run added or changed, price missing in 50 of 50 items"}},
 		"denied":   {func(j *job) []row { return j.rows(50, denied) }, []string{"values title", `"Access denied"`}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -32,11 +32,13 @@ func TestAFloodReachesPagerDutyInOnePass(t *testing.T) {
 			return rig.Reply{Status: 202}
 		})
 		t.Cleanup(pager.Close)
-		w := newWorld(t, filepath.Join(t.TempDir(), "ops.db"), fmt.Sprintf("[channels.pager]\ntype = 'pagerduty'\nrouting_key = 'k'\nurl = %q", pager.URL))
+		w := newWorld(t, filepath.Join(t.TempDir(), "ops.db"), fmt.Sprintf("defaults.alert_after = 1\n[channels.pager]\ntype = 'pagerduty'\nrouting_key = 'k'\nurl = %q", pager.URL))
 		w.Wait = func(_ context.Context, pause time.Duration) bool { return elapsed.Add(int64(pause)) > 0 }
 		var runs []crawl.Run
 		for n := range 200 {
-			runs = append(runs, crawl.Run{ID: fmt.Sprint(n), Source: fmt.Sprint("s", n), Status: crawl.OK, StartedAt: w.now, Figures: crawl.Figures{Items: new(int64(0))}})
+			run := crawl.Run{ID: fmt.Sprint(n), Source: fmt.Sprint("s", n), Status: crawl.Failed, StartedAt: w.now}
+			run.Error = &crawl.Error{Kind: crawl.ErrorException, Line: fmt.Sprint("KeyError: ", n), Fatal: true} // each is a fault of its own
+			runs = append(runs, run)
 		}
 		testkit.Must(w.DB.SaveRuns(t.Context(), runs...))
 		testkit.Must(w.Run(t.Context(), pass.Options{}))

@@ -153,7 +153,7 @@ func TestSkippedRunsOutliveAPruning(t *testing.T) {
 	}
 	s.tells("runs keep being skipped")
 	s.scrape(600, time.Hour, 1000)
-	s.tells("overlap recovered")
+	s.tells(`recovered from "runs keep being skipped"`)
 	before := s.episodes(t)
 	testkit.Equal(t, s.prune() > 3, true)
 	testkit.Equal(t, []any{len(before), s.episodes(t)}, []any{1, before})

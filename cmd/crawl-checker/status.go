@@ -67,15 +67,16 @@ func printStatus(status *report.Report, everyFinding bool) error {
 	}
 	fmt.Fprintln(t)
 	if everyFinding {
-		addProgress(t, status)
+		if progress := status.Sources[0].Progress; progress != nil {
+			t.row(status.Sources[0].Name + " " + describeProgress(progress, status.Now))
+			fmt.Fprintln(t)
+		}
 		addFindings(t, &status.Sources[0])
 	}
 	if err := t.Flush(); err != nil {
 		return err
 	}
-	if unchecked := status.Sources[0].Unchecked; everyFinding && unchecked != nil {
-		fmt.Println(text.Line("To have its data checked: " + unchecked.Remedy))
-	}
+	printRemedies(status)
 	if !everyFinding && status.Sources[0].Condition() != finding.OK { // the worst comes first
 		fmt.Println("crawl-checker status SOURCE has every finding, its limit and what to do.")
 	}
@@ -104,20 +105,14 @@ func addFindings(t table, source *report.SourceReport) {
 	}
 }
 
-// addProgress adds a paragraph with a line for each source that is running.
-func addProgress(t table, status *report.Report) {
-	running := false
+// printRemedies says once what to do about each kind of unchecked data.
+func printRemedies(status *report.Report) {
+	said := map[string]bool{}
 	for _, source := range status.Sources {
-		if source.Progress != nil {
-			running = true
-			t.row(source.Name + " " + describeProgress(source.Progress, status.Now))
+		if unchecked := source.Unchecked; unchecked != nil && !said[unchecked.Remedy] {
+			said[unchecked.Remedy] = true
+			fmt.Println(text.Line("To have the data of a source such as " + source.Name + " checked: " + unchecked.Remedy))
 		}
-		if slices.ContainsFunc(source.AllProgress, func(p *report.Progress) bool { return p.SeemsEndless }) {
-			t.row("If " + source.Name + " never ends, wrap it with --slice 15m to have its items checked as it goes.")
-		}
-	}
-	if running {
-		fmt.Fprintln(t)
 	}
 }
 
@@ -134,9 +129,9 @@ func problemLine(source *report.SourceReport, status *report.Report) string {
 	}
 	parts = append(parts, remarks(source)...)
 	if source.Progress != nil {
-		parts = append(parts, "("+describePace(source.Progress, status.Now)+")")
+		parts = append(parts, describeProgress(source.Progress, status.Now))
 	}
-	return strings.Join(parts, " ")
+	return strings.Join(parts, " | ")
 }
 
 // problemLines always has at least one line.
@@ -166,6 +161,8 @@ func remarks(source *report.SourceReport) (said []string) {
 		said = append(said, source.Unchecked.Reason)
 	}
 	switch {
+	case slices.ContainsFunc(source.AllProgress, func(p *report.Progress) bool { return p.SeemsEndless }):
+		said = append(said, "If "+source.Name+" never ends, wrap it with --slice 15m to have its items checked as it goes.")
 	case len(said) > 0 || source.Condition() != finding.Unknown:
 	case len(source.Live) > 0 && source.Live[0].Slice == 0:
 		said = append(said, "no finished run yet; a job that never ends needs run --slice")

@@ -64,7 +64,7 @@ var causes = []*cause{
 		name: finding.Network, retried: true,
 		errors: []crawl.ErrorKind{crawl.ErrorDNS, crawl.ErrorRefused, crawl.ErrorTLS, crawl.ErrorTimeout, crawl.ErrorReset},
 		title:  "connections are failing", shared: dnsOrItsSite,
-		advice: "Check that the site, and its proxy if it has one, can be reached from the scraper's host.",
+		advice: "Check that the address is right, and that it can be reached from the scraper's host.",
 	},
 	{
 		name: finding.Timeout, reason: crawl.ReasonTimeout,

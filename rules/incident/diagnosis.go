@@ -184,13 +184,13 @@ func (q *Inquiry) blame(result *tracker.Verdict, c *cause, shown string) {
 		evidence = append(evidence, quoteError(q.run.Error))
 	}
 	result.Diagnosis = finding.Diagnosis{Cause: c.name, Unclear: c.name == finding.Network || c.name == finding.Timeout}
-	if c.name == finding.Network && q.run.Error != nil && q.run.Error.Unplaced {
-		result.Cause = ""
-	}
 	if c.shared != nil {
 		result.Shared = c.shared(q.run)
 	}
 	result.Title, result.Advice = cmp.Or(c.title, result.Title), c.advice
+	if c.name == finding.Network && q.run.Error != nil && q.run.Error.Unplaced {
+		result.Cause, result.Advice = "", "Check that the site is up, and the proxy if it has one."
+	}
 	if said := sentences(evidence...); said != "" {
 		result.Evidence = said + "."
 		Restate(result, result.Message)
