@@ -185,6 +185,8 @@ components:
             line: { type: string }
             status: { type: integer }
             fatal: { type: boolean, description: It ended the run. }
+            unplaced: { type: boolean, description: "A refused connection whose line names no address." }
+        no_link_followed: { type: boolean, description: A crawl with no items got no further than its start pages. }
         profiled: { type: boolean, description: "`nulls` lists every field, so one that it lacks was in no item." }
         profile:
           type: object

@@ -181,7 +181,11 @@ func (i *Incident) example(events []Event) []Line {
 			latest = n
 		}
 	}
-	line := latest.line(&e, i.ID)
+	standsFor := i.ID
+	if i.Cause != "" { // which is to be mended, and not accepted
+		standsFor = ""
+	}
+	line := latest.line(&e, standsFor)
 	line.Links = latest.links(true)
 	return []Line{line}
 }

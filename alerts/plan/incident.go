@@ -42,12 +42,16 @@ func (p *Planner) noteIncident(incident store.Incident) {
 // group puts the alerts that broke together into incidents: first by their evidence, and then by when they broke.
 func (p *Planner) group(ctx context.Context, plans []*sourcePlan) error {
 	mended := p.mendedIncidents()
-	for _, s := range plans {
+	for _, s := range p.plans {
 		for _, alert := range s.alerts {
 			if at, isMended := mended[alert.Incident.ID]; isMended && alert.Incident.ByTiming && alert.Incident.MendedAt.IsZero() {
 				alert.Incident.MendedAt = at
 				s.noteChanged(alert)
 			}
+		}
+	}
+	for _, s := range plans {
+		for _, alert := range s.alerts {
 			if err := s.regroup(ctx, alert); err != nil {
 				return err
 			}
