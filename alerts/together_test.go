@@ -3,6 +3,7 @@ package alerts_test
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -229,4 +230,55 @@ func TestAnAcknowledgementIsNotToldAfterTheEnd(t *testing.T) {
 	f.plan()
 	f.mend("null_share", "shop")
 	f.hearsOne("recovered")
+}
+
+// Sources break, change their fault and recover at random, and the channels are down at times.
+func TestNoSourceIsLostAmongIncidents(t *testing.T) {
+	faults := []finding.Finding{proxyDown, critical(proxyDown), silentlyEmpty, silentlyEmpty, noPrices, noItems, sharing("the site x")}
+	for seed := range uint64(testkit.Size(12, 2)) {
+		random := rand.New(rand.NewPCG(seed, 2))
+		f := newFleet(t, opsChannel+pagerChannel)
+		unnamed, paging := map[string]bool{}, map[string]bool{}
+		pass := func() {
+			for _, message := range f.pass() {
+				maps.DeleteFunc(unnamed, func(source string, _ bool) bool { return strings.Contains(message, source) })
+			}
+			for _, page := range f.pages() {
+				action, key, _ := strings.Cut(page, " ")
+				paging[key] = action == "trigger"
+			}
+			maps.DeleteFunc(paging, func(_ string, open bool) bool { return !open })
+		}
+		mend := func(source string) {
+			if len(f.firing[source]) > 0 {
+				f.mend("failed", source)
+				unnamed[source] = true
+			}
+		}
+		for range 30 {
+			for _, source := range shops(1, 8) {
+				switch found := faults[random.IntN(len(faults))]; random.IntN(9) {
+				case 0:
+					found.Rule = "failed"
+					f.fail(found, source)
+				case 1, 2:
+					mend(source)
+				}
+			}
+			isDown := random.IntN(6) == 0
+			if isDown {
+				f.hook.Outage(&rig.Reply{Status: 403})
+			}
+			pass()
+			f.hook.Outage(nil)
+			if !isDown {
+				testkit.Equal(t, []any{seed, len(paging) > 0}, []any{seed, len(f.openAlerts()) > 0})
+			}
+		}
+		for _, source := range shops(1, 8) {
+			mend(source)
+		}
+		pass()
+		testkit.Equal(t, []any{seed, unnamed, paging, len(testkit.Must(f.db.Unsent(t.Context())))}, []any{seed, map[string]bool{}, map[string]bool{}, 0})
+	}
 }

@@ -284,5 +284,5 @@ func TestUndoEndsTheAlertThatTheAcceptCaused(t *testing.T) {
 	s.record(2, "shop --items 1000")
 	s.tells("volume dropped")
 	s.ok(acceptShop + " --undo")
-	s.tells(`" closed`, "no longer accepted", "!recovered")
+	s.tells(`" closed`, "runs that it rested on have changed", "!recovered")
 }

@@ -151,7 +151,7 @@ func TestAckBetweenPasses(t *testing.T) {
 		s.record(1, "shop --items 0")
 		equal(t, s.ackOf("shop"), nil)
 		s.ok("crawl-checker ack shop --by bo")
-		s.tells("much worse")
+		contains(t, s.pass(), "much worse", "acknowledged by bo")
 		s.quiet(1)
 		equal(t, s.ackOf("shop").By, "bo")
 	})
@@ -186,7 +186,7 @@ func TestRenameKeepsTheBaselineAndTheOpenAlert(t *testing.T) {
 		s.tells(`store: recovered from "volume`)
 		equal(t, openPages(t, pager), []int{1, 0})
 		s.record(1, "store --items 0")
-		s.tells("store: volume collapsed", "100 → 100")
+		s.tells("store: volume collapsed", "median 100")
 	})
 }
 

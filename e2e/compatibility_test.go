@@ -189,7 +189,8 @@ func (r *resumed) checkAccepts(version int) {
 func (r *resumed) checkProfiles() {
 	r.write("out.jl", catalog(9, 2))
 	r.add(2, "catalog --feed out.jl")
-	r.tells("catalog: items repeat", "over the last 4 good runs")
+	r.tells("catalog: items repeat")
+	contains(r.t, r.ok("crawl-checker status catalog"), "the last 4 good runs")
 }
 
 func (r *resumed) checkPrunedRuns() {

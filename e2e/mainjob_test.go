@@ -50,7 +50,7 @@ func TestScrapyBreaksSilently(t *testing.T) {
 		s.tells(`products: recovered from "volume`, "It lasted")
 
 		for fault, says := range map[shop.Fault][]string{
-			shop.NoPrices:     {"price missing in 24 of 60 items (40%); the limit", "!http://127.0.0.1", "crawl-checker show"},
+			shop.NoPrices:     {"price missing in 24 of 60 items (40%); the limit", "!http://127.0.0.1", "crawl-checker diff products"},
 			shop.RateLimit:    {"12 responses with status 429 in 75 requests; the limit is 0"},
 			shop.ServerErrors: {"5 errors for 55 items is 9.1%; the limit is 5%", "Gave up retrying"},
 		} {

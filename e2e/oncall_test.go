@@ -204,7 +204,7 @@ class S(scrapy.Spider):
     custom_settings = {"TELNETCONSOLE_ENABLED": False}
     def start_requests(self):
         for n in range(3):
-            yield scrapy.Request(f"{self.url}?n={n}", meta={"proxy": self.proxy} if self.proxy else {})
+            yield scrapy.Request(f"{self.url}/?n={n}", meta={"proxy": self.proxy} if self.proxy else {})
     def parse(self, response):
         yield from ({"url": link} for link in response.css("a.product::attr(href)").getall())
 `

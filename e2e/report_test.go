@@ -100,7 +100,9 @@ func (s *site) eventfulWeek() {
 			s.record(1, shop+" --items 0 --status-count 407=50 --finished-at "+ago(minutes*time.Minute))
 		}
 	}
-	s.passByTheClock()
+	for range 2 { // so that prices does not break with them
+		s.passByTheClock()
+	}
 	for _, minutes := range []time.Duration{30, 25, 20} {
 		s.record(1, "shop-de --items 1000 --status-count 200=50 --finished-at "+ago(minutes*time.Minute))
 	}
@@ -321,4 +323,15 @@ func TestReportPage(t *testing.T) {
 
 	sql(t, s.db, `UPDATE crawl_meta SET value = '{"at":"2020-01-01T00:00:00Z"}' WHERE name = 'last_pass'`)
 	contains(t, get(t, address+"/report", "").body, `class="blind"`, "alerts may be missing")
+}
+
+func TestReportLeavesARenamedFieldToItsAlert(t *testing.T) {
+	s := newSite(t)
+	s.recordCatalogues(5, "nothing", "shop")
+	for day := range 2 {
+		s.write("goods.jsonl", strings.ReplaceAll(catalogue(5+day, "nothing"), `"price"`, `"cost"`))
+		s.record(1, "shop --feed goods.jsonl")
+	}
+	s.tells("cost appeared at the same time")
+	contains(t, s.ok("crawl-checker report"), "price is missing", "!new field")
 }

@@ -63,7 +63,7 @@ func TestOverlappingRunsAndALateFinish(t *testing.T) {
 
 		sql(t, s.db, "UPDATE crawl_runs SET status = 'ok', items = 5, finished_at = '"+time.Now().UTC().Format(time.RFC3339)+"' WHERE run_id = 'r0' AND status = 'running'")
 		s.record(1, "a --run-id r1 --items 5")
-		s.tells("corrected", "!recovered")
+		s.tells("runs that it rested on have changed", "!recovered")
 		contains(t, s.ok("crawl-checker runs"), "!unfinished")
 	})
 }

@@ -117,7 +117,7 @@ func TestADamagedFeedAlertsAndIsNeverLearned(t *testing.T) {
 	s.gate("a", "bad", "its feed is damaged")
 	contains(t, s.ok("crawl-checker status"), "80 / 100")
 	run(1, list(100)+"]")
-	s.tells(`recovered from "blind`)
+	s.tells(`recovered from "its feed is damaged"`)
 }
 
 func TestDamageShutsTheGate(t *testing.T) {

@@ -152,7 +152,7 @@ func (t *timeline) isHabit(s sign, onsets []sign) bool {
 }
 
 // wasTold reports whether an alert was open about the same thing.
-// A step in a run that opens or closes any alert is taken for its side effect.
+// A step in a run that opens or closes any alert is taken for its side effect, and so is a field that comes as another goes.
 func wasTold(s sign, run *crawl.Run, alerts []*store.Alert) bool {
 	at := run.At()
 	for _, alert := range alerts {
@@ -160,7 +160,8 @@ func wasTold(s sign, run *crawl.Run, alerts []*store.Alert) bool {
 			isOpen := !at.Before(cmp.Or(part.Since, alert.OpenedAt)) && (part.Open() || !at.After(part.ClosedAt))
 			isSame := part.Field == s.field && (s.field != "" || part.Rule == s.rule)
 			isEdge := run.ID == part.SinceRunID || run.ID == alert.OpenedRunID || at.Equal(part.ClosedAt)
-			if isOpen && isSame || isEdge && s.kind == Step {
+			isRename := s.kind == FieldsNew && part.Rule == "null_share"
+			if isOpen && isSame || isEdge && (s.kind == Step || isRename) {
 				return true
 			}
 		}

@@ -128,7 +128,7 @@ func (q *Inquiry) ExplainLoss(result *tracker.Verdict, loss float64) {
 		}
 	}
 	endedByItself := q.run.Reason == "" || q.run.Reason == crawl.ReasonExit
-	result.Unclear = endedByItself && !reachedEveryPage(q.run)
+	result.Unclear = endedByItself && !wasAnswered(q.run)
 }
 
 // endedOn reports whether the run's error is of a cause, and accounts for its loss.

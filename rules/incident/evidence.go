@@ -121,10 +121,9 @@ func crawledAndFoundNothing(run *crawl.Run) string {
 	return loadedAndFoundNothing(run)
 }
 
-// reachedEveryPage is false if that is unknown.
-func reachedEveryPage(run *crawl.Run) bool {
-	return run.ListsSuccesses() && crawl.Total(run.NetworkErrors) == 0 &&
-		!slices.ContainsFunc(slices.Collect(maps.Keys(run.Statuses)), crawl.IsHTTPError)
+// wasAnswered reports whether all of a run's requests are known to have got a response.
+func wasAnswered(run *crawl.Run) bool {
+	return crawl.Total(run.Statuses) > 0 && crawl.Total(run.NetworkErrors) == 0
 }
 
 func loadedAndFoundNothing(run *crawl.Run) string {
