@@ -97,3 +97,15 @@ func TestAUserWhoCannotWriteMayGate(t *testing.T) {
 		s.record(1, "good --items 100") // the reader has left nothing in the owner's way
 	})
 }
+
+// As on a volume that is mounted read-only.
+func TestTheOwnerOfAReadOnlyDatabaseMayGate(t *testing.T) {
+	s := newSite(t)
+	s.openToOthers()
+	s.record(1, "a --items 100")
+	check(t, os.Chown(s.db, owner, owner))
+	for _, mode := range []os.FileMode{0o600, 0o400} {
+		check(t, os.Chmod(s.db, mode))
+		contains(t, &s.command("crawl-checker gate a").asUser(owner).exits(0).out, "a: good.")
+	}
+}

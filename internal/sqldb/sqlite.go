@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/url"
 	"os"
+	"path/filepath"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -31,7 +32,7 @@ func openSQLite(path string, readOnly bool) (*sql.DB, error) {
 	if err != nil && readOnly {
 		return nil, err
 	}
-	if err == nil && belongsToAnother(info) && (readOnly || unix.Access(path, unix.W_OK) != nil) && inWALMode(path) {
+	if err == nil && (readOnly && belongsToAnother(info) || !mayWrite(path)) && inWALMode(path) {
 		db := sql.OpenDB(reader{path: path, guest: true})
 		db.SetMaxIdleConns(0) // so that each query looks at the files anew
 		return db, nil
@@ -44,6 +45,13 @@ func openSQLite(path string, readOnly bool) (*sql.DB, error) {
 		db.SetMaxIdleConns(idleConnections)
 	}
 	return db, err
+}
+
+// mayWrite needs the folder too, unless another program has made the sidecars.
+func mayWrite(path string) bool {
+	path = resolve(path)
+	isWritable := func(name string) bool { return unix.Access(name, unix.W_OK) == nil }
+	return isWritable(path) && (isWritable(filepath.Dir(path)) || isWritable(path+sidecars[0]))
 }
 
 // belongsToAnother is false for root, whose sidecars SQLite gives to the database's owner.
@@ -67,7 +75,7 @@ func inWALMode(path string) bool {
 // reader connects read-only.
 type reader struct {
 	path string
-	// A guest reads another user's database without making its sidecars. It could not remove
+	// A guest reads a database that is not its to write, without making its sidecars. It could not remove
 	// them again, and the owner cannot write to them, so they would break every later write.
 	guest bool
 }
