@@ -194,7 +194,7 @@ func (r *resumed) checkProfiles() {
 }
 
 func (r *resumed) checkPrunedRuns() {
-	contains(r.t, r.ok("crawl-checker backtest --source archive"), "561 runs", "volume collapsed", "1 alert")
+	contains(r.t, r.ok("crawl-checker backtest --source archive"), "561 runs", "volume collapsed", "1 finding")
 	r.ok("crawl-checker exclude archive-kept") // a replay, from the checkpoint while that is of today's rules
 	r.add(2, "archive --items 40")
 	r.tells("archive: volume dropped", "median 100")

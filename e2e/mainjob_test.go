@@ -52,7 +52,7 @@ func TestScrapyBreaksSilently(t *testing.T) {
 		for fault, says := range map[shop.Fault][]string{
 			shop.NoPrices:     {"price missing in 24 of 60 items (40%); the limit", "!http://127.0.0.1", "crawl-checker diff products"},
 			shop.RateLimit:    {"12 responses with status 429 in 75 requests; the limit is 0"},
-			shop.ServerErrors: {"5 errors for 55 items is 9.1%; the limit is 5%", "Gave up retrying"},
+			shop.ServerErrors: {"5 errors for 55 items is 9.1%; the limit is 5%", "responses were 500"},
 		} {
 			crawlWith(fault)
 			s.quiet(3)

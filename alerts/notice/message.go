@@ -50,7 +50,7 @@ func (n *Notice) line(e *Event, incidentID string) Line {
 	if e.Alert.Rule == "volume" && incidentID == "" {
 		const markup = len("** " + " " + " " + " ") // around the headline, and before the clue, the advice and the owner
 		room := briefChars - markup - utf8.RuneCountInString(line.Bold+line.Text+owner)
-		if len(advice) > room && len(e.Alert.Advice) <= room && advice != "" { // a long name need not come thrice
+		if len(advice) > room && len(e.Alert.Advice) <= room { // a long name need not come thrice
 			advice = e.Alert.Advice
 		}
 		clueRoom = room - utf8.RuneCountInString(advice)
