@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 	"unicode/utf8"
 
 	"crawlwatch/examples/shop"
@@ -159,6 +160,23 @@ func TestASourceThatOutlivesItsIncidentIsToldAlone(t *testing.T) {
 	contains(t, s.pass(), "*other: volume collapsed.*", "Incident over: a failing proxy.*\n2 sources recovered: a, b.")
 	s.record(1, "other --items 60")
 	s.tells("other: recovered")
+}
+
+// One pass may cover days, after an import or while the checker was down.
+func TestASourceThatFailedBeforeTheCauseIsNotBlamedOnIt(t *testing.T) {
+	s := newSite(t)
+	const deadProxy = "echo 'ProxyError: Cannot connect to proxy'; echo event=stats items=0"
+	ago := func(hours time.Duration) string {
+		return " --finished-at " + s.now.Add(-hours*time.Hour).Format(time.RFC3339)
+	}
+	for _, source := range []string{"a", "b", "earlier", "meanwhile"} {
+		s.record(3, source+" --items 60"+ago(5))
+	}
+	s.record(1, "earlier --items 0"+ago(3))
+	s.record(1, "meanwhile --items 0"+ago(1))
+	s.wrap("a", deadProxy).exits(0)
+	s.wrap("b", deadProxy).exits(0)
+	contains(t, s.pass(), "*earlier: volume collapsed.*", "3 sources failing: a, b, meanwhile.")
 }
 
 func TestAVolumeAlertIsShort(t *testing.T) {

@@ -91,7 +91,7 @@ func (i *Incident) extent() string {
 func (i *Incident) since() string {
 	var first time.Time
 	for _, alert := range i.alerts() {
-		if began := cmp.Or(alert.Since, alert.OpenedAt); first.IsZero() || began.Before(first) {
+		if began := alert.Began(); first.IsZero() || began.Before(first) {
 			first = began
 		}
 	}

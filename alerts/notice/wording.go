@@ -81,7 +81,7 @@ func (e *Event) unacknowledged() string {
 
 // since names the first failing check, which may be well before the alert.
 func (e *Event) since() string {
-	return "Since " + text.Moment(cmp.Or(e.Alert.Since, e.Alert.OpenedAt)) + "."
+	return "Since " + text.Moment(e.Alert.Began()) + "."
 }
 
 func sentences(parts ...string) string {

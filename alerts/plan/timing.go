@@ -38,8 +38,10 @@ type cluster struct {
 	members map[*store.Alert]*sourcePlan
 	sources map[string]bool
 	// passes are those in which the members began to fail. If it has a cause, only those with evidence count.
-	passes   map[int64]bool
-	lastJoin time.Time
+	passes map[int64]bool
+	// earliest and latest are the times of those first failures, since one pass may cover days.
+	earliest, latest time.Time
+	lastJoin         time.Time
 	// first stands for a cluster of one. unclear says that all its members are, and heard counts those that were announced.
 	first   *store.Alert
 	unclear bool
@@ -59,6 +61,10 @@ func (c *cluster) add(alert *store.Alert, s *sourcePlan) {
 	c.unclear = c.unclear && isUnclear(alert)
 	if alert.Pass > 0 && (c.Cause == "" || !alert.Incident.ByTiming) {
 		c.passes[alert.Pass] = true
+		c.latest = crawl.Latest(c.latest, alert.Began())
+		if c.earliest.IsZero() || alert.Began().Before(c.earliest) {
+			c.earliest = alert.Began()
+		}
 	}
 	if len(alert.Heard) > 0 {
 		c.heard++
@@ -71,6 +77,9 @@ func (c *cluster) takesOthers() bool { return len(c.sources) > 1 || c.Cause == f
 func (c *cluster) isAnnounced() bool { return c.heard > 1 }
 
 func (c *cluster) brokeWith(other *cluster) bool {
+	if c.Cause != "" && c.earliest.Sub(other.latest) > joinWindow { // it was failing before the cause came
+		return false
+	}
 	for pass := range other.passes {
 		if c.passes[pass-1] || c.passes[pass] || c.passes[pass+1] {
 			return true

@@ -49,12 +49,10 @@ func breakages(alerts []*store.Alert, now time.Time) []Breakage {
 	return all
 }
 
-func began(a *store.Alert) time.Time { return cmp.Or(a.Since, a.OpenedAt) }
-
 func breakageOf(alerts []*store.Alert, now time.Time) Breakage {
-	first := slices.MinFunc(alerts, func(a, b *store.Alert) int { return began(a).Compare(began(b)) })
+	first := slices.MinFunc(alerts, func(a, b *store.Alert) int { return a.Began().Compare(b.Began()) })
 	b := Breakage{
-		Sources: []string{}, Title: first.Title, Since: began(first), RunID: first.SinceRunID,
+		Sources: []string{}, Title: first.Title, Since: first.Began(), RunID: first.SinceRunID,
 		ClosedBy: map[finding.ClosedBy]int{},
 	}
 	end := b.Since

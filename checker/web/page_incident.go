@@ -63,7 +63,7 @@ func (p *incidentPage) sumUp(alerts []*store.Alert) {
 	for _, alert := range alerts {
 		sources[alert.Source] = true
 		p.EndedAt = crawl.Latest(p.EndedAt, alert.ClosedAt)
-		if since := cmp.Or(alert.Since, alert.OpenedAt); p.Since.IsZero() || since.Before(p.Since) {
+		if since := alert.Began(); p.Since.IsZero() || since.Before(p.Since) {
 			p.Since = since
 		}
 		if alert.Open() {

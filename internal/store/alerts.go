@@ -83,8 +83,11 @@ func (a *Alert) Firing() []*Part {
 // Open reports whether the alert is still firing.
 func (a *Alert) Open() bool { return a.ClosedAt.IsZero() }
 
+// Began is the time of the first failing check.
+func (a *Alert) Began() time.Time { return cmp.Or(a.Since, a.OpenedAt) }
+
 // Lasted is the time from the first failing check to the alert's end.
-func (a *Alert) Lasted() time.Duration { return a.ClosedAt.Sub(cmp.Or(a.Since, a.OpenedAt)) }
+func (a *Alert) Lasted() time.Duration { return a.ClosedAt.Sub(a.Began()) }
 
 func (s session) saveAlerts(ctx context.Context, alerts []*Alert) error {
 	rows := make([][]any, len(alerts))
