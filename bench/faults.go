@@ -80,7 +80,7 @@ func (b *bench) badSurroundings() {
 	for _, fault := range []struct{ name, database, setup, cause string }{
 		{"no fault", "SQLite", "", ""},
 		{"a full disk", "SQLite", onSmallDisk + "cat /dev/zero >disk/filler;", "disk I/O error"},
-		{"a read-only folder", "SQLite", onSmallDisk + "mount -o remount,ro disk;", "unable to open database file"},
+		{"a read-only folder", "SQLite", onSmallDisk + "mount -o remount,ro disk;", "read-only file system"},
 		{"a corrupt database", "SQLite", corrupted, "malformed"},
 		{"a corrupt spool file", "SQLite", "mkdir -p state/spool; yes | head -c 999 >state/spool/a.jsonl;", ""},
 		{"a corrupt spool file", "PostgreSQL", "mkdir -p state/spool; yes | head -c 999 >state/spool/a.jsonl;", ""},
