@@ -3,6 +3,7 @@ package e2e
 import (
 	"net/url"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -108,4 +109,20 @@ func TestTheOwnerOfAReadOnlyDatabaseMayGate(t *testing.T) {
 		check(t, os.Chmod(s.db, mode))
 		contains(t, &s.command("crawl-checker gate a").asUser(owner).exits(0).out, "a: good.")
 	}
+}
+
+// While a program has the database open, the newest run is only in the log, which lies beside the link's target.
+func TestAReaderGatesTheNewestRunThroughALink(t *testing.T) {
+	s := newSite(t)
+	s.openToOthers()
+	s.record(4, "a --items 100")
+	check(t, os.Chown(s.db, 0, sharedGroup))
+	other := testkit.Must(sqldb.Open(s.db, false))
+	defer other.Close()
+	testkit.Must(other.Exec("SELECT count(*) FROM crawl_runs"))
+	s.record(1, "a --items 0")
+	link := filepath.Join(s.dir, "link.db")
+	check(t, os.Symlink(s.db, link))
+	gate := s.with("CRAWLWATCH_DB=" + link).command("crawl-checker gate a --dry-run")
+	contains(t, &gate.asUser(member).exits(heldBack).out, "volume collapsed")
 }

@@ -84,7 +84,7 @@ func (reader) Driver() driver.Driver { return readerDriver() }
 
 func (r reader) Connect(context.Context) (driver.Conn, error) {
 	options := readerOptions
-	_, err := os.Stat(r.path + sidecars[0])
+	_, err := os.Stat(resolve(r.path) + sidecars[0])
 	if r.guest && err != nil {
 		options += "&immutable=1" // no one has it open, so the main file holds everything
 	}
