@@ -142,9 +142,10 @@ func TestTwoUnrelatedFaultsInOnePassAreTwoAlerts(t *testing.T) {
 	contains(t, c.messages, "*empty: volume collapsed.*", "*refused: blocked by the site.*", "!Incident")
 }
 
+const deadProxy = "echo 'ProxyError: Cannot connect to proxy'; echo event=stats items=0"
+
 func TestASourceThatOutlivesItsIncidentIsToldAlone(t *testing.T) {
 	s := newSite(t)
-	const deadProxy = "echo 'ProxyError: Cannot connect to proxy'; echo event=stats items=0"
 	for _, source := range []string{"a", "b", "other"} {
 		s.record(3, source+" --items 60")
 	}
@@ -165,7 +166,6 @@ func TestASourceThatOutlivesItsIncidentIsToldAlone(t *testing.T) {
 // One pass may cover days, after an import or while the checker was down.
 func TestASourceThatFailedBeforeTheCauseIsNotBlamedOnIt(t *testing.T) {
 	s := newSite(t)
-	const deadProxy = "echo 'ProxyError: Cannot connect to proxy'; echo event=stats items=0"
 	ago := func(hours time.Duration) string {
 		return " --finished-at " + s.now.Add(-hours*time.Hour).Format(time.RFC3339)
 	}

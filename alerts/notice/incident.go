@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/finding"
 	"crawlwatch/internal/store"
 	"crawlwatch/internal/text"
@@ -91,9 +92,7 @@ func (i *Incident) extent() string {
 func (i *Incident) since() string {
 	var first time.Time
 	for _, alert := range i.alerts() {
-		if began := alert.Began(); first.IsZero() || began.Before(first) {
-			first = began
-		}
+		first = crawl.Earliest(first, alert.Began())
 	}
 	return "Since " + text.Moment(first) + "."
 }

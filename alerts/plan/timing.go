@@ -61,10 +61,8 @@ func (c *cluster) add(alert *store.Alert, s *sourcePlan) {
 	c.unclear = c.unclear && isUnclear(alert)
 	if alert.Pass > 0 && (c.Cause == "" || !alert.Incident.ByTiming) {
 		c.passes[alert.Pass] = true
+		c.earliest = crawl.Earliest(c.earliest, alert.Began())
 		c.latest = crawl.Latest(c.latest, alert.Began())
-		if c.earliest.IsZero() || alert.Began().Before(c.earliest) {
-			c.earliest = alert.Began()
-		}
 	}
 	if len(alert.Heard) > 0 {
 		c.heard++

@@ -63,9 +63,7 @@ func (p *incidentPage) sumUp(alerts []*store.Alert) {
 	for _, alert := range alerts {
 		sources[alert.Source] = true
 		p.EndedAt = crawl.Latest(p.EndedAt, alert.ClosedAt)
-		if since := alert.Began(); p.Since.IsZero() || since.Before(p.Since) {
-			p.Since = since
-		}
+		p.Since = crawl.Earliest(p.Since, alert.Began())
 		if alert.Open() {
 			firing[alert.Source] = true
 			p.Acks = append(p.Acks, acksOf(alert.Ack())...)

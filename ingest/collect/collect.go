@@ -173,9 +173,7 @@ func (c *collector) keep(ctx context.Context, f found) error {
 	// A batch is a short transaction, and fits a server's limit on a request.
 	const batchRuns = 100
 	at := f.runs[0].At()
-	if c.result.From.IsZero() || at.Before(c.result.From) {
-		c.result.From = at
-	}
+	c.result.From = crawl.Earliest(c.result.From, at)
 	c.result.To = crawl.Latest(c.result.To, at)
 	c.result.Collected++
 	// The same run may be there in another format.

@@ -159,10 +159,7 @@ func (p *pastProcess) end() Past {
 // spanOfDumps returns when the first spider started and the last one finished.
 func spanOfDumps(dumps []*scrapyDump) (start, finish time.Time) {
 	for _, dump := range dumps {
-		started := parsePythonTime(dump.startTime)
-		if start.IsZero() || !started.IsZero() && started.Before(start) {
-			start = started
-		}
+		start = crawl.Earliest(start, parsePythonTime(dump.startTime))
 		finish = parsePythonTime(dump.finishTime)
 	}
 	return start, finish

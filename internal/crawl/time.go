@@ -15,5 +15,13 @@ func Latest(a, b time.Time) time.Time {
 	return b
 }
 
+// Earliest returns the earlier of two times. A zero time stands for none.
+func Earliest(a, b time.Time) time.Time {
+	if a.IsZero() || !b.IsZero() && b.Before(a) {
+		return b
+	}
+	return a
+}
+
 // Day is 24 hours.
 const Day = 24 * time.Hour
