@@ -1,6 +1,6 @@
 // Command bench measures the built programs beside the tools that people would otherwise use, and drills their faults.
 //
-//	go run ./bench [-short] [-seed N] profile wrapper pass postgres-pass fleet pages gate history ingest faults
+//	go run ./bench [-short] [-seed N] profile wrapper pass postgres-pass fleet readers pages gate history ingest faults
 package main
 
 import (
@@ -18,7 +18,7 @@ import (
 var suites = map[string]func(*bench){
 	"profile": (*bench).profile, "wrapper": (*bench).wrapper, "pass": (*bench).pass, "postgres-pass": (*bench).postgresPass,
 	"fleet": (*bench).fleet, "history": (*bench).history, "ingest": (*bench).ingest, "faults": (*bench).faults,
-	"gate": (*bench).gate, "pages": (*bench).pages,
+	"gate": (*bench).gate, "pages": (*bench).pages, "readers": (*bench).readers,
 }
 
 type bench struct {

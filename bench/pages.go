@@ -11,7 +11,8 @@ import (
 	"crawlwatch/internal/outbound"
 )
 
-// pages times the dashboard on a bad day: a fifth of the fleet is in one incident, and one source is large.
+// pages times the dashboard on a bad day: a fifth of the fleet is in one incident, and two sources have 50 fields.
+// One of those has ten times the history of the other.
 func (b *bench) pages() {
 	const days = 15
 	sources := b.size(5000, 50)
@@ -21,45 +22,50 @@ func (b *bench) pages() {
 		for n := range sources / 5 {
 			fmt.Fprintf(&runs, `{"source":"source-%d","items":0,"statuses":{"407":40}}`+"\n", 100000+n)
 		}
-		s.write("runs.jsonl", runs.String()+s.wideRuns(b.size(wideRuns, 20)))
+		s.write("runs.jsonl", runs.String()+s.wideRuns("wide", b.size(3650, 20))+s.wideRuns("young", b.size(365, 20)))
 		s.output("crawl-ingest", "import", "runs.jsonl")
 		s.output("crawl-checker", "check")
-		s.timePages(database, "/", "/?q=proxy", "/alerts", "/source?name=source-100007",
-			"/source?name=wide", "/source?name=wide&runs=90", "/source?name=wide&runs=365",
-			"/field?source=wide&name=field0", "/runs?source=wide", "/run?id=wide-0")
+		paths := []string{"/", "/?q=proxy", "/alerts", "/report", "/source?name=source-100007"}
+		for _, path := range []string{
+			"/source?name=%s", "/source?name=%s&runs=90", "/source?name=%s&runs=365",
+			"/field?source=%s&name=field0", "/runs?source=%s", "/run?id=%s-0",
+		} {
+			paths = append(paths, fmt.Sprintf(path, "wide"), fmt.Sprintf(path, "young"))
+		}
+		s.timePages(database, paths...)
 	}
 }
 
-const (
-	wideFields = 50
-	// wideRuns leaves a checkpoint just too late for a chart of 30 runs, which is the worst place for it.
-	wideRuns = 1069
-)
-
-// wideRuns returns the hourly runs of the source "wide", each with a profile of many fields.
-func (s *site) wideRuns(count int) string {
-	const items, variants = 200, 5
-	random := rand.New(rand.NewPCG(1, 1))
-	var profiles []string
-	for range variants {
-		var feed strings.Builder
-		for n := range items {
-			fmt.Fprintf(&feed, `{"url":"https://shop.example/p/%d"`, n)
-			for field := range wideFields - 1 {
-				formats := []string{`,"field%d":%d.5`, `,"field%d":"label %d"`, `,"field%d":"a longer text about item %d"`}
-				values := []int{100, 5, items}
-				fmt.Fprintf(&feed, formats[field%len(formats)], field, random.IntN(values[field%len(values)]))
-			}
-			feed.WriteString("}\n")
+// wideFeed returns 1,000 items with numbers, labels and texts.
+func wideFeed(fields int, seed uint64) string {
+	const items = 1000
+	random := rand.New(rand.NewPCG(seed, 1))
+	formats := []string{`,"field%d":%d.5`, `,"field%d":"label %d"`, `,"field%d":"a longer text about item %d"`}
+	values := []int{100, 5, items}
+	var feed strings.Builder
+	for n := range items {
+		fmt.Fprintf(&feed, `{"url":"https://shop.example/p/%d"`, n)
+		for field := range fields - 1 {
+			fmt.Fprintf(&feed, formats[field%len(formats)], field, random.IntN(values[field%len(values)]))
 		}
-		s.write("wide.jsonl", feed.String())
+		feed.WriteString("}\n")
+	}
+	return feed.String()
+}
+
+// wideRuns returns the hourly runs of a source, each with a profile of many fields.
+func (s *site) wideRuns(source string, count int) string {
+	const fields, variants = 50, 5
+	var profiles []string
+	for seed := range uint64(variants) {
+		s.write("wide.jsonl", wideFeed(fields, seed))
 		members := strings.TrimPrefix(s.output("crawl-ingest", "profile", "--json", "wide.jsonl"), "{")
 		profiles = append(profiles, strings.ReplaceAll(members, "\n", ""))
 	}
 	var runs strings.Builder
 	for back := range count {
 		at := time.Now().Add(-time.Duration(back) * time.Hour).Format(time.RFC3339)
-		fmt.Fprintf(&runs, `{"source":"wide","run_id":"wide-%d","finished_at":%q,%s`+"\n", back, at, profiles[back%variants])
+		fmt.Fprintf(&runs, `{"source":%q,"run_id":"%[1]s-%d","finished_at":%q,%s`+"\n", source, back, at, profiles[back%variants])
 	}
 	return runs.String()
 }

@@ -27,7 +27,13 @@ for n in range(int(sys.argv[1])):
 // profiledRuns of each source have a profile, which is enough to fill every baseline.
 const profiledRuns = 31
 
-// profiled returns the members of a run's JSON that a feed of 12 fields and about 1,000 items gives.
+// useFeed has the site's runs look like one that wrote this feed.
+func (s *site) useFeed(feed string) {
+	s.write("small.jsonl", feed)
+	check(json.Unmarshal([]byte(s.output("crawl-ingest", "profile", "--json", "small.jsonl")), &s.feedMembers))
+}
+
+// profiled returns the members of a run's JSON that its feed gives. By default that has 12 fields and 1,000 items.
 func (s *site) profiled() string {
 	if s.feedMembers == nil {
 		var feed strings.Builder
@@ -35,8 +41,7 @@ func (s *site) profiled() string {
 		for n := range 1000 {
 			line(&feed, n)
 		}
-		s.write("small.jsonl", feed.String())
-		check(json.Unmarshal([]byte(s.output("crawl-ingest", "profile", "--json", "small.jsonl")), &s.feedMembers))
+		s.useFeed(feed.String())
 	}
 	return s.figures() + `,"profiled":true,"profile":` + string(must(json.Marshal(s.feedMembers["profile"])))
 }
@@ -96,6 +101,11 @@ func (s *site) steadyPass(sources int, peak *float64) func() time.Duration {
 
 func (b *bench) siteWithHistory(database string, sources, days int) *site {
 	s := b.site(database)
+	s.judgeHistory(database, sources, days)
+	return s
+}
+
+func (s *site) judgeHistory(database string, sources, days int) {
 	s.write("crawlwatch.toml", `retention = "forever"`)
 	s.addHistory(sources, 0, days, false)
 	if sqldb.IsPostgres(s.db) {
@@ -106,7 +116,6 @@ func (b *bench) siteWithHistory(database string, sources, days int) *site {
 		s.sql("VACUUM ANALYZE", "CHECKPOINT") // or autovacuum would do it in the middle of a measurement
 	}
 	report("%s, %d sources of %d runs: first pass %v, %.0f MiB", database, sources, days, took.Round(100*time.Millisecond), peak)
-	return s
 }
 
 func (b *bench) pass() {
