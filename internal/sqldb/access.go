@@ -45,7 +45,7 @@ func ReadableByOthers(path string) bool {
 // CloseToOthers leaves a database and its sidecars to their owner and group. Only the owner and root can do that.
 func CloseToOthers(path string) {
 	for _, suffix := range append([]string{""}, sidecars...) {
-		file := resolve(path) + suffix
+		file := Resolve(path) + suffix
 		info, err := os.Lstat(file)
 		if err == nil && info.Mode().IsRegular() {
 			_ = os.Chmod(file, info.Mode()&^others) // it fails for another user's file, who will do the same
@@ -53,10 +53,26 @@ func CloseToOthers(path string) {
 	}
 }
 
-// resolve follows a symbolic link to a database, as SQLite does before it names the sidecars.
-func resolve(path string) string {
-	resolved, _ := filepath.EvalSymlinks(path)
-	return cmp.Or(resolved, path)
+// Resolve follows symbolic links to a database, which need not exist yet, as SQLite does before it names the sidecars.
+// Whatever lies beside a database is named after this path, so that all programs find the same files.
+func Resolve(path string) string {
+	const maxLinks = 40 // the kernel's own limit
+	for range maxLinks {
+		dir, name := filepath.Split(path)
+		dir, err := filepath.EvalSymlinks(cmp.Or(dir, "."))
+		if err != nil {
+			break
+		}
+		target, err := os.Readlink(filepath.Join(dir, name))
+		if err != nil {
+			return filepath.Join(dir, name)
+		}
+		path = target
+		if !filepath.IsAbs(target) {
+			path = dir + "/" + target // Join would drop a ".." that follows another link
+		}
+	}
+	return path
 }
 
 // ShareSidecars gives an open database's sidecars its own group, which they lack unless the folder is setgid.
@@ -68,7 +84,7 @@ func ShareSidecars(path string) {
 	stat, known := info.Sys().(*syscall.Stat_t)
 	if known && int(stat.Gid) != os.Getegid() {
 		for _, suffix := range sidecars {
-			_ = os.Lchown(resolve(path)+suffix, -1, int(stat.Gid)) // it fails if they are another's, who has done the same
+			_ = os.Lchown(Resolve(path)+suffix, -1, int(stat.Gid)) // it fails if they are another's, who has done the same
 		}
 	}
 }
@@ -88,7 +104,7 @@ func OpenLock(path, name string, mayCreate bool) (*os.File, error) {
 	if mayCreate {
 		flags |= os.O_CREATE
 	}
-	file, err := os.OpenFile(path+"-"+name+".lock", flags, mode)
+	file, err := os.OpenFile(Resolve(path)+"-"+name+".lock", flags, mode)
 	if err != nil {
 		return nil, err
 	}

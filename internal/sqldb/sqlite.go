@@ -49,7 +49,7 @@ func openSQLite(path string, readOnly bool) (*sql.DB, error) {
 
 // mayWrite needs the folder too, unless another program has made the sidecars.
 func mayWrite(path string) bool {
-	path = resolve(path)
+	path = Resolve(path)
 	isWritable := func(name string) bool { return unix.Access(name, unix.W_OK) == nil }
 	return isWritable(path) && (isWritable(filepath.Dir(path)) || isWritable(path+sidecars[0]))
 }
@@ -84,7 +84,7 @@ func (reader) Driver() driver.Driver { return readerDriver() }
 
 func (r reader) Connect(context.Context) (driver.Conn, error) {
 	options := readerOptions
-	_, err := os.Stat(resolve(r.path) + sidecars[0])
+	_, err := os.Stat(Resolve(r.path) + sidecars[0])
 	if r.guest && err != nil {
 		options += "&immutable=1" // no one has it open, so the main file holds everything
 	}

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"crawlwatch/internal/sqldb"
 )
 
 // Import stores all of the runs or, after any error, none. It returns how many were new.
@@ -18,7 +20,7 @@ func (s *Store) Import(ctx context.Context, pages Pages) (stored int, err error)
 	if s.dialect == &postgres {
 		return s.importAtOnce(ctx, pages)
 	}
-	staged, err := stage(filepath.Dir(s.target), recordPages(ctx, pages))
+	staged, err := stage(filepath.Dir(sqldb.Resolve(s.target)), recordPages(ctx, pages))
 	if err != nil {
 		return 0, err
 	}
