@@ -5,6 +5,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -20,7 +21,8 @@ type stream struct {
 	pipe
 	target
 	watcher  io.Writer
-	closed   bool // the read end; guarded by output.mutex
+	aside    chan []byte // to the watcher's own goroutine, if it has one
+	closed   bool        // the read end; guarded by output.mutex
 	loss     atomic.Pointer[loss]
 	cut      atomic.Bool // our reader left while the child could still write
 	openLine atomic.Bool
@@ -44,6 +46,14 @@ type loss struct {
 func (s *stream) copy(childEnded int) (ended bool) {
 	const floodBytes = 256 << 10
 	buffer := make([]byte, 32<<10)
+	var spare []byte // which the watcher may still be reading
+	var watching sync.WaitGroup
+	defer func() {
+		if s.aside != nil {
+			close(s.aside)
+			watching.Wait()
+		}
+	}()
 	watched := []unix.PollFd{{Fd: int32(s.read), Events: unix.POLLIN}, {Fd: int32(childEnded), Events: unix.POLLIN}, {Fd: -1}}
 	data, end, reader := &watched[0], &watched[1], &watched[2]
 	if hasMode(s.file, fs.ModeNamedPipe) {
@@ -83,9 +93,21 @@ func (s *stream) copy(childEnded int) (ended bool) {
 		owed -= n
 		// Large pipes count against a limit for the whole user, so only a flood gets one.
 		if n == len(buffer) && n < floodBytes {
-			buffer = make([]byte, floodBytes)
+			buffer, spare = make([]byte, floodBytes), make([]byte, floodBytes)
 			enlargePipe(s.read, 4*floodBytes)
+			s.aside = make(chan []byte)
+			watching.Go(s.watchAside)
 		}
+		if spare != nil {
+			buffer, spare = spare, buffer
+		}
+	}
+}
+
+// watchAside lets another core read one chunk while the next is passed on. It takes that only when it is done with this one.
+func (s *stream) watchAside() {
+	for chunk := range s.aside {
+		s.show(chunk)
 	}
 }
 
@@ -97,7 +119,11 @@ func (s *stream) pass(chunk []byte) bool {
 		s.loss.CompareAndSwap(nil, &loss{cause: err, tooLate: otherEndClosed(s.read)})
 	}
 	s.openLine.Store(chunk[len(chunk)-1] != '\n')
-	s.show(chunk)
+	if s.aside == nil {
+		s.show(chunk)
+	} else {
+		s.aside <- chunk
+	}
 	if readerLeft(err) {
 		s.cut.Store(true)
 		return false
