@@ -15,8 +15,6 @@ const (
 	maxRanges = 1000
 )
 
-var eventMark, statusMark = newMarks("event"), newMarks("status")
-
 // Site is what a job reported for one of the sites that it scrapes.
 type Site struct {
 	crawl.Figures
@@ -105,23 +103,48 @@ func (e *events) readFetch(line []byte, fields *pairs) {
 
 // statusOfFetch finds status=200 or "status":200 without parsing the line, since a log may hold millions.
 func statusOfFetch(line []byte) int {
-	for from := 0; ; {
-		offset := statusMark.index(line[from:])
-		if offset < 0 {
+	for end := len("stat"); end < len(line); {
+		offset := bytes.IndexByte(line[end:], 'u') // the rarest of its letters
+		end += offset + len("us")
+		start := end - len("status")
+		if offset < 0 || end >= len(line) {
 			return 0
 		}
-		start := from + offset
-		from = start + len("status")
-		rest := bytes.TrimPrefix(line[from:], []byte(`"`))
-		beginsKey := start == 0 || isOneOf(line[start-1], " \t\"")
-		if !beginsKey || len(rest) == 0 || !isOneOf(rest[0], "=:") {
+		if string(line[start:end]) != "status" || start > 0 && !precedesStatus[line[start-1]] {
 			continue
 		}
-		for rest = rest[1:]; len(rest) > 0 && isOneOf(rest[0], ` "'\`); {
-			rest = rest[1:]
+		if line[end] == '"' {
+			end++
 		}
-		return statusAt(rest)
+		if end == len(line) || line[end] != '=' && line[end] != ':' {
+			continue
+		}
+		for end++; end < len(line) && precedesNumber[line[end]]; {
+			end++
+		}
+		return statusAt(line[end:])
 	}
+	return 0
+}
+
+var (
+	precedesStatus = tabulate(func(c byte) bool { return isOneOf(c, " \t\"") })
+	precedesNumber = tabulate(func(c byte) bool { return isOneOf(c, ` "'\`) })
+)
+
+// indexOfEvent runs on nearly every line too. Unlike a mark's, its word is compared with no call.
+func indexOfEvent(text []byte) int {
+	for start := 0; start < len(text); start++ {
+		offset := bytes.IndexByte(text[start+1:], 'v')
+		start += offset
+		if offset < 0 || start+len("event") > len(text) {
+			break
+		}
+		if string(text[start:start+len("event")]) == "event" {
+			return start
+		}
+	}
+	return -1
 }
 
 // noteSkip tells a skipped run from skipped items, which come with an address or in numbers.

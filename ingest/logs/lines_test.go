@@ -11,7 +11,7 @@ import (
 	"crawlwatch/internal/testkit"
 )
 
-// expectNoHintIsMissed checks that hints and chunks change nothing, beside a stream that shows each line to every reader.
+// expectNoHintIsMissed checks that hints, sieves and chunks change nothing, beside a stream that shows each line to every reader.
 func expectNoHintIsMissed(t *testing.T, log string) {
 	t.Helper()
 	outcome := func(write func(*Stream)) []any {
@@ -27,10 +27,12 @@ func expectNoHintIsMissed(t *testing.T, log string) {
 			s.line([]byte(strings.TrimSuffix(line, "\n")), true)
 		}
 	})
-	for _, size := range []int{100, 1 << 20} {
+	random := rand.New(rand.NewPCG(uint64(len(log)), 1))
+	for _, size := range []int{200, 1 << 20} {
 		testkit.Equal(t, outcome(func(s *Stream) {
-			for chunk := range slices.Chunk([]byte(log), size) {
-				testkit.Must(s.Write(chunk))
+			for rest := []byte(log); len(rest) > 0; {
+				chunk := rest[:min(len(rest), 1+random.IntN(size))]
+				rest = rest[testkit.Must(s.Write(chunk)):]
 			}
 		}), want)
 	}
@@ -105,7 +107,7 @@ func TestALineIsReadWhateverCameBefore(t *testing.T) {
 }
 
 func TestEachMarkIsFoundAnywhere(t *testing.T) {
-	for _, m := range slices.Concat(scrapyMarks, crawleeMarks, crawleeWords, eventMark, statusMark, levelMarks) {
+	for _, m := range slices.Concat(scrapyMarks, crawleeMarks, crawleeWords, levelMarks) {
 		for padding := range 4 {
 			before := strings.Repeat(m.word[m.rare:][:1], padding)
 			for _, text := range []string{before + m.word, before + m.word[1:], before + m.word[:len(m.word)-1]} {

@@ -80,6 +80,9 @@ func (s *Stream) Write(chunk []byte) (int, error) {
 	s.keep(rest)
 	hinted := hintsAtFramework(rest)
 	for len(rest) > 0 {
+		if !hinted {
+			rest = s.skim(rest)
+		}
 		end := bytes.IndexByte(rest, '\n')
 		s.line(rest[:min(end, maxLineBytes)], hinted)
 		rest = rest[end+1:]
@@ -129,7 +132,7 @@ func (s *Stream) line(line []byte, hinted bool) {
 	if len(line) > 0 && line[len(line)-1] == '\r' {
 		line = line[:len(line)-1]
 	}
-	custom := s.options.Patterns != nil || s.options.SkipPattern != nil
+	custom := s.hasPatterns()
 	if !custom && s.skipsScrapy(line) {
 		return
 	}
@@ -154,15 +157,23 @@ func (s *Stream) line(line []byte, hinted bool) {
 	s.readOwn(line)
 }
 
+func (r *Reader) hasPatterns() bool { return r.options.Patterns != nil || r.options.SkipPattern != nil }
+
 // hintsAtFramework is false if no line of a text can be the first of Scrapy's or Crawlee's. It is cheapest on a whole chunk.
 func hintsAtFramework(lines []byte) bool {
+	lines = lines[hintSieve().pass(lines):]
 	return scrapyMarks.in(lines) || crawleeMarks.in(lines) && crawleeWords.in(lines)
 }
+
+// hintSieve has a piece of each of scrapyMarks and crawleeMarks.
+var hintSieve = sync.OnceValue(func() *sieve {
+	return newSieve([lanes]string{"crapy", "twist", "ares:", "rawle", "tics:", "CTRL+", "tQueu", "pRequ"})
+})
 
 // readOwn reads a line that the scraper wrote, and not its framework.
 func (s *Stream) readOwn(line []byte) {
 	var fields *pairs
-	if eventMark.in(line) {
+	if indexOfEvent(line) >= 0 {
 		fields = s.fields.of(line)
 		s.readEvent(line, fields)
 	}
