@@ -1,5 +1,36 @@
 // Package rules judges sources. Everything here is a pure function of settings,
 // observations, earlier state and the time it is given.
+//
+// This list of when each rule fails is also that of docs/reference.md:
+//
+//   - process_down: A supervised process is down past `max_down`.
+//   - restart_storm: Restarts exceed `max_restarts`.
+//   - failed: The run crashed, timed out or lost its output.
+//   - parts: A usual shard is missing or nearly empty.
+//   - hung: A run exceeds `max_silence` or `max_phase`.
+//   - stale: No success within `max_age`, or `grace` of a slot.
+//   - blind: A feed, log, table or stats file is unreadable.
+//   - http_429: 429s exceed `max_429`.
+//   - blocked: Refusals exceed `max_blocked`.
+//   - duplicates: Repeats, by `key`, exceed `max_duplicates`.
+//   - volume: Items break `min_volume`, `min_items`, `max_items` or `max_quiet`.
+//   - error_rate: Errors exceed `max_error_rate`.
+//   - dropped: Dropped items exceed `max_dropped`.
+//   - null_share: A field is missing past `max_null_share`.
+//   - fields: Items have far more fields.
+//   - values: A field's values change character or break `expect`.
+//   - segment: A category of `segment_by` collapses.
+//   - turnover: Unusually many or few items are new or gone.
+//   - frozen: Content stands still past `max_unchanged`.
+//   - requests: Requests exceed `max_requests`.
+//   - duration: A run outlasts `max_duration`.
+//   - overlap: Runs keep being skipped for the lock.
+//   - memory: Memory exceeds `max_memory`.
+//   - coverage: Days in `coverage_window` are missing.
+//   - parity: The `sinks` disagree.
+//   - probe: The checker's own query or command fails.
+//   - unreadable: A row of `crawl_runs` makes no sense.
+//   - gate: The gate held back an unchecked or old run.
 package rules
 
 import (

@@ -23,7 +23,7 @@ func backtestCommand(app *cli.App) *cobra.Command {
 	}
 	var asJSON bool
 	command := &cobra.Command{
-		Use: "backtest [SOURCE]", Short: "Show what the rules would have said about the stored runs",
+		Use: "backtest [SOURCE]", Short: "Replay the stored runs through the rules",
 		Long: "Replay the stored runs through the same rules as a pass, sending and changing nothing.\n" +
 			"With --config it tries an edit first.",
 	}

@@ -17,7 +17,7 @@ func diffCommand(app *cli.App) *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
 		Use: "diff SOURCE", Args: sourceArgument,
-		Short: "Compare a run with the last good one: its fields, and its items before and after",
+		Short: "Compare a run's fields and items with the last good run's",
 	}
 	runID := command.Flags().String("run", "", "the run with this `id`, and not the latest")
 	cli.JSONFlag(command, &asJSON)

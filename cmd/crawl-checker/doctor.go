@@ -18,7 +18,7 @@ func doctorCommand(app *cli.App) *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
 		Use: "doctor", Args: cobra.NoArgs,
-		Short: "Find the set-up mistakes that leave the monitor blind; exit 1 if there are any",
+		Short: "Find set-up mistakes that blind the monitor; exit 1 on any",
 		RunE: app.WithSetup(func(ctx context.Context, setup *config.Setup, _ []string) error {
 			mistakes := doctor.Examine(ctx, fleetOf(setup, nil), scraperUser, app.EnvironmentErr)
 			var err error

@@ -16,7 +16,7 @@ import (
 func forgetCommand(app *cli.App) *cobra.Command {
 	var yes bool
 	command := &cobra.Command{
-		Use: "forget SOURCE", Short: "Delete a source with its runs, baselines and alerts", Args: sourceArgument,
+		Use: "forget SOURCE", Short: "Delete a source and its history", Args: sourceArgument,
 		Long: "Delete a source with its runs, baselines, alerts and silences. It counts them, and asks first.\n" +
 			"The next pass closes its open alerts in the channels that have heard of them.\n" +
 			"It exits 1, and deletes nothing, without a yes, while the config lists the source, or while it is running.",

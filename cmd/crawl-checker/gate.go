@@ -37,7 +37,7 @@ func gateCommand(app *cli.App) *cobra.Command {
 	var asJSON bool
 	var server string
 	command := &cobra.Command{
-		Use: "gate SOURCE", Short: "Judge the latest run now, and exit 0 only if it is good", Args: sourceArgument,
+		Use: "gate SOURCE", Short: "Exit 0 only if the latest run is good", Args: sourceArgument,
 		Long: "Judge the latest run now, with no wait for a second failure. The next pass tells of a run that it holds back.\n" +
 			"It exits 0 if the run is good, 3 if it is bad, unfinished or cannot be judged,\n" +
 			"and 1 if the database, the spool or the server cannot be read.\n" +

@@ -16,7 +16,7 @@ import (
 
 func initCommand(app *cli.App) *cobra.Command {
 	return &cobra.Command{
-		Use: "init", Short: "Write an example config to --config, or to ./crawlwatch.toml", Args: cobra.NoArgs,
+		Use: "init", Short: "Write an example config to --config or ./crawlwatch.toml", Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			path := cmp.Or(app.ConfigFlag(), os.Getenv(config.EnvConfig), "crawlwatch.toml")
 			if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {

@@ -18,7 +18,7 @@ import (
 func moveCommand(app *cli.App) *cobra.Command {
 	return &cobra.Command{
 		Use: "move TARGET", Args: cobra.ExactArgs(1),
-		Short: "Copy runs, baselines and open alerts into an empty database, such as a postgres:// URL",
+		Short: "Copy everything into an empty database: a path or postgres:// URL",
 		RunE: withFleet(app, func(ctx context.Context, f *report.Fleet, args []string) error {
 			address, err := config.Literal(args[0]).Database()
 			if err != nil {

@@ -15,7 +15,7 @@ import (
 func pruneCommand(app *cli.App) *cobra.Command {
 	var adopted bool
 	command := &cobra.Command{
-		Use: "prune", Short: "Delete runs and alerts past the retention now; passes do it once a day", Args: cobra.NoArgs,
+		Use: "prune", Short: "Delete what is past the retention, as passes do daily", Args: cobra.NoArgs,
 		RunE: withFleet(app, func(ctx context.Context, f *report.Fleet, _ []string) error {
 			pruned, err := pass.Prune(ctx, f, adopted)
 			outcome := fmt.Sprintf("Deleted %s and %s.",

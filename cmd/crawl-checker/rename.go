@@ -15,7 +15,7 @@ func renameCommand(app *cli.App) *cobra.Command {
 	var merge bool
 	command := &cobra.Command{
 		Use: "rename OLD NEW", Args: cobra.ExactArgs(2),
-		Short: "Move a source's runs, baselines and alerts to another name",
+		Short: "Move a source's history to another name",
 		Long: "Move a source's runs, baselines, alerts and silences to another name. Change the name in the job and\n" +
 			"the config first. If NEW is in use, merging the two takes --merge or, on a terminal, a yes.\n" +
 			"It exits 1, and moves nothing, without that, while the config lists OLD, or while OLD is running.",

@@ -19,7 +19,7 @@ func runsCommand(app *cli.App) *cobra.Command {
 	var since time.Duration
 	command := &cobra.Command{Use: "runs [SOURCE]", Short: "List runs, newest first"}
 	source := sourceFlag(command)
-	limit := command.Flags().Uint("limit", 0, "list this many; 0 is all (default 50, or all with --json or --since)")
+	limit := command.Flags().Uint("limit", 0, "the `count` to list; 0 is all (default 50, or all with --json or --since)")
 	cli.DurationFlag(command, &since, "since", "only the runs that ended this recently, or have not ended")
 	command.Flags().BoolVar(&withProfiles, "profile", false, "with --json, include each run's profile")
 	cli.JSONFlag(command, &asJSON)

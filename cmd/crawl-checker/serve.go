@@ -20,7 +20,7 @@ func serveCommand(app *cli.App) *cobra.Command {
 	interval := report.DefaultInterval
 	command := &cobra.Command{
 		Use: "serve", Args: cobra.NoArgs,
-		Short: "Make passes on an interval, and serve the dashboard, the JSON API and /metrics",
+		Short: "Make passes, and serve the dashboard, API and metrics",
 		Long: "Make passes on an interval, and serve the dashboard, the JSON API and /metrics.\n" +
 			"Without CRAWLWATCH_TOKEN it makes a token, keeps it in the state folder and prints a link that logs you in.",
 		RunE: app.WithSetup(func(ctx context.Context, setup *config.Setup, _ []string) error {

@@ -23,7 +23,7 @@ func showCommand(app *cli.App) *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
 		Use: "show RUN_ID|SOURCE", Args: cobra.ExactArgs(1),
-		Short: "Show one run: its figures and their limits, its fields beside the last good run's, examples, and its output",
+		Short: "Show one run's figures, limits, fields and output",
 		Long:  "Show one run. For a source, that is the run which its worst problem is about, or else its latest.",
 		RunE: withFleet(app, func(ctx context.Context, f *report.Fleet, args []string) error {
 			run, err := f.Run(ctx, args[0])

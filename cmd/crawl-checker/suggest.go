@@ -11,7 +11,7 @@ import (
 )
 
 func suggestCommand(app *cli.App) *cobra.Command {
-	command := &cobra.Command{Use: "suggest [SOURCE]", Short: "Print a [sources.NAME] block with limits drawn from the history"}
+	command := &cobra.Command{Use: "suggest [SOURCE]", Short: "Print limits drawn from the history, as config"}
 	source := sourceFlag(command)
 	command.RunE = withFleet(app, func(ctx context.Context, f *report.Fleet, args []string) error {
 		return f.Backtest(ctx, source(args), func(replay report.Replay) error {

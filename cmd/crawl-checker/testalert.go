@@ -17,7 +17,7 @@ import (
 
 func testAlertCommand(app *cli.App) *cobra.Command {
 	return &cobra.Command{
-		Use: "test-alert [CHANNEL...]", Short: "Send a test message to every channel, or to the named ones",
+		Use: "test-alert [CHANNEL...]", Short: "Send a test message to all or the named channels",
 		RunE: app.WithSetup(func(ctx context.Context, setup *config.Setup, names []string) error {
 			if err := requireChannel(app, setup); err != nil {
 				return err

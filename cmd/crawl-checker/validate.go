@@ -16,7 +16,7 @@ import (
 
 func validateCommand(app *cli.App) *cobra.Command {
 	return &cobra.Command{
-		Use: "validate", Short: "Check the config, and name the file and line of any mistake", Args: cobra.NoArgs,
+		Use: "validate", Short: "Check the config, naming each mistake's file and line", Args: cobra.NoArgs,
 		RunE: app.WithSetup(func(_ context.Context, setup *config.Setup, _ []string) error {
 			// The secrets are often only in the service's environment, so their absence here is no mistake.
 			if err := doctor.Unusable(setup.Config); err != nil {

@@ -26,7 +26,7 @@ func recordCommand(app *cli.App) *cobra.Command {
 	flags.StringVar(&run.Source, "source", "", "the scraper's `name`")
 	flags.StringVar(&run.ID, "run-id", "", "the run's `id`; the same id twice is one run")
 	flags.StringVar(&run.Batch, "batch", "", batchUsage)
-	flags.StringVar(&status, "status", "ok", "ok, failed, running or skipped")
+	flags.StringVar(&status, "status", "ok", "its `status`: ok, failed, running or skipped")
 	flags.StringVar(&feed, "feed", "", "count the items in this file, folder or glob (`path`); - is standard input")
 	flags.StringVar(&logFile, "log-file", "", "read the figures, the times and the outcome from this `file`")
 	flags.StringArrayVar(&nulls, "null", nil, "how many items lack a field, as `FIELD=N`; repeatable")

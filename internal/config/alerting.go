@@ -31,18 +31,30 @@ var ChannelTypes = []string{
 }
 
 var channelKeys = keys[Channel]{
-	"type":           func(c *Channel, n node) error { return set(&c.Type, n, oneOf[string](ChannelTypes...)) },
-	"sources":        func(c *Channel, n node) error { return set(&c.Sources, n, node.patterns) },
-	"min_severity":   func(c *Channel, n node) error { return set(&c.MinSeverity, n, severity) },
+	// One of [config.ChannelTypes]; required.
+	"type": func(c *Channel, n node) error { return set(&c.Type, n, oneOf[string](ChannelTypes...)) },
+	// Patterns of the sources it hears. Default: all.
+	"sources": func(c *Channel, n node) error { return set(&c.Sources, n, node.patterns) },
+	// Or `critical`. Default: [finding.Warning].
+	"min_severity": func(c *Channel, n node) error { return set(&c.MinSeverity, n, severity) },
+	// Hear only alerts unacknowledged for this long.
 	"escalate_after": func(c *Channel, n node) error { return set(&c.EscalateAfter, n, node.duration) },
-	"url":            func(c *Channel, n node) error { return set(&c.URL, n, node.text) },
-	"token":          func(c *Channel, n node) error { return set(&c.Token, n, node.text) },
-	"channel":        func(c *Channel, n node) error { return set(&c.Room, n, node.text) },
-	"secret":         func(c *Channel, n node) error { return set(&c.Secret, n, node.text) },
-	"routing_key":    func(c *Channel, n node) error { return set(&c.RoutingKey, n, node.text) },
-	"company_id":     func(c *Channel, n node) error { return set(&c.CompanyID, n, node.text) },
-	"project_id":     func(c *Channel, n node) error { return set(&c.ProjectID, n, node.text) },
-	"headers":        func(c *Channel, n node) error { return merge(&c.Headers, n, node.text) },
+	// Required, except for a Slack bot, `pagerduty`, `paperclip` and `stdout`.
+	"url": func(c *Channel, n node) error { return set(&c.URL, n, node.text) },
+	// A Slack bot token or Paperclip board key.
+	"token": func(c *Channel, n node) error { return set(&c.Token, n, node.text) },
+	// Where the Slack bot posts.
+	"channel": func(c *Channel, n node) error { return set(&c.Room, n, node.text) },
+	// Signs a `webhook`'s body.
+	"secret": func(c *Channel, n node) error { return set(&c.Secret, n, node.text) },
+	// Required for `pagerduty`.
+	"routing_key": func(c *Channel, n node) error { return set(&c.RoutingKey, n, node.text) },
+	// For `paperclip`.
+	"company_id": func(c *Channel, n node) error { return set(&c.CompanyID, n, node.text) },
+	// For `paperclip`.
+	"project_id": func(c *Channel, n node) error { return set(&c.ProjectID, n, node.text) },
+	// For `webhook`.
+	"headers": func(c *Channel, n node) error { return merge(&c.Headers, n, node.text) },
 }
 
 func readChannel(l *loader, table node) error {
@@ -106,9 +118,13 @@ func (w *Window) Covers(source string, now time.Time) bool {
 }
 
 var windowKeys = keys[Window]{
-	"sources":  func(w *Window, n node) error { return set(&w.Sources, n, node.patterns) },
+	// Patterns of the sources it silences. Default: all.
+	"sources": func(w *Window, n node) error { return set(&w.Sources, n, node.patterns) },
+	// When it begins; required.
 	"schedule": func(w *Window, n node) error { return set(&w.Schedule, n, node.schedule) },
+	// Of `schedule`. Default: `"UTC"`.
 	"timezone": func(w *Window, n node) error { return set(&w.zone, n, node.zone) },
+	// How long it lasts; required.
 	"duration": func(w *Window, n node) error { return set(&w.Duration, n, node.duration) },
 }
 

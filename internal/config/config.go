@@ -56,13 +56,24 @@ func (c *Config) SourceNames() []string {
 	return slices.Sorted(maps.Keys(c.Sources))
 }
 
+const (
+	defaultRetention     = 180 * crawl.Day
+	defaultProbeTimeout  = 20 * time.Second
+	defaultMaxConcurrent = 4
+	defaultMaxSources    = 100_000
+	defaultMaxRate       = 50_000
+	defaultRetryBackoff  = 2 * time.Second
+	defaultFeedTimeout   = 10 * time.Minute
+	defaultIDColumn      = "id"
+)
+
 // Empty is the config of an installation that has no file.
 func Empty() *Config {
 	return &Config{
-		Retention: 180 * crawl.Day,
-		Checker:   Checker{ProbeTimeout: 20 * time.Second},
-		Scheduler: Scheduler{MaxConcurrent: 4},
-		Server:    Server{MaxSources: 100_000, MaxRate: 50_000},
+		Retention: defaultRetention,
+		Checker:   Checker{ProbeTimeout: defaultProbeTimeout},
+		Scheduler: Scheduler{MaxConcurrent: defaultMaxConcurrent},
+		Server:    Server{MaxSources: defaultMaxSources, MaxRate: defaultMaxRate},
 		Sources:   map[string]*Source{}, Defaults: &Source{}, patterns: &patternSet{},
 	}
 }
@@ -167,9 +178,13 @@ var includedKeys = keys[loader]{
 }
 
 var mainKeys = includedKeys.with(keys[loader]{
-	"database":      func(l *loader, n node) error { return set(&l.Database, n, node.text) },
-	"include":       func(l *loader, n node) error { return set(&l.includes, n, listOf(node.stringNode)) },
+	// A SQLite path or a `postgres://` URL.
+	"database": func(l *loader, n node) error { return set(&l.Database, n, node.text) },
+	// Globs of files with more `sources`, `channels`, `tokens` and `maintenance`.
+	"include": func(l *loader, n node) error { return set(&l.includes, n, listOf(node.stringNode)) },
+	// Also prune another program's `crawl_runs`. Default: `false`.
 	"prune_adopted": func(l *loader, n node) error { return set(&l.PruneAdopted, n, node.boolean) },
+	// How long runs and closed alerts stay, or `"forever"`. Default: [config.defaultRetention].
 	"retention": func(l *loader, n node) error {
 		l.Retention = 0
 		if n.raw == "forever" {
@@ -180,7 +195,8 @@ var mainKeys = includedKeys.with(keys[loader]{
 	"checker":   readChecker,
 	"scheduler": func(l *loader, n node) error { return schedulerKeys.apply(&l.Scheduler, n) },
 	"server":    func(l *loader, n node) error { return serverKeys.apply(&l.Server, n) },
-	"defaults":  func(l *loader, n node) error { l.defaults = n; return nil },
+	// Source keys for every source, listed or not.
+	"defaults": func(l *loader, n node) error { l.defaults = n; return nil },
 })
 
 // Keys lists every key of the config, with NAME for a table's own name.

@@ -76,12 +76,17 @@ func (n node) each(visit func(node) error) error {
 	return errors.Join(errs...)
 }
 
-// keys says how each key of a table is read into a T.
+// keys says how each key of a table is read into a T. The comment above a key is its row in docs/reference.md,
+// where [package.name] stands for the value of that constant.
 type keys[T any] map[string]func(*T, node) error
 
-func (k keys[T]) with(more keys[T]) keys[T] {
-	maps.Copy(more, k)
-	return more
+// with adds the keys that k does not have.
+func (k keys[T]) with(more ...keys[T]) keys[T] {
+	all := keys[T]{}
+	for _, part := range append(more, k) {
+		maps.Copy(all, part)
+	}
+	return all
 }
 
 func (k keys[T]) names(prefix string) []string {

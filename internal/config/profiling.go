@@ -12,9 +12,13 @@ import (
 
 // profilingKeys are carried out where the items are read.
 var profilingKeys = keys[Source]{
-	"key":            func(s *Source, n node) error { return set(&s.Rules.Profiling.Key, n, node.fields) },
-	"segment_by":     func(s *Source, n node) error { return set(&s.Rules.Profiling.SegmentBy, n, node.fields) },
-	"ignore_fields":  func(s *Source, n node) error { return set(&s.Rules.Profiling.Ignore, n, node.fieldPatterns) },
+	// The fields that identify an item. Default: guessed.
+	"key": func(s *Source, n node) error { return set(&s.Rules.Profiling.Key, n, node.fields) },
+	// The fields that hold categories. Default: guessed.
+	"segment_by": func(s *Source, n node) error { return set(&s.Rules.Profiling.SegmentBy, n, node.fields) },
+	// Patterns of fields that are not read.
+	"ignore_fields": func(s *Source, n node) error { return set(&s.Rules.Profiling.Ignore, n, node.fieldPatterns) },
+	// Patterns of fields whose values are never stored.
 	"private_fields": func(s *Source, n node) error { return set(&s.Rules.Profiling.Private, n, node.fieldPatterns) },
 	"expect":         readExpectations,
 }
@@ -40,13 +44,19 @@ func (n node) fields() ([]string, error) {
 func (n node) fieldPatterns() (crawl.FieldPatterns, error) { return n.fields() }
 
 var expectationKeys = keys[crawl.Expectation]{
+	// `number`, `integer`, `text` or `boolean`.
 	"type": func(e *crawl.Expectation, n node) error {
 		return set(&e.Type, n, oneOf[string](crawl.TypeNumber, crawl.TypeInteger, crawl.TypeText, crawl.TypeBoolean))
 	},
-	"min":    func(e *crawl.Expectation, n node) error { return set(&e.Min, n, optional(node.number)) },
-	"max":    func(e *crawl.Expectation, n node) error { return set(&e.Max, n, optional(node.number)) },
+	// Least number or amount.
+	"min": func(e *crawl.Expectation, n node) error { return set(&e.Min, n, optional(node.number)) },
+	// Greatest number or amount.
+	"max": func(e *crawl.Expectation, n node) error { return set(&e.Max, n, optional(node.number)) },
+	// The allowed values.
 	"one_of": func(e *crawl.Expectation, n node) error { return set(&e.OneOf, n, listOf(node.choice)) },
-	"allow":  func(e *crawl.Expectation, n node) error { return set(&e.Allow, n, node.share) },
+	// Share of values that may fail. Default: `0`.
+	"allow": func(e *crawl.Expectation, n node) error { return set(&e.Allow, n, node.share) },
+	// A Go regular expression, matching any part.
 	"pattern": func(e *crawl.Expectation, n node) error {
 		pattern, err := n.pattern()
 		if err == nil {

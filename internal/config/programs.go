@@ -28,17 +28,26 @@ func (c *Checker) DeadManURLs() []Value {
 }
 
 var checkerKeys = keys[Checker]{
-	"heartbeat_url":      func(c *Checker, n node) error { return set(&c.HeartbeatURLs, n, listOf(node.text)) },
+	// Dead-man URLs, requested after each complete pass.
+	"heartbeat_url": func(c *Checker, n node) error { return set(&c.HeartbeatURLs, n, listOf(node.text)) },
+	// URLs requested after a bad pass.
 	"heartbeat_fail_url": func(c *Checker, n node) error { return set(&c.FailURLs, n, listOf(node.text)) },
+	// Or `POST`, `PUT`, `HEAD`. Default: `"GET"`.
 	"heartbeat_method": func(c *Checker, n node) error {
 		return set(&c.HeartbeatMethod, n, oneOf[string]("GET", "POST", "PUT", "HEAD"))
 	},
+	// Headers of those requests.
 	"heartbeat_headers": func(c *Checker, n node) error { return merge(&c.HeartbeatHeaders, n, node.text) },
-	"dashboard_url":     func(c *Checker, n node) error { return set(&c.DashboardURL, n, node.text) },
-	"textfile":          func(c *Checker, n node) error { return set(&c.Textfile, n, node.text) },
-	"probe_timeout":     func(c *Checker, n node) error { return set(&c.ProbeTimeout, n, node.duration) },
-	"report_schedule":   func(c *Checker, n node) error { return set(&c.ReportSchedule, n, node.schedule) },
-	"timezone":          func(c *Checker, n node) error { return set(&c.zone, n, node.zone) },
+	// For links in alerts and reports.
+	"dashboard_url": func(c *Checker, n node) error { return set(&c.DashboardURL, n, node.text) },
+	// Where each pass writes the metrics.
+	"textfile": func(c *Checker, n node) error { return set(&c.Textfile, n, node.text) },
+	// For each probe or query. Default: [config.defaultProbeTimeout].
+	"probe_timeout": func(c *Checker, n node) error { return set(&c.ProbeTimeout, n, node.duration) },
+	// When the report is sent, like `schedule`.
+	"report_schedule": func(c *Checker, n node) error { return set(&c.ReportSchedule, n, node.schedule) },
+	// Of `report_schedule`. Default: `"UTC"`.
+	"timezone": func(c *Checker, n node) error { return set(&c.zone, n, node.zone) },
 }
 
 func readChecker(l *loader, table node) error {
@@ -56,6 +65,7 @@ type Scheduler struct {
 }
 
 var schedulerKeys = keys[Scheduler]{
+	// Jobs at once, apart from sliced ones. Default: [config.defaultMaxConcurrent].
 	"max_concurrent": func(s *Scheduler, n node) error { return set(&s.MaxConcurrent, n, between(1, 10_000)) },
 }
 
@@ -66,8 +76,10 @@ type Server struct {
 }
 
 var serverKeys = keys[Server]{
+	// New sources past this are refused. Default: [config.defaultMaxSources].
 	"max_sources": func(s *Server, n node) error { return set(&s.MaxSources, n, between(1, 10_000_000)) },
-	"max_rate":    func(s *Server, n node) error { return set(&s.MaxRate, n, between(1, 10_000_000)) },
+	// Requests a second for each token. Default: [config.defaultMaxRate].
+	"max_rate": func(s *Server, n node) error { return set(&s.MaxRate, n, between(1, 10_000_000)) },
 }
 
 // Token is a credential for crawl-ingest serve.
@@ -85,8 +97,11 @@ const (
 )
 
 var tokenKeys = keys[Token]{
-	"token":   func(t *Token, n node) error { return set(&t.Value, n, node.text) },
+	// The secret; required.
+	"token": func(t *Token, n node) error { return set(&t.Value, n, node.text) },
+	// Patterns of the sources it serves. Default: all.
 	"sources": func(t *Token, n node) error { return set(&t.Sources, n, node.patterns) },
+	// Or `trigger`, never both; reporting includes gating. Default: [config.AllowReport].
 	"allow": func(t *Token, n node) error {
 		return set(&t.Allow, n, oneOf[string](AllowReport, AllowTrigger))
 	},

@@ -53,7 +53,7 @@ type Job struct {
 
 // RetryWait is the pause after some retries: retry_backoff, doubled each time, up to an hour.
 func (j *Job) RetryWait(retries int) time.Duration {
-	wait := cmp.Or(j.RetryBackoff, 2*time.Second)
+	wait := cmp.Or(j.RetryBackoff, defaultRetryBackoff)
 	for range retries {
 		wait = max(wait, min(2*wait, time.Hour))
 	}
@@ -90,7 +90,7 @@ func (o *Output) CommandLimit() time.Duration {
 	if len(o.FeedCommand) == 0 {
 		return 0
 	}
-	return cmp.Or(o.FeedTimeout, 10*time.Minute)
+	return cmp.Or(o.FeedTimeout, defaultFeedTimeout)
 }
 
 // Table is rows that a scraper wrote: a table or a query in some database.
