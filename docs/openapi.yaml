@@ -4,7 +4,9 @@ info:
   version: "1"
   description: >-
     Takes runs and heartbeats over HTTP. Any body may be sent with `Content-Encoding: gzip`.
-    The limits are in docs/fleet.md, and hold for the unpacked body too.
+    A body may have 10 MiB, as sent and unpacked, and 32 levels of nesting. The headers must arrive
+    within 5 seconds and the whole request within 20. Past `max_rate`, or 4 bodies of over 256 KiB at once,
+    the answer is 429.
 security: [{ token: [] }]
 paths:
   /api/v1/runs:
@@ -95,6 +97,10 @@ paths:
       - $ref: "#/components/parameters/source"
     get: &ping
       summary: The Healthchecks protocol. Totals in a posted log are read; `null.FIELD=N` and `status.403=N` may be given in the query too.
+      description: >-
+        The log's single lines are never counted, since it may be only a tail. A `rid` only pairs a start with its end,
+        and a ping that repeats the last within 30 seconds is a retry. On a server with no tokens, any word is the token.
+        Healthchecks' /ping/UUID/start is refused, and so is a source named like an action unless the config lists it.
       security: []
       parameters:
         - { name: rid, in: query, schema: { type: string, format: uuid } }

@@ -202,7 +202,7 @@ func compareOnAFullDisk(t *testing.T, bare, wrapped outcome) {
 	equal(t, wrapped.Status, bare.Status)
 }
 
-// Each of these is listed in docs/scrapers.md, with its reason.
+// Each of these is listed in docs/measuring.md, with its reason.
 func TestTheDifferencesThatRemain(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {

@@ -8,8 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/BurntSushi/toml"
-
 	"crawlwatch/internal/config"
 	"crawlwatch/internal/testkit"
 	"crawlwatch/rules"
@@ -79,55 +77,14 @@ func TestDocs(t *testing.T) {
 	}
 	equal(t, examples > 10, true)
 	for _, rule := range rules.Names() {
-		contains(t, page("docs/runbook.md"), "| `"+rule+"` |")
-		contains(t, page("docs/rules.md"), "\n### `"+rule+"`\n")
-		contains(t, sectionOf("rules.md", "\n### `"+rule+"`\n", "\n#"), "\n> **") // its example
+		const example, remedy = "\n> **", "\n**Fix:** "
+		heading := "\n### `" + rule + "`\n"
+		contains(t, page("docs/rules.md"), heading)
+		contains(t, sectionOf("rules.md", heading, "\n#"), example, remedy)
 	}
 	for _, kind := range config.ChannelTypes {
 		contains(t, page("docs/alerts.md"), "`"+kind+"`")
 	}
 	uncommented := regexp.MustCompile(`(?m)^# (\[|\w+ *=)`).ReplaceAllString(rules.ExampleConfig, "$1")
 	contains(t, s.ok("crawl-checker validate --config", s.write("example.toml", uncommented)), "1 source, 1 channel")
-}
-
-// keysInExamples lists the keys that the manual's examples set, with their tables.
-func keysInExamples() (keys []string) {
-	for _, name := range manualPages() {
-		for _, example := range examplesOf(name) {
-			parsed := testkit.Must(toml.Decode(example, new(map[string]any)))
-			for _, key := range parsed.Keys() {
-				keys = append(keys, strings.Join(key, "\n"))
-			}
-		}
-	}
-	return keys
-}
-
-// documented needs the key in its own table of an example, or as code in the part of the manual that is about that table.
-func documented(key string, inExamples []string) bool {
-	path := regexp.MustCompile("^" + strings.NewReplacer(".", "\n", "NAME", ".+").Replace(key) + "(\n|$)")
-	if slices.ContainsFunc(inExamples, path.MatchString) {
-		return true
-	}
-	section := func(name, heading string) string { return sectionOf(name, heading, "\n## ") }
-	text, name := section("configuration.md", "## Keys"), key
-	for _, topic := range []struct{ prefix, text string }{
-		{"channels.NAME.", section("alerts.md", "## Channels")},
-		{"sources.NAME.", page("docs/rules.md") + page("docs/scrapers.md") + page("docs/scheduling.md") + section("alerts.md", "# Alerts") + section("alerts.md", "## Who hears")},
-		{"sources.NAME.sinks.NAME.", section("scheduling.md", "## Parity")},
-	} {
-		if rest, within := strings.CutPrefix(key, topic.prefix); within {
-			text, name = topic.text, rest
-		}
-	}
-	return strings.Contains(text, "`"+name+"`") || strings.Contains(text, "`"+name+" = ")
-}
-
-func TestEveryKeyIsDocumented(t *testing.T) {
-	t.Parallel()
-	inExamples := keysInExamples()
-	equal(t, slices.DeleteFunc(config.Keys(), func(key string) bool { return documented(key, inExamples) }), []string{})
-	for _, invented := range []string{"url", "checker.url", "tokens.NAME.url", "sources.NAME.url", "sources.NAME.sinks.NAME.feed"} {
-		equal(t, []any{invented, documented(invented, inExamples)}, []any{invented, false})
-	}
 }

@@ -19,12 +19,10 @@ import (
 	"crawlwatch/internal/testkit"
 )
 
-// recipe returns the first block in a language under a heading of docs/gate.md.
+// recipe returns the first block in a language under a heading of docs/recipes.md.
 func recipe(t *testing.T, heading, language string) string {
 	t.Helper()
-	_, section, _ := strings.Cut(page("docs/gate.md"), "\n## "+heading+"\n")
-	section, _, _ = strings.Cut(section, "\n## ")
-	return blocksIn(t, section, heading, language)[0]
+	return shapeRecipes(t, heading, language)[0]
 }
 
 // shapeRecipes returns the blocks in a language under a heading of docs/recipes.md.
@@ -50,11 +48,13 @@ func (s *site) writeScraper(name, more string) {
 }
 
 func TestRecipeForAPipeline(t *testing.T) {
+	const heading = "In a pipeline"
+	script := blocksIn(t, sectionOf("gate.md", "\n## "+heading+"\n", "\n## "), heading, "sh")[0]
 	onBoth(t, func(t *testing.T, s *site) {
 		s.writeScraper("scrape", "")
 		job := func(items string, code int) string {
 			s.write("site.jsonl", items)
-			return s.command("sh -c", recipe(t, "In a pipeline", "sh")).exits(code).out.String()
+			return s.command("sh -c", script).exits(code).out.String()
 		}
 		const lastGood = 5
 		for day := range lastGood + 1 {

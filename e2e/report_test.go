@@ -118,9 +118,9 @@ func TestReportIsAsInTheManual(t *testing.T) {
 		printed := s.ok("crawl-checker report")
 		// The alerts' own words are left out, with the times.
 		varying := regexp.MustCompile(`\d{4}-\d\d-\d\d \d\d:\d\d UTC|after \w+|: [^:\n]*\. From [^;\n]*;`)
-		example := sectionOf("report.md", "$ crawl-checker report\n", "```")
+		example := sectionOf("alerts.md", "$ crawl-checker report\n", "```")
 		if varying.ReplaceAllString(printed, "") != varying.ReplaceAllString(example, "") {
-			t.Errorf("docs/report.md differs from:\n%s", printed)
+			t.Errorf("docs/alerts.md differs from:\n%s", printed)
 		}
 		incident := s.recap().Broke[0]
 		equal(t, []any{incident.Sources, incident.Open, incident.ClosedBy["recovered"]}, []any{[]string{"shop-de", "shop-fr"}, 1, 1})

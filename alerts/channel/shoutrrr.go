@@ -130,6 +130,7 @@ func (s *shoutrrrService) send(message string, params *types.Params, recipients 
 }
 
 // recipientsIn finds the list of a service that fails a message for one bad recipient, although others may have got it.
+// A URL that lists none, as one of Matrix may, counts as one recipient.
 func recipientsIn(parsed types.ServiceConfig) *[]string {
 	switch parsed := parsed.(type) {
 	case *smtp.Config:

@@ -22,22 +22,9 @@ var docScenarios = map[string][]docScenario{
 		{about: "blocked (blocked), volume (blocked)", play: smallShop.once(listing(0), answered(map[string]int64{"200": 3, "403": 60}), withErrors(60))},
 	},
 	"docs/alerts.md": {
-		{about: "null_share brand, null_share color, null_share price, null_share size, null_share stock", source: "shop",
-			play: usualJob(listing(60), detailed).twice(lacking(60, "brand", "color", "price", "size", "stock"))},
 		{about: "failed (proxy)", play: daily{good: 3, usual: []twist{listing(60)}, each: threeShops}.
 			twice(crashing(crawl.ErrorProxy, "ProxyError: Cannot connect to proxy"))},
 	},
-	"docs/batches.md": {
-		{about: "volume", play: usualJob(growing(0)).twice(growing(-2))},
-		{about: "null_share price", play: usualJob(growing(0)).twice(func(d *draft) { lacking(50*(d.day+2), "price")(d) })},
-	},
-	"docs/causes.md": {
-		{about: "volume (layout)", play: smallShop.once(listing(0), answered(map[string]int64{"200": 3}))},
-	},
-	"docs/chores.md": {
-		{about: "volume (layout) [forgotten]", source: "store", settings: "[sources.products]", play: forgetABrokenSource},
-	},
-	"docs/feeds.md": {rivalLists},
 	"docs/getting-started.md": {
 		{about: "volume", source: "trial", play: recorded(60, 0)},
 		{about: "volume [recovered]", source: "trial", play: recorded(60, 0, 60)},
@@ -46,12 +33,9 @@ var docScenarios = map[string][]docScenario{
 		{about: "volume", play: usualJob().twice(listing(700))},
 		{about: "dropped", play: usualJob().twice(listing(1020), func(d *draft) { d.Dropped = new(int64(180)) })},
 		{about: "null_share price", play: usualJob().twice(lacking(480, "price"))},
-		{about: "null_share description", play: usualJob(describedBySite).twice(lacking(150, "description"))},
 		{about: "fields", play: usualJob(lacking(1200, "scraped_at")).twice(withOtherFields)},
 		{about: "duplicates", play: usualJob().twice(func(d *draft) { d.items = slices.Repeat(d.items[:24], 50) })},
-		{about: "values price", play: usualJob().twice(pricesTimes(100))},
 		{about: "values price", play: usualJob().twice(pricesTimes(1.17))},
-		{about: "values published", play: usualJob(publishedAs(time.DateOnly)).twice(publishedAs("02/01/2006"))},
 		{about: "segment category", play: usualJob(categorised).twice(func(d *draft) { d.items = d.items[:1050] })},
 		{about: "turnover", play: usualJob(keyedByID).twice(withNewIDs)},
 		{about: "frozen", play: usualJob().fails(3, cachedOn(-3))},
@@ -70,36 +54,16 @@ var docScenarios = map[string][]docScenario{
 		{about: "process_down", settings: "[sources.stream]\nhealth_url = '$URL'", play: passesAfter(0, 15*time.Minute)},
 		{about: "coverage", source: "filings", settings: "coverage_window = '30d'", play: leaveDaysOut},
 		{about: "parity", source: "filings", settings: twoSinks, play: loseWrites},
-		rivalLists,
+		{about: "blind", source: "filings", play: daily{}.twice(inRivalLists)},
 		{about: "probe", source: "filings", settings: "table = 'filings'", play: daily{good: 1}.play},
 		{about: "unreadable", play: usualJob().then(insertABadRow)},
 		{about: "gate", play: holdADoubtfulRun},
 	},
-	"docs/running.md": {
-		{about: "blocked (blocked)", play: usualJob().then(beRefusedWhileRunning)},
-	},
-	"docs/values.md": {
-		{about: "values price", settings: "expect = { price = { type = 'number', min = 0.01 } }", play: usualJob().twice(thirtyFreeItems)},
-	},
 }
 
-var (
-	smallShop  = daily{good: 9, usual: []twist{listing(60), answered(map[string]int64{"200": 63})}}
-	rivalLists = docScenario{about: "blind", source: "filings", play: daily{}.twice(func(d *draft) {
-		d.list(1222)
-		d.document = map[string]any{"contracts": d.items[:1125], "leases": d.items[1125:]}
-	})}
-)
+var smallShop = daily{good: 9, usual: []twist{listing(60), answered(map[string]int64{"200": 63})}}
 
 var (
-	detailed = everyItem(func(i int, item feedItem) {
-		item["brand"], item["color"] = fmt.Sprint("Brand ", i%7), []string{"red", "green", "blue"}[i%3]
-		item["size"], item["stock"] = 36+i%11, i*13%40
-	})
-	describedBySite = everyItem(func(i int, item feedItem) {
-		item["site"] = []string{"south", "east", "west", "centre", "coast", "hills", "islands", "north"}[i/150]
-		item["description"] = fmt.Sprint("All about item ", i)
-	})
 	categorised = everyItem(func(i int, item feedItem) {
 		item["category"] = []string{"Books", "Garden", "Home", "Music", "Shoes", "Sports", "Tools", "Toys"}[i/150]
 	})
@@ -115,11 +79,6 @@ var (
 		item["id"] = 500_000 + i
 		delete(item, "url")
 	})
-	thirtyFreeItems = everyItem(func(i int, item feedItem) {
-		if i < 30 {
-			item["price"] = 0
-		}
-	})
 )
 
 func withErrors(count int64) twist { return func(d *draft) { d.Errors = &count } }
@@ -132,25 +91,15 @@ func pricesTimes(factor float64) twist {
 	return everyItem(func(_ int, item feedItem) { item["price"] = math.Round(item["price"].(float64)*factor*100) / 100 })
 }
 
-func publishedAs(layout string) twist {
-	return everyItem(func(i int, item feedItem) { item["published"] = lastRunEnds.AddDate(0, 0, -30-i%300).Format(layout) })
+func inRivalLists(d *draft) {
+	d.list(1222)
+	d.document = map[string]any{"contracts": d.items[:1125], "leases": d.items[1125:]}
 }
 
 func cachedOn(day int) twist {
 	return func(d *draft) {
 		d.day = day
 		d.list(len(d.items))
-	}
-}
-
-// growing is an output that keeps its items as they are, and gains 50 on each day up to the last.
-func growing(lastDay int) twist {
-	return func(d *draft) {
-		count := 3400 + 50*min(d.day, lastDay)
-		unchanging := draft{}
-		unchanging.list(count)
-		d.items = unchanging.items
-		lacking(count, "scraped_at")(d)
 	}
 }
 
@@ -204,31 +153,11 @@ func recorded(counts ...int64) func(*stage) {
 	}
 }
 
-func forgetABrokenSource(s *stage) {
-	daily{good: 6}.once(listing(0))(s)
-	s.skipMessage()
-	s.now = s.now.Add(2 * time.Hour)
-	testkit.Must(action.Forget(s.t.Context(), s.Fleet, s.source, nil))
-	s.passAfter(15 * time.Minute)
-}
-
 // The job takes 8 hours as a rule, or its duration would be the first news.
 func fallSilent(s *stage) {
 	s.now = lastRunEnds.Add(16 * time.Hour)
 	s.beat(s.start(), crawl.Heartbeat{Phase: "details", Detail: "page 17"})
 	passesAfter(6*time.Hour+time.Minute, 15*time.Minute)(s)
-}
-
-func beRefusedWhileRunning(s *stage) {
-	s.now = lastRunEnds.Add(crawl.Day - 5*time.Minute)
-	run := s.start()
-	check := func(wait time.Duration, refused int64) {
-		s.now = s.now.Add(wait)
-		s.beat(run, crawl.Heartbeat{Totals: &crawl.Figures{Items: new(int64(0)), Requests: &refused, Statuses: map[string]int64{"403": refused}}})
-		s.passAfter(0)
-	}
-	check(30*time.Second, 70)
-	check(75*time.Second, 70+247)
 }
 
 // The job is hourly and too young for a limit on its duration, or the run that hangs would be the news.

@@ -91,6 +91,7 @@ func Profile(ctx context.Context, path string, source *config.Source) (reading c
 
 func profile(ctx context.Context, path string, source *config.Source) Place {
 	if path == "" && len(source.FeedCommand) > 0 {
+		// A run that began in 1970 has a command that selects by time print all that there is.
 		return Command(ctx, source, &crawl.Run{StartedAt: time.Unix(0, 0)}, nil)
 	}
 	var err error

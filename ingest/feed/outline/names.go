@@ -9,6 +9,7 @@ import (
 )
 
 // No name makes a collection the items. A name can only show that a small one is about the run, and so no rival.
+// So a document in another language loses only these exceptions, and its user is asked more often.
 var (
 	// envelopeNames describe the items beside them, and may well be the larger.
 	envelopeNames    = setOf("meta metadata pagination paging facets filters aggregations columns cols fields schema index included")
