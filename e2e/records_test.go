@@ -223,7 +223,7 @@ func TestMessagesCarryFiguresNotRecords(t *testing.T) {
 	_, pages := s.serve("crawl-checker serve --every 1h")
 	metrics := get(t, pages+"/metrics", "").body
 	contains(t, metrics, `crawlwatch_finding_state{field="diagnosis",rule="values",source="markup"} 3`,
-		`crawlwatch_source_null_ratio{field="fee",source="markup"} 0`)
+		`crawlwatch_source_null_ratio{field="diagnosis",source="markup"} 0`)
 	run("markup", 22, recordBreakage{})
 	contains(t, pass(), "recovered from", "diagnosis holds markup")
 

@@ -177,7 +177,7 @@ func TestReportingToAServer(t *testing.T) {
 func TestCheckerServe(t *testing.T) {
 	s := newSite(t)
 	promtool := testkit.Need(t, "promtool", "the package prometheus")
-	s.config("[checker]\ntextfile = 'crawlwatch.prom'")
+	s.config("[checker]\ntextfile = 'crawlwatch.prom'\n[defaults]\nmax_null_share = { price = 0.5 }")
 	systemd := testkit.Must(net.ListenPacket("unixgram", s.dir+"/notify"))
 	defer systemd.Close()
 	server, url := s.with("NOTIFY_SOCKET="+s.dir+"/notify", "WATCHDOG_USEC=200000", "CRAWLWATCH_TOKEN="+token).serve("crawl-checker serve --every 200ms")

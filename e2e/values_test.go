@@ -79,7 +79,7 @@ func TestAPrintedProfileIsARun(t *testing.T) {
 		contains(t, get(t, pages+"/run?id="+s.latest("goods").ID, "").body, "&lt;script&gt;", "!<!channel>")
 		contains(t, get(t, pages+"/metrics", "").body, `crawlwatch_finding_state{field="price",rule="values",source="goods"} 3`,
 			`crawlwatch_source_duplicate_ratio{source="goods"} 0`, `crawlwatch_source_unchanged_seconds{source="goods"} 0`,
-			`crawlwatch_source_segment_lost_ratio{field="category",source="goods"} 0`)
+			`crawlwatch_source_null_ratio{field="price",source="goods"} 0`, `!field="category"`)
 		const member = `"profile"`
 		contains(t, get(t, pages+"/api/v1/runs", "").body+s.ok("crawl-checker runs --json"), "!"+member)
 		contains(t, get(t, pages+"/api/v1/runs?profile=true", "").body, member)

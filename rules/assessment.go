@@ -12,23 +12,27 @@ import (
 	"crawlwatch/rules/series"
 )
 
-// Overview asks for the measures of the run as a whole, and of its fields for Missing and those that have changed.
-// No field has this name.
-const Overview = "\x00overview"
+// No field has these names.
+const (
+	// Overview asks for the measures of the run as a whole, and of its fields for Missing and those that have changed.
+	Overview = "\x00overview"
+	// Outline is Overview without an unchanged Missing that the run's own counts give.
+	Outline = "\x00outline"
+)
 
 // Assessment is what the rules made of one run, for those who show it.
 type Assessment struct {
 	// Items has no figure if the run has no count, or the rule volume is off.
-	Items Measure
+	Items Measure `json:",omitzero"`
 	// Failed are the findings that it failed.
-	Failed []finding.Finding
+	Failed []finding.Finding `json:",omitzero"`
 	// LastGood is the id of the last run, up to this one, that broke no rule.
-	LastGood string
+	LastGood string `json:",omitzero"`
 	// Measures are the figures that were asked for, in the order of the checks.
-	Measures []Measure
+	Measures []Measure `json:",omitzero"`
 	// Crawl is nil for a run that is judged alone. Waiting is nil unless it is not judged yet.
-	Crawl   *Crawl
-	Waiting *Waiting
+	Crawl   *Crawl   `json:",omitzero"`
+	Waiting *Waiting `json:",omitzero"`
 }
 
 // Crawl is a batch that has, or lacks, several parts.
@@ -40,8 +44,10 @@ type Crawl struct {
 	Missing []string
 }
 
+func isCrawl(b *batch.Batch) bool { return len(b.Runs()) > 1 || !b.Due.IsZero() }
+
 func (a *Assessment) describe(b *batch.Batch, sum *crawl.Run, missing []string) {
-	if len(b.Runs()) > 1 || !b.Due.IsZero() {
+	if isCrawl(b) {
 		a.Crawl = &Crawl{Batch: b, Sum: sum, Missing: missing}
 	}
 }
@@ -56,39 +62,38 @@ func (c *Crawl) PartsIn() string {
 
 // Measure is one figure of a run, beside what was expected of it. A nil number was not known.
 type Measure struct {
-	Figure metric.Name
-	Rule   string
+	Figure metric.Name `json:",omitzero"`
+	Rule   string      `json:",omitzero"`
 	// Name is the figure's, for people. Category is the value that it is about, if it is about one and that is known.
-	Name, Field, Category string
+	Name, Field, Category string `json:",omitzero"`
 	// Part is the id of that value. By is the field that shows the items to repeat, if only that does.
-	Part, By string
+	Part, By string `json:",omitzero"`
 	// Says is the check's own sentence about a change, if it has one.
-	Says               string
-	Unit               check.Unit
-	Value              float64
-	Usual, Least, Most *float64
+	Says               string     `json:",omitzero"`
+	Unit               check.Unit `json:",omitzero"`
+	Value              float64    `json:",omitzero"`
+	Usual, Least, Most *float64   `json:",omitzero"`
 	// Count of Total is what a ratio was counted from.
-	Count, Total int64
+	Count, Total int64 `json:",omitzero"`
 	// Changed says that it lies a change worth telling from the usual value, in either direction, or has failed.
-	Changed, Failed bool
+	Changed, Failed bool `json:",omitzero"`
 	// Excuse says why it has not failed although it is beyond its limit.
-	Excuse string
+	Excuse string `json:",omitzero"`
 	// AtMost says that Value is only a bound. Private says that the numbers would give values away, and are left out.
-	AtMost, Private bool
+	AtMost, Private bool `json:",omitzero"`
 	// Estimated says that Value is from a sample.
-	Estimated bool
+	Estimated bool `json:",omitzero"`
 	// Pooled says that it was counted in what several runs found, or in what the run added.
-	Pooled bool
+	Pooled bool `json:",omitzero"`
 	// Trait is that of the field's example that shows a failure.
-	Trait crawl.Trait
+	Trait crawl.Trait `json:",omitzero"`
 }
 
-// assess takes the measures of a field, or those of Overview, or all for Any.
-func (j *judgement) assess(settings *Settings, summary *Summary, field string) Assessment {
+// assess takes the measures of a field, or those of Overview or Outline, or all for Any.
+func (j *judgement) assess(summary *Summary, field string) Assessment {
 	a := Assessment{LastGood: summary.Good().ID}
 	for _, f := range summary.Trouble {
 		if f.RunID == j.run.ID && f.LastFailure == "" {
-			settings.present(&f)
 			a.Failed = append(a.Failed, f)
 		}
 	}
@@ -110,6 +115,13 @@ func (j *judgement) assess(settings *Settings, summary *Summary, field string) A
 	return a
 }
 
+func (a Assessment) presented(settings *Settings) Assessment {
+	for i := range a.Failed {
+		settings.present(&a.Failed[i])
+	}
+	return a
+}
+
 func isWanted(r *check.Result, field string) bool {
 	f := r.Figure
 	isUnwatched := f.Name == metric.Category && !r.Known
@@ -117,11 +129,14 @@ func isWanted(r *check.Result, field string) bool {
 	case field == "" || r.Label == "" || isUnwatched:
 		return false
 	case f.Pool != nil && f.Pool.Added: // beside that of the whole it would only confuse, unless it has something to tell
-		return hasFailed(r) && (field == Any || field == Overview)
-	case field != Overview:
+		return hasFailed(r) && (field == Any || field == Overview || field == Outline)
+	case field != Overview && field != Outline:
 		return field == Any || field == f.Field
-	case f.Field == "" || f.Name == metric.Missing:
+	case f.Field == "":
 		return true
+	case f.Name == metric.Missing:
+		_, isListed := r.Batch.Run.Nulls[f.Field]
+		return field == Overview || !isListed || hasChanged(r)
 	}
 	// All the checks of a figure make its measure, or none.
 	return slices.ContainsFunc(r.Beside, func(other *check.Result) bool { return other.Figure == f && hasChanged(other) })

@@ -38,7 +38,7 @@ type Scope struct {
 	batch.Moment
 	// Until, if not zero, ends it with the batches that have begun to end by then. Later runs may still be parts of those.
 	Until time.Time
-	// Field names the one whose measures to take, or is Any or Overview.
+	// Field names the one whose measures to take, or is Any, Overview or Outline.
 	Field string
 }
 
@@ -48,10 +48,7 @@ func BacktestFrom(settings *Settings, checkpoint *Memory, runs []crawl.Run, scop
 	m, now := cmp.Or(checkpoint, newMemory(settings)), cmp.Or(scope.Until, scope.Now)
 	state := State{Summary: m.summarise(settings), FirstSeen: m.Summary.Last.At}
 	assessments := make(map[string]Assessment, len(runs))
-	var steps []finding.Change
-	for _, open := range m.Trackers.Findings(finding.Firing) {
-		steps = append(steps, finding.Change{Kind: finding.Fired, At: open.FiredAt, Finding: open})
-	}
+	steps := m.openings()
 	stream := &batch.Stream{Usual: &m.Batches, Moment: scope.Moment}
 	for b := range stream.Batches(onePage(runs)) {
 		if !scope.Until.IsZero() && b.From().After(scope.Until) {
@@ -62,7 +59,7 @@ func BacktestFrom(settings *Settings, checkpoint *Memory, runs []crawl.Run, scop
 		missing := m.Batches.Missing(b)
 		j, ofRun := m.add(settings, b)
 		steps, state.Summary = append(steps, ofRun...), m.summarise(settings)
-		assessment := j.assess(settings, &state.Summary, scope.Field)
+		assessment := j.assess(&state.Summary, scope.Field).presented(settings)
 		assessment.describe(j.batch, j.sum, missing)
 		for _, run := range b.Runs() {
 			assessments[run.ID] = assessment
@@ -89,6 +86,14 @@ func BacktestFrom(settings *Settings, checkpoint *Memory, runs []crawl.Run, scop
 		steps = append(steps, m.Trackers.FireOverdue(now)...)
 	}
 	return episodesOf(steps), assessments
+}
+
+// openings are the steps by which the findings that are firing began to.
+func (m *Memory) openings() (steps []finding.Change) {
+	for _, open := range m.Trackers.Findings(finding.Firing) {
+		steps = append(steps, finding.Change{Kind: finding.Fired, At: open.FiredAt, Finding: open})
+	}
+	return steps
 }
 
 // passesUntil makes those passes before a time that could change whether the source is stale.

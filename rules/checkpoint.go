@@ -14,7 +14,7 @@ type Checkpoint struct {
 }
 
 const (
-	// checkpointRuns is the most that lie between two checkpoints. That is more than the longest chart shows.
+	// checkpointRuns is the most that lie between two checkpoints.
 	checkpointRuns = 500
 	// A source with many findings is slow to replay, so its checkpoints lie about this many verdicts apart.
 	checkpointVerdicts   = 5000
@@ -25,17 +25,16 @@ func (m *Memory) checkpointSpacing() int {
 	return min(max(checkpointVerdicts/max(len(m.Trackers), 1), fewestCheckpointRuns), checkpointRuns)
 }
 
-// checkpointsKept of one replay, so that one of them lies at least checkpointRuns back.
-func (m *Memory) checkpointsKept() int {
-	spacing := m.checkpointSpacing()
-	return 1 + (checkpointRuns+spacing-1)/spacing
-}
-
 // checkpointBefore returns a checkpoint if one is due. It never parts two runs of the same time, or two that may be one batch.
 func (m *Memory) checkpointBefore(next *batch.Batch) (checkpoint Checkpoint, due bool) {
 	if m.Summary.Runs-m.Checkpointed < m.checkpointSpacing() || !next.From().After(crawl.Latest(m.Summary.Through, m.Batches.Reach)) {
 		return checkpoint, false
 	}
 	m.Checkpointed = m.Summary.Runs
-	return Checkpoint{At: m.Summary.Through, Memory: m.Encode()}, true
+	due = !next.Lead().Pruned // nobody looks at such a run
+	if due {
+		checkpoint = Checkpoint{At: m.Summary.Through, Memory: m.Encode()}
+	}
+	m.Outlines = nil
+	return checkpoint, due
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	fastjson "github.com/segmentio/encoding/json" // it decodes in half the time, but would write every zero
+
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/finding"
 	"crawlwatch/rules/batch"
@@ -26,7 +28,8 @@ type Memory struct {
 	// Summary lacks what summarise derives.
 	Summary Summary `json:"summary"`
 	// Checkpointed is the number of runs at the latest checkpoint.
-	Checkpointed int `json:"checkpointed,omitempty"`
+	Checkpointed int      `json:"checkpointed,omitempty"`
+	Outlines     Outlines `json:"outlines,omitempty"`
 
 	Trackers tracker.Set  `json:"findings"`
 	Series   check.Memory `json:"series"`
@@ -57,7 +60,7 @@ func (m *Memory) Encode() []byte {
 // DecodeMemory returns nil for a memory that is damaged, of another version, or made under settings that judge runs differently.
 func DecodeMemory(settings *Settings, encoded []byte) *Memory {
 	m := &Memory{}
-	err := json.Unmarshal(encoded, m)
+	err := fastjson.Unmarshal(encoded, m)
 	whole := err == nil && m.Series != nil
 	if !whole || m.Version != stateVersion || m.RunFingerprint != settings.runFingerprint() {
 		return nil
@@ -238,7 +241,9 @@ func (m *Memory) summarise(settings *Settings) Summary {
 	s.Offers = m.offers()
 	s.Rhythm = m.Gaps.After(s.LastOK.At)
 	s.Habits = m.habits(settings)
-	if duration := m.limitOf(check.Duration); duration.Known {
+	duration := m.limitOf(check.Duration)
+	s.UsualDuration = series.Seconds(duration.Usual)
+	if duration.Known {
 		s.DurationLimit = series.Seconds(duration.Line)
 	}
 	if items := m.items(); len(items.Good) > 0 {

@@ -79,11 +79,3 @@ func (m *Memory) mayBeEmpty(settings *Settings) bool {
 func (m *Memory) limitOf(c *check.Check) series.Limit {
 	return m.Series.Series(c, "").Limit(&c.Model, series.Point{})
 }
-
-// UsualDuration is 0 if there is no memory, or it holds no good run that had both a start and an end.
-func (m *Memory) UsualDuration() time.Duration {
-	if m == nil {
-		return 0
-	}
-	return series.Seconds(m.Series.Series(check.Duration, "").Usual(nil))
-}

@@ -10,7 +10,6 @@ import (
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/finding"
 	"crawlwatch/rules/batch"
-	"crawlwatch/rules/series"
 	"crawlwatch/rules/tracker"
 )
 
@@ -45,11 +44,13 @@ func Judge(settings *Settings, earlier State, seen *Observation, now time.Time) 
 
 	if seen.Replay {
 		state.Memory = cmp.Or(seen.Checkpoint, newMemory(settings))
+		state.Memory.Outlines = nil // those led up to the checkpoint
 	}
 	ofRuns := state.Trouble
 	if state.Memory != nil {
 		result.Checkpoints = state.addRuns(settings, seen, transition, accepted)
 		ofRuns = state.Memory.Trackers.Findings(finding.OK)
+		state.Readings = state.readingsOf(settings, ofRuns)
 	}
 	// New rules may see old runs differently, which is no news until a run bears it out.
 	if !earlier.FirstSeen.IsZero() && !state.Through.IsZero() && earlier.Version != stateVersion {
@@ -111,13 +112,14 @@ func (s *State) addRuns(
 	for b := range stream.Batches(seen.allRuns) {
 		checkpoint, due := m.checkpointBefore(b)
 		if due {
-			checkpoints = series.Last(append(checkpoints, checkpoint), m.checkpointsKept())
+			checkpoints = append(checkpoints, checkpoint)
 		}
 		for _, run := range b.Runs() {
 			accepted.note(run, seen)
 		}
 		s.noteNew(b, transition)
-		_, steps := m.add(settings, b)
+		j, steps := m.add(settings, b)
+		m.noteOutline(j, steps)
 		transition.RunSteps = append(transition.RunSteps, steps...)
 	}
 	s.Waiting = m.waitingOf(settings, stream.Waiting)

@@ -53,11 +53,14 @@ func (s *Settings) maxDuration() time.Duration {
 	return cmp.Or(s.MaxDuration, series.Seconds(s.Limits["max_duration"]))
 }
 
-// Adapt puts the keys that shape the floor under the items into its model.
-func (s *Settings) Adapt(c *check.Check, m *series.Model) {
-	if c == check.Floor {
-		m.Fraction, m.Window, m.MayBeZero = s.MinVolume, s.Window, s.mayBeEmpty()
+// Model is a check's, with the keys that shape the floor under the items.
+func (s *Settings) Model(c *check.Check) *series.Model {
+	if c != check.Floor {
+		return &c.Model
 	}
+	m := c.Model
+	m.Fraction, m.Window, m.MayBeZero = s.MinVolume, s.Window, s.mayBeEmpty()
+	return &m
 }
 
 func (s *Settings) mayBeEmpty() bool {

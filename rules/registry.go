@@ -121,17 +121,20 @@ func GaugeOf(rule string) check.Gauge {
 	return checks[0].Gauge
 }
 
+// hasLimit reports whether the user has set that of a rule, for this field.
+func (s *Settings) hasLimit(r *rule, field string) bool {
+	return r.set != nil && r.set(s) || slices.ContainsFunc(r.checks, func(c *check.Check) bool {
+		_, set := s.Limit(c.Key, field)
+		return set || c == check.Floor && s.MinVolume != nil
+	})
+}
+
 // basisOf says where a finding's limit comes from.
 func (s *Settings) basisOf(f *finding.Finding) finding.Basis {
-	r := ruleNamed(f.Rule)
-	isSet := func(c *check.Check) bool {
-		_, set := s.Limit(c.Key, f.Field)
-		return set || c == check.Floor && s.MinVolume != nil
-	}
 	switch {
 	case f.Basis == finding.Learned:
 		return finding.Learned
-	case r.set != nil && r.set(s), slices.ContainsFunc(r.checks, isSet):
+	case s.hasLimit(ruleNamed(f.Rule), f.Field):
 		return finding.Set
 	}
 	return finding.Default

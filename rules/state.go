@@ -13,7 +13,7 @@ import (
 
 // stateVersion names the shape and the meaning of what is stored. State of another version is rebuilt from the runs.
 // Raise the number with any change to either; a new rule changes the version by itself.
-var stateVersion = "14." + (&Settings{Own: Names()}).fingerprint()
+var stateVersion = "15." + (&Settings{Own: Names()}).fingerprint()
 
 // State is what one pass leaves for the next about a source. It is small, since every pass reads it.
 type State struct {
@@ -23,6 +23,7 @@ type State struct {
 	Fingerprint    string `json:"settings"`
 	RunFingerprint string `json:"run_settings"`
 	Summary
+	Readings []Reading `json:"readings,omitempty"`
 	// Waiting is the first batch that the summary does not take in yet, or nil.
 	Waiting *Waiting `json:"waiting,omitempty"`
 	// Inherited says that Trouble is still as an earlier version left it, because no run has come since the upgrade.
@@ -73,9 +74,11 @@ type Summary struct {
 	Trouble       []finding.Finding `json:"trouble,omitempty"` // the run findings that are pending or firing
 	Rhythm        series.Rhythm     `json:"rhythm,omitzero"`
 	DurationLimit time.Duration     `json:"duration_limit,omitempty"`
-	Habits        habits            `json:"habits,omitzero"`
-	Crashes       []time.Time       `json:"crashes,omitempty"`
-	Covered       []crawl.Days      `json:"covered,omitempty"`
+	// UsualDuration is 0 if no good run had both a start and an end.
+	UsualDuration time.Duration `json:"usual_duration,omitempty"`
+	Habits        habits        `json:"habits,omitzero"`
+	Crashes       []time.Time   `json:"crashes,omitempty"`
+	Covered       []crawl.Days  `json:"covered,omitempty"`
 	// Doubts say what may be wrong with the latest run's items, before it counts towards an alert.
 	Doubts []string `json:"doubts,omitempty"`
 	// Offers are the findings in Trouble that can be accepted.
@@ -169,7 +172,7 @@ type Result struct {
 	State    State
 	Findings []finding.Finding
 	Changes  []finding.Change
-	// Checkpoints are the latest that the runs passed, oldest first.
+	// Checkpoints are those that the runs passed, oldest first.
 	Checkpoints []Checkpoint
 	// Stop is set if stop_on asks for the end of a run.
 	Stop *Stop

@@ -9,12 +9,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"crawlwatch/checker/report"
-	"crawlwatch/internal/text"
 	"crawlwatch/rules"
 )
-
-// maxFieldSeries bounds the fields of one source and rule that get series, since a feed chooses their names.
-const maxFieldSeries = 50
 
 // gauge describes one metric.
 type gauge struct {
@@ -47,29 +43,9 @@ var (
 	sourceCount = gauge{name: "checker_sources", help: "Sources that are watched."}
 )
 
-// gauges collects values into a registry of their own.
-type gauges struct {
-	*prometheus.Registry
-	byName map[string]*prometheus.GaugeVec
-}
-
-func (g gauges) set(metric gauge, value float64, labels ...string) {
-	series := g.byName[metric.name]
-	if series == nil {
-		options := prometheus.GaugeOpts{Namespace: "crawlwatch", Name: metric.name, Help: metric.help}
-		series = prometheus.NewGaugeVec(options, metric.labels)
-		g.byName[metric.name] = series
-		g.MustRegister(series)
-	}
-	for i, label := range labels {
-		labels[i] = text.Clean(label)
-	}
-	series.WithLabelValues(labels...).Set(value)
-}
-
 // Of has no series for a figure that is unknown.
-func Of(ctx context.Context, f *report.Fleet, status *report.Report) (*prometheus.Registry, error) {
-	g := gauges{Registry: prometheus.NewRegistry(), byName: map[string]*prometheus.GaugeVec{}}
+func Of(ctx context.Context, f *report.Fleet, status *report.Report) (prometheus.Gatherer, error) {
+	g := newGauges()
 	for i := range status.Sources {
 		g.addSource(&status.Sources[i])
 		g.addFindings(&status.Sources[i])
@@ -95,7 +71,7 @@ func Of(ctx context.Context, f *report.Fleet, status *report.Report) (*prometheu
 	for _, backlog := range backlogs {
 		g.set(outbox, float64(backlog.Waiting), backlog.Channel)
 	}
-	return g.Registry, err
+	return g, err
 }
 
 func (g gauges) addSource(source *report.SourceReport) {
@@ -118,7 +94,7 @@ func (g gauges) addSource(source *report.SourceReport) {
 }
 
 func (g gauges) addFindings(source *report.SourceReport) {
-	findings := withoutRareFields(source)
+	findings := source.State.Gauged(source.Findings)
 	slices.SortStableFunc(findings, report.WorstFirst) // so that the fields in trouble are among those kept
 	fields := map[string]int{}                         // by rule
 	for _, finding := range findings {
@@ -126,7 +102,7 @@ func (g gauges) addFindings(source *report.SourceReport) {
 		metric, labels := ofSource(declared.Name, declared.Help), []string{source.Name}
 		if finding.Field != "" {
 			fields[finding.Rule]++
-			if fields[finding.Rule] > maxFieldSeries {
+			if fields[finding.Rule] > rules.MaxFieldGauges {
 				continue
 			}
 			metric.labels, labels = append(metric.labels, "field"), append(labels, finding.Field)

@@ -48,9 +48,8 @@ func (p *pass) check(ctx context.Context) (*report.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	textfile, _ := p.Setup.Config.Checker.Textfile.Path() // writing it reports a bad value
 	sources, err := survey.Load(ctx, p.DB, p.Setup.Config, survey.Options{
-		Now: p.Now, Clock: p.Clock(), Probed: gathered.probed, AllFindings: p.AllFindings || textfile != "",
+		Now: p.Now, Clock: p.Clock(), Probed: gathered.probed, AllFindings: p.AllFindings,
 	})
 	if err != nil {
 		return nil, err

@@ -30,12 +30,11 @@ func (r *Replay) Noun() string {
 
 func isSkipped(run crawl.Run) bool { return !run.Counts() }
 
-// During reports whether a run fell inside an episode of one of these rules, or of any if none is named.
-func (r *Replay) During(run *crawl.Run, ruleNames ...string) bool {
+// During reports whether a run fell inside an episode.
+func (r *Replay) During(run *crawl.Run) bool {
 	return slices.ContainsFunc(r.Episodes, func(e rules.Episode) bool {
-		named := len(ruleNames) == 0 || slices.Contains(ruleNames, e.Rule)
 		over := e.ClosedAt != nil && !run.At().Before(*e.ClosedAt)
-		return named && !run.At().Before(e.FiredAt) && !over
+		return !run.At().Before(e.FiredAt) && !over
 	})
 }
 
@@ -52,11 +51,11 @@ func (f *Fleet) Backtest(ctx context.Context, only string, visit func(Replay) er
 		names = []string{only}
 	}
 	for _, name := range names {
-		queue, err := f.DB.Queue(ctx, name, time.Time{})
+		r, err := f.replayOf(ctx, name, time.Time{}, "")
 		if err != nil {
 			return err
 		}
-		history, err := f.replay(ctx, queue, stretch{source: name})
+		history, err := r.judge(ctx, r.stretch(ctx, nil, nil))
 		if err == nil && len(history.Runs) > 0 {
 			err = visit(history.Replay)
 		}

@@ -48,16 +48,9 @@ func (f *Fleet) GateAll(ctx context.Context, name string, within time.Duration) 
 		}
 		return &answer, nil
 	}
-	each := func(yield func(string, error) bool) {
-		for _, source := range matches {
-			if !yield(source, nil) {
-				return
-			}
-		}
-	}
 	const ahead = 16
 	var answers []GateAnswer
-	for answer, err := range parallel.Map(ctx, each, ahead, gateWatched) {
+	for answer, err := range parallel.Map(ctx, parallel.Values(matches), ahead, gateWatched) {
 		switch {
 		case err != nil:
 			return GateAnswer{}, err

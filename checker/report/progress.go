@@ -75,12 +75,12 @@ func progressOf(j *survey.Judgement, live rules.LiveRun) *Progress {
 	if PartsOf(&j.State) > 1 { // those of the whole crawl say little of one part
 		progress.UsualItems = nil
 	}
-	if j.UsualDuration > 0 {
-		progress.ExpectedEnd = new(live.StartedAt.Add(j.UsualDuration))
+	if j.State.UsualDuration > 0 {
+		progress.ExpectedEnd = new(live.StartedAt.Add(j.State.UsualDuration))
 	}
 	const leastAge, timesUsual = 6 * time.Hour, 10
 	age := live.Beat.PulseAt.Sub(live.StartedAt) // only a wrapper has a pulse
-	progress.SeemsEndless = live.Slice == 0 && age > max(leastAge, timesUsual*max(j.UsualDuration, j.State.LastOK.Took))
+	progress.SeemsEndless = live.Slice == 0 && age > max(leastAge, timesUsual*max(j.State.UsualDuration, j.State.LastOK.Took))
 	return progress
 }
 

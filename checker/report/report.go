@@ -31,7 +31,7 @@ type SourceReport struct {
 	Findings []finding.Finding
 	Changes  []finding.Change
 	Live     []rules.LiveRun
-	// Progress is that of the latest run in progress, or nil. Only a look at all findings is sure to know its end.
+	// Progress is that of the latest run in progress, or nil.
 	Progress *Progress
 	// AllProgress is that of each run in progress, oldest first.
 	AllProgress []*Progress

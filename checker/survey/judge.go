@@ -26,8 +26,6 @@ type Judgement struct {
 	Live []rules.LiveRun
 	// Watched is false for a source that is retired, or was only ever a name in the config.
 	Watched bool
-	// UsualDuration is 0 if it is unknown, as it may be without AllFindings.
-	UsualDuration time.Duration
 
 	inbox inbox
 	// replayedAfter is the time from which the runs were judged again, if replayed.
@@ -40,14 +38,7 @@ type Judgement struct {
 // Judge judges sources on every core, and gives the results in their order. An error is the last thing that it gives.
 func (s *Survey) Judge(ctx context.Context, sources []*Source) iter.Seq2[*Judgement, error] {
 	const ahead = 64 // enough to keep the cores busy during a commit
-	each := func(yield func(*Source, error) bool) {
-		for _, source := range sources {
-			if !yield(source, nil) {
-				return
-			}
-		}
-	}
-	return parallel.Map(ctx, each, ahead, s.judge)
+	return parallel.Map(ctx, parallel.Values(sources), ahead, s.judge)
 }
 
 func (s *Survey) judge(ctx context.Context, source *Source) (*Judgement, error) {
@@ -91,7 +82,6 @@ func (s *Survey) judge(ctx context.Context, source *Source) (*Judgement, error) 
 	if err == nil && !s.BetweenPasses {
 		err = j.encode()
 	}
-	j.UsualDuration = j.State.Memory.UsualDuration()
 	j.State.Memory = nil // thousands of them need not stay in memory
 	return j, err
 }

@@ -83,7 +83,7 @@ func (s *service) apiRoutes() map[string]http.HandlerFunc {
 			return append([]*store.Alert{}, found...), err
 		}),
 		"GET /metrics": s.answer(func(f *report.Fleet, w http.ResponseWriter, r *http.Request) error {
-			status, err := f.Look(r.Context(), true)
+			status, err := f.Look(r.Context(), false)
 			if err != nil {
 				return err
 			}

@@ -66,7 +66,7 @@ func sourceView(f *report.Fleet, r *http.Request) (content, error) {
 	}
 	var runs int
 	runs, p.Windows = chooseWindow(r, source, shortWindow, usualWindow, longWindow)
-	history, err := f.Latest(ctx, source, runs, rules.Overview)
+	history, err := f.Latest(ctx, source, runs, rules.Outline)
 	if err != nil {
 		return content{}, err
 	}

@@ -19,7 +19,12 @@ import (
 	"crawlwatch/internal/unitenv"
 )
 
+// ballast is never touched, so it takes no memory. It has the collector wait for that much more garbage:
+// judging makes a lot beside a small live heap, which would otherwise be marked hundreds of times a second.
+var ballast []byte
+
 func main() {
+	ballast = make([]byte, 48<<20)
 	app := cli.New("crawl-checker", "Judge scraper runs and send alerts")
 	app.Environment = unitenv.Shipped.Adopt
 	app.Group("Set up", initCommand(app), validateCommand(app), testAlertCommand(app), doctorCommand(app))

@@ -21,7 +21,7 @@ func statusCommand(app *cli.App) *cobra.Command {
 	source := sourceFlag(command)
 	cli.JSONFlag(command, &asJSON)
 	command.RunE = withFleet(app, func(ctx context.Context, f *report.Fleet, args []string) error {
-		status, err := f.Look(ctx, true, only(source(args))...)
+		status, err := f.Look(ctx, asJSON || source(args) != "", only(source(args))...)
 		if err != nil {
 			return err
 		}

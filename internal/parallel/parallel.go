@@ -22,6 +22,17 @@ func Each[T any](values []T, work func(T)) {
 	workers.Wait()
 }
 
+// Values gives Map some inputs that are at hand.
+func Values[T any](values []T) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		for _, value := range values {
+			if !yield(value, nil) {
+				return
+			}
+		}
+	}
+}
+
 type outcome[T any] struct {
 	value T
 	err   error

@@ -23,13 +23,18 @@ type Pages = iter.Seq2[[]crawl.Run, error]
 
 // Arrivals returns a queue's finished runs.
 func (s *Store) Arrivals(ctx context.Context, q *Queue) Pages {
-	return pagesOf(ctx, 0, s.queueShelf(q))
+	return pagesOf(ctx, 0, endOfTime, s.queueShelf(q))
 }
 
 // History returns every run of a source after a time, be it in the queue, judged or pruned.
 func (s *Store) History(ctx context.Context, q *Queue, after time.Time) Pages {
+	return s.HistoryUntil(ctx, q, after, time.Time{})
+}
+
+// HistoryUntil is History as far as a time, which is included. The zero time sets no bound.
+func (s *Store) HistoryUntil(ctx context.Context, q *Queue, after, end time.Time) Pages {
 	// A run only ever moves on in this order, so one that moves while they are read is not missed.
-	return pagesOf(ctx, micros(after), s.queueShelf(q), s.judgedShelf(q), s.prunedShelf(q.source))
+	return pagesOf(ctx, micros(after), cmp.Or(micros(end), endOfTime), s.queueShelf(q), s.judgedShelf(q), s.prunedShelf(q.source))
 }
 
 // shelf is one of the places that hold runs. Times are in microseconds.
@@ -40,10 +45,10 @@ type shelf struct {
 }
 
 // pagesOf cuts pages by time, so that runs of the same time are sorted together.
-func pagesOf(ctx context.Context, after int64, shelves ...shelf) Pages {
+func pagesOf(ctx context.Context, after, end int64, shelves ...shelf) Pages {
 	return func(yield func([]crawl.Run, error) bool) {
-		for from := after; from < endOfTime; {
-			runs, until, err := readPage(ctx, from, shelves)
+		for from := after; from < end; {
+			runs, until, err := readPage(ctx, from, end, shelves)
 			if !yield(runs, err) || err != nil {
 				return
 			}
@@ -52,8 +57,8 @@ func pagesOf(ctx context.Context, after int64, shelves ...shelf) Pages {
 	}
 }
 
-func readPage(ctx context.Context, after int64, shelves []shelf) (runs []crawl.Run, until int64, err error) {
-	until = endOfTime
+func readPage(ctx context.Context, after, last int64, shelves []shelf) (runs []crawl.Run, until int64, err error) {
+	until = last
 	for _, s := range shelves {
 		end, err := s.pageEnd(ctx, after)
 		if err != nil {

@@ -34,3 +34,10 @@ func (s *Store) Checkpoint(ctx context.Context, source string, before time.Time)
 	return first[[]byte](ctx, s.session,
 		`SELECT memory FROM crawl_checkpoints WHERE source = ? AND at < ? ORDER BY at DESC LIMIT 1`, source, micros(before))
 }
+
+// NextCheckpoint returns the time of a source's first checkpoint at or after a time, or zero.
+func (s *Store) NextCheckpoint(ctx context.Context, source string, from time.Time) (time.Time, error) {
+	at, err := first[int64](ctx, s.session,
+		`SELECT at FROM crawl_checkpoints WHERE source = ? AND at >= ? ORDER BY at LIMIT 1`, source, micros(from))
+	return fromMicros(at), err
+}

@@ -10,7 +10,7 @@ import (
 
 // Number writes 1200 as "1,200".
 func Number[N int | int64 | float64](n N) string {
-	digits := strconv.FormatFloat(math.Round(float64(n)), 'f', 0, 64)
+	digits := strconv.FormatFloat(math.Round(float64(n)), 'f', -1, 64)
 	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
 		digits = digits[:i] + "," + digits[i:]
 	}

@@ -49,6 +49,8 @@ type Check struct {
 	Amend func(*Result, *verdict)
 
 	id string
+	// figure is the number of its Figure.
+	figure int
 }
 
 // Key is a config key. One that is PerField takes a table.
@@ -71,8 +73,8 @@ type Set struct {
 type Source interface {
 	// Limit gives the value of a key.
 	Limit(key Key, field string) (Set, bool)
-	// Adapt puts the other settings into a check's model.
-	Adapt(c *Check, m *series.Model)
+	// Model is a check's, with the other settings put in.
+	Model(c *Check) *series.Model
 	Disabled(rule string) bool
 	Firing(rule, field string) bool
 }
@@ -94,7 +96,8 @@ type Result struct {
 	// Beside are all the results of its rule and field, itself among them.
 	Beside []*Result
 
-	model   series.Model
+	// model is shared with other results, unless this figure needs its own.
+	model   *series.Model
 	history *series.Series
 }
 
@@ -137,17 +140,17 @@ func (m Memory) Judge(batch *metric.Batch, source Source) []*Result {
 
 // Hold is Judge for any figures of a batch, with a result also for those that are no evidence.
 func (m Memory) Hold(batch *metric.Batch, figures []metric.Figure, source Source) []*Result {
-	results, room := make([]*Result, 0, len(figures)), make([]Result, 0, len(figures))
+	byName, count := sortByName(figures)
+	results, room := make([]*Result, 0, count), make([]Result, count)
 	for _, c := range Table {
-		if source.Disabled(c.Rule) {
+		own := byName[c.figure]
+		if len(own) == 0 || source.Disabled(c.Rule) {
 			continue
 		}
-		for i := range figures {
-			if figures[i].Name != c.Figure {
-				continue
-			}
-			room = append(room, Result{Check: c, Figure: &figures[i], Batch: batch})
-			r := &room[len(room)-1]
+		model := source.Model(c)
+		for _, figure := range own {
+			r := &room[len(results)]
+			*r = Result{Check: c, Figure: figure, Batch: batch, model: model}
 			if r.chooseLimit(source) {
 				r.judge(m, source)
 				results = append(results, r)
@@ -155,6 +158,31 @@ func (m Memory) Hold(batch *metric.Batch, figures []metric.Figure, source Source
 		}
 	}
 	return results
+}
+
+// sortByName lists figures by the numbers of their names. It also counts the results that they may have.
+func sortByName(figures []metric.Figure) (byName [][]*metric.Figure, results int) {
+	numbers := make([]int, len(figures))
+	sizes := make([]int, len(checksOfFigure))
+	for i := range figures {
+		numbers[i] = figureNumbers[figures[i].Name]
+		sizes[numbers[i]]++
+		results += checksOfFigure[numbers[i]]
+	}
+	byName = carve[*metric.Figure](sizes, len(figures))
+	for i, number := range numbers {
+		byName[number] = append(byName[number], &figures[i])
+	}
+	return byName, results
+}
+
+// carve gives empty lists with room for so many values each, from one allocation.
+func carve[T any](sizes []int, total int) [][]T {
+	lists, room := make([][]T, len(sizes)), make([]T, total)
+	for i, size := range sizes {
+		lists[i], room = room[:0:size], room[size:]
+	}
+	return lists
 }
 
 // isEvidence is false for a pass by too few items. They can show a fault, but neither end one nor teach what is usual.
@@ -166,7 +194,7 @@ func (r *Result) isEvidence() bool {
 // Suspicion words a field's figure that looks wrong, although that may be chance. It is empty for any other.
 func (r *Result) Suspicion() string {
 	isOfField := r.Figure.Field != "" && (r.Figure.Part == "" || r.Figure.Part == metric.PartAdded)
-	if !isOfField || !r.history.Suspects(&r.model, &r.Verdict) {
+	if !isOfField || !r.history.Suspects(r.model, &r.Verdict) {
 		return ""
 	}
 	unlimited := *r
@@ -190,27 +218,30 @@ func Distrust(results, unpooled []*Result) {
 
 // chooseLimit reports false if the check does not apply.
 func (r *Result) chooseLimit(source Source) bool {
-	f := r.Figure
-	r.model, r.OnCount = r.Model, r.Key.Unit == Count && f.Of > 0
-	source.Adapt(r.Check, &r.model)
-	r.model.MayBeZero = r.model.MayBeZero || f.MayBeZero && r.model.Fraction == nil
-	r.model.Clusters = f.Pool != nil
+	f, model := r.Figure, *r.model
+	r.OnCount = r.Key.Unit == Count && f.Of > 0
+	model.MayBeZero = model.MayBeZero || f.MayBeZero && model.Fraction == nil
+	model.Clusters = f.Pool != nil
 	set, isSet := source.Limit(r.Key, f.Field)
+	applies := isSet || !r.OnlySet
 	switch {
 	case isSet && f.Part == metric.PartAdded: // the limit is on the output as a whole, and none is learned that is tighter
 		f.Allow = max(f.Allow, set.Value)
 	case isSet && set.OnCount && f.Of > 0:
-		r.IsSet, r.model.Fixed = true, new(set.Value/f.Of)
+		r.IsSet, model.Fixed = true, new(set.Value/f.Of)
 	case isSet:
-		r.IsSet, r.OnCount, r.model.Fixed = true, false, &set.Value
-		return f.Of == 0 || f.Total > 0 || f.Count == 0 // a share of an unknown total cannot be told
+		r.IsSet, r.OnCount, model.Fixed = true, false, new(set.Value)
+		applies = f.Of == 0 || f.Total > 0 || f.Count == 0 // a share of an unknown total cannot be told
 	case r.Default != nil:
-		r.model.Fixed = new(max(*r.Default, f.Allow))
+		model.Fixed = new(max(*r.Default, f.Allow))
 	}
 	if f.Young {
-		r.model.WarmUp = math.MaxInt
+		model.WarmUp = math.MaxInt
 	}
-	return isSet || !r.OnlySet
+	if model != *r.model {
+		r.model = new(model)
+	}
+	return applies
 }
 
 func (r *Result) judge(m Memory, source Source) {
@@ -231,7 +262,7 @@ func (r *Result) judge(m Memory, source Source) {
 			point.Chance = f.Bounds[1] / f.Value
 		}
 	}
-	r.Verdict = r.history.Judge(&r.model, point)
+	r.Verdict = r.history.Judge(r.model, point)
 }
 
 func (r *Result) seriesID() string {
@@ -264,7 +295,7 @@ func (m Memory) Learn(results []*Result) {
 		// A step that another fault explains must not outlast that one, since its last good run wears out.
 		isOwnFault := r.Fails() && (!r.Steady || r.Spoilt != Explained)
 		if moved || isOwnFault || r.Spoilt < Unsound && r.Standing != series.Bad {
-			r.history.Learn(&r.model, &r.Verdict, trusted)
+			r.history.Learn(r.model, &r.Verdict, trusted)
 		}
 	}
 }

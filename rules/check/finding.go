@@ -19,21 +19,25 @@ type verdict = tracker.Verdict
 // Subject is the finding that a result is part of.
 func (r *Result) Subject() crawl.Subject { return crawl.Subject{Rule: r.Rule, Field: r.Figure.Field} }
 
-// Group parts results by their findings, and tells each which lie beside it.
-func Group(results []*Result) (groups [][]*Result) {
-	index := make(map[crawl.Subject]int, len(results))
-	for _, r := range results {
-		i, seen := index[r.Subject()]
+// Group parts results, which are in the order of the table, by their findings. It tells each which lie beside it.
+func Group(results []*Result) [][]*Result {
+	numbers, sizes := make([]int, len(results)), make([]int, 0, len(results))
+	byField := map[string]int{} // in the rule at hand
+	for i, r := range results {
+		if i > 0 && r.Rule != results[i-1].Rule {
+			clear(byField)
+		}
+		number, seen := byField[r.Figure.Field]
 		if !seen {
-			i, index[r.Subject()] = len(groups), len(groups)
-			groups = append(groups, nil)
+			number, byField[r.Figure.Field], sizes = len(sizes), len(sizes), append(sizes, 0)
 		}
-		groups[i] = append(groups[i], r)
+		numbers[i] = number
+		sizes[number]++
 	}
-	for _, group := range groups {
-		for _, r := range group {
-			r.Beside = group
-		}
+	groups := carve[*Result](sizes, len(results))
+	for i, r := range results {
+		groups[numbers[i]] = append(groups[numbers[i]], r)
+		r.Beside = groups[numbers[i]][:sizes[numbers[i]]]
 	}
 	return groups
 }

@@ -78,6 +78,21 @@ var (
 		Advice:  ReadRun,
 		Gauge:   Gauge{"source_error_ratio", "Errors divided by items in the latest ok run."},
 	}
+	Repeats = &Check{
+		Rule: "duplicates", Figure: metric.Repeats, Key: Key{Name: "max_duplicates"}, Also: "key", Model: badShare(0.2, mildLoss),
+		Title: "items repeat", Label: "Repeated", Lacks: "its values, which takes a feed or a table", Says: saysRepeats,
+		Usually: "usually %s of its items repeat, and at most %s",
+		Advice:  compareItems,
+		Gauge:   Gauge{"source_duplicate_ratio", "Share of items that repeat another in the latest ok run."},
+	}
+	Missing = &Check{
+		Rule: "null_share", Figure: metric.Missing, Key: Key{Name: "max_null_share", PerField: true},
+		Model: badShare(0.15, mildLoss),
+		Title: "%s is missing", Label: "Missing", Says: saysMissing,
+		Usually: "it is usually missing in %s of items, and in at most %s",
+		Advice:  compareItems,
+		Gauge:   Gauge{"source_null_ratio", "Share of items that lack a field."},
+	}
 	Duration = &Check{
 		Rule: "duration", Figure: metric.Duration, Unit: Seconds, Key: Key{Name: "max_duration", Unit: Seconds},
 		Model: cost((5 * time.Minute).Seconds()),
@@ -91,13 +106,7 @@ var (
 var Table = identified([]*Check{
 	RateLimited,
 	Blocked,
-	{
-		Rule: "duplicates", Figure: metric.Repeats, Key: Key{Name: "max_duplicates"}, Also: "key", Model: badShare(0.2, mildLoss),
-		Title: "items repeat", Label: "Repeated", Lacks: "its values, which takes a feed or a table", Says: saysRepeats,
-		Usually: "usually %s of its items repeat, and at most %s",
-		Advice:  compareItems,
-		Gauge:   Gauge{"source_duplicate_ratio", "Share of items that repeat another in the latest ok run."},
-	},
+	Repeats,
 	Floor,
 	{
 		Rule: "volume", Figure: metric.Items, Unit: Count, Key: Key{Name: "min_items", Unit: Count}, OnlySet: true,
@@ -143,14 +152,7 @@ var Table = identified([]*Check{
 		Usually: "it usually drops %s of its items, and at most %s",
 		Advice:  "See why the pipeline rejects them with crawl-checker show." + acceptIt,
 	},
-	{
-		Rule: "null_share", Figure: metric.Missing, Key: Key{Name: "max_null_share", PerField: true},
-		Model: badShare(0.15, mildLoss),
-		Title: "%s is missing", Label: "Missing", Says: saysMissing,
-		Usually: "it is usually missing in %s of items, and in at most %s",
-		Advice:  compareItems,
-		Gauge:   Gauge{"source_null_ratio", "Share of items that lack a field."},
-	},
+	Missing,
 	{
 		Rule: "null_share", Figure: metric.Gap, Model: steady(0.85, 0),
 		Title: "%s is missing in one category", Label: "Missing in one category", Says: saysFault, Amend: amendGap,
@@ -276,7 +278,13 @@ func ofScale(falls bool) *Check {
 	return c
 }
 
-// identified names each check's series.
+// figureNumbers numbers the figures that have checks from 1, and checksOfFigure counts those checks.
+var (
+	figureNumbers  = map[metric.Name]int{}
+	checksOfFigure = []int{0}
+)
+
+// identified names each check's series, and numbers its figure.
 func identified(checks []*Check) []*Check {
 	seen := map[string]int{}
 	for _, c := range checks {
@@ -285,6 +293,11 @@ func identified(checks []*Check) []*Check {
 		if seen[c.id] > 1 {
 			c.id = fmt.Sprint(c.id, seen[c.id])
 		}
+		if figureNumbers[c.Figure] == 0 {
+			figureNumbers[c.Figure], checksOfFigure = len(checksOfFigure), append(checksOfFigure, 0)
+		}
+		c.figure = figureNumbers[c.Figure]
+		checksOfFigure[c.figure]++
 	}
 	return checks
 }

@@ -65,16 +65,20 @@ func faultID(f *crawl.Fault) string { return crawl.ValueID(string(f.Trait) + " "
 
 // traitsOf gives the share of the items that have each trait that may be a fault.
 func traitsOf(f *crawl.FieldProfile, items int64) map[crawl.Trait]float64 {
-	usual := slices.Max(slices.AppendSeq([]int64{0}, maps.Values(f.Shapes)))
+	var usual int64
+	for _, count := range f.Shapes {
+		usual = max(usual, count)
+	}
 	traits := map[crawl.Trait]float64{}
-	for trait, count := range map[crawl.Trait]int64{
-		crawl.TraitMissing: items - f.Values, crawl.TraitMarkup: f.Markup, crawl.TraitGarbled: f.Garbled,
-		crawl.TraitOddShape: (f.AllEntries() - usual) * f.Values / max(f.AllEntries(), 1),
-	} {
+	add := func(trait crawl.Trait, count int64) {
 		if count > 0 {
 			traits[trait] = math.Round(1000*float64(count)/float64(items)) / 1000
 		}
 	}
+	add(crawl.TraitMissing, items-f.Values)
+	add(crawl.TraitMarkup, f.Markup)
+	add(crawl.TraitGarbled, f.Garbled)
+	add(crawl.TraitOddShape, (f.AllEntries()-usual)*f.Values/max(f.AllEntries(), 1))
 	return traits
 }
 

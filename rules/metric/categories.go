@@ -36,7 +36,8 @@ type category struct {
 }
 
 func (b *Batch) measureCategories() {
-	for _, figure := range b.Figures {
+	for i := range b.Figures {
+		figure := &b.Figures[i]
 		if figure.Name != Missing {
 			continue
 		}

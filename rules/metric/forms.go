@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"crawlwatch/internal/crawl"
 )
@@ -71,9 +72,13 @@ func sharesOf(tally crawl.Tally, f *crawl.FieldProfile) shares {
 	}
 	s := make(shares, len(tally))
 	for part, count := range tally {
-		s[part] = math.Round(100*float64(count)/float64(f.AllEntries())) / 100
+		s[part] = shareOfPart(count, f)
 	}
 	return s
+}
+
+func shareOfPart(count int64, f *crawl.FieldProfile) float64 {
+	return math.Round(100*float64(count)/float64(f.AllEntries())) / 100
 }
 
 const (
@@ -151,24 +156,47 @@ func (b *Batch) shareOf(name Name, f *crawl.FieldProfile, share float64, step *S
 	return Figure{Name: name, Field: f.Name, Value: min(share, 1), Of: b.sampleOf(f.Values), Step: step, Estimated: b.Profile.Sampled > 0}
 }
 
-func (b *Batch) measureTally(name Name, f *crawl.FieldProfile, tally crawl.Tally, before shares) {
-	moves, texts := map[string]float64{}, map[string]string{}
-	for sign, parts := range map[float64]shares{1: sharesOf(tally, f), -1: before} {
-		for part, share := range parts {
-			id := crawl.PartID(part)
-			moves[id] += sign * share
-			if id != part {
-				texts[id] = part
-			}
+// move is how far the share of one part of a tally has risen. Its text is empty if only its id is known.
+type move struct {
+	id, text string
+	by       float64
+}
+
+// movesOf are in the order of their ids.
+func movesOf(tally crawl.Tally, f *crawl.FieldProfile, before shares) (moves []move) {
+	add := func(part string, by float64) {
+		id := crawl.PartID(part)
+		i, found := slices.BinarySearchFunc(moves, id, func(m move, id string) int { return strings.Compare(m.id, id) })
+		if !found {
+			moves = slices.Insert(moves, i, move{id: id})
+		}
+		moves[i].by += by
+		if id != part {
+			moves[i].text = part
 		}
 	}
+	for part, count := range tally {
+		share := shareOfPart(count, f)
+		if was, had := before[part]; !had || share != was { // which spares most parts their id
+			add(part, share)
+		}
+	}
+	for part, was := range before {
+		if count, has := tally[part]; !has || shareOfPart(count, f) != was {
+			add(part, -was)
+		}
+	}
+	return moves
+}
+
+func (b *Batch) measureTally(name Name, f *crawl.FieldProfile, tally crawl.Tally, before shares) {
 	var step Step
 	var gain, loss float64
-	for _, id := range slices.Sorted(maps.Keys(moves)) {
-		if moves[id] > gain {
-			gain, step.Is = moves[id], texts[id]
-		} else if -moves[id] > loss {
-			loss, step.Was = -moves[id], texts[id]
+	for _, m := range movesOf(tally, f, before) {
+		if m.by > gain {
+			gain, step.Is = m.by, m.text
+		} else if -m.by > loss {
+			loss, step.Was = -m.by, m.text
 		}
 	}
 	// One has become the other only if they have moved about as far.

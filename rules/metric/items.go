@@ -47,12 +47,12 @@ func (b *Batch) measureSamples() {
 		return
 	}
 	b.measureTurnover(cmp.Or(past.Held[""], past.Latest))
-	var figures []Figure
+	others := len(b.Figures)
 	for i := range b.Profile.Fields {
-		figures = append(figures, b.measureChange(&b.Profile.Fields[i])...)
+		b.measureChange(&b.Profile.Fields[i])
 	}
-	if !b.isRenumbered(figures) {
-		b.Figures = append(b.Figures, figures...)
+	if b.isRenumbered(b.Figures[others:]) {
+		b.Figures = b.Figures[:others]
 	}
 }
 
@@ -107,18 +107,18 @@ func (b *Batch) measureTurnover(good *earlier) {
 	add(Gone, m.Gone)
 }
 
-func (b *Batch) measureChange(f *crawl.FieldProfile) []Figure {
+func (b *Batch) measureChange(f *crawl.FieldProfile) {
 	match, good, forms := b.match, b.past.Items.Latest, b.past.field(f.Name).Forms
 	if held := b.past.Items.Held[f.Name]; held != nil {
 		match, good = BestMatch(b.samples(), held.Samples), held
 	}
 	// Times, and a few values that many items share, do change all at once.
 	if match == nil || !b.isEstablished(f.Name) || f.TellsWhen() {
-		return nil
+		return
 	}
 	change := match.ChangeOf(f.Name, forms.near())
 	if change.Of < fewestCompared {
-		return nil
+		return
 	}
 	changed := Figure{
 		Name: Changed, Field: f.Name, Value: change.Changed, Of: float64(change.Of), Estimated: true, Step: &Step{Change: change},
@@ -129,10 +129,10 @@ func (b *Batch) measureChange(f *crawl.FieldProfile) []Figure {
 	if 2*change.Moved < change.Changed {
 		changed.Allow = 1
 	}
-	if forms.Sizes == nil {
-		return []Figure{changed}
+	b.add(changed)
+	if forms.Sizes != nil {
+		b.add(rescaled)
 	}
-	return []Figure{changed, rescaled}
 }
 
 func (s *sampled) learn(b *Batch) {

@@ -106,7 +106,7 @@ type Change struct {
 // ChangeOf is blank if either run lacks the field. An amount has moved if it is more than near doublings from its old one.
 func (m *Match) ChangeOf(field string, near float64) (c Change) {
 	var changed, moved int
-	var doublings []float64
+	doublings := make([]float64, 0, crawl.MaxSampleItems)
 	sees := 1.0
 	m.eachPair(field, func(now, before crawl.Cell) {
 		c.Of, sees = c.Of+1, now.SeesChange(before.Column)

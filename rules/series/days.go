@@ -11,7 +11,7 @@ const (
 
 // days has the mean good value of each day that had one. It shows what lasts, however often the values come.
 type days struct {
-	Means []float64 `json:"means,omitempty"`
+	Means Values `json:"means,omitempty"`
 	// The latest day began at Since, and has had Count values.
 	Since int64 `json:"since,omitempty"`
 	Count int   `json:"count,omitempty"`

@@ -42,6 +42,8 @@ type Limit struct {
 	// Noisy says that one clear value may be luck.
 	Noisy bool
 
+	// median is that of the latest good values.
+	median float64
 	// plain is what holds when the calendar expects nothing.
 	plain plainLimit
 }
@@ -53,7 +55,8 @@ type plainLimit struct {
 
 // Limit returns the one for a point.
 func (s *Series) Limit(m *Model, p Point) Limit {
-	l := Limit{Known: true, Usual: s.Usual(m), Runs: min(len(s.Good), Length)}
+	usual := s.Usual(m)
+	l := Limit{Known: true, Usual: usual, median: usual, Runs: min(len(s.Good), Length)}
 	if l.Runs > 0 {
 		l.Worst = m.worst(Last(s.Good, Length))
 	}
@@ -66,7 +69,7 @@ func (s *Series) Limit(m *Model, p Point) Limit {
 		l.Basis = Provisional
 	case l.Runs < m.WarmUp || l.Usual < m.Smallest:
 		l.Known, l.Line, l.Basis = m.Provisional > 0, m.looser(m.Provisional, p.Allow), Provisional
-	case m.Steady && s.isUnsteady(m, p):
+	case m.Steady && s.isUnsteady(m, p, &l):
 		l.Known, l.Basis = false, Unsteady
 	default:
 		s.learnLimit(m, p, &l)
@@ -90,16 +93,16 @@ func (s *Series) Limit(m *Model, p Point) Limit {
 }
 
 func (s *Series) learnLimit(m *Model, p Point, l *Limit) {
-	spread := m.spread(s.Good)
+	spread := m.spreadOf(l.Usual, l.Worst)
 	if m.isFloor() {
-		spread = s.shapeFloor(m, l, spread)
+		spread = s.shapeFloor(m, l, m.spread(s.Good))
 		l.Noisy = spread >= looseFactor && l.Basis != Provisional
 	}
 	if p.Spans > 0 {
 		l.Usual = m.looser(l.Usual, s.gathered(p))
 	}
 	l.Line = m.line(l.Usual, spread, p)
-	if m.Steady { // how far it has wandered is no part of a step
+	if m.Steady && m.worse(l.Worst, l.Usual) { // how far it has wandered is no part of a step
 		l.Line = m.looser(l.Line, m.line(l.Worst, 0, p))
 	}
 	if l.Noisy && spread > loosestFactor { // a wild count's lows are small numbers themselves

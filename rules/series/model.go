@@ -114,7 +114,11 @@ func (m *Model) spread(values []float64) float64 {
 	if len(values) == 0 {
 		return 0
 	}
-	usual, worst := Median(Last(values, Window)), m.worst(values)
+	return m.spreadOf(Median(Last(values, Window)), m.worst(values))
+}
+
+// spreadOf is spread for a figure that is no floor, from the usual and the worst of its values.
+func (m *Model) spreadOf(usual, worst float64) float64 {
 	const nearlyAll = 0.9 // once that has been good, all is no news
 	switch {
 	case m.Kind == Share && m.Clusters && worst <= nearlyAll: // the first things of a fault may have passed among good ones, and must not excuse the rest
@@ -182,7 +186,10 @@ func (m *Model) moved(values []float64, level float64) []float64 {
 	return moved
 }
 
-// Differ reports whether two values lie a change worth telling apart, in either direction.
-func (m *Model) Differ(a, b float64, p Point) bool {
-	return m.worse(a, m.line(b, 0, p)) || m.worse(b, m.line(a, 0, p))
+// isStep reports whether a value is worse than a level by a change worth telling.
+func (m *Model) isStep(level, value float64, p Point) bool {
+	return m.worse(value, level) && m.worse(value, m.line(level, 0, p))
 }
+
+// Differ reports whether two values lie a change worth telling apart, in either direction.
+func (m *Model) Differ(a, b float64, p Point) bool { return m.isStep(a, b, p) || m.isStep(b, a, p) }

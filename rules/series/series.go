@@ -23,14 +23,14 @@ const (
 
 // Series is the history of one figure. The zero value has none.
 type Series struct {
-	Good []float64 `json:"good,omitempty"`
+	Good Values `json:"good,omitempty"`
 	// Last is the time of the latest point.
 	Last     int64    `json:"last,omitempty"`
 	Spell    spell    `json:"spell,omitzero"`
 	Calendar calendar `json:"calendar,omitzero"`
 	Days     days     `json:"days,omitzero"`
 	// Former are the good values from before an accept, and Back counts the points in a row at their level.
-	Former []float64 `json:"former,omitempty"`
+	Former Values    `json:"former,omitempty"`
 	Back   int       `json:"back,omitempty"`
 	Steps  stepTimes `json:"steps,omitempty"`
 	// Blips counts the spells of a figure that Clusters which have soon ended.
@@ -112,7 +112,7 @@ func (s *Series) OutOfLine() bool { return len(s.Spell.Values) > 0 }
 // Judge holds a point against the series, and changes nothing.
 func (s *Series) Judge(m *Model, p Point) Verdict {
 	v := Verdict{Point: p, Limit: s.Limit(m, p)}
-	v.Odd = len(s.Good) > 0 && m.worse(p.Value, m.line(s.Usual(m), 0, p))
+	v.Odd = len(s.Good) > 0 && m.isStep(v.median, p.Value, p)
 	v.ByCalendar = v.Basis.OfCalendar() && m.worse(p.Value, v.plain.Line)
 	holdsAlert := p.Firing && s.OutOfLine()
 	switch {

@@ -24,11 +24,11 @@ func (s stepTimes) recur(at time.Time) bool {
 
 // isUnsteady reports whether a share has stepped too lately, or too often, for another step to be a fault.
 // What has begun as a fault stays one.
-func (s *Series) isUnsteady(m *Model, p Point) bool {
+func (s *Series) isUnsteady(m *Model, p Point, l *Limit) bool {
 	if s.OutOfLine() {
 		return false
 	}
-	return s.Steps.recur(p.At) || m.worse(m.worst(s.Good), m.line(s.Usual(m), 0, p))
+	return s.Steps.recur(p.At) || m.isStep(l.Usual, l.Worst, p)
 }
 
 // gathered is the share that the usual change from run to run adds up to over a point's spans.
