@@ -113,7 +113,8 @@ func noMarkerIn(t *testing.T, what, content string) {
 }
 
 const peopleConfig = "[checker]\ntextfile = 'metrics.prom'\n[sources.people]\nalert_after = 1\n" +
-	"private_fields = ['name', 'email', 'notes', 'contacts']\n"
+	"private_fields = ['name', 'email', 'notes', 'contacts']\n" +
+	"max_null_share = { '*' = 0.15 }\n" // which gives every field its gauges
 
 func TestNoMarkerIsKeptOrSent(t *testing.T) {
 	t.Parallel()
