@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"runtime/debug"
 	"time"
 
 	"crawlwatch/ingest/process"
@@ -30,10 +31,14 @@ type wrapper struct {
 	pulse      *pulse
 }
 
+// gcPercent puts the first collection off to 8 MB, which a short run does not reach. It would be a tenth of that run's work.
+const gcPercent = 200
+
 // Run wraps a scraper and returns the code to exit with. Whatever else goes wrong, the scraper runs.
 // It takes over the process's signals, children and working folder, so a process calls it once.
 // If an INT ended the run, it ends the process too, once the run is stored.
 func Run(r *reporter.Reporter, job Job) int {
+	debug.SetGCPercent(gcPercent)
 	host, _ := os.Hostname()
 	w := &wrapper{Reporter: r, plan: planOf(r, job), supervisor: process.NewSupervisor()}
 	w.run = crawl.Run{ID: crawl.NewID(), Source: job.Source, Status: crawl.Running, StartedAt: crawl.Now(), Excluded: job.Adhoc}
