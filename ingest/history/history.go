@@ -131,8 +131,10 @@ func (r *reader) read(ctx context.Context, origin string) error {
 		return nil
 	case bytes.HasPrefix(head, []byte("SQLite format 3\x00")):
 		return fromDatabase()
-	case start[0] == '{' || start[0] == '[':
-		return r.readJSON(text, start[0] == '[')
+	case start[0] == '{':
+		return r.readJSONLines(text)
+	case start[0] == '[':
+		return r.readJSON(&boundedText{Reader: text}, true)
 	}
 	return r.readCSV(text, head)
 }

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"encoding/json"
@@ -8,14 +9,34 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
+
+	quick "github.com/segmentio/encoding/json"
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/text"
 	"crawlwatch/internal/textfile"
 )
 
-func (r *reader) readJSON(source io.Reader, array bool) error {
-	text := &boundedText{Reader: source}
+// readJSONLines takes an object from each line, which is quicker than the decoder. That takes over at any other line.
+func (r *reader) readJSONLines(source *bufio.Reader) error {
+	for before := 0; ; before++ {
+		line, err := source.ReadSlice('\n')
+		object := bytes.Trim(line, " \t\r\n")
+		isCut := errors.Is(err, io.EOF) || errors.Is(err, bufio.ErrBufferFull)
+		switch {
+		case isCut, err == nil && len(object) > 0 && !quick.Valid(object):
+			return r.readJSON(&boundedText{Reader: io.MultiReader(bytes.NewReader(line), source), lines: before}, false)
+		case err == nil && len(object) > 0:
+			err = r.emit(row{line: before + 1, json: bytes.Clone(object)})
+		}
+		if err != nil {
+			return fmt.Errorf("line %d: %w", before+1, err)
+		}
+	}
+}
+
+func (r *reader) readJSON(text *boundedText, array bool) error {
 	decoder := json.NewDecoder(text)
 	if array {
 		_, _ = decoder.Token() // the bracket that was seen
@@ -48,8 +69,11 @@ func (r *reader) readJSON(source io.Reader, array bool) error {
 func (o Options) parse(_ context.Context, rows []row) ([]row, error) {
 	for i := range rows {
 		row := &rows[i]
+		if !utf8.Valid(row.json) {
+			row.json = []byte(textfile.ToUTF8(row.json))
+		}
 		if row.json != nil {
-			row.err = o.parseRun([]byte(textfile.ToUTF8(row.json)), &row.run)
+			row.err = o.parseRun(row.json, &row.run)
 		}
 	}
 	return rows, nil

@@ -20,7 +20,7 @@ func (s *Store) Import(ctx context.Context, pages Pages) (stored int, err error)
 	if s.dialect == &postgres {
 		return s.importAtOnce(ctx, pages)
 	}
-	staged, err := stage(filepath.Dir(sqldb.Resolve(s.target)), recordPages(ctx, pages))
+	staged, err := stage(ctx, filepath.Dir(sqldb.Resolve(s.target)), pages)
 	if err != nil {
 		return 0, err
 	}
@@ -33,7 +33,7 @@ func (s *Store) Import(ctx context.Context, pages Pages) (stored int, err error)
 
 	im := &importer{}
 	err = s.writeInTurns(ctx, func(yield func(step) bool) {
-		for records, err := range staged.chunks() {
+		for records, err := range staged.chunks(ctx) {
 			if !yield(im.adding(ctx, records, err)) {
 				return
 			}
@@ -100,6 +100,12 @@ func (im *importer) adding(ctx context.Context, records []record, readErr error)
 	}
 }
 
+// OR FAIL spares SQLite a copy of each page that a statement changes. An error rolls the whole turn back anyway.
+const (
+	importRuns         = `INSERT OR FAIL INTO crawl_runs (` + runColumns + `) VALUES %s`
+	importPlainDetails = `INSERT OR FAIL INTO crawl_run_details (run_id, detail) VALUES %s` + replacingDetails
+)
+
 func (im *importer) add(ctx context.Context, tx session, records []record) error {
 	ids := make([]string, len(records))
 	for i := range records {
@@ -110,7 +116,7 @@ func (im *importer) add(ctx context.Context, tx session, records []record) error
 		return err
 	}
 	added := make(map[string]bool, len(records))
-	var runs, details [][]any
+	var runs, details, plainDetails [][]any
 	var repeats []record // such as the end of a run whose start is in this chunk too
 	for i, id := range ids {
 		r := &records[i]
@@ -119,18 +125,25 @@ func (im *importer) add(ctx context.Context, tx session, records []record) error
 		case exists && there.source != r.Columns.Source:
 			return r.conflict()
 		case exists && there.replaceable:
-			im.endings = append(im.endings, *r)
+			im.endings = append(im.endings, r.clone())
 		case exists:
 		case added[id]:
 			repeats = append(repeats, *r)
 		default:
 			added[id] = true
 			runs = append(runs, r.Columns.values())
-			details = append(details, r.detailValues())
+			if r.hasPlainDetails() {
+				plainDetails = append(plainDetails, []any{id, r.Detail})
+			} else {
+				details = append(details, r.detailValues())
+			}
 		}
 	}
 	im.stored += len(runs)
-	if err := tx.execRows(ctx, insertRuns, runs); err != nil {
+	if err := tx.execRows(ctx, importRuns, runs); err != nil {
+		return err
+	}
+	if err := tx.execRows(ctx, importPlainDetails, plainDetails); err != nil {
 		return err
 	}
 	if err := tx.execRows(ctx, upsertDetails, details); err != nil {

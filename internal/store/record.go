@@ -128,10 +128,9 @@ func (r *record) detailValues() []any {
 	}
 }
 
-func (r *record) conflict() error { return ConflictError(r.Columns.ID, r.Columns.Source) }
-
-// size is about how many bytes it takes in memory.
-func (r *record) size() int {
-	const columnBytes = 200
-	return columnBytes + len(r.Detail) + len(r.Contents) + len(r.Output) + len(r.AcceptedFindings)
+// hasPlainDetails is true if the defaults will do for all of detailValues but the id and the detail.
+func (r *record) hasPlainDetails() bool {
+	return !r.Excluded && !r.Accepted && !r.Presumed && r.AcceptedFindings == "" && r.Output == "" && r.Contents == nil
 }
+
+func (r *record) conflict() error { return ConflictError(r.Columns.ID, r.Columns.Source) }

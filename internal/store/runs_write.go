@@ -46,9 +46,7 @@ func (s *Store) SaveRuns(ctx context.Context, runs ...crawl.Run) (outcomes []Out
 	return outcomes, err
 }
 
-const insertRuns = `INSERT INTO crawl_runs (` + runColumns + `) VALUES %s`
-
-const upsertRuns = insertRuns + `
+const upsertRuns = `INSERT INTO crawl_runs (` + runColumns + `) VALUES %s
 	ON CONFLICT (run_id) DO UPDATE SET
 		started_at = coalesce(crawl_runs.started_at, excluded.started_at), finished_at = excluded.finished_at,
 		status = excluded.status, items = excluded.items, errors = excluded.errors, http_429 = excluded.http_429
@@ -57,7 +55,9 @@ const upsertRuns = insertRuns + `
 	RETURNING run_id, {maybe_replaced}`
 
 const upsertDetails = `INSERT INTO crawl_run_details
-	(run_id, detail, is_excluded, is_accepted, accepted_findings, presumed, output, contents) VALUES %s
+	(run_id, detail, is_excluded, is_accepted, accepted_findings, presumed, output, contents) VALUES %s` + replacingDetails
+
+const replacingDetails = `
 	ON CONFLICT (run_id) DO UPDATE SET detail = excluded.detail, presumed = excluded.presumed, output = excluded.output,
 		contents = excluded.contents, is_excluded = crawl_run_details.is_excluded | excluded.is_excluded`
 
