@@ -70,7 +70,7 @@ type importer struct {
 }
 
 func (im *importer) save(ctx context.Context, tx session, records []record) error {
-	outcomes, err := tx.save(ctx, records)
+	outcomes, err := tx.saveUnclaimed(ctx, records)
 	for i, outcome := range outcomes {
 		if outcome == Conflict {
 			return records[i].conflict()

@@ -61,7 +61,22 @@ const replacingDetails = `
 	ON CONFLICT (run_id) DO UPDATE SET detail = excluded.detail, presumed = excluded.presumed, output = excluded.output,
 		contents = excluded.contents, is_excluded = crawl_run_details.is_excluded | excluded.is_excluded`
 
+// save is for anything but an import, which must not claim the runs that it repeats itself.
 func (s session) save(ctx context.Context, records []record) ([]Outcome, error) {
+	outcomes, err := s.saveUnclaimed(ctx, records)
+	if err != nil {
+		return nil, err
+	}
+	var duplicates []string
+	for i, outcome := range outcomes {
+		if outcome == Duplicate {
+			duplicates = append(duplicates, records[i].Columns.ID)
+		}
+	}
+	return outcomes, s.claimFromImport(ctx, duplicates)
+}
+
+func (s session) saveUnclaimed(ctx context.Context, records []record) ([]Outcome, error) {
 	outcomes := make([]Outcome, len(records))
 	// One statement may touch a row only once, so a repeated id waits for the next round.
 	var rounds []map[string]int
@@ -84,16 +99,12 @@ func (s session) save(ctx context.Context, records []record) ([]Outcome, error) 
 		if err != nil {
 			return nil, err
 		}
-		var duplicates []string
 		for _, id := range refused {
 			i := round[id]
 			outcomes[i] = Conflict
 			if stored[id].source == records[i].Columns.Source {
-				outcomes[i], duplicates = Duplicate, append(duplicates, id)
+				outcomes[i] = Duplicate
 			}
-		}
-		if err := s.claimFromImport(ctx, duplicates); err != nil {
-			return nil, err
 		}
 	}
 	return outcomes, nil

@@ -5,6 +5,7 @@ import (
 	"math/rand"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"testing/quick"
@@ -57,4 +58,15 @@ func TestAnImportStoresWhatSavingDoes(t *testing.T) {
 			is_accepted, accepted_findings, presumed, output, quote(contents)) FROM crawl_runs JOIN crawl_run_details USING (run_id) ORDER BY 1`))
 	}
 	testkit.Equal(t, rows(imported), rows(saved))
+}
+
+func TestARunThatAFileRepeatsIsUndoneWithItsImport(t *testing.T) {
+	db, runs := openForImport(t, filepath.Join(t.TempDir(), "ops.db")), oldRuns(stepRows+10)
+	staged := testkit.Must(stage(t.Context(), t.TempDir(), pages(slices.Concat(runs, runs), nil)))
+	defer staged.close()
+	for records, err := range staged.chunks(t.Context()) {
+		testkit.Check(t, db.write(t.Context(), new(importer).adding(t.Context(), records, err)))
+	}
+	testkit.Check(t, db.UndoAbandonedImport(t.Context()))
+	testkit.Equal(t, db.rowCounts(t), []int{0, 0, 0, 0})
 }
