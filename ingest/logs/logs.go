@@ -78,10 +78,13 @@ func (s *Stream) Write(chunk []byte) (int, error) {
 		rest = rest[end+1:]
 	}
 	s.keep(rest)
-	hinted := hintsAtFramework(rest)
-	for len(rest) > 0 {
-		if !hinted {
-			rest = s.skim(rest)
+	hinted := hintsAtFramework(rest[hintSieve().pass(rest):])
+	for inARow := 0; len(rest) > 0; inARow++ {
+		// Where every line needs a closer look, as with colours, skimming is tried ever more seldom.
+		if !hinted && inARow&(inARow-1) == 0 {
+			if skimmed := s.skim(rest); skimmed > 0 {
+				rest, inARow = rest[skimmed:], 0
+			}
 		}
 		end := bytes.IndexByte(rest, '\n')
 		s.line(rest[:min(end, maxLineBytes)], hinted)
@@ -161,7 +164,6 @@ func (r *Reader) hasPatterns() bool { return r.options.Patterns != nil || r.opti
 
 // hintsAtFramework is false if no line of a text can be the first of Scrapy's or Crawlee's. It is cheapest on a whole chunk.
 func hintsAtFramework(lines []byte) bool {
-	lines = lines[hintSieve().pass(lines):]
 	return scrapyMarks.in(lines) || crawleeMarks.in(lines) && crawleeWords.in(lines)
 }
 

@@ -25,10 +25,10 @@ var (
 	})
 )
 
-// skim reads the lines up to the first that needs a closer look, and returns the rest. They hold no hint of a framework.
-func (s *Stream) skim(lines []byte) (rest []byte) {
+// skim reads the lines up to the first that needs a closer look, and returns their length. They hold no hint of a framework.
+func (s *Stream) skim(lines []byte) int {
 	if s.hasPatterns() || s.underFramework() || s.scrapy.inItem {
-		return lines
+		return 0
 	}
 	words := levelSieve
 	if s.levels.seen {
@@ -36,7 +36,7 @@ func (s *Stream) skim(lines []byte) (rest []byte) {
 	}
 	routine := words().pass(lines)
 	s.readRoutine(lines[:routine])
-	return lines[routine:]
+	return routine
 }
 
 // readRoutine reads lines in which only an event can matter.
