@@ -52,7 +52,7 @@ func newMemory(settings *Settings) *Memory {
 
 // Encode returns the memory as it is stored.
 func (m *Memory) Encode() []byte {
-	m.Trackers.Findings(finding.OK)
+	m.Trackers.Word()
 	encoded, _ := json.Marshal(m) // what cannot be written reads as damaged, and is rebuilt
 	return encoded
 }

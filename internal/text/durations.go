@@ -16,10 +16,11 @@ const SpanInDays = 2 * day
 func Span(d time.Duration) string {
 	pair := func(major, minor time.Duration, majorUnit, minorUnit string) string {
 		d = d.Round(minor)
+		whole := strconv.Itoa(int(d/major)) + majorUnit
 		if d%major == 0 {
-			return fmt.Sprintf("%d%s", d/major, majorUnit)
+			return whole
 		}
-		return fmt.Sprintf("%d%s %d%s", d/major, majorUnit, d%major/minor, minorUnit)
+		return whole + " " + strconv.Itoa(int(d%major/minor)) + minorUnit
 	}
 	d = max(d, 0)
 	switch {

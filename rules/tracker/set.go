@@ -48,9 +48,19 @@ func (s *Set) Forget(rule, field string) {
 	*s = slices.DeleteFunc(*s, func(t *Tracker) bool { return t.Field == field && t.Rule == rule })
 }
 
-// Findings returns those in a condition or a worse one. Only after it does a tracker's JSON hold its words.
+// Word has each tracker's JSON hold its words.
+func (s Set) Word() {
+	for _, t := range s {
+		t.worded()
+	}
+}
+
+// Findings returns those in a condition or a worse one.
 func (s Set) Findings(atLeast finding.Condition) []finding.Finding {
 	var findings []finding.Finding
+	if atLeast == finding.OK {
+		findings = slices.Grow(findings, len(s))
+	}
 	for _, t := range s {
 		if t.State.Weight() >= atLeast.Weight() {
 			findings = append(findings, t.worded())
