@@ -79,7 +79,7 @@ func readChannel(l *loader, table node) error {
 
 func require(table node, names ...string) error {
 	for _, name := range names {
-		raw := table.child(name).raw
+		raw := table.entry(name)
 		if raw == nil || raw == "" {
 			return table.errorf("needs the key %s", name)
 		}

@@ -3,7 +3,6 @@ package config
 
 import (
 	"errors"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -53,7 +52,7 @@ func (c *Config) Source(name string) *Source {
 
 // SourceNames lists the sources that have a table of their own, in order.
 func (c *Config) SourceNames() []string {
-	return slices.Sorted(maps.Keys(c.Sources))
+	return sortedKeys(c.Sources)
 }
 
 const (
@@ -81,7 +80,7 @@ func Empty() *Config {
 // Load reads a config. Beside any errors it returns all that it could read,
 // so that a mistake in one source need not stop another's scraper.
 func Load(path string) (*Config, error) {
-	l := loader{Config: Empty(), defined: map[string]node{}}
+	l := loader{Config: Empty(), defined: map[string]map[string]*file{}}
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return l.Config, err
@@ -105,7 +104,7 @@ type loader struct {
 	defaults      node
 	sources       []node
 	patternTables []node
-	defined       map[string]node
+	defined       map[string]map[string]*file // by section and name
 }
 
 func (l *loader) note(err error) {
@@ -147,17 +146,29 @@ func (l *loader) include(pattern node) {
 // named reads each [section.NAME] table, and refuses a name that another file has used.
 func named(read func(l *loader, table node) error) func(*loader, node) error {
 	return func(l *loader, section node) error {
+		defined := l.defined[section.key()]
+		if defined == nil {
+			tables, _ := section.raw.(map[string]any)
+			defined = make(map[string]*file, len(tables))
+			l.defined[section.key()] = defined
+		}
 		return section.each(func(table node) error {
-			if first, taken := l.defined[table.name()]; taken {
-				return table.errorf("already defined in %s", first.file.path)
+			if first, taken := defined[table.key()]; taken {
+				return table.errorf("already defined in %s", first.path)
 			}
-			l.defined[table.name()] = table
+			defined[table.key()] = table.file
 			if err := crawl.CheckName("the name", table.key()); err != nil {
 				return table.errorf("%v", err)
 			}
 			return read(l, table)
 		})
 	}
+}
+
+func noteSources(l *loader, section node) error {
+	tables, _ := section.raw.(map[string]any)
+	l.sources = slices.Grow(l.sources, len(tables))
+	return named(noteSource)(l, section)
 }
 
 // noteSource keeps a table until [defaults] and every pattern have been found.
@@ -171,7 +182,7 @@ func noteSource(l *loader, table node) error {
 }
 
 var includedKeys = keys[loader]{
-	"sources":     named(noteSource),
+	"sources":     noteSources,
 	"channels":    named(readChannel),
 	"tokens":      named(readToken),
 	"maintenance": named(readWindow),

@@ -88,3 +88,31 @@ func TestBracketsInTextAreNotNesting(t *testing.T) {
 	testkit.Check(t, err)
 	testkit.Equal(t, len(config.Sources), 101)
 }
+
+// fleetConfig lists 5,000 sources: with one key each, or with five and under 30 patterns.
+func fleetConfig(rich bool) string {
+	var text strings.Builder
+	for n := 0; rich && n < 30; n++ {
+		fmt.Fprintf(&text, "[sources.'source-*%02d']\nmin_volume = '50%%'\nmax_null_share = { price = '5%%' }\n", n)
+	}
+	for n := range 5000 {
+		fmt.Fprintf(&text, "[sources.source-%d]\nmax_age = '26h'\n", 100000+n)
+		if rich {
+			fmt.Fprintf(&text, "command = 'scrapy crawl s%d'\nschedule = '%d %d * * *'\n", n, n%60, n%24)
+			fmt.Fprintf(&text, "timezone = 'Europe/Berlin'\nmin_items = %d\n", n)
+		}
+	}
+	return text.String()
+}
+
+func BenchmarkLoad5000Sources(b *testing.B) {
+	for _, rich := range []bool{false, true} {
+		b.Run(fmt.Sprint("rich=", rich), func(b *testing.B) {
+			path := testkit.Write(b, b.TempDir(), "c.toml", fleetConfig(rich))
+			b.ReportAllocs()
+			for b.Loop() {
+				testkit.Must(Load(path)).Source("source-100000")
+			}
+		})
+	}
+}

@@ -4,12 +4,15 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/BurntSushi/toml"
 
+	"crawlwatch/internal/cron"
 	"crawlwatch/internal/textfile"
 )
 
@@ -19,9 +22,28 @@ const (
 )
 
 type file struct {
-	path string
+	path, dir string
 	// positions parses the text again, keeping the library's record of each key's line.
 	positions func() (toml.MetaData, map[string]toml.Primitive)
+	// Thousands of sources repeat a few of these, and each is slow to read.
+	durations memo[time.Duration]
+	zones     memo[*time.Location]
+	schedules memo[*cron.Schedule]
+}
+
+// memo keeps what texts were read as. It is safe for concurrent use.
+type memo[V any] struct{ values sync.Map }
+
+func (m *memo[V]) get(text string, read func(string) (V, error)) (V, error) {
+	known, isKnown := m.values.Load(text)
+	if isKnown {
+		return known.(V), nil
+	}
+	value, err := read(text)
+	if err == nil {
+		m.values.Store(text, value)
+	}
+	return value, err
 }
 
 func parseFile(path string) (node, error) {
@@ -29,21 +51,31 @@ func parseFile(path string) (node, error) {
 	if err != nil {
 		return node{}, Errorf("cannot read the config: %v", err)
 	}
-	line := tooDeep(text)
-	if line > 0 {
-		return node{}, errorAt(path, line, fmt.Sprintf("brackets are nested more than %d deep", maxNesting))
+	root, decoded := decodeQuickly(text)
+	if !decoded {
+		root, err = decode(path, text)
 	}
-	var root map[string]any
-	if _, err := toml.Decode(text, &root); err != nil {
-		syntax, _ := errors.AsType[toml.ParseError](err)
-		return node{}, errorAt(path, syntax.Position.Line,
-			syntax.Message+`; note that text, durations and percentages go in straight quotes, as in "26h" and "5%"`)
+	if err != nil {
+		return node{}, err
 	}
 	positions := sync.OnceValues(func() (meta toml.MetaData, top map[string]toml.Primitive) {
-		meta, _ = toml.Decode(text, &top) // it has parsed once already
+		meta, _ = toml.Decode(text, &top) // the text is known to be sound
 		return meta, top
 	})
-	return node{raw: root, file: &file{path: path, positions: positions}}, nil
+	return node{raw: root, file: &file{path: path, dir: filepath.Dir(path), positions: positions}}, nil
+}
+
+func decode(path, text string) (root map[string]any, err error) {
+	line := tooDeep(text)
+	if line > 0 {
+		return nil, errorAt(path, line, fmt.Sprintf("brackets are nested more than %d deep", maxNesting))
+	}
+	if _, err := toml.Decode(text, &root); err != nil {
+		syntax, _ := errors.AsType[toml.ParseError](err)
+		return nil, errorAt(path, syntax.Position.Line,
+			syntax.Message+`; note that text, durations and percentages go in straight quotes, as in "26h" and "5%"`)
+	}
+	return root, nil
 }
 
 // tooDeep returns the line on which nesting passes the limit, which would overflow the parser's stack.

@@ -3,7 +3,6 @@ package config
 import (
 	"cmp"
 	"encoding/binary"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -16,33 +15,33 @@ import (
 // layered is settings to which more tables can still be added. The zero value has none.
 type layered struct {
 	source Source
-	// home is the file in whose folder a command runs, if there is no workdir.
+	// home is the folder in which a command runs, if there is no workdir.
 	home       string
 	hasCommand bool // a table other than [defaults] has given one
 }
 
-// with returns the settings under one more table, and that table's mistakes. It changes nothing that it shares.
-func (l layered) with(table node) (layered, error) {
+// add lays one more table over the settings, and returns its mistakes. It changes nothing that it shares.
+func (l *layered) add(table node) error {
 	err := sourceKeys.apply(&l.source, table)
 	written, _ := table.raw.(map[string]any)
-	inherited := l.source.Rules.Own
-	l.source.Rules.Own = nil
-	for _, key := range ruleKeyNames {
-		if written[key] != nil || slices.Contains(inherited, key) {
-			l.source.Rules.Own = append(l.source.Rules.Own, key)
+	own := slices.Clone(l.source.Rules.Own)
+	for key := range written {
+		if ruleKeys[key] != nil && !slices.Contains(own, key) {
+			own = append(own, key)
 		}
 	}
+	slices.Sort(own)
+	l.source.Rules.Own = own
 	givesCommand := written["command"] != nil
 	if givesCommand || !l.hasCommand {
-		l.home, l.hasCommand = table.file.path, givesCommand
+		l.home, l.hasCommand = table.file.dir, givesCommand
 	}
-	return l, err
+	return err
 }
 
-var ruleKeyNames = ruleKeys.names("")
-
-func (l layered) finished() *Source {
-	l.source.Workdir = l.source.Workdir.Or(Literal(filepath.Dir(l.home)))
+// finish returns the settings, to which nothing more may be added.
+func (l *layered) finish() *Source {
+	l.source.Workdir = l.source.Workdir.Or(Literal(l.home))
 	l.source.finish()
 	return &l.source
 }
@@ -52,10 +51,12 @@ type pattern struct {
 	table node
 	// The text before the first * and after the last rules out most names cheaply.
 	prefix, suffix string
+	oneStar        bool // they then decide
 }
 
 func (p *pattern) matches(name string) bool {
-	return strings.HasPrefix(name, p.prefix) && strings.HasSuffix(name, p.suffix) && text.Matches(p.table.key(), name)
+	rest, begins := strings.CutPrefix(name, p.prefix)
+	return begins && strings.HasSuffix(rest, p.suffix) && (p.oneStar || text.Matches(p.table.key(), name))
 }
 
 // blend is what one set of patterns gives. Every name that matches just those shares it.
@@ -80,7 +81,7 @@ func newPatternSet(defaults Source, tables []node) *patternSet {
 	set := &patternSet{defaults: layered{source: defaults}, blends: map[string]*blend{}}
 	for _, table := range tables {
 		parts := strings.Split(table.key(), "*")
-		set.patterns = append(set.patterns, pattern{table: table, prefix: parts[0], suffix: parts[len(parts)-1]})
+		set.patterns = append(set.patterns, pattern{table: table, prefix: parts[0], suffix: parts[len(parts)-1], oneStar: len(parts) == 2})
 	}
 	slices.SortFunc(set.patterns, func(a, b pattern) int {
 		first, second := a.table.key(), b.table.key()
@@ -110,10 +111,10 @@ func (s *patternSet) blendFor(name string) *blend {
 	made := &blend{layered: s.defaults}
 	for i := range s.patterns {
 		if s.patterns[i].matches(name) {
-			made.layered, _ = made.with(s.patterns[i].table) // Load has reported its mistakes
+			_ = made.add(s.patterns[i].table) // Load has reported its mistakes
 		}
 	}
-	made.unlisted = made.finished()
+	made.unlisted = new(made.layered).finish()
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	made = cmp.Or(s.blends[string(key)], made) // another caller may have been first
@@ -145,25 +146,26 @@ func (l *loader) resolveSources() {
 	}
 	for _, p := range l.patterns.patterns {
 		l.SourcePatterns = append(l.SourcePatterns, p.table.key())
-		l.read(l.patterns.defaults, p.table)
+		l.read(&l.patterns.defaults, p.table)
 		checkWhole(l.Source(p.table.key()), p.table) // as a name, it matches the patterns that cover all that it does
 	}
+	l.Sources = make(map[string]*Source, len(l.sources))
 	for _, table := range l.sources {
-		base := l.patterns.defaults
+		base := &l.patterns.defaults
 		if matched := l.patterns.blendFor(table.key()); matched != nil {
-			base = matched.layered
+			base = &matched.layered
 		}
-		source := l.read(base, table).finished()
+		source := l.read(base, table).finish()
 		source.Rules.Listed = true
 		checkWhole(source, table)
 		l.Sources[table.key()] = source
 	}
 }
 
-// read lays a table over some settings, and notes its mistakes.
-func (l *loader) read(base layered, table node) layered {
-	settings, err := base.with(table)
-	l.note(err)
+// read lays a table over a copy of some settings, and notes its mistakes.
+func (l *loader) read(base *layered, table node) *layered {
+	settings := new(*base)
+	l.note(settings.add(table))
 	l.note(atMostOne(table, "table", "query"))
 	l.note(atMostOne(table, "feed", "feed_command"))
 	l.note(atMostOne(table, "systemd_unit", "pm2_app", "health_url"))

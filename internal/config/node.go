@@ -55,9 +55,13 @@ func (n node) isTable() bool {
 	return is
 }
 
-func (n node) child(key string) node {
+func (n node) entry(key string) any {
 	table, _ := n.raw.(map[string]any)
-	return node{raw: table[key], path: append(slices.Clip(n.path), key), file: n.file}
+	return table[key]
+}
+
+func (n node) child(key string) node {
+	return node{raw: n.entry(key), path: append(slices.Clip(n.path), key), file: n.file}
 }
 
 // each visits a table's entries in order and gathers their errors.
@@ -67,13 +71,26 @@ func (n node) each(visit func(node) error) error {
 		return n.errorf("must be a table, as in [%s] with single brackets", n.name())
 	}
 	var errs []error
-	for _, key := range slices.Sorted(maps.Keys(table)) {
+	for _, key := range sortedKeys(table) {
 		err := visit(n.child(key))
 		if err != nil && len(errs) < maxErrors {
 			errs = append(errs, err)
 		}
 	}
 	return errors.Join(errs...)
+}
+
+// sortedKeys allocates once, where slices.Sorted would several times for each source.
+func sortedKeys[V any](table map[string]V) []string {
+	if len(table) == 0 {
+		return nil
+	}
+	names := make([]string, 0, len(table))
+	for name := range table {
+		names = append(names, name)
+	}
+	slices.Sort(names)
+	return names
 }
 
 // keys says how each key of a table is read into a T. The comment above a key is its row in docs/reference.md,
@@ -90,7 +107,7 @@ func (k keys[T]) with(more ...keys[T]) keys[T] {
 }
 
 func (k keys[T]) names(prefix string) []string {
-	names := slices.Sorted(maps.Keys(k))
+	names := sortedKeys(k)
 	for i := range names {
 		names[i] = prefix + names[i]
 	}

@@ -132,6 +132,9 @@ func (n node) expectation() (e crawl.Expectation, err error) {
 
 // checkNotIgnored refuses a source that has a check on a field that it does not read.
 func checkNotIgnored(s *Source, table node) error {
+	if len(s.Rules.Profiling.Ignore) == 0 {
+		return nil
+	}
 	for _, field := range slices.AppendSeq(s.Rules.Profiling.Named(), maps.Keys(s.Rules.MaxNullShare)) {
 		if field != "*" && s.Rules.Profiling.Ignore.Match(field) {
 			return table.errorf("ignore_fields leaves out %q, which another setting checks", field)

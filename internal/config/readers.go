@@ -85,7 +85,7 @@ func (n node) wait() (time.Duration, error) {
 	if !isText {
 		return 0, n.errorf("%v needs a unit (s, m, h, d or w) and quotes, such as \"%vh\"", n.raw, n.raw)
 	}
-	span, err := text.ParseDuration(written)
+	span, err := n.file.durations.get(written, text.ParseDuration)
 	if err != nil {
 		return 0, n.errorf("%v", err)
 	}
@@ -210,7 +210,7 @@ func (n node) zone() (*time.Location, error) {
 	if err != nil {
 		return nil, err
 	}
-	zone, err := time.LoadLocation(name)
+	zone, err := n.file.zones.get(name, time.LoadLocation)
 	if err != nil || name == "Local" || name == "" {
 		return nil, n.errorf("%q is not a time zone; write one such as \"Europe/Berlin\"", name)
 	}
@@ -223,7 +223,13 @@ func (n node) schedule() (*cron.Schedule, error) {
 	if err != nil {
 		return nil, err
 	}
-	schedule, err := cron.Parse(texts, time.UTC)
+	parse := func(string) (*cron.Schedule, error) { return cron.Parse(texts, time.UTC) }
+	var schedule *cron.Schedule
+	if len(texts) == 1 {
+		schedule, err = n.file.schedules.get(texts[0], parse)
+	} else {
+		schedule, err = cron.Parse(texts, time.UTC)
+	}
 	if err != nil {
 		return nil, n.errorf("%v", err)
 	}

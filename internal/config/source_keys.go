@@ -239,7 +239,7 @@ func readSinks(s *Source, section node) error {
 }
 
 func atMostOne(table node, names ...string) error {
-	given := slices.DeleteFunc(names, func(name string) bool { return table.child(name).raw == nil })
+	given := slices.DeleteFunc(names, func(name string) bool { return table.entry(name) == nil })
 	if len(given) > 1 {
 		return table.child(given[1]).errorf("cannot be used together with %s", given[0])
 	}
@@ -260,7 +260,7 @@ func (s *Source) finish() {
 	_, limitsDuplicates := s.Rules.Limits["max_duplicates"]
 	s.Rules.Profiling.ExactRepeats = limitsDuplicates || s.Rules.Profiling.Key != nil
 	s.Rules.FromTable = s.Table.IsSet()
-	s.Rules.Sinks = slices.Sorted(maps.Keys(s.Sinks))
+	s.Rules.Sinks = sortedKeys(s.Sinks)
 }
 
 func inZone(schedule *cron.Schedule, zone *time.Location) *cron.Schedule {

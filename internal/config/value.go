@@ -90,7 +90,7 @@ func (v Value) Path() (string, error) {
 		path = filepath.Join(home(), rest)
 	}
 	if v.origin != nil && !filepath.IsAbs(path) {
-		path = filepath.Join(filepath.Dir(v.origin.file.path), path)
+		path = filepath.Join(v.origin.file.dir, path)
 	}
 	return filepath.Abs(path)
 }
