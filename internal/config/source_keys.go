@@ -113,7 +113,7 @@ var jobKeys = keys[Source]{
 	"command": func(s *Source, n node) error { return set(&s.Command, n, node.command) },
 	// Where it runs. Default: its file's folder.
 	"workdir": func(s *Source, n node) error { return set(&s.Workdir, n, node.text) },
-	// Variables for it.
+	// Variables for `command` and `feed_command`.
 	"env_file": func(s *Source, n node) error { return set(&s.EnvFile, n, node.text) },
 	// Cron lines, or `hourly`, `daily`, `weekly`, `monthly`, `yearly`.
 	"schedule": func(s *Source, n node) error { return set(&s.Schedule, n, node.schedule) },
