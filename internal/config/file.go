@@ -51,10 +51,7 @@ func parseFile(path string) (node, error) {
 	if err != nil {
 		return node{}, Errorf("cannot read the config: %v", err)
 	}
-	root, decoded := decodeQuickly(text)
-	if !decoded {
-		root, err = decode(path, text)
-	}
+	root, err := decode(path, text)
 	if err != nil {
 		return node{}, err
 	}
