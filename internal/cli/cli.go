@@ -42,8 +42,8 @@ func Version() string {
 type App struct {
 	Root *cobra.Command
 	Log  *slog.Logger
-	// Environment, if it is set, adds to the environment what goes with a config, and reports whether there was any.
-	Environment func(configPath string) (changed bool, err error)
+	// Environment, if it is set, adds to the environment what goes with a config.
+	Environment func(configPath string) error
 	// EnvironmentErr is why that failed. It matters only to a command that sends.
 	EnvironmentErr error
 
@@ -76,16 +76,10 @@ func scrubAttribute(_ []string, attribute slog.Attr) slog.Attr {
 
 // Setup finds the installation, whose config may be broken.
 func (a *App) Setup() *config.Setup {
-	setup := config.Discover(a.configFlag, a.databaseFlag)
-	if a.Environment == nil {
-		return setup
+	if a.Environment != nil {
+		a.EnvironmentErr = a.Environment(config.Path(a.configFlag))
 	}
-	var changed bool
-	changed, a.EnvironmentErr = a.Environment(setup.Config.Path)
-	if changed {
-		return config.Discover(a.configFlag, a.databaseFlag)
-	}
-	return setup
+	return config.Discover(a.configFlag, a.databaseFlag)
 }
 
 // SetupInTime is Setup for a command that a scraper waits for.

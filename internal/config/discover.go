@@ -39,7 +39,7 @@ type Setup struct {
 
 // Discover finds the installation from the two flags, the environment and the usual places.
 func Discover(configFlag, databaseFlag string) *Setup {
-	return At(configPath(configFlag), cmp.Or(databaseFlag, os.Getenv(EnvDatabase)))
+	return At(Path(configFlag), cmp.Or(databaseFlag, os.Getenv(EnvDatabase)))
 }
 
 // DiskLimit is how long one file may keep a scraper waiting.
@@ -51,7 +51,7 @@ func DiscoverInTime(configFlag, databaseFlag string) *Setup {
 	var path atomic.Pointer[string]
 	path.Store(new(cmp.Or(configFlag, os.Getenv(EnvConfig))))
 	setup, err := bounded.Get(context.Background(), DiskLimit, func(context.Context) (*Setup, error) {
-		path.Store(new(configPath(configFlag)))
+		path.Store(new(Path(configFlag)))
 		return At(*path.Load(), database), nil
 	})
 	if err == nil {
@@ -68,7 +68,8 @@ func DiscoverInTime(configFlag, databaseFlag string) *Setup {
 	return setup
 }
 
-func configPath(flag string) string {
+// Path is that of the config, or empty if there is none.
+func Path(flag string) string {
 	given := cmp.Or(flag, os.Getenv(EnvConfig))
 	if given != "" {
 		return given

@@ -30,11 +30,11 @@ var Shipped = Unit{
 }
 
 // Adopt sets the variables in the file env beside a config, and the unit's state folder, unless they are set already.
-// It reports whether it set any. The error is for a file that is there and cannot be read.
-func (u Unit) Adopt(configPath string) (changed bool, err error) {
+// The error is for a file that is there and cannot be read.
+func (u Unit) Adopt(configPath string) error {
 	dir := u.ConfigDir
 	if configPath != "" {
-		dir = filepath.Dir(configPath)
+		dir, _ = filepath.Abs(filepath.Dir(configPath)) // with no working folder, the config cannot be read either
 	}
 	pairs, err := read(filepath.Join(dir, "env"))
 	// systemd has read the file with rights that the unit's user may lack. Without a config, it may be another's.
@@ -56,7 +56,7 @@ func (u Unit) Adopt(configPath string) (changed bool, err error) {
 	for name, value := range missing {
 		err = errors.Join(err, os.Setenv(name, value))
 	}
-	return len(missing) > 0, err
+	return err
 }
 
 // keepsState is false where cron makes the passes, with the state folder that the wrappers have.

@@ -35,15 +35,15 @@ func TestTheShellOutranksTheFile(t *testing.T) {
 	t.Setenv("UNIT_B", "shell")
 	dir := t.TempDir()
 	testkit.Write(t, dir, "env", "UNIT_A=first\nUNIT_A=last\nUNIT_B=file\n")
-	changed, err := Unit{}.Adopt(filepath.Join(dir, "crawlwatch.toml"))
-	testkit.Equal(t, []any{changed, err, os.Getenv("UNIT_A"), os.Getenv("UNIT_B")}, []any{true, nil, "last", "shell"})
+	err := Unit{}.Adopt(filepath.Join(dir, "crawlwatch.toml"))
+	testkit.Equal(t, []any{err, os.Getenv("UNIT_A"), os.Getenv("UNIT_B")}, []any{nil, "last", "shell"})
 }
 
 func TestAFolderNamedEnvIsNoEnvironment(t *testing.T) {
 	dir := t.TempDir()
 	testkit.Check(t, os.Mkdir(filepath.Join(dir, "env"), 0o700))
-	changed, err := Unit{}.Adopt(filepath.Join(dir, "crawlwatch.toml"))
-	testkit.Equal(t, []any{changed, err}, []any{false, nil})
+	err := Unit{}.Adopt(filepath.Join(dir, "crawlwatch.toml"))
+	testkit.Check(t, err)
 }
 
 func TestTheStateFolderIsTheUnitsWhileItsTimerIsEnabled(t *testing.T) {
@@ -51,7 +51,7 @@ func TestTheStateFolderIsTheUnitsWhileItsTimerIsEnabled(t *testing.T) {
 	links := t.TempDir()
 	unit := Unit{ConfigDir: t.TempDir(), StateDir: t.TempDir(), Timer: filepath.Join(links, "timer")}
 	stateDirFor := func(configDir string) string {
-		testkit.Must(unit.Adopt(filepath.Join(configDir, "crawlwatch.toml")))
+		testkit.Check(t, unit.Adopt(filepath.Join(configDir, "crawlwatch.toml")))
 		return os.Getenv(config.EnvStateDir)
 	}
 	testkit.Equal(t, stateDirFor(unit.ConfigDir), "")
