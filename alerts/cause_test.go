@@ -1,6 +1,7 @@
 package alerts_test
 
 import (
+	"cmp"
 	"testing"
 
 	"crawlwatch/internal/crawl"
@@ -79,7 +80,7 @@ func TestAnErrorLineStandsInForEvidence(t *testing.T) {
 		failure := blocked
 		failure.RunID, failure.Message, failure.Evidence = run.ID, evidence, evidence
 		f.fail(failure, "products")
-		f.hearsOne(evidence, want)
+		f.hearsOne(cmp.Or(evidence, "site.* It printed"), want)
 	}
 }
 

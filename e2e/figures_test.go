@@ -31,7 +31,11 @@ func TestFeedCountsOnlyWhatThisRunWrote(t *testing.T) {
 		s.wrap("a --feed out.jl", step.script).exits(0)
 		run := s.latest("a")
 		equal(t, []any{step.script, run.Items}, []any{step.script, step.items})
-		contains(t, run.Notes, step.note)
+		if step.note == "" {
+			equal(t, []any{step.script, run.Notes}, []any{step.script, nil})
+		} else {
+			contains(t, run.Notes, step.note)
+		}
 	}
 }
 

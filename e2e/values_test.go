@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"crawlwatch/examples/shop"
+	"crawlwatch/internal/sqldb"
 	"crawlwatch/internal/testkit"
 )
 
@@ -116,12 +117,18 @@ func TestTablesAreHeldToExpectations(t *testing.T) {
 
 // stored is every byte that the site has written, apart from the feeds. What its database has compressed is unpacked.
 func (s *site) stored() (all string) {
-	check(s.t, filepath.WalkDir(s.dir, func(path string, entry os.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() && !strings.HasPrefix(entry.Name(), "feed") {
-			all += string(testkit.Must(os.ReadFile(path)))
-		}
-		return err
-	}))
+	dirs := []string{s.dir}
+	if !sqldb.IsPostgres(s.db) && filepath.Dir(s.db) != s.dir {
+		dirs = append(dirs, filepath.Dir(s.db))
+	}
+	for _, dir := range dirs {
+		check(s.t, filepath.WalkDir(dir, func(path string, entry os.DirEntry, err error) error {
+			if err == nil && entry.Type().IsRegular() && !strings.HasPrefix(entry.Name(), "feed") {
+				all += string(testkit.Must(os.ReadFile(path)))
+			}
+			return err
+		}))
+	}
 	if len(s.tables("contents")) == 0 { // no run has reached it
 		return all
 	}

@@ -123,6 +123,9 @@ func (f *feed) tells(t *testing.T, want string, parts ...string) {
 		pruned[i].Profile = pruned[i].Profile.FiguresOnly()
 	}
 	testkit.Equal(t, story(t, f.settings, pruned), want)
+	if len(parts) == 0 {
+		return
+	}
 	var messages string
 	episodes := rules.Backtest(&f.settings, f.runs, f.runs[len(f.runs)-1].At())
 	for _, episode := range episodes {

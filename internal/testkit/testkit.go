@@ -2,7 +2,6 @@
 package testkit
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -10,7 +9,6 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 
@@ -142,26 +140,6 @@ func Must[T any](value T, err error) T {
 		panic(err)
 	}
 	return value
-}
-
-// Equal compares two values by their JSON, which looks through pointers.
-func Equal(t testing.TB, got, want any) {
-	t.Helper()
-	g, w := Must(json.Marshal(got)), Must(json.Marshal(want))
-	if string(g) != string(w) {
-		t.Fatalf("got  %.3000s\nwant %.3000s", g, w)
-	}
-}
-
-// Contains checks that a text has each part, and lacks each that begins with "!".
-func Contains(t testing.TB, text any, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		wanted, negated := strings.CutPrefix(part, "!")
-		if strings.Contains(fmt.Sprint(text), wanted) == negated {
-			t.Fatalf("expected %q in:\n%.5000v", part, text)
-		}
-	}
 }
 
 // Write makes a file and its folders, and returns its path.
