@@ -6,7 +6,6 @@ import (
 	"io"
 	"log/slog"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -44,7 +43,7 @@ func newTeam(t *testing.T) *team {
 		checker = { heartbeat_url = "%[1]s/alive", heartbeat_fail_url = "%[1]s/fail" }
 		channels.chat = { type = "webhook", url = "%[1]s/chat" }
 		channels.pager = { type = "webhook", url = "%[1]s/pager", escalate_after = "1h" }
-		sources.shop = { remind_every = "6h" }`, hook.URL)), filepath.Join(dir, "ops.db"))
+		sources.shop = { remind_every = "6h" }`, hook.URL)), testkit.SQLite(t))
 	testkit.Check(t, setup.Err)
 	db := testkit.Must(store.Open(t.Context(), setup.Database))
 	t.Cleanup(func() { _ = db.Close() })

@@ -7,7 +7,6 @@ import (
 	"log/slog"
 	"maps"
 	"net/url"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -54,7 +53,7 @@ type fleet struct {
 }
 
 func newFleet(t *testing.T, settings string) *fleet {
-	return newFleetOn(t, filepath.Join(t.TempDir(), "ops.db"), settings)
+	return newFleetOn(t, testkit.SQLite(t), settings)
 }
 
 func newFleetOn(t *testing.T, database, settings string) *fleet {

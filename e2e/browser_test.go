@@ -1,8 +1,11 @@
 package e2e
 
 import (
+	"cmp"
 	"context"
 	"os"
+	"os/exec"
+	"sync"
 	"testing"
 	"time"
 
@@ -21,18 +24,39 @@ type tab struct {
 	link string
 }
 
-func newTab(t *testing.T) *tab {
+// chromiumProgram prefers the build that has no toolbar, since drawing that takes longer than the pages do.
+func chromiumProgram() string {
+	shell, _ := exec.LookPath("chromium-headless-shell")
+	return cmp.Or(shell, "chromium")
+}
+
+func needChromium(t *testing.T) {
+	t.Helper()
+	testkit.Need(t, chromiumProgram(), "the package chromium-headless-shell, or chromium")
+}
+
+// chromium is shared, and each tab has cookies and storage of its own.
+var chromium = sync.OnceValues(func() (context.Context, error) {
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(testkit.Need(t, "chromium", "the package chromium")), chromedp.WSURLReadTimeout(time.Minute),
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+		chromedp.ExecPath(chromiumProgram()), chromedp.WSURLReadTimeout(time.Minute),
+		chromedp.Flag("disable-gpu", true), chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.Env("TZ=Asia/Tokyo"),
 		chromedp.Flag("blink-settings", "preferredColorScheme=0"), // dark
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
-	ctx, stop := context.WithTimeout(context.Background(), 4*time.Minute)
-	t.Cleanup(stop)
-	ctx, stop = chromedp.NewExecAllocator(ctx, options...)
-	t.Cleanup(stop)
+	ctx, stop := chromedp.NewExecAllocator(context.Background(), options...)
+	testkit.AtExit(stop)
 	ctx, stop = chromedp.NewContext(ctx)
+	testkit.AtExit(stop)
+	return ctx, chromedp.Do(ctx)
+})
+
+func newTab(t *testing.T) *tab {
+	needChromium(t)
+	browser, err := chromium()
+	check(t, err)
+	ctx, stop := context.WithTimeout(browser, 4*time.Minute)
+	t.Cleanup(stop)
+	ctx, stop = chromedp.NewContext(ctx, chromedp.WithNewBrowserContext())
 	t.Cleanup(stop)
 	return &tab{t: t, ctx: ctx}
 }

@@ -99,7 +99,7 @@ func TestACrashIsQuoted(t *testing.T) {
 		"Node, heap":  {`node --max-old-space-size=16 -e 'for (a = [];;) a.push({a})'`, "out_of_memory", "heap out of memory."},
 		"Go":          {`go run crash.go`, "crash", "panic: runtime error: index out of range [0] with length 0."},
 		"Playwright": {
-			fmt.Sprintf("node %s $(command -v chromium) %s", testdata("node/browser.mjs"), url),
+			fmt.Sprintf("node %s $(command -v %s) %s", testdata("node/browser.mjs"), chromiumProgram(), url),
 			"crash", "locator.click: Timeout 300ms exceeded. (waiting for locator('.product')).",
 		},
 		"no error": {`echo "giving up"; exit 1`, "", "2 runs in a row have failed"},
@@ -109,7 +109,7 @@ func TestACrashIsQuoted(t *testing.T) {
 			testkit.Need(t, "node", "the package nodejs")
 			if name == "Playwright" {
 				needNodeModule(t, "playwright-core")
-				testkit.Need(t, "chromium", "the package chromium")
+				needChromium(t)
 			}
 			s.write("crash.go", goProgram)
 			for range 2 {

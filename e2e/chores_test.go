@@ -99,6 +99,7 @@ func TestAckShowsWhoWhenAndWhy(t *testing.T) {
 }
 
 func TestAckBetweenPasses(t *testing.T) {
+	t.Parallel()
 	const reminding = "defaults.remind_every = '15m'\n"
 	start := func(s *site, items ...string) {
 		s.config(reminding)
@@ -211,6 +212,7 @@ func TestRenameKeepsTheThreadAndWaitingMessages(t *testing.T) {
 }
 
 func TestRenameMerges(t *testing.T) {
+	t.Parallel()
 	t.Run("the scraper was renamed first", func(t *testing.T) {
 		onBoth(t, func(t *testing.T, s *site) {
 			s.record(6, "shop --items 100")

@@ -189,7 +189,7 @@ func TestCollectGitHistory(t *testing.T) {
 
 func TestCollectScrapyd(t *testing.T) {
 	s := newSite(t)
-	scrapy := testkit.Need(t, "scrapy", "the package python3-scrapy")
+	scrapy := forkedScrapy(t)
 	store, url := openShop(t)
 	// This is how Scrapyd starts a job.
 	job := func(name string) {

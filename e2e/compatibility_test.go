@@ -76,6 +76,7 @@ func TestEveryVersionHasSamples(t *testing.T) {
 const latestSamples = 3
 
 func TestReleasedRunsOpenWhole(t *testing.T) {
+	t.Parallel()
 	for version := 1; version <= latestSamples; version++ {
 		t.Run(fmt.Sprint(version), func(t *testing.T) {
 			onBoth(t, func(t *testing.T, s *site) {

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -37,7 +38,9 @@ func TestMain(m *testing.M) {
 		fmt.Println("-short leaves out the tests of the built programs")
 		return
 	}
+	overlapWaits()
 	bin = testkit.Must(os.MkdirTemp("", "crawlwatch-bin-"))
+	linkPython()
 	http.DefaultTransport = withMadeToken{}
 	var flags []string
 	if testkit.Racing() {
@@ -51,6 +54,15 @@ func TestMain(m *testing.M) {
 	}
 	_ = os.RemoveAll(bin)
 	os.Exit(code)
+}
+
+// overlapWaits runs more tests at once than there are cores, unless -parallel is given, since many of them wait for a timer.
+func overlapWaits() {
+	given := false
+	flag.Visit(func(f *flag.Flag) { given = given || f.Name == "test.parallel" })
+	if !given {
+		testkit.Must(0, flag.Set("test.parallel", fmt.Sprint(runtime.GOMAXPROCS(0)+2)))
+	}
 }
 
 // site is one installation, with doubles for Slack and the dead-man service.
@@ -330,6 +342,9 @@ func (s *site) openToOthers() {
 	}
 	for _, dir := range []string{bin, filepath.Dir(s.dir), s.dir} {
 		check(s.t, os.Chmod(dir, 0o755))
+	}
+	if !sqldb.IsPostgres(s.db) {
+		check(s.t, os.Chmod(filepath.Dir(s.db), 0o755))
 	}
 }
 

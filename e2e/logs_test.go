@@ -32,7 +32,7 @@ print("\n".join("/p/%d" % n for n in range(50)))
 
 func TestEachSpiderOfOneProcessIsJudged(t *testing.T) {
 	s := newSite(t)
-	testkit.Need(t, "scrapy", "the package python3-scrapy")
+	freshScrapy(t)
 	s.write("both.py", `import json, logging, scrapy
 from scrapy.crawler import CrawlerProcess
 

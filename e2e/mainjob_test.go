@@ -22,7 +22,10 @@ func openShop(t *testing.T) (*shop.Shop, string) {
 }
 
 func (s *site) scrapy(url string, args ...string) *process {
-	scrapy := testkit.Need(s.t, "scrapy", "the package python3-scrapy")
+	return s.spider(forkedScrapy(s.t), url, args...)
+}
+
+func (s *site) spider(scrapy, url string, args ...string) *process {
 	return s.with("PYTHONDONTWRITEBYTECODE=1", "PYTHONPATH="+testdata("")).
 		command("crawl-ingest run --source products --", append([]string{scrapy, "runspider", testdata("spider.py"), "-a", "url=" + url}, args...)...)
 }
@@ -67,7 +70,7 @@ func TestScrapyBreaksSilently(t *testing.T) {
 func TestScrapyPipelineErrorsAndAppendedFeed(t *testing.T) {
 	s := newSite(t)
 	store, url := openShop(t)
-	s.scrapy(url, "-o", "products.json").exits(0)
+	s.spider(freshScrapy(t), url, "-o", "products.json").exits(0)
 	store.Break(shop.NoPrices)
 	s.scrapy(url, "-o", "products.json").exits(0)
 	equal(t, s.latest("products").Nulls, map[string]int{"name": 0, "price": 24, "url": 0})
@@ -79,7 +82,7 @@ func TestScrapyPipelineErrorsAndAppendedFeed(t *testing.T) {
 func TestScrapyStoppedByTermIsInterrupted(t *testing.T) {
 	s := newSite(t)
 	_, url := openShop(t)
-	s.scrapy(url, "-s", "DOWNLOAD_DELAY=0.2", "-s", "CONCURRENT_REQUESTS=1").start().awaitOutput("Scraped from").signal(syscall.SIGTERM).exits(0)
+	s.spider(freshScrapy(t), url, "-s", "DOWNLOAD_DELAY=0.2", "-s", "CONCURRENT_REQUESTS=1").start().awaitOutput("Scraped from").signal(syscall.SIGTERM).exits(0)
 	run := s.latest("products")
 	equal(t, []any{run.Status, run.Reason, run.Notes}, []any{"failed", "interrupted", []string{"Scrapy's finish_reason was shutdown"}})
 }

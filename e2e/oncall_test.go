@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -77,7 +78,7 @@ func (c *onCall) pages() (actions []string, incidents int) {
 
 func TestOneDeadProxyUnderTwentyScrapers(t *testing.T) {
 	c := newOnCall(t)
-	scrapy := testkit.Need(t, "scrapy", "the package python3-scrapy")
+	scrapy := forkedScrapy(t)
 	_, shopURL := openShop(t)
 	address := testkit.Must(rig.FreeAddress())
 	proxied := c.with("http_proxy=http://"+address, "PYTHONDONTWRITEBYTECODE=1", "PYTHONPATH="+testdata(""))
@@ -245,8 +246,7 @@ class S(scrapy.Spider):
 		"before the items":   {fmt.Sprintf(upload, "search", challenge.URL, `print("event=stats items=5")`), "blocked", "HTTP Error 403"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := newSite(t)
-			testkit.Need(t, "scrapy", "the package python3-scrapy")
+			s := newSite(t).with(pathWith(filepath.Dir(forkedScrapy(t))))
 			s.write("s.py", spider)
 			s.record(3, "a --items 60")
 			s.quiet(1)
@@ -285,7 +285,7 @@ func TestAStoppedRunKeepsItsEvidence(t *testing.T) {
 	store, shopURL := openShop(t)
 	store.Break(shop.Forbidden)
 	store.Endless()
-	wrapper := s.scrapy(shopURL, "-s", "DOWNLOAD_DELAY=0.02").start()
+	wrapper := s.spider(freshScrapy(t), shopURL, "-s", "DOWNLOAD_DELAY=0.02").start()
 	s.awaitRequests(40)
 	s.quiet(1)
 	s.tells("blocked by the site")

@@ -15,8 +15,9 @@ func batchOfRuns(count int) string {
 	return "[" + strings.Repeat(`{"source":"a","output":"`+output+`"},`, count-1) + `{"source":"a"}]`
 }
 
+// It runs alone, since the server gives a batch only so much time.
 func TestTheLargestBatchIsStored(t *testing.T) {
-	s := newSite(t)
+	s := siteOn(t, "")
 	_, url := s.serve("crawl-ingest serve")
 	count := testkit.Size(1250, 100)
 	contains(t, send(t, "POST", url+"/api/v1/runs", "", batchOfRuns(count)).body, fmt.Sprintf(`"stored":%d`, count))

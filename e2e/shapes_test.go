@@ -92,8 +92,8 @@ type market struct {
 
 func newMarket(t *testing.T) *market {
 	m := &market{site: newSite(t)}
-	testkit.Need(t, "scrapy", "the package python3-scrapy")
-	python := strings.TrimSpace(m.ok(testkit.Need(t, "python3", "the package python3"), "-c", "import sys; print(sys.executable)"))
+	m.env = append(m.env, pathWith(filepath.Dir(forkedScrapy(t))))
+	testkit.Need(t, "python3", "the package python3")
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		answer := (*m.offer.Load())(r.URL.Query())
 		answer.Items = append([]ware{}, answer.Items...)
@@ -103,7 +103,7 @@ func newMarket(t *testing.T) *market {
 	t.Cleanup(server.Close)
 	m.env = append(m.env, "MARKET="+server.URL+"/", "PYTHONDONTWRITEBYTECODE=1", "PYTHONPATH="+testdata("shapes"), "SCRAPY_SETTINGS_MODULE=products")
 	for name, script := range map[string]string{
-		"standin/scrapy": `exec '` + python + `' -S -m standin "$@"`, "worker": `exec '` + python + `' -m worker`, "publish": "echo published",
+		"standin/scrapy": `exec python3 -S -m standin "$@"`, "worker": "exec python3 -m worker", "publish": "echo published",
 	} {
 		check(t, os.Chmod(m.write(name, "#!/bin/sh\n"+script+"\n"), 0o755))
 	}
@@ -128,7 +128,7 @@ func (m *market) arrivals(count int) (wares []ware) {
 // cheaply has the stand-in play Scrapy meanwhile.
 func (m *market) cheaply(crawls func()) {
 	env := m.env
-	m.env = append(slices.Clone(env), "PATH="+strings.Join([]string{filepath.Join(m.dir, "standin"), bin, os.Getenv("PATH")}, ":"))
+	m.env = append(slices.Clone(env), pathWith(filepath.Join(m.dir, "standin")))
 	crawls()
 	m.env = env
 }

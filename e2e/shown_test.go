@@ -88,6 +88,7 @@ func (s *site) ackedRules() []string {
 }
 
 func TestAcknowledgeCoversWhatThePageShowed(t *testing.T) {
+	t.Parallel()
 	t.Run("and no later alert", func(t *testing.T) {
 		onBoth(t, func(t *testing.T, s *site) {
 			s.record(4, "shop --items 100")

@@ -168,7 +168,7 @@ func TestSlicesWaitInTheSpoolWhileTheDatabaseIsAway(t *testing.T) {
 
 func TestScrapyAsAWorker(t *testing.T) {
 	s := newSite(t)
-	scrapy := testkit.Need(t, "scrapy", "the package python3-scrapy")
+	scrapy := freshScrapy(t)
 	_, url := openShop(t)
 	s.write("endless.py", `import os, scrapy
 class Endless(scrapy.Spider):

@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -61,7 +60,7 @@ func (d docScenario) message(t *testing.T) string {
 	down := listen()
 	down.Outage(&rig.Reply{Status: 503})
 	own := strings.ReplaceAll(d.settings, "$URL", down.URL)
-	s.world = newWorld(t, filepath.Join(t.TempDir(), "ops.db"), fmt.Sprintf(channels, s.chat.URL, s.hook.URL, own))
+	s.world = newWorld(t, testkit.SQLite(t), fmt.Sprintf(channels, s.chat.URL, s.hook.URL, own))
 	s.now = lastRunEnds
 	d.play(s)
 

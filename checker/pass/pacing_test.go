@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -32,7 +31,7 @@ func TestAFloodReachesPagerDutyInOnePass(t *testing.T) {
 			return rig.Reply{Status: 202}
 		})
 		t.Cleanup(pager.Close)
-		w := newWorld(t, filepath.Join(t.TempDir(), "ops.db"), fmt.Sprintf("defaults.alert_after = 1\n[channels.pager]\ntype = 'pagerduty'\nrouting_key = 'k'\nurl = %q", pager.URL))
+		w := newWorld(t, testkit.SQLite(t), fmt.Sprintf("defaults.alert_after = 1\n[channels.pager]\ntype = 'pagerduty'\nrouting_key = 'k'\nurl = %q", pager.URL))
 		w.Wait = func(_ context.Context, pause time.Duration) bool { return elapsed.Add(int64(pause)) > 0 }
 		var runs []crawl.Run
 		for n := range 200 {
@@ -54,7 +53,7 @@ func TestLostFieldsHoldUpNoOtherPage(t *testing.T) {
 	t.Setenv("CHECKER_HEARTBEAT_URL", "")
 	pager := rig.NewReceiver(func(rig.Request) rig.Reply { return rig.Reply{Status: 202} })
 	t.Cleanup(pager.Close)
-	w := newWorld(t, filepath.Join(t.TempDir(), "ops.db"), fmt.Sprintf(
+	w := newWorld(t, testkit.SQLite(t), fmt.Sprintf(
 		"defaults = { alert_after = 1, max_null_share = 0.1 }\n[sources.a]\n[channels]\npager = { type = 'pagerduty', routing_key = 'k', url = %q }", pager.URL))
 	testkit.Must(w.Run(t.Context(), pass.Options{})) // to the first pass, runs are history and not news
 	nulls := map[string]int64{}

@@ -2,7 +2,6 @@ package pass_test
 
 import (
 	"fmt"
-	"path/filepath"
 	"testing"
 	"time"
 
@@ -14,7 +13,7 @@ import (
 
 func worldOfRefusals(t *testing.T) *world {
 	const settings = "defaults.disable = ['stale']\nchecker.heartbeat_url = []\nchannels.out.type = 'stdout'\n[sources.a]"
-	return newWorld(t, filepath.Join(t.TempDir(), "ops.db"), settings)
+	return newWorld(t, testkit.SQLite(t), settings)
 }
 
 func (w *world) refuse(t *testing.T, r store.Refusal, source string) {

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -31,7 +31,7 @@ type shop struct {
 
 func newShop(t *testing.T, database, settings string) *shop {
 	if database == "" {
-		database = filepath.Join(t.TempDir(), "ops.db")
+		database = testkit.SQLite(t)
 	}
 	s := &shop{world: newWorld(t, database, ""), t: t}
 	s.Out = &s.told
@@ -212,6 +212,7 @@ type twin struct {
 	runs    []crawl.Run
 	late    []crawl.Run
 	done    map[string]int
+	judged  *sync.Map
 }
 
 func (w *twin) scrapeSome() {
@@ -277,11 +278,19 @@ func (w *twin) disturb(step int) {
 	}
 }
 
-func (w *twin) agrees(live *report.SourceReport) {
-	w.t.Helper()
+// judgeAfresh does the work once for both databases, which have the same runs and settings at each step.
+func (w *twin) judgeAfresh(step int) rules.Result {
 	slices.SortFunc(w.runs, crawl.CompareRuns)
-	settings := &w.Setup.Config.Source("shop").Rules
-	afresh := rules.Judge(settings, rules.State{}, &rules.Observation{Runs: w.runs, Replay: true}, w.now)
+	judge, _ := w.judged.LoadOrStore(step, sync.OnceValue(func() rules.Result {
+		settings := &w.Setup.Config.Source("shop").Rules
+		return rules.Judge(settings, rules.State{}, &rules.Observation{Runs: w.runs, Replay: true}, w.now)
+	}))
+	return judge.(func() rules.Result)()
+}
+
+func (w *twin) agrees(live *report.SourceReport, step int) {
+	w.t.Helper()
+	afresh := w.judgeAfresh(step)
 	testkit.Equal(w.t, live.Findings, afresh.Findings)
 	testkit.Equal(w.t, live.State.Summary, afresh.State.Summary)
 
@@ -305,16 +314,17 @@ func (w *twin) agrees(live *report.SourceReport) {
 func TestAVerdictDependsOnTheRunsAndTheSettingsAlone(t *testing.T) {
 	for seed := range uint64(testkit.Size(2, 1)) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			var judged sync.Map
 			testkit.OnBothDatabases(t, func(t *testing.T, database string) {
 				w := &twin{
 					shop: newShop(t, database, "disable = ['stale']"), random: rand.New(rand.NewPCG(seed, 13)),
-					scraper: scraper{name: "shop"}, level: 100, done: map[string]int{},
+					scraper: scraper{name: "shop"}, level: 100, done: map[string]int{}, judged: &judged,
 				}
 				for step := range testkit.Size(120, 30) {
 					w.scrapeSome()
 					w.disturb(step + w.random.IntN(2))
 					live, _ := w.pass()
-					w.agrees(live)
+					w.agrees(live, step)
 				}
 				want := rules.Backtest(&w.Setup.Config.Source("shop").Rules, w.runs, w.now)
 				var got []rules.Episode

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -28,7 +27,7 @@ type job struct {
 
 func newJob(t *testing.T, seed uint64, settings string) *job {
 	t.Setenv("CHECKER_HEARTBEAT_URL", "")
-	w := newWorld(t, filepath.Join(t.TempDir(), "ops.db"), "[channels.out]\ntype = 'stdout'\n[sources.shop]\n"+settings)
+	w := newWorld(t, testkit.SQLite(t), "[channels.out]\ntype = 'stdout'\n[sources.shop]\n"+settings)
 	j := &job{world: w, t: t, random: rand.New(rand.NewPCG(seed, 9))}
 	j.pass()
 	return j

@@ -8,7 +8,6 @@ import (
 	"log/slog"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -188,7 +187,7 @@ func TestThirtyDaysOfOutagesAndCrashes(t *testing.T) {
 		defer hook.Close()
 		hooks, text = append(hooks, hook), text+fmt.Sprintf("[channels.hook%d]\ntype = 'webhook'\nurl = %q\n", i, hook.URL)
 	}
-	w := newWorld(t, filepath.Join(t.TempDir(), "ops.db"), text+"[sources.s0]")
+	w := newWorld(t, testkit.SQLite(t), text+"[sources.s0]")
 	scrapers := make([]scraper, 200)
 	heard := []map[string][]event{{}, {}}
 	mayRepeat, repeats, crashes := map[string]bool{}, 0, 0

@@ -39,7 +39,7 @@ func StartMariaDB() (*MariaDB, error) {
 		return nil, ErrNoMariaDB
 	}
 	m := &MariaDB{ended: make(chan struct{})}
-	m.dir, err = os.MkdirTemp("", "crawlwatch-mariadb-")
+	m.dir, err = os.MkdirTemp(MemoryDir(), "crawlwatch-mariadb-")
 	if err != nil {
 		return nil, err
 	}

@@ -27,6 +27,9 @@ type Postgres struct {
 	databases    atomic.Int64
 }
 
+// forTests leaves out work that only pays off in a database that lasts.
+const forTests = "-c fsync=off -c full_page_writes=off -c wal_level=minimal -c max_wal_senders=0 -c jit=off"
+
 // StartPostgres makes and starts a cluster. Unless it is durable it does not sync, which only a power cut would show.
 func StartPostgres(durable bool) (*Postgres, error) {
 	found, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb")
@@ -42,7 +45,11 @@ func StartPostgres(durable bool) (*Postgres, error) {
 		return nil, err
 	}
 	p := &Postgres{Bin: filepath.Dir(initdb)}
-	p.dir, err = os.MkdirTemp("", "crawlwatch-postgres-")
+	parent, tuning := MemoryDir(), forTests
+	if durable {
+		parent, tuning = os.TempDir(), ""
+	}
+	p.dir, err = os.MkdirTemp(parent, "crawlwatch-postgres-")
 	if err != nil {
 		return nil, err
 	}
@@ -59,8 +66,7 @@ func StartPostgres(durable bool) (*Postgres, error) {
 		return nil, err
 	}
 	_, port, _ := net.SplitHostPort(p.Address)
-	p.options = fmt.Sprintf("-p %s -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c max_connections=500 -c fsync=%t",
-		port, durable)
+	p.options = fmt.Sprintf("-p %s -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c max_connections=500 %s", port, tuning)
 	return p, p.Start()
 }
 

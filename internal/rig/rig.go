@@ -11,11 +11,13 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // Build compiles both programs into a folder, as a release does.
 func Build(dir string, flags ...string) error {
-	args := slices.Concat([]string{"build", "-o", dir + string(filepath.Separator)}, flags, []string{"crawlwatch/cmd/..."})
+	args := slices.Concat([]string{"build", "-o", dir + string(filepath.Separator), "-ldflags=-w"}, flags, []string{"crawlwatch/cmd/..."})
 	build := exec.Command("go", args...)
 	build.Env = os.Environ()
 	if !strings.Contains(strings.Join(flags, " "), "-race") {
@@ -39,6 +41,16 @@ func Environment(bin, dir string) []string {
 	}
 }
 
+// MemoryDir is for databases that need not outlive a power cut. It is in memory if there is ample room.
+func MemoryDir() string {
+	const shared, ample = "/dev/shm", 4 << 30
+	var disk unix.Statfs_t
+	if unix.Access(shared, unix.W_OK) != nil || unix.Statfs(shared, &disk) != nil || disk.Bavail*uint64(disk.Bsize) < ample {
+		return os.TempDir()
+	}
+	return shared
+}
+
 // FreeAddress returns a loopback address that nothing listens on.
 func FreeAddress() (string, error) {
 	listener, err := new(net.ListenConfig).Listen(context.Background(), "tcp", "127.0.0.1:0")
@@ -50,11 +62,13 @@ func FreeAddress() (string, error) {
 
 // Await polls another process's state until it is as wanted.
 func Await(what string, done func() bool) error {
-	const limit = time.Minute
-	for began := time.Now(); !done(); <-time.After(20 * time.Millisecond) {
-		if time.Since(began) > limit {
+	const limit, shortestPause, longestPause = time.Minute, 5 * time.Millisecond, 200 * time.Millisecond
+	for began := time.Now(); !done(); {
+		waited := time.Since(began)
+		if waited > limit {
 			return fmt.Errorf("gave up waiting for %s", what)
 		}
+		<-time.After(min(shortestPause+waited/4, longestPause)) // a look may take a process of its own
 	}
 	return nil
 }

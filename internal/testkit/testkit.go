@@ -35,33 +35,19 @@ func Need(t testing.TB, program, pkg string) string {
 }
 
 var (
-	shared      *rig.Postgres
-	startShared = sync.OnceValue(func() (err error) {
-		shared, err = rig.StartPostgres(false)
-		return err
-	})
-
-	sharedMariaDB      *rig.MariaDB
-	startSharedMariaDB = sync.OnceValue(func() (err error) {
-		sharedMariaDB, err = rig.StartMariaDB()
-		return err
-	})
+	sharedPostgres = sync.OnceValues(func() (*rig.Postgres, error) { return untilExit(rig.StartPostgres(false)) })
+	sharedMariaDB  = sync.OnceValues(func() (*rig.MariaDB, error) { return untilExit(rig.StartMariaDB()) })
 )
 
-// Main runs a package's tests, and then removes the servers that they shared.
-func Main(m *testing.M) int {
-	code := m.Run()
-	var err error
-	if shared != nil {
-		err = shared.Remove()
+func untilExit[Server interface{ Remove() error }](server Server, err error) (Server, error) {
+	if err == nil {
+		AtExit(func() {
+			if err := server.Remove(); err != nil {
+				fmt.Fprintln(os.Stderr, err)
+			}
+		})
 	}
-	if sharedMariaDB != nil {
-		err = errors.Join(err, sharedMariaDB.Remove())
-	}
-	if err != nil {
-		fmt.Fprintln(os.Stderr, err)
-	}
-	return code
+	return server, err
 }
 
 // CheckPostgres ends a test whose server could not be started.
@@ -73,22 +59,31 @@ func CheckPostgres(t testing.TB, err error) {
 	Check(t, err)
 }
 
+// SQLite returns the path of a database that is not there yet.
+func SQLite(t testing.TB) string {
+	t.Helper()
+	dir := Must(os.MkdirTemp(rig.MemoryDir(), "crawlwatch-sqlite-"))
+	t.Cleanup(func() { Check(t, os.RemoveAll(dir)) })
+	return filepath.Join(dir, "ops.db")
+}
+
 // Postgres returns the URL of an empty database on the shared server.
 func Postgres(t testing.TB) string {
 	t.Helper()
-	CheckPostgres(t, startShared())
-	return Must(shared.NewDatabase())
+	server, err := sharedPostgres()
+	CheckPostgres(t, err)
+	return Must(server.NewDatabase())
 }
 
 // MariaDB returns the URL of an empty database on the shared server.
 func MariaDB(t testing.TB) string {
 	t.Helper()
-	err := startSharedMariaDB()
+	server, err := sharedMariaDB()
 	if errors.Is(err, rig.ErrNoMariaDB) {
 		Missing(t, "the package mariadb-server")
 	}
 	Check(t, err)
-	return Must(sharedMariaDB.NewDatabase())
+	return Must(server.NewDatabase())
 }
 
 // OnScraperDatabases runs a test on an empty database of each kind that may hold a scraper's tables.
@@ -104,7 +99,7 @@ func OnScraperDatabases(t *testing.T, test func(t *testing.T, database string)) 
 func OnBothDatabases(t *testing.T, test func(t *testing.T, database string)) {
 	t.Run("sqlite", func(t *testing.T) {
 		t.Parallel()
-		test(t, filepath.Join(t.TempDir(), "ops.db"))
+		test(t, SQLite(t))
 	})
 	t.Run("postgres", func(t *testing.T) {
 		t.Parallel()

@@ -1,0 +1,10 @@
+package feed
+
+import (
+	"os"
+	"testing"
+
+	"crawlwatch/internal/testkit"
+)
+
+func TestMain(m *testing.M) { os.Exit(testkit.Main(m)) }
