@@ -73,7 +73,7 @@ func (s *Store) editAsLeader(ctx context.Context, patience time.Duration, work f
 			return err
 		}
 		return lead.whileLeading(ctx, tx, func(tx session) error {
-			return work(&Edit{View: &Store{session: tx, target: s.target}, tx: tx})
+			return work(&Edit{View: &Store{session: tx, often: tx, target: s.target}, tx: tx})
 		})
 	})
 }

@@ -125,12 +125,12 @@ func (s *Store) judgedShelf(q *Queue) shelf {
 	}
 	return shelf{
 		pageEnd: func(ctx context.Context, after int64) (int64, error) {
-			return first[int64](ctx, s.session,
+			return first[int64](ctx, s.often,
 				`SELECT at FROM crawl_judged WHERE source = ? AND at > ? ORDER BY at LIMIT 1 OFFSET ?`,
 				q.source, after, pageRuns)
 		},
 		read: func(ctx context.Context, after, until int64) ([]Row, error) {
-			rows, err := collect(ctx, s.session, scanRow,
+			rows, err := collect(ctx, s.often, scanRow,
 				`SELECT `+rowColumns+fromJudged+` AND j.source = ? AND j.at > ? AND j.at <= ?`,
 				q.source, after, until)
 			return slices.DeleteFunc(rows, func(row Row) bool { return requeued[row.ID] }), err

@@ -93,7 +93,7 @@ func (s *Store) keepFigures(ctx context.Context, source string, runIDs []string)
 func (s *Store) prunedShelf(source string) shelf {
 	return shelf{
 		pageEnd: func(ctx context.Context, after int64) (int64, error) {
-			return first[int64](ctx, s.session, `SELECT week_end FROM (
+			return first[int64](ctx, s.often, `SELECT week_end FROM (
 					SELECT week_end, sum(runs) OVER (ORDER BY week_end) AS total
 					FROM crawl_pruned WHERE source = ? AND week_end > ?
 				) weeks WHERE total >= ? ORDER BY week_end LIMIT 1`, source, after, pageRuns)

@@ -81,7 +81,7 @@ func (s *Store) Queue(ctx context.Context, source string, horizon time.Time) (*Q
 		WHERE q.source = ? AND` + notImporting
 	var ahead []Entry
 	var arrivals []arrivalTime
-	err := s.each(ctx, query, []any{source, source}, func(rows *sql.Rows) error {
+	err := s.often.each(ctx, query, []any{source, source}, func(rows *sql.Rows) error {
 		var raw rawRow
 		var entry Entry
 		if err := raw.scan(rows, &entry.id); err != nil {

@@ -23,6 +23,8 @@ var ErrUnreadable = errors.New("cannot be read")
 // Store is an open database at the current schema version.
 type Store struct {
 	session
+	// often is for the queries that are made for each source. It keeps them compiled, so their text must be constant.
+	often  session
 	db     *sql.DB
 	target string
 }
@@ -42,8 +44,10 @@ func Open(ctx context.Context, target string) (*Store, error) {
 		_ = db.Close() // the failure to open is the one to report
 		return nil, fmt.Errorf("database %s: %w", s.Name(), err)
 	}
+	s.often = s.session
 	if s.dialect == &sqlite {
 		s.settleAccess(ctx)
+		s.often.runner = &preparing{on: db}
 	}
 	return s, nil
 }

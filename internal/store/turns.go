@@ -22,8 +22,8 @@ type step func(tx session) error
 // writeAll runs the steps in one transaction.
 func (s *Store) writeAll(ctx context.Context, steps iter.Seq[step]) error {
 	return s.write(ctx, func(tx session) error {
-		if s.dialect == &sqlite { // PostgreSQL's driver does this by itself
-			tx.runner = &preparing{tx: tx.runner.(*sql.Tx), statements: map[string]*sql.Stmt{}}
+		if s.dialect == &sqlite {
+			tx.runner = &preparing{on: tx.runner.(*sql.Tx)}
 		}
 		for write := range steps {
 			if err := write(tx); err != nil {
@@ -73,33 +73,4 @@ func (s *Store) takeTurn(ctx context.Context, steps iter.Seq[step]) error {
 		time.AfterFunc(turnPause, release)
 	}
 	return err
-}
-
-// preparing compiles each statement of a transaction once, which is a third of the work of a long one.
-type preparing struct {
-	tx         *sql.Tx
-	statements map[string]*sql.Stmt
-}
-
-func (p *preparing) statement(ctx context.Context, query string) (statement *sql.Stmt, err error) {
-	if p.statements[query] == nil {
-		p.statements[query], err = p.tx.PrepareContext(ctx, query) // it is closed with the transaction
-	}
-	return p.statements[query], err
-}
-
-func (p *preparing) ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error) {
-	statement, err := p.statement(ctx, query)
-	if err != nil {
-		return nil, err
-	}
-	return statement.ExecContext(ctx, args...)
-}
-
-func (p *preparing) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
-	statement, err := p.statement(ctx, query)
-	if err != nil {
-		return nil, err
-	}
-	return statement.QueryContext(ctx, args...)
 }
