@@ -1,7 +1,7 @@
 package store
 
 import (
-	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/binary"
@@ -10,7 +10,6 @@ import (
 	"iter"
 	"os"
 	"slices"
-	"strings"
 
 	"crawlwatch/internal/crawl"
 	"crawlwatch/internal/parallel"
@@ -20,6 +19,10 @@ import (
 type staging struct {
 	file       *os.File
 	chunkSizes []int
+	// block has the records that are not yet in the file, and places says where each is.
+	// They hold no pointers and are made once, so the garbage collector runs seldom and has little to do.
+	block  []byte
+	places []place
 }
 
 // pagesAhead is how many pages or chunks may wait for their turn.
@@ -42,7 +45,7 @@ func stage(ctx context.Context, dir string, pages Pages) (*staging, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &staging{file: file}
+	s := &staging{file: file, block: make([]byte, 0, blockBytes)}
 	if err := errors.Join(os.Remove(file.Name()), s.fill(ctx, pages)); err != nil {
 		s.close()
 		return nil, err
@@ -50,79 +53,74 @@ func stage(ctx context.Context, dir string, pages Pages) (*staging, error) {
 	return s, nil
 }
 
-// flattenPage makes each record one string, which costs the garbage collector little to keep.
-func flattenPage(ctx context.Context, runs []crawl.Run) ([]flatRecord, error) {
+// place is where a flattened record lies.
+type place struct {
+	head       uint64 // the first bytes of its id
+	start, end int
+}
+
+type flatPage struct {
+	records []byte
+	places  []place
+}
+
+func flattenPage(ctx context.Context, runs []crawl.Run) (flatPage, error) {
+	const usualBytes = 256
 	records, err := importedRecords(ctx, runs)
-	flat := make([]flatRecord, len(records))
-	var one []byte
+	page := flatPage{records: make([]byte, 0, usualBytes*len(records)), places: make([]place, len(records))}
 	for i := range records {
-		one = records[i].flatten(one[:0])
 		var head [8]byte
 		copy(head[:], records[i].Columns.ID)
-		flat[i] = flatRecord{head: binary.BigEndian.Uint64(head[:]), text: string(one)}
+		start := len(page.records)
+		page.records = records[i].flatten(page.records)
+		page.places[i] = place{head: binary.BigEndian.Uint64(head[:]), start: start, end: len(page.records)}
 	}
-	return flat, err
+	return page, err
 }
 
-// flatRecord is a record that waits to be sorted.
-type flatRecord struct {
-	head  uint64 // the first bytes of its id
-	place int
-	text  string
-}
-
-func (f flatRecord) id() string { return (&flatReader{rest: f.text}).text() }
-
-// compareIDs keeps the order of equal ones, so that a run's end stays after its start.
-func compareIDs(a, b flatRecord) int {
-	if a.head != b.head {
-		return cmp.Compare(a.head, b.head)
-	}
-	return cmp.Or(strings.Compare(a.id(), b.id()), a.place-b.place)
-}
+const blockBytes = 32 << 20
 
 // fill sorts the records by id, a block at a time. In the input's order, each run would
 // change another page of a large index, and every turn would have to write them all.
 func (s *staging) fill(ctx context.Context, pages Pages) error {
-	const blockBytes = 32 << 20
-	var block []flatRecord
-	size := 0
 	for page, err := range parallel.Map(ctx, pages, pagesAhead, flattenPage) {
+		if err == nil && len(s.block)+len(page.records) > blockBytes {
+			err = s.writeBlock()
+		}
 		if err != nil {
 			return err
 		}
-		for _, flat := range page {
-			flat.place = len(block)
-			block = append(block, flat)
-			size += len(flat.text)
+		for _, p := range page.places {
+			s.places = append(s.places, place{head: p.head, start: len(s.block) + p.start, end: len(s.block) + p.end})
 		}
-		if size < blockBytes {
-			continue
-		}
-		if err := s.writeSorted(block); err != nil {
-			return err
-		}
-		block, size = slices.Delete(block, 0, len(block)), 0
+		s.block = append(s.block, page.records...)
 	}
-	return s.writeSorted(block)
+	return s.writeBlock()
 }
 
-func (s *staging) writeSorted(block []flatRecord) error {
+// compareIDs keeps the order of equal ones, so that a run's end stays after its start.
+func (s *staging) compareIDs(a, b place) int {
+	if a.head != b.head {
+		return cmp.Compare(a.head, b.head)
+	}
+	return cmp.Or(bytes.Compare(flatID(s.block[a.start:]), flatID(s.block[b.start:])), a.start-b.start)
+}
+
+func (s *staging) writeBlock() error {
 	const chunkBytes = 1 << 20 // several are in memory at once
-	slices.SortFunc(block, compareIDs)
-	out := bufio.NewWriterSize(s.file, chunkBytes)
-	rows, size := 0, 0
-	for i, flat := range block {
-		_, _ = out.WriteString(flat.text) // Flush reports a failure
-		rows, size = rows+1, size+len(flat.text)
-		if rows == stepRows || size >= chunkBytes || i == len(block)-1 {
-			s.chunkSizes = append(s.chunkSizes, size)
-			rows, size = 0, 0
+	slices.SortFunc(s.places, s.compareIDs)
+	var chunk []byte
+	for i, p := range s.places {
+		chunk = append(chunk, s.block[p.start:p.end]...)
+		if (i+1)%stepRows != 0 && len(chunk) < chunkBytes && i < len(s.places)-1 {
+			continue
 		}
+		if _, err := s.file.Write(chunk); err != nil {
+			return fmt.Errorf("its temporary copy: %w", err)
+		}
+		s.chunkSizes, chunk = append(s.chunkSizes, len(chunk)), chunk[:0]
 	}
-	if err := out.Flush(); err != nil {
-		return fmt.Errorf("its temporary copy: %w", err)
-	}
+	s.block, s.places = s.block[:0], s.places[:0]
 	return nil
 }
 

@@ -19,6 +19,11 @@ func (r *record) flatten(flat []byte) []byte {
 	return flat
 }
 
+func flatID(flat []byte) []byte {
+	size, start := binary.Varint(flat)
+	return flat[start:][:size]
+}
+
 // clone lets go of the chunk that a record was read from.
 func (r *record) clone() record { return (&flatReader{rest: string(r.flatten(nil))}).record() }
 
