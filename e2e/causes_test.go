@@ -36,7 +36,7 @@ func TestRealCrawlersGetTheRightCause(t *testing.T) {
 		"Scrapy": func(s *site, url string) *process { return s.scrapy(url, "-O", "products.jl") },
 		"Crawlee": func(s *site, url string) *process {
 			needNodeModule(s.t, "@crawlee/cheerio")
-			return s.command("crawl-ingest run --source products -- node", testdata("node/crawler.mjs"), url)
+			return s.crawlee("products", url)
 		},
 	}
 	closed := "http://" + testkit.Must(rig.FreeAddress())

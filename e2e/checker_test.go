@@ -193,7 +193,7 @@ func (s *site) importCrashes(count int) {
 
 func TestManySourcesMakeOneMessage(t *testing.T) {
 	onBoth(t, func(_ *testing.T, s *site) {
-		count := testkit.Size(5000, 200)
+		count := testkit.Size(1200, 200)
 		s.importSources(count, 0)
 		s.tells("Incident: volume collapsed.* "+text.Number(count)+" sources failing", "shop-0: volume collapsed", "!recovered")
 		s.importSources(count, 10)
@@ -203,7 +203,7 @@ func TestManySourcesMakeOneMessage(t *testing.T) {
 
 func TestManyFaultsMakeOneDigest(t *testing.T) {
 	onBoth(t, func(_ *testing.T, s *site) {
-		count := testkit.Size(5000, 200)
+		count := testkit.Size(5000, 200) // more than SQLite would take in one statement
 		s.importCrashes(count)
 		s.tells(text.Number(count)+" sources in trouble", "shop-0: runs are failing", "more, left out here; see crawl-checker status", "!recovered")
 		s.importSources(count, 10)

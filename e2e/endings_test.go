@@ -63,7 +63,7 @@ func TestCrawleeEndsEarlyAndExitsZero(t *testing.T) {
 	needNodeModule(t, "@crawlee/cheerio")
 	_, url := openShop(t)
 	for fault, note := range map[string]string{"exit": "never its end", "interrupt": "Pausing..."} {
-		s.with("FAULT="+fault).ok("crawl-ingest run --source a -- node", testdata("node/crawler.mjs"), url)
+		s.with("FAULT="+fault).crawlee("a", url).exits(0)
 		run := s.latest("a")
 		equal(t, run.Outcome(), "failed (interrupted)")
 		contains(t, run.Notes, note)

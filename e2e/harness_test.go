@@ -61,7 +61,7 @@ func overlapWaits() {
 	given := false
 	flag.Visit(func(f *flag.Flag) { given = given || f.Name == "test.parallel" })
 	if !given {
-		testkit.Must(0, flag.Set("test.parallel", fmt.Sprint(runtime.GOMAXPROCS(0)+2)))
+		testkit.Must(0, flag.Set("test.parallel", fmt.Sprint(runtime.GOMAXPROCS(0)+4)))
 	}
 }
 

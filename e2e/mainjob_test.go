@@ -30,6 +30,11 @@ func (s *site) spider(scrapy, url string, args ...string) *process {
 		command("crawl-ingest run --source products --", append([]string{scrapy, "runspider", testdata("spider.py"), "-a", "url=" + url}, args...)...)
 }
 
+// crawlee leaves out the optimizing compiler, which costs so short a crawl more than it saves.
+func (s *site) crawlee(source, url string) *process {
+	return s.command("crawl-ingest run --source "+source+" -- node --no-opt", testdata("node/crawler.mjs"), url)
+}
+
 func TestScrapyBreaksSilently(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *site) {
 		store, url := openShop(t)
@@ -94,7 +99,7 @@ func TestCrawleeLosesPrices(t *testing.T) {
 	s.config("[sources.products]\nmax_null_share = { price = '5%%' }")
 	crawlWith := func(fault shop.Fault) {
 		store.Break(fault)
-		s.ok("crawl-ingest run --source products -- node", testdata("node/crawler.mjs"), url)
+		s.crawlee("products", url).exits(0)
 	}
 	crawlWith(shop.None)
 	equal(t, counts(s.latest("products")), []int{60, 0, 0, 63})

@@ -68,7 +68,8 @@ func story(t *testing.T, settings rules.Settings, runs []crawl.Run) string {
 		}
 		state = rules.State{}
 		testkit.Check(t, json.Unmarshal(testkit.Must(json.Marshal(result.State)), &state))
-		testkit.Check(t, json.Unmarshal(testkit.Must(json.Marshal(result.State.Memory)), &state.Memory))
+		state.Memory = rules.DecodeMemory(&settings, result.State.Memory.Encode())
+		testkit.Equal(t, state.Memory != nil, true)
 	}
 	return strings.Join(told, ", ")
 }

@@ -283,7 +283,7 @@ func (w *twin) judgeAfresh(step int) rules.Result {
 	slices.SortFunc(w.runs, crawl.CompareRuns)
 	judge, _ := w.judged.LoadOrStore(step, sync.OnceValue(func() rules.Result {
 		settings := &w.Setup.Config.Source("shop").Rules
-		return rules.Judge(settings, rules.State{}, &rules.Observation{Runs: w.runs, Replay: true}, w.now)
+		return rules.Judge(settings, rules.State{}, &rules.Observation{Runs: slices.Clone(w.runs), Replay: true}, w.now)
 	}))
 	return judge.(func() rules.Result)()
 }

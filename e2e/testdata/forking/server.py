@@ -76,7 +76,7 @@ def serve() -> NoReturn:
     Path("scrapy").write_text(f"#!{sys.executable} -IS\n{client_source}")
     Path("scrapy").chmod(0o755)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
-    gc.freeze()
+    gc.disable()  # a collection would copy every page that the forks share
     print("ready", flush=True)
     while select.select([listener, sys.stdin], [], [])[0] == [listener]:
         with listener.accept()[0] as client:
