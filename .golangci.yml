@@ -18,6 +18,7 @@ linters:
           files: ["${base-path}/rules/**", "!$test"]
           list-mode: strict
           allow: [cmp, embed, encoding/json, fmt, hash/fnv, iter, maps, math, math/bits, slices, sort, strconv, strings, time,
+            github.com/segmentio/encoding/json,
             crawlwatch/internal/crawl, crawlwatch/internal/finding, crawlwatch/internal/text, crawlwatch/rules]
         series:
           files: ["${base-path}/rules/series/**", "!$test"]

@@ -26,7 +26,11 @@ func (b *bench) gate() {
 
 		large.listSources(sources)
 		large.output("crawl-checker", "check") // an edit may have the runs judged again
-		report("%s: with all %d in the config %v", database, sources, medians(rounds, large.freshGate())[0])
+		small.listSources(fewSources)
+		small.output("crawl-checker", "check")
+		times = medians(rounds, small.freshGate(), large.freshGate())
+		report("%s: with %d sources in the config %v; with %d %v; %.2f times as long",
+			database, fewSources, times[0], sources, times[1], ratio(times[1], times[0]))
 
 		small.fillSpool(sources)
 		took := medians(rounds, small.freshGate())[0]

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"crawlwatch/internal/outbound"
+	"crawlwatch/internal/sqldb"
 )
 
 const historyFile = "history.jsonl"
@@ -52,9 +53,10 @@ func (s *site) writeHistory(sources, runs int, every time.Duration) {
 func (b *bench) history() {
 	const year = 365
 	sources := b.size(500, 5)
-	b.historyOf(sources, year, 3)
-	b.historyOf(10*sources, year, 1)
-	b.historyOf(sources, 10*year, 1)
+	b.historyOf("SQLite", sources, year, 3)
+	b.historyOf("PostgreSQL", sources, year, 3)
+	b.historyOf("SQLite", 10*sources, year, 1)
+	b.historyOf("SQLite", sources, 10*year, 1)
 
 	b.waits(2*sources, year)
 
@@ -66,17 +68,20 @@ func (b *bench) history() {
 	report("one source of %d runs: first pass %v, %.0f MiB", runs, took.Round(10*time.Millisecond), peak)
 }
 
-func (b *bench) historyOf(sources, runs, rounds int) {
-	s := b.site("SQLite")
+func (b *bench) historyOf(database string, sources, runs, rounds int) {
+	s := b.site(database)
 	defer func() { check(os.RemoveAll(s.dir)) }()
 	s.write("crawlwatch.toml", `retention = "forever"`)
 	s.write("load.sql", shellLoad)
 	s.writeHistory(sources, runs, 24*time.Hour)
-	label := fmt.Sprintf("%d sources of %d runs", sources, runs)
+	label := fmt.Sprintf("%s, %d sources of %d runs", database, sources, runs)
 
 	shell := func() time.Duration {
 		for _, name := range []string{"plain.db", "ops.db", "ops.db-wal", "ops.db-shm"} {
 			check(os.RemoveAll(filepath.Join(s.dir, name)))
+		}
+		if sqldb.IsPostgres(s.db) {
+			s.sql("DROP SCHEMA public CASCADE", "CREATE SCHEMA public", "CHECKPOINT")
 		}
 		return s.timed("sqlite3", "-bail", "plain.db", ".read load.sql")
 	}

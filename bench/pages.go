@@ -25,7 +25,7 @@ func (b *bench) pages() {
 		s.write("runs.jsonl", runs.String()+s.wideRuns("wide", b.size(3650, 20))+s.wideRuns("young", b.size(365, 20)))
 		s.output("crawl-ingest", "import", "runs.jsonl")
 		s.output("crawl-checker", "check")
-		paths := []string{"/", "/?q=proxy", "/alerts", "/report", "/source?name=source-100007"}
+		paths := []string{"/", "/?q=proxy", "/alerts", "/source?name=source-100007"}
 		for _, path := range []string{
 			"/source?name=%s", "/source?name=%s&runs=90", "/source?name=%s&runs=365",
 			"/field?source=%s&name=field0", "/runs?source=%s", "/run?id=%s-0",
@@ -33,6 +33,7 @@ func (b *bench) pages() {
 			paths = append(paths, fmt.Sprintf(path, "wide"), fmt.Sprintf(path, "young"))
 		}
 		s.timePages(database, paths...)
+		report("%s: the report %v", database, s.timed("crawl-checker", "report").Round(time.Millisecond))
 	}
 }
 

@@ -55,7 +55,8 @@ func (s *shop) roughWeek() {
 }
 
 // shown is what a page would draw of the latest runs.
-func (s *shop) shown(runs int) (drawn []any) {
+func (s *shop) shown() (drawn []any) {
+	const runs = 150
 	status := testkit.Must(s.Look(s.t.Context(), false, "shop"))
 	h := testkit.Must(s.Latest(s.t.Context(), &status.Sources[0], runs, rules.Outline))
 	for i := range h.Runs {
@@ -80,12 +81,12 @@ func TestAPageShowsWhatOneReplayWould(t *testing.T) {
 			s := newShop(t, "", "")
 			s.roughWeek()
 			change(s)
-			beforeThePass := s.shown(150)
+			beforeThePass := s.shown()
 			s.pass()
-			afterIt := s.shown(150)
+			afterIt := s.shown()
 			s.sql(`DELETE FROM crawl_checkpoints`)
-			testkit.Equal(t, beforeThePass, s.shown(150))
-			testkit.Equal(t, afterIt, s.shown(150))
+			testkit.Equal(t, beforeThePass, s.shown())
+			testkit.Equal(t, afterIt, s.shown())
 		})
 	}
 }
@@ -94,7 +95,7 @@ func TestAPageReadsWhatThePassFound(t *testing.T) {
 	s := newShop(t, "", "")
 	s.roughWeek()
 	s.sql(`UPDATE crawl_checkpoints SET memory = replace(memory, '"Name":"Items"', '"Name":"As stored"')`)
-	testkit.Contains(t, fmt.Sprint(s.shown(150)), "As stored")
+	testkit.Contains(t, fmt.Sprint(s.shown()), "As stored")
 }
 
 func TestAnOldRunIsJudgedFromTheCheckpointsAroundIt(t *testing.T) {
