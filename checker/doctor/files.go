@@ -21,10 +21,7 @@ var networkFileSystems = []string{
 
 // examineFiles checks that SQLite can work where its file is.
 func (e *examination) examineFiles(scraperUser string) {
-	database, err := filepath.EvalSymlinks(e.Setup.Database)
-	if err != nil {
-		database = e.Setup.Database
-	}
+	database := sqldb.Resolve(e.Setup.Database)
 	mounts, _ := os.ReadFile("/proc/self/mounts") // only Linux has it
 	kind := fileSystemOf(database, string(mounts))
 	if slices.Contains(networkFileSystems, kind) {

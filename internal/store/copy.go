@@ -79,7 +79,7 @@ func (s *Store) CopyTo(ctx context.Context, target *Store) (runs int, err error)
 // Succeeds reports whether the database of this name has been moved into this one.
 func (s *Store) Succeeds(ctx context.Context, name string) (bool, error) {
 	earlier, err := meta[[]string](ctx, s.session, metaMovedFrom)
-	return slices.Contains(earlier, name), err
+	return slices.ContainsFunc(earlier, func(old string) bool { return sqldb.Resolve(old) == sqldb.Resolve(name) }), err
 }
 
 func copyTable(ctx context.Context, from, to session, table, columns, order string) (count int, err error) {

@@ -40,3 +40,12 @@ func TestAnImportWritesNothingBesideALink(t *testing.T) {
 	testkit.Equal(t, testkit.Must(openForImport(t, link).Import(t.Context(), pages(oldRuns(3), nil))), 3)
 	testkit.Equal(t, testkit.Must(os.Stat(filepath.Dir(link))).ModTime().Unix(), longAgo.Unix())
 }
+
+func TestAMovedDatabaseIsKnownByEveryPath(t *testing.T) {
+	link, database := danglingLink(t)
+	target := openForImport(t, filepath.Join(t.TempDir(), "new.db"))
+	testkit.Must(openForImport(t, link).CopyTo(t.Context(), target))
+	for name, moved := range map[string]bool{link: true, database: true, database + "2": false, "postgres://host/ops": false} {
+		testkit.Equal(t, []any{name, testkit.Must(target.Succeeds(t.Context(), name))}, []any{name, moved})
+	}
+}
