@@ -140,6 +140,9 @@ func (m Memory) Judge(batch *metric.Batch, source Source) []*Result {
 
 // Hold is Judge for any figures of a batch, with a result also for those that are no evidence.
 func (m Memory) Hold(batch *metric.Batch, figures []metric.Figure, source Source) []*Result {
+	if len(figures) == 0 {
+		return nil
+	}
 	byName, count := sortByName(figures)
 	results, room := make([]*Result, 0, count), make([]Result, count)
 	for _, c := range Table {

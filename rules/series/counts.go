@@ -31,9 +31,12 @@ func meanStep(counts []float64) float64 {
 	return sum / float64(max(len(counts)-1, 1))
 }
 
-// deepestFall is the factor by which counts have been under an earlier level.
+// deepestFall is the factor by which counts have been under an earlier level. It may be 0 for steady ones.
 // It takes two in a row to alert, so a single low one needs no room.
 func deepestFall(counts []float64) (fall float64) {
+	if len(counts) == 0 || slices.Max(counts) <= steadyWithin*slices.Min(counts) { // which spares most counts the search
+		return 0
+	}
 	var high float64
 	for i := Few + 1; i < len(counts); i++ {
 		high = max(high, Median(Last(counts[:i-1], Window)))
