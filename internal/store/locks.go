@@ -159,11 +159,15 @@ func (s *Store) openLock(ctx context.Context, name string) (try func() (bool, er
 	if err != nil {
 		return nil, nil, fmt.Errorf("the %s's lock: %w", name, err)
 	}
+	unlock := func() {
+		_ = syscall.Flock(int(file.Fd()), syscall.LOCK_UN) // a child that is being started has a copy of the descriptor
+		_ = file.Close()
+	}
 	return func() (bool, error) {
 		err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
 		if errors.Is(err, syscall.EWOULDBLOCK) {
 			return false, nil
 		}
 		return err == nil, err
-	}, func() { _ = file.Close() }, nil
+	}, unlock, nil
 }
