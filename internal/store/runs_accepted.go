@@ -68,7 +68,8 @@ func (s *Store) AcceptedRuns(ctx context.Context, source string) ([]crawl.Run, e
 		return nil, err
 	}
 	judged, err := collect(ctx, s.session, scanRow,
-		`SELECT `+rowColumns+fromJudged+` AND j.source = ?`+accepted, source)
+		`SELECT `+rowColumns+` FROM crawl_run_details d CROSS JOIN crawl_judged j CROSS JOIN crawl_runs r
+		WHERE j.run_id = d.run_id AND r.run_id = j.run_id AND r.source = j.source AND j.source = ?`+accepted, source)
 	runs := merge(queued, judged)
 	slices.Reverse(runs)
 	return runs, err
