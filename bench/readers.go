@@ -41,7 +41,8 @@ func (b *bench) readers() {
 
 // download reads an answer of any size, and asks for gzip as Prometheus does.
 func download(url string) string {
-	response := must(http.DefaultClient.Do(must(http.NewRequestWithContext(context.Background(), http.MethodGet, url, nil))))
+	response, err := http.DefaultClient.Do(must(http.NewRequestWithContext(context.Background(), http.MethodGet, url, nil)))
+	check(err)
 	defer response.Body.Close()
 	expect(response.StatusCode == http.StatusOK, "%s answered %s", url, response.Status)
 	return string(must(io.ReadAll(response.Body)))

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"math"
-	"slices"
 
 	"crawlwatch/internal/finding"
 	"crawlwatch/rules/check"
@@ -20,8 +19,18 @@ type Reading struct {
 	Value   *float64 `json:"value,omitempty"`
 }
 
-func isOfItemsField(f finding.Finding) bool {
+func isOfSoundField(f finding.Finding) bool {
 	return f.Field != "" && ruleNamed(f.Rule).checks != nil && !inTrouble(f)
+}
+
+// WithoutSoundFields leaves out the findings about fields that are not in trouble, which are most of a source's.
+func WithoutSoundFields(findings []finding.Finding) (kept []finding.Finding) {
+	for _, f := range findings {
+		if !isOfSoundField(f) {
+			kept = append(kept, f)
+		}
+	}
+	return kept
 }
 
 func (s *Summary) readingsOf(settings *Settings, ofRuns []finding.Finding) (readings []Reading) {
@@ -30,7 +39,7 @@ func (s *Summary) readingsOf(settings *Settings, ofRuns []finding.Finding) (read
 		if inTrouble(f) {
 			continue
 		}
-		if isOfItemsField(f) {
+		if isOfSoundField(f) {
 			if !isGauged[f.Field] || fields[f.Rule] == MaxFieldGauges {
 				continue
 			}
@@ -79,7 +88,7 @@ func (s *Summary) itemsBehind(findings []finding.Finding) (distinct, usual float
 
 // Gauged lists the findings that have gauges, from the state and what a judgement of it has found. Not all have words.
 func (s *State) Gauged(found []finding.Finding) []finding.Finding {
-	gauged := slices.DeleteFunc(slices.Clone(found), isOfItemsField)
+	gauged := WithoutSoundFields(found)
 	for _, r := range s.Readings {
 		f := finding.Finding{Rule: r.Rule, Field: r.Field, State: finding.OK, Value: r.Value}
 		if r.Unknown {

@@ -108,7 +108,7 @@ func (p *pass) judge(
 		}
 		judged.AddTo(&batch)
 		planner.Plan(&batch, judged.Source.Name, &judged.Result)
-		report.Add(status, judged)
+		report.Add(status, judged, p.AllFindings)
 		done++
 		runs += judged.Source.Backlog()
 

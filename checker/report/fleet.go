@@ -82,7 +82,7 @@ func (f *Fleet) Survey(ctx context.Context, options survey.Options) (*Report, er
 		if err != nil {
 			return nil, err
 		}
-		Add(report, judged)
+		Add(report, judged, options.AllFindings)
 	}
 	return report, nil
 }
@@ -101,13 +101,16 @@ func (f *Fleet) JudgeOne(ctx context.Context, name string, now time.Time) (*surv
 }
 
 // Add puts a source that is watched into a report.
-func Add(report *Report, j *survey.Judgement) {
+func Add(report *Report, j *survey.Judgement, allFindings bool) {
 	if !j.Watched {
 		return
 	}
 	source := SourceReport{
 		Name: j.Source.Name, State: j.State, Findings: j.Findings, Changes: j.Changes, Live: j.Live,
 		Unchecked: j.State.Unchecked(&j.Source.Config.Rules), AllProgress: allProgress(j),
+	}
+	if !allFindings { // or thousands of new runs would take hundreds of megabytes
+		source.Findings = rules.WithoutSoundFields(j.Findings)
 	}
 	if len(source.AllProgress) > 0 {
 		source.Progress = source.AllProgress[len(source.AllProgress)-1]

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime"
 	"strings"
 	"text/tabwriter"
 
@@ -19,12 +20,11 @@ import (
 	"crawlwatch/internal/unitenv"
 )
 
-// ballast is never touched, so it takes no memory. It has the collector wait for that much more garbage:
-// judging makes a lot beside a small live heap, which would otherwise be marked hundreds of times a second.
-var ballast []byte
-
 func main() {
-	ballast = make([]byte, 48<<20)
+	// This is never touched, so it takes no memory. It has the collector wait for that much more garbage:
+	// judging makes a lot beside a small live heap, which would otherwise be marked hundreds of times a second.
+	ballast := make([]byte, 48<<20)
+
 	app := cli.New("crawl-checker", "Judge scraper runs and send alerts")
 	app.Environment = unitenv.Shipped.Adopt
 	app.Group("Set up", initCommand(app), validateCommand(app), testAlertCommand(app), doctorCommand(app))
@@ -36,7 +36,9 @@ func main() {
 		ackCommand(app), silenceCommand(app), acceptCommand(app), excludeCommand(app), stopCommand(app))
 	app.Group("Tune the limits", backtestCommand(app), suggestCommand(app))
 	app.Group("Look after the data", renameCommand(app), forgetCommand(app), pruneCommand(app), moveCommand(app))
-	os.Exit(app.Main())
+	code := app.Main()
+	runtime.KeepAlive(ballast)
+	os.Exit(code)
 }
 
 // withFleet makes a command that needs a sound config and an open database.
