@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"crawlwatch/internal/text"
 )
 
 // MinSlice is the shortest that a slice may be.
@@ -33,4 +35,15 @@ func (r *Run) KnownAs() string {
 		return workerID
 	}
 	return r.ID
+}
+
+var sliceID = text.Pattern(`^([0-9a-f]{12}-)[0-9a-z]+$`)
+
+// SlicePrefix is what the id of a slice shares with those of its worker's others. It is empty for any other id.
+func SlicePrefix(id string) string {
+	match := sliceID().FindStringSubmatch(id)
+	if match == nil {
+		return ""
+	}
+	return match[1]
 }

@@ -79,12 +79,15 @@ func (s *Store) StopRequests(ctx context.Context, beats ...crawl.Heartbeat) (map
 		if !beat.Pulse {
 			continue
 		}
-		stored, _, err := s.Heartbeat(ctx, beat.Source, beat.RunID)
+		// A request may reach a slice after its last pulse, so the next few look back at it.
+		const query = `SELECT stop FROM (SELECT stop FROM crawl_heartbeats WHERE source = ? AND run_id >= ? AND run_id <= ?
+			ORDER BY run_id DESC LIMIT 8) latest WHERE stop <> ''`
+		why, err := first[string](ctx, s.session, query, beat.Source, cmp.Or(crawl.SlicePrefix(beat.RunID), beat.RunID), beat.RunID)
 		if err != nil {
 			return nil, err
 		}
-		if stored.Stop != "" {
-			requests[beat.RunID] = stored.Stop
+		if why != "" {
+			requests[beat.RunID] = why
 		}
 	}
 	return requests, nil
