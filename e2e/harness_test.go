@@ -190,9 +190,18 @@ func (p *process) exits(code int) *process {
 	_ = p.Wait()
 	p.leftNothing = syscall.Kill(-p.Process.Pid, 0) != nil // its number may then go to another test's group
 	if got := p.ProcessState.ExitCode(); got != code {
-		p.t.Fatalf("%v exited %d, not %d\n%.2000s\n%.4000s", p.Args, got, code, &p.out, &p.err)
+		p.t.Fatalf("%v exited %d, not %d\n%s\n%s", p.Args, got, code, bothEnds(p.out.String()), bothEnds(p.err.String()))
 	}
 	return p
+}
+
+// bothEnds shortens output. Why a program failed is mostly at its end.
+func bothEnds(output string) string {
+	const head, tail = 600, 3000
+	if len(output) <= head+tail {
+		return output
+	}
+	return output[:head] + "\n…\n" + output[len(output)-tail:]
 }
 
 func (p *process) signal(sig syscall.Signal) *process {

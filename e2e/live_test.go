@@ -80,7 +80,7 @@ func TestABlockedScrapyCrawlIsStopped(t *testing.T) {
 	store, url := openShop(t)
 	store.Break(shop.Forbidden)
 	store.Endless()
-	wrapper := s.spider(freshScrapy(t), url, "-O", "products.json", "-s", "DOWNLOAD_DELAY=0.02").start()
+	wrapper := s.stoppableScrapy(url, "-O", "products.json", "-s", "DOWNLOAD_DELAY=0.02").start()
 	s.awaitRequests(40)
 	s.quiet(1)
 	s.tells("products: blocked by the site", "and its latest requests are failing. ", "!ended in an error", "responses were 403", "By stop_on, such a run is stopped.")

@@ -25,6 +25,12 @@ func (s *site) scrapy(url string, args ...string) *process {
 	return s.spider(forkedScrapy(s.t), url, args...)
 }
 
+// stoppableScrapy is unbuffered. Otherwise Scrapy loses a TERM that comes while it writes a line:
+// its handler logs first, and Python refuses a write within a write.
+func (s *site) stoppableScrapy(url string, args ...string) *process {
+	return s.with("PYTHONUNBUFFERED=1").spider(freshScrapy(s.t), url, args...)
+}
+
 func (s *site) spider(scrapy, url string, args ...string) *process {
 	return s.with("PYTHONDONTWRITEBYTECODE=1", "PYTHONPATH="+testdata("")).
 		command("crawl-ingest run --source products --", append([]string{scrapy, "runspider", testdata("spider.py"), "-a", "url=" + url}, args...)...)
@@ -87,7 +93,7 @@ func TestScrapyPipelineErrorsAndAppendedFeed(t *testing.T) {
 func TestScrapyStoppedByTermIsInterrupted(t *testing.T) {
 	s := newSite(t)
 	_, url := openShop(t)
-	s.spider(freshScrapy(t), url, "-s", "DOWNLOAD_DELAY=0.2", "-s", "CONCURRENT_REQUESTS=1").start().awaitOutput("Scraped from").signal(syscall.SIGTERM).exits(0)
+	s.stoppableScrapy(url, "-s", "DOWNLOAD_DELAY=0.2", "-s", "CONCURRENT_REQUESTS=1").start().awaitOutput("Scraped from").signal(syscall.SIGTERM).exits(0)
 	run := s.latest("products")
 	equal(t, []any{run.Status, run.Reason, run.Notes}, []any{"failed", "interrupted", []string{"Scrapy's finish_reason was shutdown"}})
 }

@@ -285,7 +285,7 @@ func TestAStoppedRunKeepsItsEvidence(t *testing.T) {
 	store, shopURL := openShop(t)
 	store.Break(shop.Forbidden)
 	store.Endless()
-	wrapper := s.spider(freshScrapy(t), shopURL, "-s", "DOWNLOAD_DELAY=0.02").start()
+	wrapper := s.stoppableScrapy(shopURL, "-s", "DOWNLOAD_DELAY=0.02").start()
 	s.awaitRequests(40)
 	s.quiet(1)
 	s.tells("blocked by the site")
