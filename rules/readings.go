@@ -33,7 +33,7 @@ func WithoutSoundFields(findings []finding.Finding) (kept []finding.Finding) {
 	return kept
 }
 
-func (s *Summary) readingsOf(settings *Settings, ofRuns []finding.Finding) (readings []Reading) {
+func (s *State) readingsOf(settings *Settings, ofRuns []finding.Finding) (readings []Reading) {
 	isGauged, fields := s.gaugedFields(settings, ofRuns), map[string]int{}
 	for _, f := range ofRuns {
 		if inTrouble(f) {
@@ -52,19 +52,32 @@ func (s *Summary) readingsOf(settings *Settings, ofRuns []finding.Finding) (read
 
 // gaugedFields are those that are not ok, or have a set limit.
 // One that is only unknown has to be common as well, since a rare key may be an item's name.
-func (s *Summary) gaugedFields(settings *Settings, findings []finding.Finding) map[string]bool {
+func (s *State) gaugedFields(settings *Settings, findings []finding.Finding) map[string]bool {
 	distinct, usual := s.itemsBehind(findings)
 	gauged, unknown := map[string]bool{}, map[string]bool{}
 	for _, f := range findings {
 		unknown[f.Field] = unknown[f.Field] || f.State == finding.Unknown
 	}
 	for _, f := range findings {
-		isCommon := f.Rule == check.Missing.Rule && f.Value != nil && finding.IsCommonField(math.Round((1-*f.Value)*distinct), usual)
+		isCommon := f.Rule == check.Missing.Rule && finding.IsCommonField(math.Round(s.Memory.presentShare(f)*distinct), usual)
 		if inTrouble(f) || settings.hasLimit(ruleNamed(f.Rule), f.Field) || unknown[f.Field] && isCommon {
 			gauged[f.Field] = true
 		}
 	}
 	return gauged
+}
+
+// presentShare is the share of the items that have the field of a finding of null_share.
+// It is the usual one if the latest run did not tell, and 0 if none has.
+func (m *Memory) presentShare(f finding.Finding) float64 {
+	if f.Value != nil {
+		return 1 - *f.Value
+	}
+	missing := m.Series.Series(check.Missing, f.Field)
+	if len(missing.Good) == 0 {
+		return 0
+	}
+	return 1 - missing.Usual(nil)
 }
 
 // itemsBehind counts the distinct items behind the findings, and those of a whole run.

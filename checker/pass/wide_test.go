@@ -145,4 +145,8 @@ func TestOnlyAFieldThatIsNotOKOrHasALimitHasGauges(t *testing.T) {
 	testkit.Contains(t, scraped(2, 900), `finding_state{field="field2",rule="null_share",source="shop"} 3`,
 		`source_null_ratio{field="field2",source="shop"} 0.9`)
 	testkit.Contains(t, scraped(2, 0), "!field2")
+
+	s.now = s.now.Add(time.Hour)
+	s.save(runAt(s.now, 1000)) // which tells of no field
+	testkit.Contains(t, scraped(0, 0), `finding_state{field="field0",rule="null_share",source="shop"} 1`)
 }
