@@ -51,28 +51,21 @@ func parseFile(path string) (node, error) {
 	if err != nil {
 		return node{}, Errorf("cannot read the config: %v", err)
 	}
-	root, err := decode(path, text)
-	if err != nil {
-		return node{}, err
+	line := tooDeep(text)
+	if line > 0 {
+		return node{}, errorAt(path, line, fmt.Sprintf("brackets are nested more than %d deep", maxNesting))
+	}
+	var root map[string]any
+	if _, err := toml.Decode(text, &root); err != nil {
+		syntax, _ := errors.AsType[toml.ParseError](err)
+		return node{}, errorAt(path, syntax.Position.Line,
+			syntax.Message+`; note that text, durations and percentages go in straight quotes, as in "26h" and "5%"`)
 	}
 	positions := sync.OnceValues(func() (meta toml.MetaData, top map[string]toml.Primitive) {
 		meta, _ = toml.Decode(text, &top) // the text is known to be sound
 		return meta, top
 	})
 	return node{raw: root, file: &file{path: path, dir: filepath.Dir(path), positions: positions}}, nil
-}
-
-func decode(path, text string) (root map[string]any, err error) {
-	line := tooDeep(text)
-	if line > 0 {
-		return nil, errorAt(path, line, fmt.Sprintf("brackets are nested more than %d deep", maxNesting))
-	}
-	if _, err := toml.Decode(text, &root); err != nil {
-		syntax, _ := errors.AsType[toml.ParseError](err)
-		return nil, errorAt(path, syntax.Position.Line,
-			syntax.Message+`; note that text, durations and percentages go in straight quotes, as in "26h" and "5%"`)
-	}
-	return root, nil
 }
 
 // tooDeep returns the line on which nesting passes the limit, which would overflow the parser's stack.

@@ -2,7 +2,6 @@ package crawl
 
 import (
 	"strconv"
-	"strings"
 	"time"
 
 	"crawlwatch/internal/text"
@@ -31,19 +30,12 @@ func SliceID(workerID string, at time.Time, length time.Duration) string {
 // KnownAs is the id that the scraper was given, which a slice shares with the others of its worker.
 func (r *Run) KnownAs() string {
 	if r.Slice > 0 {
-		workerID, _, _ := strings.Cut(r.ID, "-")
-		return workerID
+		return WorkerID(r.ID)
 	}
 	return r.ID
 }
 
-var sliceID = text.Pattern(`^([0-9a-f]{12}-)[0-9a-z]+$`)
+var sliceID = text.Pattern(`^([0-9a-f]{12})-[0-9a-z]+$`)
 
-// SlicePrefix is what the id of a slice shares with those of its worker's others. It is empty for any other id.
-func SlicePrefix(id string) string {
-	match := sliceID().FindStringSubmatch(id)
-	if match == nil {
-		return ""
-	}
-	return match[1]
-}
+// WorkerID undoes SliceID. Any other id stays as it is.
+func WorkerID(id string) string { return sliceID().ReplaceAllString(id, "$1") }

@@ -82,7 +82,7 @@ func (s *Store) StopRequests(ctx context.Context, beats ...crawl.Heartbeat) (map
 		// A request may reach a slice after its last pulse, so the next few look back at it.
 		const query = `SELECT stop FROM (SELECT stop FROM crawl_heartbeats WHERE source = ? AND run_id >= ? AND run_id <= ?
 			ORDER BY run_id DESC LIMIT 8) latest WHERE stop <> ''`
-		why, err := first[string](ctx, s.session, query, beat.Source, cmp.Or(crawl.SlicePrefix(beat.RunID), beat.RunID), beat.RunID)
+		why, err := first[string](ctx, s.session, query, beat.Source, crawl.WorkerID(beat.RunID), beat.RunID)
 		if err != nil {
 			return nil, err
 		}
