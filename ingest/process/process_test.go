@@ -43,7 +43,7 @@ func TestHowAChildEnds(t *testing.T) {
 
 func TestOnlyARequestToStopEndsTheWorkBetweenChildren(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := &Supervisor{signals: make(chan os.Signal), ignored: []os.Signal{syscall.SIGHUP}}
+		s := &Supervisor{signals: make(chan os.Signal), ignored: func() []os.Signal { return []os.Signal{syscall.SIGHUP} }}
 		ctx, done := s.Between(t.Context())
 		for _, sig := range []syscall.Signal{syscall.SIGUSR1, syscall.SIGHUP, syscall.SIGTERM} {
 			testkit.Check(t, ctx.Err())

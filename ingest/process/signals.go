@@ -25,7 +25,7 @@ var errStopped = errors.New(crawl.StoppedEarly + "; let whatever stops the job w
 type Supervisor struct {
 	signals, children, brokenPipes chan os.Signal
 	// ignored are the signals that our caller had set to be ignored. They stop nothing.
-	ignored []os.Signal
+	ignored func() []os.Signal
 	// StoppedBy is the first request to stop that arrived, or 0.
 	StoppedBy syscall.Signal
 	// StoppedAt is when the latest one did.
@@ -52,8 +52,8 @@ func (s *Supervisor) catch() {
 
 // asInherited runs some work with the signals as our caller left them, for a child to inherit.
 func (s *Supervisor) asInherited(work func()) {
-	if len(s.ignored) > 0 {
-		signal.Ignore(s.ignored...)
+	if ignored := s.ignored(); len(ignored) > 0 {
+		signal.Ignore(ignored...)
 		defer s.catch()
 	}
 	work()
@@ -90,7 +90,7 @@ func (s *Supervisor) noteWithoutChild(sig os.Signal) (stop bool) {
 // noteStop reports whether a signal is a request to stop: TERM, INT, or one of the others given.
 func (s *Supervisor) noteStop(sig os.Signal, also ...os.Signal) bool {
 	stop := sig == syscall.SIGTERM || sig == syscall.SIGINT || slices.Contains(also, sig)
-	if !stop || slices.Contains(s.ignored, sig) {
+	if !stop || slices.Contains(s.ignored(), sig) {
 		return false
 	}
 	s.StoppedAt = time.Now()

@@ -6,7 +6,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func inheritedIgnores() []os.Signal { return ignoredByName() }
+func inheritedIgnores() func() []os.Signal {
+	ignored := ignoredByName()
+	return func() []os.Signal { return ignored }
+}
 
 func adoptOrphans() {}
 
