@@ -28,7 +28,7 @@ type Postgres struct {
 }
 
 // forTests leaves out work that only pays off in a database that lasts.
-const forTests = "-c fsync=off -c full_page_writes=off -c wal_level=minimal -c max_wal_senders=0 -c jit=off"
+const forTests = "-c fsync=off -c full_page_writes=off -c wal_level=minimal -c max_wal_senders=0 -c jit=off -c autovacuum=off"
 
 // StartPostgres makes and starts a cluster. Unless it is durable it does not sync, which only a power cut would show.
 func StartPostgres(durable bool) (*Postgres, error) {
