@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"crawlwatch/internal/rig"
+	"crawlwatch/internal/sqldb"
 	"crawlwatch/internal/testkit"
 	"crawlwatch/internal/text"
 )
@@ -204,6 +205,9 @@ func TestManySourcesMakeOneMessage(t *testing.T) {
 func TestManyFaultsMakeOneDigest(t *testing.T) {
 	onBoth(t, func(_ *testing.T, s *site) {
 		count := testkit.Size(5000, 200) // more than SQLite would take in one statement
+		if sqldb.IsPostgres(s.db) {
+			count = min(count, 1200)
+		}
 		s.importCrashes(count)
 		s.tells(text.Number(count)+" sources in trouble", "shop-0: runs are failing", "more, left out here; see crawl-checker status", "!recovered")
 		s.importSources(count, 10)

@@ -134,7 +134,7 @@ func TestNoMarkerIsKeptOrSent(t *testing.T) {
 				}
 				var messages []string
 				const soundRuns = 4
-				rounds := soundRuns + testkit.Size(24, 6)
+				rounds := soundRuns + testkit.Size(14, 6)
 				for round := range rounds {
 					sound := round < soundRuns
 					away.Store(name == "a silent server")

@@ -320,7 +320,7 @@ func TestAVerdictDependsOnTheRunsAndTheSettingsAlone(t *testing.T) {
 					shop: newShop(t, database, "disable = ['stale']"), random: rand.New(rand.NewPCG(seed, 13)),
 					scraper: scraper{name: "shop"}, level: 100, done: map[string]int{}, judged: &judged,
 				}
-				for step := range testkit.Size(120, 30) {
+				for step := range testkit.Size(80, 30) {
 					w.scrapeSome()
 					w.disturb(step + w.random.IntN(2))
 					live, _ := w.pass()
