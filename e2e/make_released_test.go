@@ -17,6 +17,11 @@ import (
 	"crawlwatch/internal/testkit"
 )
 
+// For a new format version, have TestMakeSamples store each new kind of thing, and run
+//
+//	go test ./e2e -run MakeSamples -make-samples
+//
+// Then raise latestSamples, and test that the contents still mean the same. A released sample is never edited.
 var makeSamples = flag.Bool("make-samples", false, "write the samples of today's schema to testdata/released")
 
 // What the samples say in place of the folder and the host that they were made on.

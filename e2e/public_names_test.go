@@ -17,6 +17,7 @@ import (
 	"crawlwatch/rules"
 )
 
+// go test ./e2e -run PublicName -add-names adds all but the routes, which have to be written in.
 var addNames = flag.Bool("add-names", false, "add today's public names to testdata/released/names.txt")
 
 // nameSet holds lines of names.txt: a kind, and then a name.

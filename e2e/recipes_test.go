@@ -131,7 +131,7 @@ func documentedContainer(t *testing.T) container {
 			} `yaml:"jobTemplate"`
 		}
 	}
-	check(t, yaml.Unmarshal([]byte(recipe(t, "A Kubernetes CronJob", "yaml")), &manifest))
+	check(t, yaml.Unmarshal([]byte(page("docs/cronjob.yaml")), &manifest))
 	return manifest.Spec.Job.Spec.Template.Spec.Containers[0]
 }
 
@@ -184,7 +184,7 @@ func TestRecipeForACronJob(t *testing.T) {
 			return pod.exits(0).err.String()
 		}
 
-		contains(t, recipe(t, "A Kubernetes CronJob", "yaml"), "persistentVolumeClaim", "!emptyDir")
+		contains(t, page("docs/cronjob.yaml"), "persistentVolumeClaim", "!emptyDir")
 		volume := t.TempDir()
 		contains(t, run(volume, true, false), "!WARN")
 		equal(t, itemsOf(s.runs("products")), []int{60})

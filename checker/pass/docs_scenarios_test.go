@@ -29,7 +29,7 @@ var docScenarios = map[string][]docScenario{
 		{about: "volume", source: "trial", play: recorded(60, 0)},
 		{about: "volume [recovered]", source: "trial", play: recorded(60, 0, 60)},
 	},
-	"docs/rules.md": {
+	wholeMessages: {
 		{about: "volume", play: usualJob().twice(listing(700))},
 		{about: "dropped", play: usualJob().twice(listing(1020), func(d *draft) { d.Dropped = new(int64(180)) })},
 		{about: "null_share price", play: usualJob().twice(lacking(480, "price"))},

@@ -17,9 +17,13 @@ import (
 	"crawlwatch/internal/testkit"
 )
 
-var updateDocs = flag.Bool("update-docs", false, "rewrite the quotes in README.md and docs/*.md with what their scenarios send")
+var updateDocs = flag.Bool("update-docs", false, "rewrite the quoted messages with what their scenarios send")
 
-const repository = "../.."
+const (
+	repository = "../.."
+	// The page of the rules quotes only how each of the whole messages begins.
+	rulesPage, wholeMessages = "docs/rules.md", "checker/pass/testdata/messages.md"
+)
 
 func TestEveryQuoteInTheDocsIsWhatItsScenarioSends(t *testing.T) {
 	t.Setenv("CHECKER_HEARTBEAT_URL", "")
@@ -27,12 +31,26 @@ func TestEveryQuoteInTheDocsIsWhatItsScenarioSends(t *testing.T) {
 	for _, path := range testkit.Must(filepath.Glob(repository + "/docs/*.md")) {
 		names = append(names, "docs/"+filepath.Base(path))
 	}
+	names = slices.DeleteFunc(names, func(name string) bool { return name == rulesPage })
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
 		t.Run(filepath.Base(name), func(t *testing.T) {
 			t.Parallel()
 			checkQuotes(t, name)
 		})
+	}
+}
+
+func TestEachRulesExampleIsHowItsMessageBegins(t *testing.T) {
+	quotesOf := func(name string) []*docQuote {
+		return parseDocPage(string(testkit.Must(os.ReadFile(filepath.Join(repository, name))))).quotes
+	}
+	examples, messages := quotesOf(rulesPage), quotesOf(wholeMessages)
+	testkit.Equal(t, len(examples), len(messages))
+	for i, example := range examples {
+		if example.rule != messages[i].rule || !strings.HasPrefix(messages[i].text, example.text) {
+			t.Errorf("%s:%d has\n%s\nbut the message of %s is\n%s", rulesPage, example.line, example.text, messages[i].rule, messages[i].text)
+		}
 	}
 }
 

@@ -108,6 +108,7 @@ func decoderOf(text string) *json.Decoder {
 	return decoder
 }
 
+// Run one of these as in: go test ./ingest/feed -run - -fuzz JSONAgainst.
 func FuzzJSONAgainstEncodingJSON(f *testing.F) {
 	f.Add(`{"a":[{"b":null},1e5,"\u00e9\\"],"c":{}}`, `{ "c" : -0.5, "\u0061": "\u00a0\t" }`)
 	random := rand.New(rand.NewPCG(1, 1))

@@ -1,5 +1,14 @@
 // Package check is the table of what is checked about a run: which figure, which way is bad, and in which words.
 // It leaves it to the series how a limit is learned.
+//
+// To add a check:
+//
+//  1. Measure its figure in rules/metric.
+//  2. Add its row to [Table], after its likelier causes. If another fault explains it, name it in rules/incident/inhibit.go.
+//  3. Give a new rule a section in docs/rules.md and checker/pass/testdata/messages.md, and a row in docScenarios.
+//  4. Update TestStoredStateChangesOnlyWithItsVersion.
+//
+// Its key, metric, chart, accept, suggest and backtest follow.
 package check
 
 import (
