@@ -12,7 +12,7 @@ import (
 )
 
 // pages times the dashboard on a bad day: a fifth of the fleet is in one incident, and two sources have 50 fields.
-// One of those has ten times the history of the other.
+// One of those has ten times the history of the other. A third has as many fields, and four shards.
 func (b *bench) pages() {
 	const days = 15
 	sources := b.size(5000, 50)
@@ -22,7 +22,10 @@ func (b *bench) pages() {
 		for n := range sources / 5 {
 			fmt.Fprintf(&runs, `{"source":"source-%d","items":0,"statuses":{"407":40}}`+"\n", 100000+n)
 		}
-		s.write("runs.jsonl", runs.String()+s.wideRuns("wide", b.size(3650, 20))+s.wideRuns("young", b.size(365, 20)))
+		runs.WriteString(s.wideRuns("wide", b.size(3650, 20), 1))
+		runs.WriteString(s.wideRuns("young", b.size(365, 20), 1))
+		runs.WriteString(s.wideRuns("sharded", b.size(3648, 20), 4))
+		s.write("runs.jsonl", runs.String())
 		s.output("crawl-ingest", "import", "runs.jsonl")
 		s.output("crawl-checker", "check")
 		paths := []string{"/", "/?q=proxy", "/alerts", "/source?name=source-100007"}
@@ -30,7 +33,7 @@ func (b *bench) pages() {
 			"/source?name=%s", "/source?name=%s&runs=90", "/source?name=%s&runs=365",
 			"/field?source=%s&name=field0", "/runs?source=%s", "/run?id=%s-0",
 		} {
-			paths = append(paths, fmt.Sprintf(path, "wide"), fmt.Sprintf(path, "young"))
+			paths = append(paths, fmt.Sprintf(path, "wide"), fmt.Sprintf(path, "young"), fmt.Sprintf(path, "sharded"))
 		}
 		s.timePages(database, paths...)
 		report("%s: the report %v", database, s.timed("crawl-checker", "report").Round(time.Millisecond))
@@ -54,8 +57,8 @@ func wideFeed(fields int, seed uint64) string {
 	return feed.String()
 }
 
-// wideRuns returns the hourly runs of a source, each with a profile of many fields.
-func (s *site) wideRuns(source string, count int) string {
+// wideRuns returns the runs of a source's hourly crawls, each with a profile of many fields.
+func (s *site) wideRuns(source string, count, shards int) string {
 	const fields, variants = 50, 5
 	var profiles []string
 	for seed := range uint64(variants) {
@@ -64,9 +67,13 @@ func (s *site) wideRuns(source string, count int) string {
 		profiles = append(profiles, strings.ReplaceAll(members, "\n", ""))
 	}
 	var runs strings.Builder
-	for back := range count {
+	for n := range count {
+		back, part := n/shards, ""
 		at := time.Now().Add(-time.Duration(back) * time.Hour).Format(time.RFC3339)
-		fmt.Fprintf(&runs, `{"source":%q,"run_id":"%[1]s-%d","finished_at":%q,%s`+"\n", source, back, at, profiles[back%variants])
+		if shards > 1 {
+			part = fmt.Sprintf(`"batch":"crawl-%d","work":["shard=%d"],`, back, n%shards)
+		}
+		fmt.Fprintf(&runs, `{"source":%q,"run_id":"%[1]s-%d","finished_at":%q,%s%s`+"\n", source, n, at, part, profiles[n%variants])
 	}
 	return runs.String()
 }
