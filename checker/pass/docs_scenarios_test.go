@@ -59,11 +59,32 @@ var docScenarios = map[string][]docScenario{
 		{about: "unreadable", play: usualJob().then(insertABadRow)},
 		{about: "gate", play: holdADoubtfulRun},
 	},
+	"checker/pass/testdata/other_messages.md": {
+		{about: "null_share brand, null_share color, null_share price, null_share size, null_share stock", source: "shop",
+			play: usualJob(listing(60), detailed).twice(lacking(60, "brand", "color", "price", "size", "stock"))},
+		{about: "volume", play: usualJob(growing(0)).twice(growing(-2))},
+		{about: "null_share price", play: usualJob(growing(0)).twice(func(d *draft) { lacking(50*(d.day+2), "price")(d) })},
+		{about: "volume (layout)", play: smallShop.once(listing(0), answered(map[string]int64{"200": 3}))},
+		{about: "volume (layout) [forgotten]", source: "store", settings: "[sources.products]", play: forgetABrokenSource},
+		{about: "null_share description", play: usualJob(describedBySite).twice(lacking(150, "description"))},
+		{about: "values price", play: usualJob().twice(pricesTimes(100))},
+		{about: "values published", play: usualJob(publishedAs(time.DateOnly)).twice(publishedAs("02/01/2006"))},
+		{about: "blocked (blocked)", play: usualJob().then(beRefusedWhileRunning)},
+		{about: "values price", settings: "expect = { price = { type = 'number', min = 0.01 } }", play: usualJob().twice(thirtyFreeItems)},
+	},
 }
 
 var smallShop = daily{good: 9, usual: []twist{listing(60), answered(map[string]int64{"200": 63})}}
 
 var (
+	detailed = everyItem(func(i int, item feedItem) {
+		item["brand"], item["color"] = fmt.Sprint("Brand ", i%7), []string{"red", "green", "blue"}[i%3]
+		item["size"], item["stock"] = 36+i%11, i*13%40
+	})
+	describedBySite = everyItem(func(i int, item feedItem) {
+		item["site"] = []string{"south", "east", "west", "centre", "coast", "hills", "islands", "north"}[i/150]
+		item["description"] = fmt.Sprint("All about item ", i)
+	})
 	categorised = everyItem(func(i int, item feedItem) {
 		item["category"] = []string{"Books", "Garden", "Home", "Music", "Shoes", "Sports", "Tools", "Toys"}[i/150]
 	})
@@ -78,6 +99,11 @@ var (
 	keyedByID = everyItem(func(i int, item feedItem) {
 		item["id"] = 500_000 + i
 		delete(item, "url")
+	})
+	thirtyFreeItems = everyItem(func(i int, item feedItem) {
+		if i < 30 {
+			item["price"] = 0
+		}
 	})
 )
 
@@ -96,10 +122,25 @@ func inRivalLists(d *draft) {
 	d.document = map[string]any{"contracts": d.items[:1125], "leases": d.items[1125:]}
 }
 
+func publishedAs(layout string) twist {
+	return everyItem(func(i int, item feedItem) { item["published"] = lastRunEnds.AddDate(0, 0, -30-i%300).Format(layout) })
+}
+
 func cachedOn(day int) twist {
 	return func(d *draft) {
 		d.day = day
 		d.list(len(d.items))
+	}
+}
+
+// growing is an output that keeps its items as they are, and gains 50 on each day up to the last.
+func growing(lastDay int) twist {
+	return func(d *draft) {
+		count := 3400 + 50*min(d.day, lastDay)
+		unchanging := draft{}
+		unchanging.list(count)
+		d.items = unchanging.items
+		lacking(count, "scraped_at")(d)
 	}
 }
 
@@ -153,11 +194,31 @@ func recorded(counts ...int64) func(*stage) {
 	}
 }
 
+func forgetABrokenSource(s *stage) {
+	daily{good: 6}.once(listing(0))(s)
+	s.skipMessage()
+	s.now = s.now.Add(2 * time.Hour)
+	testkit.Must(action.Forget(s.t.Context(), s.Fleet, s.source, nil))
+	s.passAfter(15 * time.Minute)
+}
+
 // The job takes 8 hours as a rule, or its duration would be the first news.
 func fallSilent(s *stage) {
 	s.now = lastRunEnds.Add(16 * time.Hour)
 	s.beat(s.start(), crawl.Heartbeat{Phase: "details", Detail: "page 17"})
 	passesAfter(6*time.Hour+time.Minute, 15*time.Minute)(s)
+}
+
+func beRefusedWhileRunning(s *stage) {
+	s.now = lastRunEnds.Add(crawl.Day - 5*time.Minute)
+	run := s.start()
+	check := func(wait time.Duration, refused int64) {
+		s.now = s.now.Add(wait)
+		s.beat(run, crawl.Heartbeat{Totals: &crawl.Figures{Items: new(int64(0)), Requests: &refused, Statuses: map[string]int64{"403": refused}}})
+		s.passAfter(0)
+	}
+	check(30*time.Second, 70)
+	check(75*time.Second, 70+247)
 }
 
 // The job is hourly and too young for a limit on its duration, or the run that hangs would be the news.
