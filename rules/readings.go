@@ -59,7 +59,7 @@ func (s *State) gaugedFields(settings *Settings, findings []finding.Finding) map
 		unknown[f.Field] = unknown[f.Field] || f.State == finding.Unknown
 	}
 	for _, f := range findings {
-		isCommon := f.Rule == check.Missing.Rule && finding.IsCommonField(math.Round(s.Memory.presentShare(f)*distinct), usual)
+		isCommon := f.Rule == check.Missing.Rule && finding.IsCommonField(math.Round(s.itemsWithField(f, distinct)), usual)
 		if inTrouble(f) || settings.hasLimit(ruleNamed(f.Rule), f.Field) || unknown[f.Field] && isCommon {
 			gauged[f.Field] = true
 		}
@@ -67,17 +67,16 @@ func (s *State) gaugedFields(settings *Settings, findings []finding.Finding) map
 	return gauged
 }
 
-// presentShare is the share of the items that have the field of a finding of null_share.
-// It is the usual one if the latest run did not tell, and 0 if none has.
-func (m *Memory) presentShare(f finding.Finding) float64 {
+// itemsWithField counts them for a finding of null_share. If the latest run did not tell, it goes by the usual run.
+func (s *State) itemsWithField(f finding.Finding, distinct float64) float64 {
 	if f.Value != nil {
-		return 1 - *f.Value
+		return (1 - *f.Value) * distinct
 	}
-	missing := m.Series.Series(check.Missing, f.Field)
-	if len(missing.Good) == 0 {
+	missing := s.Memory.Series.Series(check.Missing, f.Field)
+	if len(missing.Good) == 0 || s.Usual == nil {
 		return 0
 	}
-	return 1 - missing.Usual(nil)
+	return (1 - missing.Usual(nil)) * min(distinct, *s.Usual)
 }
 
 // itemsBehind counts the distinct items behind the findings, and those of a whole run.

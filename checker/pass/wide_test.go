@@ -123,7 +123,7 @@ func TestOnlyAFieldThatIsNotOKOrHasALimitHasGauges(t *testing.T) {
 		for range runs {
 			s.now = s.now.Add(time.Hour)
 			run := wideRun(s.now, 1000)
-			run.Nulls["field2"] = missing
+			run.Nulls["field2"], run.Nulls["a rare key"] = missing, 997
 			s.save(run)
 		}
 		var said [2]string
@@ -148,5 +148,5 @@ func TestOnlyAFieldThatIsNotOKOrHasALimitHasGauges(t *testing.T) {
 
 	s.now = s.now.Add(time.Hour)
 	s.save(runAt(s.now, 1000)) // which tells of no field
-	testkit.Contains(t, scraped(0, 0), `finding_state{field="field0",rule="null_share",source="shop"} 1`)
+	testkit.Contains(t, scraped(0, 0), `finding_state{field="field0",rule="null_share",source="shop"} 1`, "!rare")
 }
