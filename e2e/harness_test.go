@@ -243,7 +243,7 @@ func (s *site) fails(code int, line string, more ...string) string {
 }
 
 // untilGo holds a script until the test writes the file "go".
-const untilGo = "until [ -e go ]; do sleep 0.02; done"
+const untilGo = "until [ -e go ]; do sleep 0.1; done"
 
 func (s *site) wrap(flags, script string) *process {
 	return s.command("crawl-ingest run --source "+flags+" -- sh -c", script)

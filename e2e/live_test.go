@@ -28,7 +28,7 @@ func (s *site) awaitRequests(least int64) {
 func fetches(each int, statuses ...int) string {
 	var script strings.Builder
 	for i, status := range statuses {
-		fmt.Fprintf(&script, "yes 'event=fetch status=%d' | head -%d; until [ -e step%d ]; do sleep 0.02; done; ", status, each, i+1)
+		fmt.Fprintf(&script, "yes 'event=fetch status=%d' | head -%d; until [ -e step%d ]; do sleep 0.1; done; ", status, each, i+1)
 	}
 	return script.String()
 }

@@ -22,7 +22,7 @@ workdir = "work"
 env_file = "job.env"
 schedule = "yearly"
 [sources.slow]
-command = ["sh", "-c", "trap 'exit 9' TERM; echo slow started; while :; do sleep 0.02; done"]
+command = ["sh", "-c", "trap 'exit 9' TERM; echo slow started; while :; do sleep 0.1; done"]
 `
 		s.config(jobs)
 		s.write("work/x", "")

@@ -62,7 +62,7 @@ func FreeAddress() (string, error) {
 
 // Await polls another process's state until it is as wanted.
 func Await(what string, done func() bool) error {
-	const limit, shortestPause, longestPause = time.Minute, 5 * time.Millisecond, 200 * time.Millisecond
+	const limit, shortestPause, longestPause = time.Minute, 5 * time.Millisecond, 400 * time.Millisecond
 	for began := time.Now(); !done(); {
 		waited := time.Since(began)
 		if waited > limit {
