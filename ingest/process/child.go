@@ -130,22 +130,29 @@ func (c *child) reap() {
 	}
 }
 
-// awaitOwnSignal takes in a signal to the group that has ended the child before it reached us.
-// Later it would pass for a second one, which asks us to give up measuring.
+// awaitOwnSignal takes in a signal to the group that the child has ended on before it reached us.
+// Later it would pass for one to us alone, which ends the measuring and replaces the exit code.
 func (c *child) awaitOwnSignal() {
 	const longestLag = 250 * time.Millisecond
+	if len(c.signals) == 0 && c.isSignalOnItsWay() {
+		select {
+		case sig := <-c.signals:
+			c.noteStop(sig)
+		case <-time.After(longestLag): // it was not for the group after all
+		}
+	}
 	for len(c.signals) > 0 {
 		c.noteStop(<-c.signals)
 	}
+}
+
+// isSignalOnItsWay asks the standby, since a child that handles a signal may exit with any code.
+func (c *child) isSignalOnItsWay() bool {
+	if c.standby.pid != 0 {
+		return c.standby.killedBy != nil || c.standby.hasDied(0)
+	}
 	endedBy := syscall.Signal(c.exit.Code - exitSignalBase)
-	if c.StoppedBy != 0 || c.timedOut || c.stopped || endedBy != syscall.SIGINT && endedBy != syscall.SIGTERM {
-		return
-	}
-	select {
-	case sig := <-c.signals:
-		c.noteStop(sig)
-	case <-time.After(longestLag): // the child alone was signalled
-	}
+	return c.StoppedBy == 0 && (endedBy == syscall.SIGINT || endedBy == syscall.SIGTERM)
 }
 
 func (c *child) verdict() Exit {

@@ -56,6 +56,21 @@ func TestOnlyARequestToStopEndsTheWorkBetweenChildren(t *testing.T) {
 	})
 }
 
+func TestAGroupsSignalCountsForTheChildHoweverItExits(t *testing.T) {
+	for _, toGroup := range []bool{true, false} {
+		synctest.Test(t, func(t *testing.T) {
+			s := &Supervisor{signals: make(chan os.Signal, 1), ignored: func() []os.Signal { return nil }}
+			c := &child{Supervisor: s, standby: startStandby(&output{}), exit: &Exit{Code: 5}}
+			defer c.standby.dismiss(false)
+			if toGroup {
+				testkit.Check(t, syscall.Kill(c.standby.pid, syscall.SIGTERM))
+			}
+			time.AfterFunc(time.Millisecond, func() { s.signals <- syscall.SIGTERM })
+			testkit.Equal(t, []any{c.verdict().Code, s.StoppedBy != 0}, []any{5, toGroup})
+		})
+	}
+}
+
 func TestALateSignalCutsOffOnlyAReaderThatIsStuck(t *testing.T) {
 	for takes, finishes := range map[time.Duration]bool{linger: true, time.Minute: false} {
 		synctest.Test(t, func(t *testing.T) {

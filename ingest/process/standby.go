@@ -76,7 +76,9 @@ func (s *standby) start() {
 // wasSignalled reports whether the signal that the wrapper has just had also reached the standby.
 // Signals that come close together may be seen in any order, so it matters which one the standby died of.
 func (s *standby) wasSignalled(sig os.Signal) bool {
-	if s.hasDied() {
+	// systemd signals the main process first and then walks the cgroup.
+	const walk = 100 * time.Millisecond
+	if s.hasDied(walk) {
 		s.restart()
 	}
 	reached := s.killedBy == sig
@@ -86,13 +88,12 @@ func (s *standby) wasSignalled(sig os.Signal) bool {
 	return reached
 }
 
-func (s *standby) hasDied() bool {
+func (s *standby) hasDied(within time.Duration) bool {
 	if s.pid == 0 {
 		return false
 	}
-	// systemd signals the main process first and then walks the cgroup.
-	const walk, patience = 100 * time.Millisecond, 2 * time.Second
-	if !s.readable(walk) {
+	const patience = 2 * time.Second
+	if !s.readable(within) {
 		// A process with a fatal signal pending cannot answer, however slowly it is scheduled.
 		_, _ = syscall.Write(s.ask, []byte{'\n'}) // a failure shows as the end of the answers
 		if !s.readable(patience) {
