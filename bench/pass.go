@@ -134,9 +134,6 @@ func (b *bench) pass() {
 	times := medians(9, short.timer(python, "-c", plainScript, fmt.Sprint(sources)), long.steadyPass(sources, &peak), short.steadyPass(sources, &peak))
 	report("SQLite: pass %v, %.0f MiB; plain script %v; %.2f times as long", times[2], peak, times[0], ratio(times[2], times[0]))
 	report("SQLite, ten times the history: pass %v; %.2f times as long", times[1], ratio(times[1], times[2]))
-	paths := []string{"/", "/source?name=source-100007", "/source?name=source-100007&runs=365"}
-	short.timePages("dashboard", paths...)
-	long.timePages("dashboard, ten times the history", paths...)
 	check(errors.Join(os.RemoveAll(short.dir), os.RemoveAll(long.dir)))
 }
 
