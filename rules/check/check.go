@@ -6,7 +6,7 @@
 //  1. Measure its figure in rules/metric.
 //  2. Add its row to [Table], after its likelier causes. If another fault explains it, name it in rules/incident/inhibit.go.
 //  3. Give a new rule a section in docs/rules.md and checker/pass/testdata/messages.md, and a row in docScenarios.
-//  4. Update TestStoredStateChangesOnlyWithItsVersion.
+//  4. Update TestStoredStateChangesOnlyWithItsVersion. Unless the rule is new, raise stateVersion.
 //
 // Its key, metric, chart, accept, suggest and backtest follow.
 package check
