@@ -276,9 +276,6 @@ func (e *events) summarise(summary *Summary, options *Options) {
 			counted.Requests, counted.HTTP429 = &e.requests, &e.statuses[tooManyRequests]
 			counted.Statuses, counted.NetworkErrors = e.statuses.byName(), e.counts()
 		}
-		if logged := summary.Logged().Errors; logged != nil && *logged > e.errors {
-			counted.Errors = nil // a logger's errors need not be on event lines
-		}
 		summary.Readings = append(summary.Readings, counted)
 	}
 	total := crawl.Reading{Origin: "sum of its sites"}

@@ -21,8 +21,8 @@ type levels struct {
 	errors, rateLimited int64
 }
 
-// readLevel takes the line's fields if another reader has begun on them.
-func (s *Stream) readLevel(line []byte, fields *pairs) {
+// readLevel takes the line's fields if another reader has begun on them. An error that its event has counted is left to that.
+func (s *Stream) readLevel(line []byte, fields *pairs, isCounted bool) {
 	line = unwrapLoguru(line)
 	head := readHeader(line)
 	found, message := head.level, line[min(head.end, len(line)):]
@@ -41,7 +41,7 @@ func (s *Stream) readLevel(line []byte, fields *pairs) {
 		return
 	}
 	s.levels.seen = true
-	if found == levelError {
+	if found == levelError && !isCounted {
 		s.levels.errors++
 	}
 	if found != levelRoutine && tellsOf429(message) {

@@ -85,9 +85,10 @@ func TestWhatIsNoLevel(t *testing.T) {
 func TestLevelsAreTheLowestAuthority(t *testing.T) {
 	const own = "ERROR:shop:HTTP 429\n"
 	for other, want := range map[string]string{
-		"event=fetch status=200": "? 1 0 1", // which says nothing of errors
-		"event=a level=error":    "? 2 1 ?",
-		"event=stats errors=7":   "? 7 1 ?",
+		"event=fetch status=200":               "? 1 0 1", // which says nothing of errors
+		"event=a level=error":                  "? 2 1 ?",
+		"INFO:shop:parsed event=a level=error": "? 2 1 ?",
+		"event=stats errors=7":                 "? 7 1 ?",
 		"2026-09-30 06:30:11 [scrapy.core.scraper] ERROR: Spider error processing <GET http://a>":         "? ? ? ?",
 		"2026-09-30 06:30:11 ERROR scrapy.core.scraper: Spider error processing <GET http://a>":           "? ? ? ?",
 		`{"event": "Gave up retrying", "level": "error", "logger": "scrapy.downloadermiddlewares.retry"}`: "? ? ? ?",

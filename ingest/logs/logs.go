@@ -175,12 +175,13 @@ var hintSieve = sync.OnceValue(func() *sieve {
 // readOwn reads a line that the scraper wrote, and not its framework.
 func (s *Stream) readOwn(line []byte) {
 	var fields *pairs
+	before := s.events.errors
 	if indexOfEvent(line) >= 0 {
 		fields = s.fields.of(line)
 		s.readEvent(line, fields)
 	}
 	if s.countsLevels() {
-		s.readLevel(line, fields)
+		s.readLevel(line, fields, s.events.errors > before)
 	}
 }
 

@@ -169,12 +169,9 @@ func (r *Reader) Cut(ended bool) Summary {
 
 // summariseSlice moves the meters that it is given.
 func (r *Reader) summariseSlice(c *slicing, ended bool) (summary Summary) {
-	if r.countsLevels() {
-		r.levels.summarise(&summary)
-	}
 	own := r.events
 	own.stats, own.sites = c.stats.Read(own.stats, c.number), c.readSites(own.sites)
-	own.summarise(&summary, &r.options)
+	r.summariseOwn(&summary, own)
 
 	inText, inJSON := c.text.cut(&r.scrapy.text, c.number), c.json.cut(&r.scrapy.json, c.number)
 	s, figures := r.scrapy.text, inText

@@ -75,11 +75,17 @@ func partial(soFar crawl.Figures) crawl.Reading {
 	return crawl.Reading{Origin: "the log so far", Figures: figures}
 }
 
-func (r *Reader) summarise() (summary Summary) {
+// summariseOwn sums up the lines that the scraper wrote itself. An error counts whether or not its line has an event.
+func (r *Reader) summariseOwn(summary *Summary, own events) {
 	if r.countsLevels() {
-		r.levels.summarise(&summary)
+		r.levels.summarise(summary)
+		own.errors += r.levels.errors
 	}
-	r.events.summarise(&summary, &r.options)
+	own.summarise(summary, &r.options)
+}
+
+func (r *Reader) summarise() (summary Summary) {
+	r.summariseOwn(&summary, r.events)
 	r.scrapy.fuller().summarise(&summary)
 	r.scrapy.fuller().traffic.blameProxy(&summary, r.options.Proxied)
 	r.crawlee.summarise(&summary)
