@@ -22,19 +22,19 @@ const maskBytes = 8
 // when its handler gets a signal that it has been told to leave alone. So a copy of this process
 // sends itself each one, and those that it survives were ignored.
 func inheritedIgnores() func() []os.Signal {
-	ignored := ignoredByName()
+	ignored, trials, ready := ignoredByName(), 0, true
 	for _, sig := range overridden {
-		if !leaveAlone(sig) {
-			return func() []os.Signal { return ignored }
-		}
+		ready = ready && leaveAlone(sig)
 	}
-	trials := startTrials()
+	if ready {
+		trials = startTrials()
+	}
 	signal.Ignore(syscall.SIGPIPE) // or Go would take its own handler for another library's, and pass PIPE on to it
 	return sync.OnceValue(func() []os.Signal {
-		var status syscall.WaitStatus
 		if trials == 0 {
 			return ignored
 		}
+		var status syscall.WaitStatus
 		_, err := syscall.Wait4(trials, &status, 0, nil)
 		for i, sig := range overridden {
 			if err == nil && status.Exited() && status.ExitStatus()&(1<<i) != 0 {
